@@ -1,0 +1,34 @@
+#!/usr/bin/env python3
+"""Biased Dice, by simulation."""
+
+import sys
+
+# The faces around each top face, from front to right.
+RINGS = {1: "2354", 2: "1463", 3: "1265", 4: "1562", 5: "1364", 6: "2453"}
+
+
+def solve(dice: "list[tuple[int, int]]") -> "list[int]":
+    heights: dict[tuple[int, int], int] = {}
+    tops: dict[tuple[int, int], int] = {}
+    for top, front in dice:
+        right = int(RINGS[top][(RINGS[top].index(str(front)) + 1) % 4])
+        x = y = 0
+        while True:
+            level = heights.get((x, y), 0)
+            ways = [
+                (front, (x, y - 1), (7 - front, top, right)),
+                (7 - front, (x, y + 1), (front, 7 - top, right)),
+                (right, (x + 1, y), (7 - right, front, top)),
+                (7 - right, (x - 1, y), (right, front, 7 - top)),
+            ]
+            ways = [way for way in ways if way[0] >= 4 and heights.get(way[1], 0) < level]
+            if not ways:
+                break
+            _, (x, y), (top, front, right) = max(ways)
+        heights[x, y], tops[x, y] = level + 1, top
+    return [list(tops.values()).count(face) for face in range(1, 7)]
+
+
+numbers = map(int, sys.stdin.read().split())
+for count in iter(numbers.__next__, 0):
+    print(*solve([(next(numbers), next(numbers)) for _ in range(count)]))

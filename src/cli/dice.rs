@@ -1,0 +1,110 @@
+//! `tumble dice`.
+
+use super::files::{print, save, Input};
+use super::{cases, package, Exit};
+use crate::explain::dice::{Story, MOST_DICE_EXPLAINED};
+use crate::explain::pictures;
+use crate::export::package::Package;
+use crate::export::{submission, Problem};
+use crate::problems::dice::format::{self, Datasets, MOST_DICE};
+use crate::problems::input::reader::{Layout, Reader};
+use crate::random::Random;
+use crate::referee::cases::dice::{dataset_text, random_dataset, DiceCase, MOST_DATASETS};
+use crate::text::count;
+use anyhow::{ensure, Context, Result};
+use clap::value_parser;
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Subcommand)]
+pub enum Verb {
+    /// Answer the judge's input
+    #[command(after_help = "Example:\n  tumble dice solve input.txt")]
+    Solve(Input),
+    /// Tell how each die rolls, and show the pile
+    #[command(after_help = "Example:\n  tumble dice explain input.txt --dataset 2 --svg pile.svg")]
+    Explain {
+        #[command(flatten)]
+        input: Input,
+        /// Only this dataset, counted from 1
+        #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+        dataset: Option<u64>,
+        /// Draw the pile of that dataset, or else of the first
+        #[arg(long, value_name = "FILE")]
+        svg: Option<PathBuf>,
+    },
+    /// Print a valid input
+    #[command(after_help = "Example:\n  tumble dice gen --seed 7 --datasets 20000 --dice 100 > big.txt")]
+    Gen {
+        /// The same seed gives the same input in every release
+        #[arg(long, value_name = "N", default_value_t = 0)]
+        seed: u64,
+        /// Datasets in the input
+        #[arg(long, value_name = "N", default_value_t = 5, value_parser = value_parser!(u64).range(1..=MOST_DATASETS as u64))]
+        datasets: u64,
+        /// Dice in each dataset [default: random, from 1 to 100]
+        #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=MOST_DICE as i64))]
+        dice: Option<u8>,
+    },
+    /// Hold a file to the statement's exact format and limits
+    #[command(after_help = "Example:\n  tumble dice validate input.txt")]
+    Validate(Input),
+    /// Test a solution, and find the smallest input that breaks it
+    #[command(after_help = "Example:\n  tumble dice judge --save bug.txt -- python3 solution.py")]
+    Judge(cases::Judge),
+    /// Print one Rust file for an online judge
+    #[command(after_help = "Example:\n  tumble dice submission > main.rs")]
+    Submission,
+    /// Write a problem package in Kattis's format
+    #[command(after_help = "Example:\n  tumble dice package biaseddice")]
+    Package(package::WithCases),
+}
+
+impl Verb {
+    pub fn run(self) -> Result<Exit> {
+        match self {
+            Verb::Solve(input) => {
+                input.solve(Reader::new(input.open()?, Layout::Typed), |reader, output| format::solve(reader, output))
+            }
+            Verb::Explain { input, dataset, svg } => explain(&input, dataset, svg.as_deref()),
+            Verb::Gen { seed, datasets, dice } => {
+                let mut random = Random::new(seed);
+                for _ in 0..datasets {
+                    print(dataset_text(&random_dataset(&mut random, dice.map(usize::from))))?;
+                }
+                print("0\n")
+            }
+            Verb::Validate(input) => input.validate(format::validate),
+            Verb::Judge(judge) => judge.run(|DiceCase(datasets)| {
+                // More are left only when shrinking was stopped, and would bury the report.
+                (1..=5).zip(datasets).map(|(number, dice)| Story::new(number, dice).to_string()).collect()
+            }),
+            Verb::Submission => print(submission::exact(Problem::Dice)),
+            Verb::Package(options) => options.destination.write(|seed| Package::dice(seed, options.cases)),
+        }
+    }
+}
+
+fn explain(input: &Input, only: Option<u64>, svg: Option<&Path>) -> Result<Exit> {
+    input.protect_from(svg)?;
+    let mut datasets = Datasets::new(Reader::new(input.open()?, Layout::Typed), MOST_DICE_EXPLAINED).at_least_one();
+    let (mut dice, mut number) = (Vec::new(), 0);
+    while datasets.read(|die| dice.push(die)).with_context(|| input.name())? {
+        number += 1;
+        if only.is_none_or(|only| only == number) {
+            let story = Story::new(number, &dice);
+            if let Some(path) = svg.filter(|_| number == only.unwrap_or(1)) {
+                save(path, pictures::pile(&story).svg())?;
+            }
+            print(story)?;
+        }
+        dice.clear();
+    }
+    let wanted = only.unwrap_or(1);
+    ensure!(
+        wanted <= number,
+        "{} has no dataset {wanted}: it has {}",
+        input.name(),
+        count(number, "dataset", "datasets")
+    );
+    Ok(Exit::Done)
+}

@@ -1,0 +1,107 @@
+//! The command line. Each verb parses its options, calls the library and prints.
+
+mod cases;
+mod dice;
+mod files;
+mod options;
+mod package;
+mod schedule;
+mod tetris;
+
+use crate::text::{printable, BAD};
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+use files::{note, print};
+use std::process::ExitCode;
+
+/// Solve, judge and explain three contest problems: Interactive Tetris, Biased Dice and Schedule.
+#[derive(Parser)]
+#[command(
+    version,
+    propagate_version = true,
+    after_help = "\
+Examples:
+  tumble tetris play
+  tumble tetris judge -- python3 bot.py
+  tumble dice solve input.txt
+
+Exit status: 0 done, 1 the program or file under test failed, 2 bad usage or input, 130 interrupted."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Interactive Tetris: play 10,000 pieces for score
+    #[command(subcommand)]
+    Tetris(tetris::Verb),
+    /// Biased Dice: count the faces on top of a pile
+    #[command(subcommand)]
+    Dice(dice::Verb),
+    /// Schedule: find the morning when he oversleeps
+    #[command(subcommand)]
+    Schedule(schedule::Verb),
+    /// Print a shell's completion script
+    #[command(after_help = "Example:\n  source <(tumble completions bash)")]
+    Completions { shell: clap_complete::Shell },
+}
+
+/// How a verb ended, unless with an error.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Exit {
+    Done = 0,
+    /// The program or file under test is at fault.
+    Failed = 1,
+    Interrupted = 130,
+}
+
+/// Runs the command line.
+pub fn main() -> ExitCode {
+    ExitCode::from(match run(Cli::parse().command) {
+        Ok(exit) => exit as u8,
+        Err(error) if error.is::<files::StdoutClosed>() => 0,
+        Err(error) => {
+            note(format_args!("{BAD}error:{BAD:#} {}\n", printable(&format!("{error:#}"))));
+            2
+        }
+    })
+}
+
+fn run(command: Command) -> Result<Exit> {
+    match command {
+        Command::Tetris(verb) => verb.run(),
+        Command::Dice(verb) => verb.run(),
+        Command::Schedule(verb) => verb.run(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "tumble", &mut script);
+            print(String::from_utf8_lossy(&script))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_verb_has_examples_and_they_parse() {
+        let cli = Cli::command();
+        for verb in cli.get_subcommands().flat_map(clap::Command::get_subcommands) {
+            let help = verb.get_after_help().map(ToString::to_string).unwrap_or_default();
+            let examples: Vec<_> = help
+                .lines()
+                .flat_map(|line| line.split(" | "))
+                .map(str::trim)
+                .filter(|line| line.starts_with("tumble "))
+                .collect();
+            assert!(!examples.is_empty() || help.contains("oj test-reactive"), "{} has no example", verb.get_name());
+            for example in examples {
+                let words = shlex::split(example.split(" > ").next().unwrap()).unwrap();
+                assert!(Cli::try_parse_from(words).is_ok(), "{example}");
+            }
+        }
+    }
+}

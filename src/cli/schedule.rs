@@ -1,0 +1,60 @@
+//! `tumble schedule`.
+
+use super::files::{print, Input};
+use super::{cases, package, Exit};
+use crate::explain::schedule::Diary;
+use crate::export::package::Package;
+use crate::export::{submission, Problem};
+use crate::problems::input::reader::{Layout, Reader};
+use crate::problems::schedule::format::{self, MOST_HOURS, MOST_HOURS_SOLVED};
+use crate::random::Random;
+use crate::referee::cases::schedule::random_question;
+use crate::referee::cases::Case;
+use anyhow::Result;
+
+#[derive(clap::Subcommand)]
+pub enum Verb {
+    /// Answer the judge's input
+    #[command(after_help = "Example:\n  tumble schedule solve input.txt")]
+    Solve(Input),
+    /// Show his sleep and his debt, day by day
+    #[command(after_help = "Example:\n  tumble schedule gen --seed 3 | tumble schedule explain")]
+    Explain(Input),
+    /// Print a valid input
+    #[command(after_help = "Example:\n  tumble schedule gen --seed 7 --k 1000")]
+    Gen {
+        /// The same seed gives the same input in every release
+        #[arg(long, value_name = "N", default_value_t = 0)]
+        seed: u64,
+        /// The debt at which he oversleeps [default: random, from 1 to 1000]
+        #[arg(long, short, value_name = "HOURS", value_parser = clap::value_parser!(u64).range(1..=MOST_HOURS))]
+        k: Option<u64>,
+    },
+    /// Hold a file to the statement's exact format and limits
+    #[command(after_help = "Example:\n  tumble schedule validate input.txt")]
+    Validate(Input),
+    /// Test a solution, and find the smallest input that breaks it
+    #[command(after_help = "Example:\n  tumble schedule judge --save bug.txt -- ./solution")]
+    Judge(cases::Judge),
+    /// Print one Rust file for an online judge
+    #[command(after_help = "Example:\n  tumble schedule submission > main.rs")]
+    Submission,
+    /// Write a problem package in Kattis's format
+    #[command(after_help = "Example:\n  tumble schedule package schedule")]
+    Package(package::WithCases),
+}
+
+impl Verb {
+    pub fn run(self) -> Result<Exit> {
+        let typed = |source| Reader::new(source, Layout::Typed);
+        match self {
+            Verb::Solve(input) => input.solve(typed(input.open()?), |reader, output| format::solve(reader, output)),
+            Verb::Explain(input) => print(Diary(input.read(|source| format::read(typed(source), MOST_HOURS_SOLVED))?)),
+            Verb::Gen { seed, k } => print(random_question(&mut Random::new(seed), k).input()),
+            Verb::Validate(input) => input.validate(format::validate),
+            Verb::Judge(judge) => judge.run(|&question| Diary(question).to_string()),
+            Verb::Submission => print(submission::exact(Problem::Schedule)),
+            Verb::Package(options) => options.destination.write(|seed| Ok(Package::schedule(seed, options.cases))),
+        }
+    }
+}

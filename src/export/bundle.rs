@@ -1,0 +1,51 @@
+//! One Rust file from a `main` and the library's source files that it needs, unchanged.
+
+use super::Problem;
+use std::collections::BTreeMap;
+
+/// Each file's path under `problems/`, with its text.
+macro_rules! sources {
+    ($($path:literal)*) => { &[$(($path, include_str!(concat!("../problems/", $path, ".rs")))),*] };
+}
+
+pub type Sources = &'static [(&'static str, &'static str)];
+
+const INPUT: Sources = sources!("input/chars" "input/error" "input/reader");
+const DICE: Sources = sources!("dice/die" "dice/pile" "dice/format");
+const SCHEDULE: Sources = sources!("schedule/week" "schedule/debt" "schedule/format");
+pub const TETRIS_RULES: Sources = sources!("tetris/piece" "tetris/board" "tetris/game");
+const TETRIS_PROTOCOL: Sources = sources!("tetris/protocol" "tetris/judge");
+pub const TETRIS_PLAYER: Sources = sources!(
+    "tetris/player/features" "tetris/player/learned" "tetris/player/network" "tetris/player/outlook"
+    "tetris/player/policy" "tetris/player/position" "tetris/player/search" "tetris/player/table"
+    "tetris/player/weights"
+);
+
+/// `main` with a problem's rules and formats.
+pub fn program(problem: Problem, main: &str) -> String {
+    let (sources, format): (&[Sources], _) = match problem {
+        Problem::Tetris => (&[INPUT, TETRIS_RULES, TETRIS_PROTOCOL], "tetris::protocol"),
+        Problem::Dice => (&[INPUT, DICE], "dice::format"),
+        Problem::Schedule => (&[INPUT, SCHEDULE], "schedule::format"),
+    };
+    bundle(&main.replace("dice::format", format), sources)
+}
+
+/// `main`, and then `sources` as nested modules.
+pub fn bundle(main: &str, sources: &[Sources]) -> String {
+    let text = format!("#![allow(dead_code)]\n\n{main}\nmod problems {{\n{}}}\n", modules(sources.concat()));
+    // A checkout on Windows may have changed the line ends.
+    text.replace('\r', "")
+}
+
+fn modules(files: Vec<(&str, &str)>) -> String {
+    let mut children = BTreeMap::<_, Vec<_>>::new();
+    let mut own = String::new();
+    for (path, text) in files {
+        match path.split_once('/').unwrap_or((path, "")) {
+            ("", _) => own += text,
+            (name, rest) => children.entry(name).or_default().push((rest, text)),
+        }
+    }
+    children.into_iter().fold(own, |text, (name, files)| text + &format!("\npub mod {name} {{\n{}}}\n", modules(files)))
+}

@@ -1,0 +1,92 @@
+//! Three contest problems: Interactive Tetris, Biased Dice and Schedule.
+//!
+//! Each module holds one problem's rules. With `default-features = false` the crate is those rules
+//! and the built-in Tetris players, without the command line's dependencies.
+
+#![warn(missing_docs)]
+#![deny(unsafe_code)]
+#![cfg_attr(not(feature = "cli"), allow(dead_code))]
+
+mod deal;
+#[clippy::msrv = "1.56"]
+mod problems;
+mod random;
+mod roster;
+mod simd;
+
+#[cfg(feature = "cli")]
+mod cli;
+#[cfg(feature = "cli")]
+mod explain;
+#[cfg(feature = "cli")]
+mod export;
+#[cfg(feature = "cli")]
+mod referee;
+#[cfg(feature = "cli")]
+mod text;
+
+/// Interactive Tetris: 12 columns, straight drops, no preview, 10,000 rounds.
+///
+/// ```
+/// use tumble::tetris::{Game, Piece, Placement};
+///
+/// let mut game = Game::new();
+/// for column in [0, 4, 8] {
+///     game.play(Placement::new(Piece::I, 0, column)?)?;
+/// }
+/// assert_eq!((game.score(), game.board().height()), (1, 0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub mod tetris {
+    pub use crate::deal::{Deal, Pieces};
+    pub use crate::problems::tetris::board::{Board, Landing, COLUMNS, USABLE_ROWS};
+    pub use crate::problems::tetris::game::Player;
+    pub use crate::problems::tetris::game::{Game, GameOver, CEILING, ROUNDS};
+    pub use crate::problems::tetris::piece::{IllegalMove, Piece, Placement};
+    pub use crate::roster::Builtin;
+}
+
+/// Biased Dice: dice that roll only toward their 4, 5 or 6.
+///
+/// ```
+/// use tumble::dice::{Die, Pile};
+///
+/// let mut pile = Pile::new();
+/// for _ in 0..4 {
+///     pile.drop_die(Die::new(6, 4).unwrap());
+/// }
+/// assert_eq!(pile.counts(), [0, 1, 1, 0, 0, 1]);
+/// ```
+pub mod dice {
+    pub use crate::problems::dice::die::{Die, Direction};
+    pub use crate::problems::dice::pile::Pile;
+}
+
+/// Schedule: the morning when a pupil's sleep debt makes him oversleep.
+///
+/// ```
+/// use tumble::schedule::{Morning, Week};
+///
+/// let week = Week::new([[true; 9]; 5]);
+/// assert_eq!(week.oversleeps(11), Some(Morning { week: 2, day: 3 }));
+/// ```
+pub mod schedule {
+    pub use crate::problems::schedule::debt::Morning;
+    pub use crate::problems::schedule::week::Week;
+}
+
+/// What the binary, the trainer, the tests and the benchmarks need. Any release may change it.
+#[doc(hidden)]
+pub mod unstable {
+    #[cfg(feature = "cli")]
+    pub use crate::cli::main;
+    pub use crate::problems::dice::format as dice;
+    pub use crate::problems::input;
+    pub use crate::problems::tetris::player;
+    pub use crate::random::Random;
+    pub use crate::simd::accelerate;
+}
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

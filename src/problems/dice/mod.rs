@@ -1,0 +1,6 @@
+//! Biased Dice: dice that roll only toward their 4, 5 or 6.
+
+pub mod die;
+#[allow(missing_docs)]
+pub mod format;
+pub mod pile;

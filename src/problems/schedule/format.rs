@@ -1,0 +1,59 @@
+//! The judge's input and output.
+
+use super::super::input::error::Error;
+use super::super::input::reader::{Layout, Reader};
+use super::debt::Morning;
+use super::week::{Week, LESSONS, SCHOOL_DAYS};
+use std::io::{BufRead, Write};
+
+/// The statement's limit on k.
+pub const MOST_HOURS: u64 = 1_000;
+/// Our own limit.
+pub const MOST_HOURS_SOLVED: u64 = 1_000_000_000_000;
+
+pub const DAY_NAMES: [&str; 7] = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
+
+/// One input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Question {
+    /// The debt, in hours, at which he oversleeps.
+    pub k: u64,
+    pub week: Week,
+}
+
+pub fn read(mut reader: Reader<impl BufRead>, most_hours: u64) -> Result<Question, Error> {
+    reader.next_line()?;
+    let k = reader.number(1..=most_hours, "k, a number of hours")?;
+    reader.end_line()?;
+    let mut lessons = [[false; LESSONS]; SCHOOL_DAYS];
+    for (row, day) in lessons.iter_mut().zip(&DAY_NAMES) {
+        reader.next_line()?;
+        for (index, held) in row.iter_mut().enumerate() {
+            reader.gap(0)?;
+            match reader.take_if(|c| c == '0' || c == '1')? {
+                Some(digit) => *held = digit == '1',
+                None => {
+                    return Err(reader.unexpected(&format!("0 or 1 for {}'s lesson {} of {}", day, index + 1, LESSONS)))
+                }
+            }
+        }
+        reader.end_line()?;
+    }
+    reader.end_input("Friday's row")?;
+    Ok(Question { k, week: Week::new(lessons) })
+}
+
+/// The output, without its line feed.
+pub fn answer(morning: Option<Morning>) -> String {
+    morning.map_or("-1".to_string(), |morning| format!("{} {}", morning.week, morning.day))
+}
+
+pub fn solve(reader: Reader<impl BufRead>, mut output: impl Write) -> Result<(), Error> {
+    let Question { k, week } = read(reader, MOST_HOURS_SOLVED)?;
+    Ok(writeln!(output, "{}", answer(week.oversleeps(k)))?)
+}
+
+/// Holds an input to the statement's exact format and limits.
+pub fn validate(input: impl BufRead) -> Result<(), Error> {
+    read(Reader::new(input, Layout::Exact), MOST_HOURS).map(|_| ())
+}

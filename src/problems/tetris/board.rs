@@ -1,0 +1,122 @@
+//! The grid, as one bitboard a column.
+
+use super::piece::Placement;
+
+/// The width of the grid.
+pub const COLUMNS: usize = 12;
+/// The game ends when, after clearing, a column is higher than this.
+pub const USABLE_ROWS: usize = 20;
+
+/// The filled cells. Rows count up from the floor, which is row 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Board {
+    columns: [u32; COLUMNS],
+    // Derived from `columns`, but every drop and every evaluation starts from them.
+    heights: [u8; COLUMNS],
+}
+
+/// What happened when a piece was dropped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Landing {
+    row: u8,
+    cleared: u8,
+    full_rows: u32,
+}
+
+impl Landing {
+    /// The row where the piece's lowest cell came to rest, before any clearing.
+    pub fn row(self) -> usize {
+        self.row.into()
+    }
+
+    /// How many rows vanished, from 0 to 4.
+    pub fn cleared(self) -> u32 {
+        self.cleared.into()
+    }
+
+    /// Bit y is set if row y vanished.
+    pub fn full_rows(self) -> u32 {
+        self.full_rows
+    }
+
+    /// Whether four rows vanished.
+    pub fn is_tetris(self) -> bool {
+        self.cleared == 4
+    }
+}
+
+impl Board {
+    /// One word a column, from the left; bit y is the cell in row y.
+    pub fn columns(&self) -> &[u32; COLUMNS] {
+        &self.columns
+    }
+
+    /// For each column, the number of rows up to and including its highest cell.
+    pub fn heights(&self) -> &[u8; COLUMNS] {
+        &self.heights
+    }
+
+    /// The height of the highest column.
+    pub fn height(&self) -> usize {
+        self.heights.iter().fold(0, |highest, &height| height.max(highest)).into()
+    }
+
+    /// Whether a cell is filled. Cells outside the grid are not.
+    pub fn is_filled(&self, column: usize, row: usize) -> bool {
+        column < COLUMNS && row < 32 && self.columns[column] >> row & 1 == 1
+    }
+
+    /// The number of empty cells that lie under a filled one.
+    pub fn holes(&self) -> u32 {
+        (0..COLUMNS).map(|column| self.holes_in(column).count_ones()).sum()
+    }
+
+    /// Bit x is set if column x has a hole.
+    #[inline(always)]
+    pub(crate) fn holed_columns(&self) -> u32 {
+        let holed = |x: usize| u32::from(self.columns[x] & (self.columns[x] + 1) != 0) << x;
+        (0..COLUMNS).fold(0, |all, x| all | holed(x))
+    }
+
+    pub(crate) fn holes_in(&self, column: usize) -> u32 {
+        !self.columns[column] & ((1 << self.heights[column]) - 1)
+    }
+
+    #[inline]
+    pub(crate) fn is_topped_out(&self) -> bool {
+        self.columns.iter().fold(0, |any, column| any | column) >> USABLE_ROWS != 0
+    }
+
+    /// Drops a piece and clears the full rows. The board must not have topped out.
+    #[inline]
+    pub(crate) fn place(&mut self, placement: Placement) -> Landing {
+        let shape = placement.shape();
+        // A narrow shape repeats its last column, so that no branch depends on the width.
+        let column = |x: usize| (placement.column() + x.min(shape.width - 1)).min(COLUMNS - 1);
+        let rest = |x: usize| self.heights[column(x)].saturating_sub(shape.bottom[x]);
+        let row = rest(0).max(rest(1)).max(rest(2).max(rest(3)));
+        for x in 0..4 {
+            self.columns[column(x)] |= shape.columns[x] << row;
+            self.heights[column(x)] = row + shape.top[x];
+        }
+        let full_rows = self.columns.iter().fold(!0, |all, column| all & column);
+        let cleared = if full_rows == 0 { 0 } else { self.clear(full_rows) };
+        Landing { row, cleared, full_rows }
+    }
+
+    fn clear(&mut self, mut rows: u32) -> u8 {
+        let mut cleared = 0;
+        while rows != 0 {
+            let below = (1 << rows.trailing_zeros()) - 1;
+            for column in &mut self.columns {
+                *column = *column & below | *column >> 1 & !below;
+            }
+            rows = (rows & (rows - 1)) >> 1;
+            cleared += 1;
+        }
+        for (height, column) in self.heights.iter_mut().zip(&self.columns) {
+            *height = 32 - column.leading_zeros() as u8;
+        }
+        cleared
+    }
+}

@@ -1,0 +1,160 @@
+//! The judge's end of the protocol.
+
+use super::super::input::error::quote;
+use super::game::Game;
+use super::piece::{Piece, Placement};
+use std::fmt;
+use std::io::{self, BufRead, Write};
+
+/// A longer line is refused without waiting for its end.
+pub const LONGEST_REPLY: usize = 4096;
+
+/// The other end of the protocol.
+pub trait Bot {
+    /// Sends a line. A failure is ignored: only the bot's output is judged, so no race can matter.
+    fn send(&mut self, line: &[u8]);
+    /// The bot's output. An error means that it can be waited for no longer.
+    fn output(&mut self) -> &mut dyn BufRead;
+}
+
+/// A bot that someone else has connected to two streams.
+pub struct Streams<R, W> {
+    pub from_bot: R,
+    pub to_bot: W,
+}
+
+impl<R: BufRead, W: Write> Bot for Streams<R, W> {
+    fn send(&mut self, line: &[u8]) {
+        let _ = self.to_bot.write_all(line).and_then(|()| self.to_bot.flush());
+    }
+
+    fn output(&mut self) -> &mut dyn BufRead {
+        &mut self.from_bot
+    }
+}
+
+/// How a bot broke the protocol.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Fault {
+    /// It sent `text`, which is no legal move for `piece`.
+    BadReply { piece: Piece, text: Vec<u8>, cause: String },
+    /// Its output ran out, after the start of a line at most.
+    NoReply { piece: Piece, text: Vec<u8> },
+    /// It wrote more after the game.
+    ExtraOutput { text: Vec<u8> },
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Fault::BadReply { piece, text, cause } => {
+                write!(f, "piece {} got the reply {}: {}", piece.number(), quote(text), cause)
+            }
+            Fault::NoReply { piece, text } if text.is_empty() => {
+                write!(f, "piece {} got no reply", piece.number())
+            }
+            Fault::NoReply { piece, text } => {
+                write!(f, "piece {} got only {}, with no end of line", piece.number(), quote(text))
+            }
+            Fault::ExtraOutput { text } => {
+                write!(f, "it wrote {} after the game had ended", quote(text))
+            }
+        }
+    }
+}
+
+/// A game as far as it went.
+#[derive(Clone, Debug, Default)]
+pub struct Record {
+    pub game: Game,
+    pub moves: Vec<Placement>,
+    pub fault: Option<Fault>,
+}
+
+impl Record {
+    /// Plays `pieces` until they run out, the game ends or `reply` fails.
+    pub fn play(pieces: &[Piece], mut reply: impl FnMut(&Game, Piece) -> Result<Placement, Fault>) -> Record {
+        let mut record = Record::default();
+        for &piece in pieces {
+            match reply(&record.game, piece) {
+                Ok(placement) => record.push(placement),
+                Err(fault) => record.fault = Some(fault),
+            }
+            if record.game.is_over() || record.fault.is_some() {
+                break;
+            }
+        }
+        record
+    }
+
+    /// Adds a move, unless the game is over.
+    pub fn push(&mut self, placement: Placement) {
+        if self.game.play(placement).is_ok() {
+            self.moves.push(placement);
+        }
+    }
+
+    /// The fault in words, with its round.
+    pub fn complaint(&self) -> Option<String> {
+        self.fault.as_ref().map(|fault| match fault {
+            Fault::ExtraOutput { .. } => fault.to_string(),
+            _ => format!("in round {}, {}", self.game.rounds() + 1, fault),
+        })
+    }
+}
+
+/// Plays one game against `bot`, and sends the closing 0.
+pub fn referee(pieces: &[Piece], bot: &mut dyn Bot) -> Record {
+    let record = Record::play(pieces, |_, piece| {
+        bot.send(&[b'0' + piece.number(), b'\n']);
+        let mut text = Vec::new();
+        match read_reply(bot.output(), &mut text) {
+            Ok(whole) if whole || two_numbers(&text).is_some() => parse_reply(piece, &text),
+            _ => Err(Fault::NoReply { piece, text }),
+        }
+    });
+    bot.send(b"0\n");
+    record
+}
+
+/// Waits for the end of the bot's output, which must come next.
+pub fn expect_silence(record: &mut Record, bot: &mut dyn Bot) {
+    if record.fault.is_none() {
+        let rest = bot.output().fill_buf().unwrap_or(&[]);
+        let line = rest.iter().position(|&byte| byte == b'\n').map_or(rest, |end| &rest[..=end]);
+        record.fault = Some(Fault::ExtraOutput { text: line.to_vec() }).filter(|_| !line.is_empty());
+    }
+}
+
+/// The move that a line names.
+pub fn parse_reply(piece: Piece, text: &[u8]) -> Result<Placement, Fault> {
+    let bad = |cause: String| Fault::BadReply { piece, text: text.to_vec(), cause };
+    let (rotation, column) = two_numbers(text).ok_or_else(|| bad("expected two integers, R and C".to_string()))?;
+    Placement::new(piece, rotation, column).map_err(|illegal| bad(illegal.to_string()))
+}
+
+pub fn two_numbers(text: &[u8]) -> Option<(i64, i64)> {
+    let mut words = std::str::from_utf8(text).ok()?.split_ascii_whitespace();
+    let numbers = (words.next()?.parse().ok()?, words.next()?.parse().ok()?);
+    Some(numbers).filter(|_| words.next().is_none() && text.len() < LONGEST_REPLY)
+}
+
+/// Reads a line, or as much as shows that it is no reply. False if the output ended first.
+fn read_reply(output: &mut dyn BufRead, text: &mut Vec<u8>) -> io::Result<bool> {
+    loop {
+        let ready = output.fill_buf()?;
+        if ready.is_empty() {
+            return Ok(false);
+        }
+        let ready = &ready[..ready.len().min(LONGEST_REPLY - text.len())];
+        let end = ready.iter().position(|&byte| byte == b'\n');
+        let part = &ready[..end.unwrap_or(ready.len())];
+        let hopeless = part.iter().any(|byte| !b"0123456789+- \t\r".contains(byte));
+        text.extend_from_slice(part);
+        let used = part.len() + usize::from(end.is_some());
+        output.consume(used);
+        if end.is_some() || hopeless || text.len() == LONGEST_REPLY {
+            return Ok(true);
+        }
+    }
+}

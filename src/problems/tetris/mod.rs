@@ -1,0 +1,9 @@
+//! Interactive Tetris: 12 columns, straight drops, no preview, 10,000 rounds.
+
+pub mod board;
+pub mod game;
+pub mod judge;
+pub mod piece;
+#[allow(missing_docs)]
+pub mod player;
+pub mod protocol;

@@ -1,0 +1,307 @@
+//! A position as the network's inputs: one row from each of several tables.
+//!
+//! The *well* is the lowest column and the *base* is the height of the next lowest, so rows below
+//! the base lack only the well. A board is mirrored if need be, to put its well on the right.
+
+use super::super::board::{Board, COLUMNS, USABLE_ROWS};
+use super::super::piece::SHAPES;
+use super::position::Position;
+use super::table::Table;
+
+/// Which tables a network reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Inputs {
+    /// Few enough for a source file.
+    Mini,
+    Full,
+}
+
+const LEVELS: usize = USABLE_ROWS + 1;
+
+// Both kinds of network read these.
+/// Column, height.
+const HEIGHT: Table = Table::first([COLUMNS, LEVELS, 1, 1]);
+/// Column, up or down, size less 3: only for steps of 3 or more.
+const CLIFF: Table = HEIGHT.then([COLUMNS - 1, 2, 3, 1]);
+/// After a tetris, rows that an I in the well would clear.
+const READY: Table = CLIFF.then([2, 13, 1, 1]);
+/// Places without a hole for S, Z and O.
+const TIGHT_FITS: Table = READY.then([4, 4, 4, 1]);
+/// Places without a hole for J, L and T.
+const LOOSE_FITS: Table = TIGHT_FITS.then([3, 3, 3, 1]);
+/// The difference between filled black and white cells of the outline, as on a chessboard.
+const PARITY: Table = LOOSE_FITS.then([5, 1, 1, 1]);
+/// For each column with a hole: the cells over its top hole, and the base against that hole.
+const COVER: Table = PARITY.then([5, 7, 1, 1]);
+/// Rows that have a hole, rows that have a cell over a hole.
+const DIRT: Table = COVER.then([6, 7, 1, 1]);
+
+// Only the mini network reads these.
+/// Column, and two steps between neighbours, each from -2 to 2.
+const TWO_STEPS: Table = DIRT.then([COLUMNS - 2, 5, 5, 1]);
+/// The base.
+const BASE: Table = TWO_STEPS.then([LEVELS, 1, 1, 1]);
+/// Column with a hole.
+const HOLE_COLUMN: Table = BASE.then([COLUMNS, 1, 1, 1]);
+
+// Only the full network reads these.
+/// Column, and three steps between neighbours, each from -3 to 3.
+const THREE_STEPS: Table = DIRT.then([COLUMNS - 3, 7, 7, 7]);
+/// The base, the highest column above it.
+const SPREAD: Table = THREE_STEPS.then([LEVELS, 10, 1, 1]);
+/// The well's distance from the wall, its left and right neighbours above the base.
+const WELL: Table = SPREAD.then([COLUMNS / 2, 5, 5, 1]);
+/// The well's height, the base above it.
+const DEPTH: Table = WELL.then([12, 13, 1, 1]);
+/// Cells under the outline that the next tetris and the next two tetrises still lack.
+const LACKING: Table = DEPTH.then([2, 24, 1, 1]);
+/// Column with a hole, the cells over its top hole, that hole's depth.
+const HOLE_SHAPE: Table = LACKING.then([COLUMNS, 4, 5, 1]);
+/// The top of a column's top hole, its depth.
+const HOLE_LEVEL: Table = HOLE_SHAPE.then([USABLE_ROWS, 5, 1, 1]);
+/// The next rows to complete: the first of a clean board, or one of the three over the top hole.
+/// Which row; the cells that it lacks; the gaps that they form; whether it covers that hole.
+const NEXT_ROW: Table = HOLE_LEVEL.then([4, 8, 4, 2]);
+
+impl Inputs {
+    pub fn tables(self) -> Vec<Table> {
+        let mut tables = vec![HEIGHT, CLIFF, READY, TIGHT_FITS, LOOSE_FITS, PARITY, COVER, DIRT];
+        tables.extend_from_slice(match self {
+            Inputs::Mini => &[TWO_STEPS, BASE, HOLE_COLUMN],
+            Inputs::Full => &[THREE_STEPS, SPREAD, WELL, DEPTH, LACKING, HOLE_SHAPE, HOLE_LEVEL, NEXT_ROW],
+        });
+        tables
+    }
+
+    pub fn rows(self) -> usize {
+        self.tables().last().map_or(0, Table::end)
+    }
+}
+
+/// For two neighbouring steps from -3 to 3, the hole-free placements that start on the first
+/// of their three columns: a byte for each piece. The second entry counts only the shapes two
+/// columns wide that stand on the second step, which the last window must add.
+static FITS: [[u64; 2]; 64] = {
+    let mut fits = [[0; 2]; 64];
+    let mut n = 0;
+    while n < 49 * 28 {
+        let (window, piece, rotation) = (n / 28, n % 28 / 4, n % 4);
+        let shape = &SHAPES[piece][rotation];
+        let first = (3 + shape.bottom[1] - shape.bottom[0]) as usize;
+        let second = (3 + shape.bottom[2] - shape.bottom[1]) as usize;
+        let distinct = rotation < [0, 4, 4, 2, 2, 4, 1][piece];
+        if distinct && first == window / 7 && (shape.width == 2 || second == window % 7) {
+            fits[window][0] += 1 << (8 * piece);
+        }
+        if distinct && first == window % 7 && shape.width == 2 {
+            fits[window][1] += 1 << (8 * piece);
+        }
+        n += 1;
+    }
+    fits
+};
+
+/// For a step from -32 to 31, plus 32: the step clipped to -3..=3, plus 3; the same clipped to
+/// -2..=2, plus 2; whether it is a cliff; and which. A lookup is cheaper than the comparisons.
+static STEPS: [[u8; 4]; 64] = {
+    let mut steps = [[0; 4]; 64];
+    let mut n = 0;
+    while n < 64 {
+        let step = n as i32 - 32;
+        let cliff = clip(step.abs() - 4, 1) + 3 * (step > 0) as u8;
+        steps[n] = [clip(step, 3), clip(step, 2), (step.abs() >= 3) as u8, cliff];
+        n += 1;
+    }
+    steps
+};
+
+const fn clip(step: i32, most: i32) -> u8 {
+    (((step + most).abs() - (step - most).abs()) / 2 + most) as u8
+}
+
+/// For a height above the well's floor, a byte each: the cells lacking for one tetris, the cells
+/// lacking for two, and 1 if it is odd.
+static LACKS: [u32; 32] = {
+    let mut lacks = [0; 32];
+    let mut height = 0u32;
+    while height < 32 {
+        lacks[height as usize] = 4u32.saturating_sub(height) | 8u32.saturating_sub(height) << 8 | (height % 2) << 16;
+        height += 1;
+    }
+    lacks
+};
+
+/// The lowest column, the rightmost of equals.
+#[derive(Clone, Copy)]
+pub struct Well {
+    pub column: usize,
+    pub floor: usize,
+    /// The height of the next lowest column.
+    pub base: usize,
+    pub highest: usize,
+}
+
+/// A 1 in the byte of each column.
+const ONES: u128 = (!0 / 255) >> 32;
+
+/// The heights, a byte each.
+#[inline(always)]
+fn packed(board: &Board) -> u128 {
+    let mut heights = [0; 16];
+    heights[..COLUMNS].copy_from_slice(board.heights());
+    u128::from_le_bytes(heights)
+}
+
+impl Well {
+    #[inline(always)]
+    pub fn of(board: &Board) -> Well {
+        let (mut seen, mut twice) = (0u32, 0u32);
+        for &height in board.heights() {
+            let bit = 1u32.wrapping_shl(height.into());
+            twice |= seen & bit;
+            seen |= bit;
+        }
+        let floor = seen.trailing_zeros() as usize;
+        // Adding 127 to a byte sets its top bit unless the byte is zero.
+        let lowest = !((packed(board) ^ ONES * floor as u128) + ONES * 127) & ONES * 128;
+        Well {
+            column: 15 - lowest.leading_zeros() as usize / 8,
+            floor,
+            base: (seen & (seen - 1) | twice).trailing_zeros() as usize,
+            highest: 31 - seen.leading_zeros() as usize,
+        }
+    }
+}
+
+/// The rows that a position selects.
+#[derive(Clone)]
+pub struct Features {
+    rows: [u16; 128],
+    len: usize,
+}
+
+impl Default for Features {
+    fn default() -> Features {
+        Features { rows: [0; 128], len: 0 }
+    }
+}
+
+impl Features {
+    pub fn rows(&self) -> &[u16] {
+        &self.rows[..self.len]
+    }
+
+    /// Replaces the rows with those of a position that has not topped out.
+    #[inline(always)]
+    pub fn read(&mut self, position: &Position, inputs: Inputs) {
+        // Each call is compiled for its own constant, with the other's tables left out.
+        match inputs {
+            Inputs::Mini => self.select(position, Inputs::Mini),
+            Inputs::Full => self.select(position, Inputs::Full),
+        }
+    }
+
+    #[inline(always)]
+    fn select(&mut self, position: &Position, inputs: Inputs) {
+        let board = &position.board;
+        let Well { column: well, floor, base, highest } = Well::of(board);
+        let mirrored = well < COLUMNS / 2;
+        let flip = |column: usize| if mirrored { COLUMNS - 1 - column } else { column };
+        let heights = if mirrored { packed(board).swap_bytes() >> 32 } else { packed(board) }.to_le_bytes();
+
+        let rows = &mut self.rows;
+        let mut lacks = [0; 2];
+        for column in 0..COLUMNS {
+            rows[column] = (HEIGHT.first_row + LEVELS * column) as u16 + u16::from(heights[column]);
+            lacks[column % 2] += LACKS[(usize::from(heights[column]) - floor) % 32];
+        }
+        let step = |column: usize| &STEPS[usize::from(32 + heights[column + 1] - heights[column]) % 64];
+        let window = |column: usize| usize::from(step(column)[0] * 7 + step(column + 1)[0]) % 64;
+        let mut fits = FITS[window(COLUMNS - 3)][1];
+        for column in 0..COLUMNS - 2 {
+            fits += FITS[window(column)][0];
+        }
+        let mut len = COLUMNS;
+        if inputs == Inputs::Mini {
+            for column in 0..COLUMNS - 2 {
+                let pattern = step(column)[1] * 5 + step(column + 1)[1];
+                rows[len] = (TWO_STEPS.first_row + 25 * column) as u16 + u16::from(pattern);
+                len += 1;
+            }
+        } else {
+            for column in 0..COLUMNS - 3 {
+                let pattern = window(column) * 7 + usize::from(step(column + 2)[0]);
+                rows[len] = (THREE_STEPS.first_row + 343 * column + pattern) as u16;
+                len += 1;
+            }
+        }
+        for column in 0..COLUMNS - 1 {
+            // Writing always and counting only sometimes avoids a branch that cannot be predicted.
+            rows[len % 128] = (CLIFF.first_row + 6 * column) as u16 + u16::from(step(column)[3]);
+            len += usize::from(step(column)[2]);
+        }
+
+        let mut push = |row: usize| {
+            rows[len % 128] = row as u16;
+            len += 1;
+        };
+        let parity = (lacks[0] >> 16) as i32 - (lacks[1] >> 16) as i32;
+        push(PARITY.row([parity.unsigned_abs() as usize, 0, 0, 0]));
+        let places = |piece: usize| (fits >> (8 * piece)) as u8 as usize;
+        push(TIGHT_FITS.row([places(3), places(4), places(6), 0]));
+        push(LOOSE_FITS.row([places(1) / 2, places(2) / 2, places(5) / 2, 0]));
+
+        let (mut holed_rows, mut covering_rows) = (0u32, 0u32);
+        let mut holed_columns = board.holed_columns();
+        if holed_columns != 0 {
+            while holed_columns != 0 {
+                let column = holed_columns.trailing_zeros() as usize;
+                holed_columns &= holed_columns - 1;
+                let holes = board.holes_in(column);
+                let top = 32 - holes.leading_zeros() as usize;
+                let cover = usize::from(board.heights()[column]) - top - 1;
+                holed_rows |= holes;
+                covering_rows |= board.columns()[column] & !0 << holes.trailing_zeros();
+                push(COVER.row([cover, (base + 4).saturating_sub(top), 0, 0]));
+                if inputs == Inputs::Mini {
+                    push(HOLE_COLUMN.row([flip(column), 0, 0, 0]));
+                } else {
+                    let depth = (!(holes << (32 - top))).leading_zeros() as usize - 1;
+                    push(HOLE_SHAPE.row([flip(column), cover, depth, 0]));
+                    push(HOLE_LEVEL.row([top, depth, 0, 0]));
+                }
+            }
+            let count = |rows: u32| rows.count_ones() as usize - 1;
+            push(DIRT.row([count(holed_rows), count(covering_rows), 0, 0]));
+        }
+        let ready = (base - floor).min((holed_rows >> floor).trailing_zeros() as usize);
+        push(READY.row([usize::from(position.after_tetris), ready, 0, 0]));
+
+        if inputs == Inputs::Mini {
+            push(BASE.row([base, 0, 0, 0]));
+        } else {
+            let well = flip(well);
+            let above_base = |column: usize| usize::from(heights[column % 16]).saturating_sub(base);
+            push(SPREAD.row([base, highest - base, 0, 0]));
+            push(WELL.row([COLUMNS - 1 - well, above_base(well - 1), above_base(well + 1), 0]));
+            push(DEPTH.row([floor, base - floor, 0, 0]));
+            let mut next_row = |which: usize, row: usize| {
+                let open = (ONES * (128 + row as u128) - packed(board)) & (ONES * 128);
+                let (cells, gaps) = (open.count_ones() as usize, (open & !(open << 8)).count_ones() as usize);
+                push(NEXT_ROW.row([which, cells - 1, gaps - 1, covering_rows as usize >> row & 1]));
+            };
+            if holed_rows == 0 {
+                next_row(0, base);
+            } else {
+                (1..4).for_each(|which| {
+                    next_row(which, (32 - holed_rows.leading_zeros() as usize).max(floor) + which - 1)
+                });
+            }
+            for tetris in 0..2 {
+                let lacking = ((lacks[0] + lacks[1]) >> (8 * tetris)) as u8 as usize - 4 * (tetris + 1);
+                push(LACKING.row([tetris, lacking.min(8 + lacking / 3), 0, 0]));
+            }
+        }
+        self.len = len;
+    }
+}

@@ -1,0 +1,55 @@
+//! The two ways in which a real game differs from the endless, uniform one that the network knows.
+
+use super::position::ROW_WORTH;
+
+/// From this many rounds before the end, the stack is cashed in.
+const ENDGAME: u32 = 63;
+/// After this many pieces without an I, the player stops expecting one. Uniform pieces do that
+/// about once in seven games.
+const FAMINE: u32 = 60;
+
+/// What the player knows beyond the board.
+#[derive(Clone, Copy, Debug)]
+pub struct Outlook {
+    /// Rounds after this one.
+    rounds_left: u32,
+    famine: bool,
+    row_credit: f32,
+}
+
+impl Outlook {
+    /// With `rounds_left` rounds after this one, and `drought` pieces since the last I.
+    pub fn new(rounds_left: u32, drought: u32) -> Outlook {
+        let famine = drought >= FAMINE;
+        let row_credit = if famine {
+            ROW_WORTH
+        } else if rounds_left < ENDGAME {
+            // The chance that a row not cleared now never will be.
+            let soon = rounds_left as f32 / super::search::knob(7);
+            ROW_WORTH / (1.0 + soon * soon)
+        } else {
+            0.0
+        };
+        Outlook { rounds_left, famine, row_credit }
+    }
+
+    /// What clearing a row is worth beyond its usual price.
+    pub fn row_credit(self) -> f32 {
+        self.row_credit
+    }
+
+    /// The index of the first piece that may still come: in a famine, the I is left out.
+    pub fn first_piece(self) -> usize {
+        self.famine.into()
+    }
+
+    /// The outlook a round later, if there is one. The credit stays, so that lines compare fairly.
+    pub fn next(self) -> Option<Outlook> {
+        self.rounds_left.checked_sub(1).map(|rounds_left| Outlook { rounds_left, ..self })
+    }
+
+    /// Equal keys give equal costs.
+    pub fn key(self) -> u32 {
+        ((self.row_credit * 65536.0) as u32) << 1 | u32::from(self.rounds_left == 0)
+    }
+}

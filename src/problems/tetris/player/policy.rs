@@ -1,0 +1,189 @@
+//! The policy: a cheap guess at which placements deserve the value network's time.
+//!
+//! A placement's score is the sum of one learned number from each of a few tables. It estimates,
+//! as a logarithm, how much would be lost by never looking at that placement.
+
+use super::super::board::{Board, COLUMNS};
+use super::super::piece::{Piece, Placement};
+use super::features::Well;
+use super::table::Table;
+
+/// A factor of e in a policy score.
+pub const NAT: i32 = 4;
+
+/// The distinct rotations of all the pieces.
+const KINDS: usize = 19;
+/// Shape; the steps that it leaves to its left and right neighbours, from -3 to 3 or a wall.
+const SIDES: Table = Table::first([KINDS, 8, 8, 1]);
+/// Shape; that step on one side; the step beyond it, from -2 to 2.
+const LEFT: Table = SIDES.then([KINDS, 8, 5, 1]);
+const RIGHT: Table = LEFT.then([KINDS, 8, 5, 1]);
+/// Shape; its column against the well's.
+const COLUMN: Table = RIGHT.then([KINDS, 2 * COLUMNS - 1, 1, 1]);
+/// Shape; empty cells covered; rows cleared.
+const EFFECT: Table = COLUMN.then([KINDS, 6, 3, 1]);
+/// Shape; its row against the base; whether it covers a cell.
+const LEVEL: Table = EFFECT.then([KINDS, 10, 2, 1]);
+/// Rows cleared; cells covered; the base; no holes, holes elsewhere, or holes underneath.
+const CONTEXT: Table = LEVEL.then([5, 3, 6, 3]);
+/// The height that it reaches after clearing.
+const REACH: Table = CONTEXT.then([22, 1, 1, 1]);
+
+/// The number of policy weights: a whole number of the file's blocks.
+pub const POLICY_ROWS: usize = (REACH.end() + 31) / 32 * 32;
+const TABLES: usize = 8;
+/// The weights that one placement selects.
+pub type MoveRows = [u16; TABLES];
+
+/// One number for each column where a shape might be dropped. Loops over all sixteen, without
+/// branches, become vector instructions.
+type Columns = [i16; 16];
+
+/// What all the placements on one board have in common.
+pub struct Surface<'a> {
+    board: &'a Board,
+    well: Well,
+    /// With two columns of wall on the left, and the rest on the right.
+    heights: [i16; 24],
+    /// 1 for each column with a hole.
+    holed: [i16; 20],
+    any_hole: i16,
+    /// The rows that are full to the left of a column, and from a column on.
+    full_before: [u32; COLUMNS + 1],
+    full_from: [u32; COLUMNS + 1],
+}
+
+const WALL: i16 = 64;
+
+impl<'a> Surface<'a> {
+    pub fn of(board: &'a Board) -> Surface<'a> {
+        let holed_columns = board.holed_columns();
+        let mut surface = Surface {
+            board,
+            well: Well::of(board),
+            heights: [WALL; 24],
+            holed: [0; 20],
+            any_hole: (holed_columns != 0).into(),
+            full_before: [!0; COLUMNS + 1],
+            full_from: [!0; COLUMNS + 1],
+        };
+        for left in 0..COLUMNS {
+            let right = COLUMNS - 1 - left;
+            surface.heights[left + 2] = board.heights()[left].into();
+            surface.holed[left] = (holed_columns >> left & 1) as i16;
+            surface.full_before[left + 1] = surface.full_before[left] & board.columns()[left];
+            surface.full_from[right] = surface.full_from[right + 1] & board.columns()[right];
+        }
+        surface
+    }
+
+    /// Calls `visit` with each placement of `piece` and the weights that it selects.
+    #[inline(always)]
+    pub fn describe(&self, piece: Piece, mut visit: impl FnMut(Placement, MoveRows)) {
+        let mut rows = [[0; 16]; TABLES];
+        for rotation in 0..piece.distinct_rotations() {
+            self.select(piece, rotation, &mut rows);
+            for column in 0..(COLUMNS + 1 - piece.shape(rotation).width).min(COLUMNS) {
+                let mut own = [0; TABLES];
+                for table in 0..TABLES {
+                    own[table] = rows[table][column] as u16;
+                }
+                visit(Placement::trusted(piece, rotation, column), own);
+            }
+        }
+    }
+
+    /// Each table's row for one shape in every column. Columns where it does not fit get nonsense.
+    #[inline(never)]
+    fn select(&self, piece: Piece, rotation: usize, rows: &mut [Columns; TABLES]) {
+        let shape = piece.shape(rotation);
+        let width = shape.width.clamp(1, 4);
+        let (mut row, mut rests, mut over_holes, mut cleared): (Columns, Columns, Columns, Columns) =
+            Default::default();
+        for x in 0..width {
+            for column in 0..16 {
+                let rest = self.heights[column + x + 2] - i16::from(shape.bottom[x]);
+                row[column] = row[column].max(rest);
+                rests[column] += rest;
+                over_holes[column] |= self.holed[column + x];
+            }
+        }
+        // Only a piece that reaches into the well can complete a row.
+        for column in (self.well.column + 1).saturating_sub(width)..self.well.column.min(COLUMNS - width) + 1 {
+            if (self.full_before[column] & self.full_from[column + width]) >> row[column] != 0 {
+                let mut board = *self.board;
+                cleared[column] = board.place(Placement::trusted(piece, rotation, column)).cleared() as i16;
+            }
+        }
+
+        let id = [0, 2, 6, 10, 12, 14, 18][piece as usize - 1] + rotation as i16;
+        let (well, base) = (self.well.column as i16, self.well.base as i16);
+        let (left_top, right_top) = (i16::from(shape.top[0]), i16::from(shape.top[width - 1]));
+        let clip = |step: i16, most: i16| step.max(-most).min(most) + most;
+        for column in 0..16 {
+            let (row, cleared) = (row[column], cleared[column]);
+            let covered = row * width as i16 - rests[column];
+            let (far_left, left) = (self.heights[column], self.heights[column + 1]);
+            let (right, far_right) = (self.heights[column + width + 2], self.heights[column + width + 3]);
+            let left_side = clip(left - row - left_top, 3) + (left >> 6);
+            let right_side = clip(right - row - right_top, 3) + (right >> 6);
+            let dirt = self.any_hole + over_holes[column];
+            rows[0][column] = SIDES.at([id, left_side, right_side, 0]);
+            rows[1][column] = LEFT.at([id, left_side, clip(far_left - left, 2), 0]);
+            rows[2][column] = RIGHT.at([id, right_side, clip(far_right - right, 2), 0]);
+            rows[3][column] = COLUMN.at([id, COLUMNS as i16 - 1 + column as i16 - well, 0, 0]);
+            rows[4][column] = EFFECT.at([id, covered.min(5), cleared.min(2), 0]);
+            rows[5][column] = LEVEL.at([id, (row + 4 - base).max(0).min(9), covered.min(1), 0]);
+            rows[6][column] = CONTEXT.at([cleared, covered.min(2), (base / 3).min(5), dirt]);
+            rows[7][column] = REACH.at([(row + shape.height as i16 - cleared).min(21), 0, 0, 0]);
+        }
+    }
+}
+
+/// The policy's weights, padded so that a remainder proves an index in range.
+pub(super) struct Policy(Box<[i16; 8192]>);
+
+impl Policy {
+    pub(super) fn new(weights: &[i16]) -> Policy {
+        let mut padded = Box::new([0; 8192]);
+        padded[..POLICY_ROWS].copy_from_slice(weights);
+        Policy(padded)
+    }
+
+    /// The placements of `piece` that score within `margin` of the best: at least one.
+    pub(super) fn shortlist(&self, surface: &Surface, piece: Piece, margin: i32) -> Shortlist {
+        let (mut scores, mut best) = ([i16::MIN; 64], i16::MIN + 1);
+        surface.describe(piece, |placement, rows| {
+            let add = |sum: i16, &row: &u16| sum.wrapping_add(self.0[usize::from(row) % 8192]);
+            let score = rows.iter().fold(0, add).max(i16::MIN + 1);
+            scores[(placement.rotation() * 16 + placement.column()) % 64] = score;
+            best = best.max(score);
+        });
+        let least = i32::from(best).saturating_sub(margin).max(i32::from(i16::MIN) + 1) as i16;
+        let mut kept = 0;
+        for rotation in 0..piece.distinct_rotations() {
+            let keep = |column: usize| u64::from(scores[rotation * 16 + column] >= least) << column;
+            kept |= (0..COLUMNS).fold(0, |all, column| all | keep(column)) << (16 * rotation);
+        }
+        Shortlist { piece, kept }
+    }
+}
+
+/// The placements that the policy keeps.
+#[derive(Clone)]
+pub struct Shortlist {
+    piece: Piece,
+    /// Sixteen bits a rotation.
+    kept: u64,
+}
+
+impl Iterator for Shortlist {
+    type Item = Placement;
+
+    #[inline]
+    fn next(&mut self) -> Option<Placement> {
+        let bit = self.kept.trailing_zeros() as usize;
+        self.kept &= self.kept.checked_sub(1)?;
+        Some(Placement::trusted(self.piece, bit / 16, bit % 16))
+    }
+}

@@ -1,0 +1,55 @@
+//! The game as the learned player sees it: points lost against the ceiling, not points won.
+
+use super::super::board::Board;
+use super::super::game::{Game, BONUS_POINTS, TETRIS_POINTS};
+use super::super::piece::{Piece, Placement};
+
+/// The most that a row is worth on average: a quarter of a tetris and of its chance of a bonus.
+pub const ROW_WORTH: f32 = (TETRIS_POINTS as f32 + BONUS_POINTS as f32 / 7.0) / 4.0;
+/// What a row loses by being cleared outside a tetris.
+pub const BURN_LOSS: f32 = ROW_WORTH - 1.0;
+/// What topping out loses: on average, half a game.
+pub const TOP_OUT_LOSS: f32 = 3400.0;
+
+/// All that the future depends on, but for the round number.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Position {
+    pub board: Board,
+    pub after_tetris: bool,
+}
+
+/// A move's result.
+#[derive(Clone, Copy)]
+pub struct Step {
+    pub position: Position,
+    /// Points lost in this round, by burning rows or by missing a bonus.
+    pub loss: f32,
+    pub cleared: u32,
+    pub topped_out: bool,
+}
+
+impl Position {
+    pub fn of(game: &Game) -> Position {
+        Position { board: *game.board(), after_tetris: game.after_tetris() }
+    }
+
+    /// Plays a move from a position that has not topped out.
+    #[inline]
+    pub fn step(&self, placement: Placement) -> Step {
+        let mut board = self.board;
+        let landing = board.place(placement);
+        let mut loss = 0.0;
+        if !landing.is_tetris() {
+            loss = BURN_LOSS * landing.cleared() as f32;
+            if self.after_tetris && placement.piece() == Piece::I {
+                loss += BONUS_POINTS as f32;
+            }
+        }
+        Step {
+            position: Position { board, after_tetris: landing.is_tetris() },
+            loss,
+            cleared: landing.cleared(),
+            topped_out: board.is_topped_out(),
+        }
+    }
+}

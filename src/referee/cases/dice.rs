@@ -1,0 +1,110 @@
+//! Inputs for Biased Dice.
+
+use super::Case;
+use crate::problems::dice::die::Die;
+use crate::problems::dice::format::{answer, Datasets, MOST_DICE};
+use crate::problems::dice::pile::Pile;
+use crate::problems::input::error::Error;
+use crate::problems::input::reader::{Layout, Reader};
+use crate::random::Random;
+use std::io::BufRead;
+use std::iter::successors;
+
+const FULL: usize = MOST_DICE as usize;
+/// The statement sets no limit on datasets. This one bounds the memory of a file held whole.
+pub const MOST_DATASETS: usize = 100_000;
+
+/// At least one dataset, each of 1 to 100 dice.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct DiceCase(pub Vec<Vec<Die>>);
+
+/// `dice` dice, or a random number of them. Some datasets repeat a few dice, which piles them high.
+pub fn random_dataset(random: &mut Random, dice: Option<usize>) -> Vec<Die> {
+    let mut kinds: Vec<_> = Die::all().collect();
+    random.shuffle(&mut kinds);
+    kinds.truncate(random.pick(&[2, 4, 24, 24]));
+    (0..dice.unwrap_or_else(|| 1 + random.below(FULL))).map(|_| random.pick(&kinds)).collect()
+}
+
+pub fn dataset_text(dice: &[Die]) -> String {
+    use crate::problems::dice::die::Direction::Front;
+    dice.iter().fold(format!("{}\n", dice.len()), |text, die| text + &format!("{} {}\n", die.top(), die.side(Front)))
+}
+
+/// Each way to cut a run out of `items` that leaves some: all but one, halves, quarters, and so on.
+fn cuts<T: Clone>(items: &[T]) -> impl Iterator<Item = Vec<T>> + '_ {
+    let lone = [items.first(), items.last()].into_iter().flatten().filter(|_| items.len() > 2);
+    let lengths = successors(Some(items.len() / 2), |length| Some(length / 2)).take_while(|&length| length > 0);
+    let cut = move |length: usize| {
+        (0..items.len()).step_by(length).map(move |at| [&items[..at], &items[items.len().min(at + length)..]].concat())
+    };
+    lone.map(|item| vec![item.clone()]).chain(lengths.flat_map(cut))
+}
+
+/// Each way to turn one die, or all its equals, into a die that is earlier in order.
+fn plainer(dice: &[Die]) -> impl Iterator<Item = Vec<Die>> + '_ {
+    let earlier = |die: Die| Die::all().take_while(move |&other| other != die);
+    let together = Die::all().filter(|die| dice.contains(die)).flat_map(move |old| {
+        earlier(old).map(move |new| dice.iter().map(|&die| if die == old { new } else { die }).collect())
+    });
+    let alone = (0..dice.len())
+        .flat_map(move |at| earlier(dice[at]).map(move |new| [&dice[..at], &[new], &dice[at + 1..]].concat()));
+    together.chain(alone)
+}
+
+impl Case for DiceCase {
+    const PROBLEM: &'static str = "dice";
+
+    fn edge_cases() -> Vec<(&'static str, DiceCase)> {
+        let each_die = |count: usize| DiceCase(Die::all().map(|die| vec![die; count]).collect());
+        let pairs = Die::all().flat_map(|a| Die::all().map(move |b| vec![a, a, b, b, a, b]));
+        let mut random = Random::new(0);
+        vec![
+            ("sample", DiceCase(vec![Die::new(6, 4).into_iter().cycle().take(4).collect()])),
+            ("single-dice", each_die(1)),
+            ("one-roll", each_die(2)),
+            ("second-choice", each_die(3)),
+            ("two-rolls", each_die(6)),
+            ("pairs-of-orientations", DiceCase(pairs.step_by(7).collect())),
+            ("tallest-piles", each_die(FULL)),
+            ("widest-pile", DiceCase(vec![Die::all().cycle().take(FULL).collect()])),
+            ("most-dice", DiceCase((0..30).map(|_| random_dataset(&mut random, Some(FULL))).collect())),
+        ]
+    }
+
+    fn random(random: &mut Random) -> DiceCase {
+        DiceCase((0..=random.below(10)).map(|_| random_dataset(random, None)).collect())
+    }
+
+    fn read(input: impl BufRead) -> Result<DiceCase, Error> {
+        let mut datasets = Datasets::new(Reader::new(input, Layout::Typed), MOST_DICE).at_least_one();
+        let (mut all, mut dice) = (Vec::new(), Vec::new());
+        while datasets.read(|die| dice.push(die))? {
+            if all.len() == MOST_DATASETS {
+                return Err(Error::Io(std::io::Error::other(format!("more than {MOST_DATASETS} datasets"))));
+            }
+            all.push(std::mem::take(&mut dice));
+        }
+        Ok(DiceCase(all))
+    }
+
+    fn input(&self) -> String {
+        self.0.iter().map(|dice| dataset_text(dice)).collect::<String>() + "0\n"
+    }
+
+    fn answer(&self) -> String {
+        let line = |dice: &Vec<Die>| {
+            let mut pile = Pile::new();
+            dice.iter().for_each(|&die| pile.drop_die(die));
+            answer(&pile) + "\n"
+        };
+        self.0.iter().map(line).collect()
+    }
+
+    fn simpler(&self) -> impl Iterator<Item = DiceCase> {
+        let with = move |at: usize| move |dice| DiceCase([&self.0[..at], &[dice], &self.0[at + 1..]].concat());
+        let shorter = (0..self.0.len()).flat_map(move |at| cuts(&self.0[at]).map(with(at)));
+        let plainer = (0..self.0.len()).flat_map(move |at| plainer(&self.0[at]).map(with(at)));
+        cuts(&self.0).map(DiceCase).chain(shorter).chain(plainer)
+    }
+}

@@ -1,0 +1,96 @@
+//! Inputs for Schedule.
+
+use super::{readings, Case, Diagnosis};
+use crate::problems::input::error::Error;
+use crate::problems::input::reader::{Layout, Reader};
+use crate::problems::schedule::format::{answer, read, Question, MOST_HOURS};
+use crate::problems::schedule::week::{Week, LESSONS, SCHOOL_DAYS};
+use crate::random::Random;
+use std::array;
+use std::io::BufRead;
+use std::iter::successors;
+
+const FREE: usize = LESSONS;
+
+/// Each day has lessons from `first` to the seventh, or that one alone if it is later.
+fn question(k: u64, firsts: [usize; SCHOOL_DAYS]) -> Question {
+    let day = |first: usize| array::from_fn(|lesson| (first..=first.max(6)).contains(&lesson));
+    Question { k, week: Week::new(firsts.map(day)) }
+}
+
+/// Early starts are favoured, since most weeks drawn evenly would never build a debt.
+pub fn random_question(random: &mut Random, k: Option<u64>) -> Question {
+    let most = random.pick(&[12, 60, MOST_HOURS as usize]);
+    let drawn = 1 + random.below(most) as u64;
+    let lessons = array::from_fn(|_| {
+        let first = random.pick(&[0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 2, 3, 4, 7, FREE]);
+        array::from_fn(|lesson| lesson == first || (random.below(2) == 0 && lesson > first))
+    });
+    Question { k: k.unwrap_or(drawn), week: Week::new(lessons) }
+}
+
+impl Case for Question {
+    const PROBLEM: &'static str = "schedule";
+
+    fn edge_cases() -> Vec<(&'static str, Question)> {
+        vec![
+            ("sample", question(11, [0; 5])),
+            ("no-lessons", question(1, [FREE; 5])),
+            ("debt-equals-k", question(2, [0; 5])),
+            ("sleep-cannot-be-banked", question(2, [FREE, 0, FREE, FREE, FREE])),
+            ("late-start-repays", question(10, [0, 0, 0, 0, 3])),
+            ("free-day-repays", question(7, [0, 0, FREE, 0, 0])),
+            ("peak-in-a-balanced-week", question(6, [0, 0, 0, FREE, FREE])),
+            ("just-under-the-peak", question(7, [0, 0, 0, FREE, FREE])),
+            ("exactly-enough-sleep", question(1, [2; 5])),
+            ("one-hour-short", question(5, [1; 5])),
+            ("ten-hours-at-most", question(20, [0, 0, 0, 0, 8])),
+            ("ten-hours-at-noon", question(20, [0, 0, 0, 0, 5])),
+            ("friday-of-week-one", question(10, [0; 5])),
+            ("debt-never-clears", question(8, [2, 0, 0, 0, 1])),
+            ("debt-carried-over", question(9, [1, FREE, 0, 0, 0])),
+            ("largest-k", question(MOST_HOURS, [0; 5])),
+            ("slowest-growth", question(MOST_HOURS, [1; 5])),
+            ("largest-k-never", question(MOST_HOURS, [1, 1, 1, 1, 2])),
+        ]
+    }
+
+    fn random(random: &mut Random) -> Question {
+        random_question(random, None)
+    }
+
+    fn read(input: impl BufRead) -> Result<Question, Error> {
+        read(Reader::new(input, Layout::Typed), MOST_HOURS)
+    }
+
+    fn input(&self) -> String {
+        let row = |day: [bool; LESSONS]| String::from_iter(day.map(|held| if held { '1' } else { '0' })) + "\n";
+        format!("{}\n{}", self.k, self.week.lessons().map(row).concat())
+    }
+
+    fn answer(&self) -> String {
+        answer(self.week.oversleeps(self.k)) + "\n"
+    }
+
+    fn simpler(&self) -> impl Iterator<Item = Question> {
+        let Question { k, week } = *self;
+        let halves = successors(Some(k / 2), |cut| Some(cut / 2)).take_while(|&cut| cut > 0).map(move |cut| k - cut);
+        let smaller = (1..k.min(13)).chain(halves).map(move |k| Question { k, week });
+        let plainer = (0..SCHOOL_DAYS).flat_map(move |day| {
+            let row = week.lessons()[day];
+            let lone = (0..=FREE).rev().map(|first| array::from_fn(|lesson| lesson == first));
+            let without = (0..LESSONS).map(move |cut| array::from_fn(|lesson| row[lesson] && lesson != cut));
+            // In the order of arrays, a later start and fewer lessons both come first.
+            lone.chain(without).filter(move |&new| new < row).map(move |new| {
+                let mut lessons = week.lessons();
+                lessons[day] = new;
+                Question { k, week: Week::new(lessons) }
+            })
+        });
+        smaller.chain(plainer)
+    }
+
+    fn diagnosis() -> Option<Diagnosis<Question>> {
+        Some(readings::diagnose)
+    }
+}

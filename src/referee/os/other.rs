@@ -1,0 +1,45 @@
+//! Without Unix's process groups, everything works but running other people's programs.
+
+use crate::referee::program::{Program, Run};
+use std::io::{self, BufRead, Read};
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
+
+pub const OTHER_INTERRUPTS: &[i32] = &[];
+
+/// Wall time, for want of a thread's clock.
+pub fn thread_time() -> Duration {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    START.elapsed()
+}
+
+pub fn sparing_stdin() -> io::Result<impl BufRead> {
+    Ok(io::stdin().lock())
+}
+
+/// No value of it can exist.
+pub enum Process {}
+
+impl Process {
+    pub fn start(_: &Program) -> io::Result<Process> {
+        Err(io::Error::other("judging a command needs Linux or macOS; on Windows, use WSL"))
+    }
+
+    pub fn send(&mut self, _: &[u8]) {}
+
+    pub fn close_input(&mut self) {}
+
+    pub fn wait(self) -> Run {
+        match self {}
+    }
+
+    pub fn dismiss(self) -> Run {
+        match self {}
+    }
+}
+
+impl Read for Process {
+    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+        match *self {}
+    }
+}

@@ -1,0 +1,7 @@
+//! Games between a Tetris bot and the judge, and the files that they leave.
+
+pub mod compare;
+pub mod contestant;
+pub mod results;
+pub mod summary;
+pub mod transcript;

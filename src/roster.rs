@@ -1,0 +1,88 @@
+//! The built-in players, by name.
+
+use crate::problems::tetris::game::Player;
+use crate::problems::tetris::player::dellacherie::Dellacherie;
+use crate::problems::tetris::player::learned::Learned;
+use crate::problems::tetris::player::network::Network;
+use crate::problems::tetris::player::search::Budget;
+use crate::simd::accelerate;
+use std::sync::OnceLock;
+
+const FULL_WEIGHTS: &[u8] = include_bytes!("../weights/full.net");
+pub(crate) const MINI_WEIGHTS: &[u8] = include_bytes!("../weights/mini.net");
+
+/// A player that ships with tumble.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Builtin {
+    /// The full network, looking ahead only when the choice is close or the board dangerous.
+    Fast,
+    /// The full network with a deeper search.
+    #[default]
+    Strong,
+    /// The full network with the deepest search.
+    Max,
+    /// The small network with a quick search.
+    MiniFast,
+    /// The small network, which fits in a submission.
+    Mini,
+    /// The small network with a deep search.
+    MiniMax,
+    /// The classic published player, which only survives.
+    Dellacherie,
+}
+
+impl Builtin {
+    /// Every built-in player.
+    pub const ALL: &'static [Builtin] =
+        &[Self::Fast, Self::Strong, Self::Max, Self::MiniFast, Self::Mini, Self::MiniMax, Self::Dellacherie];
+
+    /// Its name on the command line.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Fast => "fast",
+            Self::Strong => "strong",
+            Self::Max => "max",
+            Self::MiniFast => "mini-fast",
+            Self::Mini => "mini",
+            Self::MiniMax => "mini-max",
+            Self::Dellacherie => "dellacherie",
+        }
+    }
+
+    /// A player for one game. The same pieces get the same moves on every machine.
+    pub fn player(self) -> Box<dyn Player + Send> {
+        match self.budget() {
+            Some(budget) => Box::new(Learned::new(self.network(), budget)),
+            None => Box::new(Dellacherie),
+        }
+    }
+
+    /// How much it searches, if it is a learned player.
+    #[doc(hidden)]
+    pub fn budget(self) -> Option<Budget> {
+        let (price, allowance) = match self {
+            Self::Fast => (0.01, 6),
+            Self::Strong => (0.0002, 60),
+            Self::Max => (0.00001, 600),
+            Self::MiniFast => (0.01, 8),
+            Self::Mini => (0.001, 40),
+            Self::MiniMax => (0.0001, 200),
+            Self::Dellacherie => return None,
+        };
+        Some(Budget { price, allowance })
+    }
+
+    pub(crate) fn is_mini(self) -> bool {
+        matches!(self, Self::MiniFast | Self::Mini | Self::MiniMax)
+    }
+
+    /// The embedded network that it uses, decoded on first use.
+    #[doc(hidden)]
+    pub fn network(self) -> &'static Network {
+        static FULL: OnceLock<Network> = OnceLock::new();
+        static MINI: OnceLock<Network> = OnceLock::new();
+        let (cell, weights) = if self.is_mini() { (&MINI, MINI_WEIGHTS) } else { (&FULL, FULL_WEIGHTS) };
+        cell.get_or_init(|| accelerate(Network::from_bytes(weights).expect("the embedded weights are sound")))
+    }
+}
