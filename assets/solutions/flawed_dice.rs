@@ -35,7 +35,8 @@ fn drop_die(pile: &mut Pile, mut die: Die, makes: &dyn Fn(&str) -> bool) {
         ways.drain(..if makes("only-the-largest-face") { 3 } else { 2 });
         let fall = if makes("needs-a-drop-of-two") { 2 } else { 1 };
         let reach = if makes("narrow-pile") { 1 } else { 100 };
-        let can_fall = |to_x: i32, to_y: i32| height(to_x, to_y) + fall <= height(x, y) && to_x.abs().max(to_y.abs()) <= reach;
+        let can_fall =
+            |to_x: i32, to_y: i32| height(to_x, to_y) + fall <= height(x, y) && to_x.abs().max(to_y.abs()) <= reach;
         match ways.into_iter().rev().find(|way| can_fall(way.1, way.2)) {
             Some((_, to_x, to_y, turned)) => {
                 x = to_x;

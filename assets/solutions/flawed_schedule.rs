@@ -20,7 +20,10 @@ fn oversleeps(k: i64, nights: &[i64], makes: &dyn Fn(&str) -> bool) -> Option<(u
         }
         let tested = if makes("checks-before-the-night") { before } else { debt };
         if tested >= k {
-            return Some((night / 7 + usize::from(!makes("weeks-from-zero")), night % 7 + usize::from(!makes("days-from-zero"))));
+            return Some((
+                night / 7 + usize::from(!makes("weeks-from-zero")),
+                night % 7 + usize::from(!makes("days-from-zero")),
+            ));
         }
     }
     None

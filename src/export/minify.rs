@@ -9,7 +9,7 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{File, ImplItem, Item, UseTree};
 
 /// Names that we declare and that `std` or the language uses too. A missing one fails to compile.
-const SHARED_NAMES: &str = "main new first last len next count sum from bytes default Item take";
+const SHARED_NAMES: &str = "main new first last len next count sum from bytes default Item take push stdin clear";
 
 const LINE_WIDTH: usize = 200;
 

@@ -27,3 +27,22 @@ pub fn encode(weights: &Weights) -> Vec<u8> {
     file.extend(checksum(&file).to_le_bytes());
     file
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use tumble::unstable::player::features::Inputs;
+    use tumble::unstable::Random;
+
+    #[test]
+    fn any_numbers_come_back_unchanged() {
+        let (first, rest) = Weights::counts(Inputs::Mini, 32);
+        let mut random = Random::new(0);
+        // Mostly small, with outliers of every size.
+        let mut number = |_| random.below(1 << 16) as i16 >> random.pick(&[0, 5, 12, 12, 15, 15, 15, 15]);
+        let mut numbers: Vec<_> = (0..first).map(&mut number).map(|number| number / 3 * 3).collect();
+        numbers.extend((2..rest).map(number).chain([i16::MIN, i16::MAX]));
+        let weights = Weights { inputs: Inputs::Mini, width: 32, grain: 3, numbers };
+        assert!(Weights::decode(&encode(&weights)) == Ok(weights));
+    }
+}

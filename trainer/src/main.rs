@@ -31,7 +31,7 @@ use tumble::unstable::player::network::Network;
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "Example:\n  trainer runs/first --millions 20\n  tumble tetris judge --player fast --weights runs/first/weights.net"
+    after_help = "Example:\n  trainer runs/first\n  tumble tetris judge --player fast --weights runs/first/weights.net"
 )]
 struct Options {
     /// Where the run is kept

@@ -11,7 +11,7 @@ use tumble::unstable::player::features::Inputs;
 #[derive(Clone, Debug, PartialEq, clap::Args, Serialize, Deserialize)]
 pub struct Recipe {
     /// Millions of positions to learn from
-    #[arg(long, default_value_t = 20.0, value_parser = positive)]
+    #[arg(long, default_value_t = 10.0, value_parser = positive)]
     pub millions: f32,
     /// Seed of the first weights and of the training games
     #[arg(long, default_value_t = 0)]
@@ -23,25 +23,25 @@ pub struct Recipe {
     #[arg(long, value_name = "FILE")]
     pub teacher: Option<PathBuf>,
     /// Millions of positions with the teacher or, from nothing, with an easier objective
-    #[arg(long, default_value_t = 2.0, value_parser = positive)]
+    #[arg(long, default_value_t = 3.0, value_parser = positive)]
     pub warm_up: f32,
 
     /// Read only the inputs that fit in a submission
     #[arg(long, help_heading = "Network")]
     pub mini: bool,
     /// Width of the first layer
-    #[arg(long, default_value = "256", help_heading = "Network",
+    #[arg(long, default_value = "192", help_heading = "Network",
         value_parser = PossibleValuesParser::new(["32", "64", "128", "192", "256"]).try_map(|width| width.parse::<usize>()))]
     pub width: usize,
     /// Round first-layer weights to this many 2048ths; coarser makes a smaller file
-    #[arg(long, default_value_t = 12, value_parser = clap::value_parser!(u8).range(1..), help_heading = "Network")]
+    #[arg(long, default_value_t = 8, value_parser = clap::value_parser!(u8).range(1..), help_heading = "Network")]
     pub grain: u8,
 
     /// What a loss counts for, a round later
     #[arg(long, default_value_t = 0.995, value_parser = share, help_heading = "Self-play")]
     pub discount: f32,
     /// The cost of topping out
-    #[arg(long, default_value_t = 1500.0, value_parser = positive, help_heading = "Self-play")]
+    #[arg(long, default_value_t = 1000.0, value_parser = positive, help_heading = "Self-play")]
     pub top_out: f32,
     /// Cost a round of each row that covers a hole
     #[arg(long, default_value_t = 0.01, value_parser = positive, help_heading = "Self-play")]
@@ -50,7 +50,7 @@ pub struct Recipe {
     #[arg(long, default_value_t = 0.6, value_parser = share, help_heading = "Self-play")]
     pub lambda: f32,
     /// How far from the best move the games stray, as a share of its cost
-    #[arg(long, default_value_t = 0.02, value_parser = share, help_heading = "Self-play")]
+    #[arg(long, default_value_t = 0.01, value_parser = share, help_heading = "Self-play")]
     pub temperature: f32,
     /// The meanest games deal pieces in proportion to their cost to this power
     #[arg(long, default_value_t = 2.0, value_parser = positive, help_heading = "Self-play")]

@@ -104,6 +104,15 @@ impl Board {
         Landing { row, cleared, full_rows }
     }
 
+    /// The same stack on top of `rows` rows that lack their middle cell.
+    pub(crate) fn raised(mut self, rows: usize) -> Board {
+        for (x, column) in self.columns.iter_mut().enumerate() {
+            *column = *column << rows | if x == COLUMNS / 2 - 1 { 0 } else { (1 << rows) - 1 };
+        }
+        self.measure();
+        self
+    }
+
     fn clear(&mut self, mut rows: u32) -> u8 {
         let mut cleared = 0;
         while rows != 0 {
@@ -114,9 +123,13 @@ impl Board {
             rows = (rows & (rows - 1)) >> 1;
             cleared += 1;
         }
+        self.measure();
+        cleared
+    }
+
+    fn measure(&mut self) {
         for (height, column) in self.heights.iter_mut().zip(&self.columns) {
             *height = 32 - column.leading_zeros() as u8;
         }
-        cleared
     }
 }

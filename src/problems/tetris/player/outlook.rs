@@ -25,7 +25,7 @@ impl Outlook {
             ROW_WORTH
         } else if rounds_left < ENDGAME {
             // The chance that a row not cleared now never will be.
-            let soon = rounds_left as f32 / super::search::knob(7);
+            let soon = rounds_left as f32 / 12.0;
             ROW_WORTH / (1.0 + soon * soon)
         } else {
             0.0
@@ -36,6 +36,16 @@ impl Outlook {
     /// What clearing a row is worth beyond its usual price.
     pub fn row_credit(self) -> f32 {
         self.row_credit
+    }
+
+    /// Rows to imagine under a stack `height` high. The network plays purely to survive only near
+    /// the top, so in a famine it is shown the stack up there, with real room to spare.
+    pub fn pretended_rows(self, height: usize) -> usize {
+        if self.famine {
+            18usize.saturating_sub(height).min(12)
+        } else {
+            0
+        }
     }
 
     /// The index of the first piece that may still come: in a famine, the I is left out.

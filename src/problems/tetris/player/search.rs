@@ -72,6 +72,8 @@ impl<'a> Search<'a> {
 
     /// The best move found. Each pass looks deeper, at only the moves that might still be best.
     pub fn best(&mut self, position: &Position, piece: Piece, outlook: Outlook) -> Placement {
+        let raised = outlook.pretended_rows(position.board.height());
+        let position = &Position { board: position.board.raised(raised), ..*position };
         let Budget { price, allowance } = self.budget;
         self.savings = (self.savings + allowance).min(allowance * SAVED_ROUNDS);
         let mut choices = std::mem::take(&mut self.choices);
@@ -89,7 +91,8 @@ impl<'a> Search<'a> {
             let spread = doubt * best.max(2.0) * (best / 3.0).max(1.0).powf(knob(8) - 1.0).min(3.0);
             let reach = spread * log2(spread / (effort * price));
             let contenders = choices.iter().take_while(|choice| choice.cost - best < reach).count();
-            if contenders < 2 || (effort as i64) * (contenders as i64) > self.savings {
+            // A danger that is only pretended is not worth a search.
+            if contenders < 2 || raised > 3 || (effort as i64) * (contenders as i64) > self.savings {
                 break;
             }
             choices.truncate(contenders);
@@ -114,6 +117,7 @@ impl<'a> Search<'a> {
             Some(next) if effort >= 1.0 => self.deepen(&step.position, next, effort),
             Some(_) => {
                 let v = self.network.value(&step.position, &mut self.features);
+
                 (v + knob(10) * (v - knob(11)).max(0.0)).min(TOP_OUT_LOSS)
             }
         }

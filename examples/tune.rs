@@ -1,0 +1,50 @@
+//! Tunes one weight of a small bot by playing thousands of games in process.
+//!
+//!     cargo run --release --example tune
+
+use tumble::tetris::{Deal, Game, Piece, Placement, Player};
+
+/// Keeps the stack low and flat, and fears holes by some amount.
+struct Bot {
+    fear_of_holes: u32,
+}
+
+impl Player for Bot {
+    fn choose(&mut self, game: &Game, piece: Piece) -> Placement {
+        let cost = |&placement: &Placement| {
+            let mut trial = *game;
+            trial.play(placement).expect("the game is not over");
+            let heights = trial.board().heights().map(u32::from);
+            let bumps: u32 = heights.windows(2).map(|pair| pair[0].abs_diff(pair[1])).sum();
+            let squares: u32 = heights.iter().map(|height| height * height).sum();
+            squares / 8 + 2 * bumps + self.fear_of_holes * trial.board().holes()
+        };
+        piece.placements().min_by_key(cost).expect("every piece has a placement")
+    }
+}
+
+/// Every candidate gets the same seeds, so that luck cancels out.
+fn mean_score(fear_of_holes: u32, games: u32) -> f64 {
+    let score = |seed: u32| {
+        let (mut game, mut bot) = (Game::new(), Bot { fear_of_holes });
+        for piece in Deal::Uniform.pieces(seed.into()) {
+            game.play(bot.choose(&game, piece)).expect("the game is not over");
+            if game.is_over() {
+                break;
+            }
+        }
+        f64::from(game.score())
+    };
+    (0..games).map(score).sum::<f64>() / f64::from(games)
+}
+
+fn main() {
+    for fear_of_holes in [0, 2, 4, 8, 16] {
+        println!("fear of holes {fear_of_holes}: {:6.1} points a game", mean_score(fear_of_holes, 500));
+    }
+}
+
+#[test]
+fn fearing_holes_pays() {
+    assert!(mean_score(16, 5) > 3.0 * mean_score(0, 5));
+}

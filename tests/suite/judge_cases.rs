@@ -1,0 +1,100 @@
+//! `dice judge` and `schedule judge`, against solutions with the usual mistakes.
+
+use crate::support::{compile, feed, quoted, run, Desk, TUMBLE};
+use serde_json::Value;
+
+fn flawed(problem: &str) -> String {
+    match problem {
+        "dice" => compile("flawed_dice", include_str!("../../assets/solutions/flawed_dice.rs")),
+        _ => compile("flawed_schedule", include_str!("../../assets/solutions/flawed_schedule.rs")),
+    }
+}
+
+/// The failure, after checking that its input is valid, minimal and really answered wrongly.
+#[track_caller]
+fn caught(problem: &str, mistake: &str) -> Value {
+    let program = format!("{} {mistake}", flawed(problem));
+    let ran = run(&format!("tumble {problem} judge --json --shrink-time 200 --time-limit 60 -- {program}"));
+    let report = ran.exits(1).json_lines().remove(0);
+    assert!(report["verdict"] == "WA" && report["failure"]["minimal"] == true, "{mistake}: {report}");
+    let input = report["failure"]["input"].as_str().unwrap();
+    feed(&format!("tumble {problem} validate"), input).exits(0);
+    assert_ne!(feed(&program, input).ok(), feed(&format!("tumble {problem} solve"), input).ok());
+    report["failure"].clone()
+}
+
+#[test]
+fn right_solutions_are_accepted() {
+    for problem in ["dice", "schedule"] {
+        let ran = run(&format!("tumble {problem} judge --time-limit 60 -- {}", flawed(problem))).exits(0);
+        assert_eq!(ran.says(&["AC on "]).err, "");
+    }
+}
+
+#[test]
+fn each_dice_mistake_is_caught_with_a_few_dice() {
+    for (mistake, most_dice) in [
+        ("only-the-largest-face", 3),
+        ("needs-a-drop-of-two", 2),
+        ("loses-the-front", 6),
+        ("keeps-the-old-pile", 2),
+        ("narrow-pile", 20),
+        ("low-pile", 45),
+    ] {
+        let failure = caught("dice", mistake);
+        let dice = failure["input"].as_str().unwrap().matches(' ').count();
+        assert!(dice <= most_dice, "{mistake} took {dice} dice");
+    }
+}
+
+#[test]
+fn each_schedule_mistake_is_caught_and_other_readings_are_named() {
+    for (mistake, largest_k, reading) in [
+        ("never-if-the-week-nets-zero", 1, None),
+        ("five-for-k", 1, None),
+        ("checks-before-the-night", 1, None),
+        ("weeks-from-zero", 1, None),
+        ("days-from-zero", 1, None),
+        ("no-ten-hour-cap", 12, None),
+        ("gives-up-early", 1000, None),
+        ("banks-sleep", 2, Some("sleep can be banked")),
+        ("debt-must-exceed-k", 2, Some("more than k")),
+        ("only-weekends-repay", 12, Some("only weekends repay")),
+    ] {
+        let failure = caught("schedule", mistake);
+        let k: u64 = failure["input"].as_str().unwrap().lines().next().unwrap().parse().unwrap();
+        assert!(k <= largest_k, "{mistake}: {failure}");
+        match (failure["diagnosis"].as_str(), reading) {
+            (Some(said), Some(reading)) => assert!(said.contains(reading) && said.contains("our only evidence")),
+            (said, _) => assert_eq!(said, reading, "{mistake}"),
+        }
+    }
+}
+
+#[test]
+fn a_saved_input_fails_until_the_bug_is_fixed() {
+    let (desk, program) = (Desk::new(), flawed("dice"));
+    let report = desk.run(&format!("tumble dice judge --save bug.txt -- {program} only-the-largest-face")).exits(1);
+    report.says(&["WA on the case", "Expected output:", "Its output:", "rolls"]);
+    desk.run(&format!("tumble dice judge --input bug.txt -- {program} only-the-largest-face")).exits(1);
+    desk.run(&format!("tumble dice judge --input bug.txt -- {program}")).exits(0).says(&["AC on 1 case;"]);
+    desk.run(&format!("tumble dice judge --input bug.txt --save bug.txt -- {program}")).exits(2);
+}
+
+#[test]
+fn other_spacing_is_accepted_with_a_warning() {
+    let script = quoted(&format!("{} dice solve | sed 's/$/ /'", quoted(TUMBLE)));
+    let ran = run(&format!("tumble dice judge --cases 0 --time-limit 60 -- sh -c {script}"));
+    ran.exits(0).says(&["the tokens match but the bytes do not"]);
+}
+
+#[test]
+fn a_program_that_misbehaves_still_gets_its_report() {
+    let bot = compile("mock_bot", include_str!("../programs/mock_bot.rs"));
+    let judge = |options: &str| run(&format!("tumble schedule judge --shrink-time 0.3 {options}")).exits(1);
+    judge(&format!("--time-limit 0.2 -- {bot} hangs")).says(&["TLE on the case sample", "until it was stopped"]);
+    judge(&format!("--time-limit 60 --memory-limit 100 -- {bot} hoards")).says(&["MLE on the case sample"]);
+    judge(&format!("-- {bot} crashes")).says(&["RTE on the case sample", "SIGABRT", "last words"]);
+    judge(&format!("-- {bot} floods 1")).says(&["WA on the case sample", "far too long"]);
+    run("tumble dice judge -- ./no-such-program").exits(2).says(&["cannot start"]);
+}

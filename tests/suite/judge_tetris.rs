@@ -1,0 +1,150 @@
+//! `tetris judge`, against a bot with every bad habit.
+
+use crate::support::{compile, quoted, run, Desk, Ran, TUMBLE};
+use serde_json::{json, Value};
+use std::process::Stdio;
+use std::time::Duration;
+use std::{fs, thread};
+
+fn bot() -> String {
+    compile("mock_bot", include_str!("../programs/mock_bot.rs"))
+}
+
+/// Judges the mock bot on sixty O pieces, which are worth 20 points to it.
+fn judge_at(desk: &Desk, options: &str, habit: &str) -> Ran {
+    desk.write("o.txt", "7\n".repeat(60));
+    desk.run(&format!("tumble tetris judge --pieces o.txt --json {options} -- {} {habit}", bot()))
+}
+
+#[track_caller]
+fn expect(options: &str, habit: &str, verdict: &str, texts: &[&str]) -> Ran {
+    let ran = judge_at(&Desk::new(), options, habit).exits((verdict != "AC").into()).says(texts);
+    let game = &ran.json_lines()[0];
+    assert_eq!((&game["verdict"], &game["score"]), (&json!(verdict), &json!(if verdict == "AC" { 20 } else { 0 })));
+    ran
+}
+
+#[track_caller]
+fn wait_until(condition: impl Fn() -> bool) {
+    let met = (0..6_000).any(|_| condition() || (thread::sleep(Duration::from_millis(10)), false).1);
+    assert!(met, "it never happened");
+}
+
+/// Waits for the end of the processes that the mock bot has listed.
+fn expect_no_survivors(desk: &Desk) {
+    for id in desk.read("pids").split(' ') {
+        wait_until(|| fs::read_to_string(format!("/proc/{id}/stat")).map_or(true, |stat| stat.contains(") Z ")));
+    }
+}
+
+#[test]
+fn a_bot_that_waits_runs_out_of_time() {
+    for habit in ["forgets-to-flush", "hangs"] {
+        expect("--time-limit 0.5", habit, "TLE", &["round 1", "time ran out after", "s of CPU", "Flush stdout"]);
+    }
+    expect("--time-limit 1", "hangs-at-the-end", "TLE", &["after the closing 0"]);
+}
+
+#[test]
+fn a_bots_children_are_killed() {
+    for (options, habit, verdict) in [("--time-limit 1", "hangs-with-a-child", "TLE"), ("", "leaves-a-child", "AC")] {
+        let desk = Desk::new();
+        assert_eq!(judge_at(&desk, options, habit).json_lines()[0]["verdict"], verdict);
+        expect_no_survivors(&desk);
+    }
+}
+
+#[test]
+fn a_flood_is_a_wrong_answer_shown_escaped_and_shortened() {
+    for (habit, shown) in [
+        ("floods '0 0\n'", "after the game had ended"),
+        ("floods '\n'", "the reply \"\""),
+        ("floods 1111", "111\"..."),
+        ("floods 'thinking\u{1b}[2J\n'", "thinking\\u{1b}[2J"),
+        ("floods-with-bytes", "\\xff\\xfe\\x1b"),
+    ] {
+        let ran = expect("", habit, "WA", &[shown]);
+        assert!(ran.err.len() < 3_000 && !ran.err.contains('\u{1b}'), "{}", ran.err);
+    }
+}
+
+#[test]
+fn an_illegal_move_is_reported_with_all_that_is_needed_to_repeat_it() {
+    for (reply, reason) in [("4 0", "R is 4"), ("0 -1", "C is -1"), ("0 11", "sticks out"), ("0", "two integers")] {
+        let report = ["round 4", "piece 7", reason, "777777......", "tumble tetris judge --pieces=o.txt -- "];
+        expect("", &format!("replies '{reply}'"), "WA", &report);
+    }
+    let desk = Desk::new();
+    let report = desk.run(&format!("tumble tetris judge --seed 8 --games 1 --deal bag -- {} replies '9 9'", bot()));
+    let repeat = report.out.lines().skip_while(|line| *line != "To repeat it:").nth(1).unwrap();
+    assert_eq!(desk.run(repeat).exits(1).out.lines().next(), report.out.lines().next());
+}
+
+#[test]
+fn what_follows_an_illegal_move_never_changes_the_verdict() {
+    for habit in ["replies-and-crashes", "replies-and-floods"] {
+        let ran = run(&format!("tumble tetris judge --games 200 --jobs 4 --json -- {} {habit} '4 0'", bot()));
+        let games = ran.exits(1).json_lines();
+        assert_eq!(games.iter().filter(|game| game["verdict"] == "WA" && game["rounds"] == 3).count(), 200);
+    }
+}
+
+#[test]
+fn a_bot_that_ends_badly_gets_the_reason() {
+    expect("", "crashes", "RTE", &["round 4", "SIGABRT", "last words"]);
+    expect("", "exits 7", "RTE", &["exit status: 7"]);
+    expect("", "exits 0", "RTE", &["in mid-game"]);
+    expect("", "fails-at-the-end", "RTE", &["after the closing 0", "exit status: 3"]);
+    expect("", "says-goodbye", "WA", &["\"bye\\n\" after the game"]);
+    expect("--memory-limit 100", "hoards", "MLE", &["MiB"]);
+    run("tumble tetris judge -- ./no-such-bot").exits(2).says(&["cannot start ./no-such-bot"]);
+}
+
+#[test]
+fn harmless_habits_cost_nothing() {
+    expect("--memory-limit 100", "pads", "AC", &[]);
+    let desk = Desk::new();
+    assert_eq!(judge_at(&desk, "--record-dir games", "chatters").exits(0).json_lines()[0]["score"], 20);
+    let log = desk.read("games/game.log");
+    assert!(log.len() < 1_100_000 && log.starts_with("[the first 48951424 bytes were dropped]"));
+    desk.run("tumble tetris explain games/game.txt").says(&["Score 20 in 60 rounds"]);
+}
+
+#[test]
+fn an_interrupt_keeps_the_finished_games() {
+    let desk = Desk::new();
+    let line = format!("tumble tetris judge --jobs 1 --json --record-dir games -- {} hangs-in-its-third-game", bot());
+    let child = desk
+        .command(&line.replace("-- ", "--time-limit 600 -- "))
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn();
+    let child = child.unwrap();
+    wait_until(|| desk.path().join("pids").exists());
+    desk.run(&format!("sh -c 'kill -INT {}'", child.id())).exits(0);
+    let ran = Ran::from(child.wait_with_output().unwrap()).exits(130).says(&["partial run, with 2 of 10 games"]);
+    assert_eq!(ran.json_lines().len(), 2);
+    assert_eq!(fs::read_dir(desk.path().join("games")).unwrap().count(), 4);
+    expect_no_survivors(&desk);
+}
+
+#[test]
+fn results_depend_on_neither_the_jobs_nor_the_process() {
+    let games = |options: &str| -> Vec<Value> {
+        let mut games = run(&format!("tumble tetris judge --seed 3 --games 3 --json {options}")).exits(0).json_lines();
+        games.iter_mut().for_each(|game| (game["bot"], game["cpu_seconds"]) = (json!(0), json!(0)));
+        games
+    };
+    let alone = games("--jobs 1 --player dellacherie");
+    assert_eq!(alone.iter().map(|game| game["seed"].as_u64().unwrap()).collect::<Vec<_>>(), [3, 4, 5]);
+    assert_eq!(alone, games(&format!("--jobs 3 -- {} tetris solve --player dellacherie", quoted(TUMBLE))));
+}
+
+#[test]
+fn the_summary_names_the_ceiling_only_for_uniform_pieces() {
+    let summary =
+        |deal: &str| run(&format!("tumble tetris judge --games 2 --player dellacherie --deal {deal}")).exits(0);
+    summary("uniform").says(&["95% interval", "% of 7,142", "To record the worst game", "--record-dir games"]);
+    assert!(!summary("bag").out.contains("ceiling"));
+    run("tumble tetris judge --player fast --seed 18446744073709551615").exits(2).says(&["the last seed"]);
+}

@@ -1,0 +1,18 @@
+//! The library and the command line, as their users meet them. One binary, so that it links once.
+
+mod compare;
+mod dice;
+mod exports;
+mod formats;
+mod input;
+mod players;
+mod protocol;
+mod review;
+mod schedule;
+mod support;
+mod tetris_rules;
+
+#[cfg(target_os = "linux")]
+mod judge_cases;
+#[cfg(target_os = "linux")]
+mod judge_tetris;

@@ -1,0 +1,56 @@
+//! Both ends of the Tetris protocol: `solve` and `interact`.
+
+use crate::support::{feed, run, Desk};
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::Stdio;
+
+#[test]
+fn solve_replies_before_the_next_piece_comes() {
+    let desk = Desk::new();
+    let mut child = desk.command("tumble tetris solve").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let (mut to_bot, mut replies) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+    for line in ["1\n", "7\r", "4\r\n"] {
+        to_bot.write_all(line.as_bytes()).unwrap();
+        assert_eq!(replies.next().unwrap().unwrap().split(' ').count(), 2);
+    }
+    // Its input stays open.
+    to_bot.write_all(b"0\n").unwrap();
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+#[cfg(unix)]
+fn solve_reads_nothing_after_the_zero() {
+    let desk = Desk::new();
+    desk.write("in.txt", "1\n0\nleft for the next reader");
+    let mut file = File::open(desk.path().join("in.txt")).unwrap();
+    let output = desk.command("tumble tetris solve").stdin(file.try_clone().unwrap()).output().unwrap();
+    let mut rest = String::new();
+    file.read_to_string(&mut rest).unwrap();
+    assert_eq!((output.status.code(), &*rest), (Some(0), "left for the next reader"));
+}
+
+#[test]
+fn solve_refuses_a_piece_after_the_game() {
+    let ran = feed("tumble tetris solve --player dellacherie", "7\n".repeat(10_001)).exits(2);
+    assert_eq!(ran.says(&["line 10001", "the game ended in round 10000"]).out.lines().count(), 10_000);
+}
+
+#[test]
+fn interact_scores_the_replies_of_solve_as_play_does() {
+    let desk = Desk::new();
+    desk.write("pieces.txt", run("tumble tetris gen --seed 5 --rounds 300").ok());
+    let replies = desk.feed("tumble tetris solve --player fast", desk.read("pieces.txt")).ok();
+    let judged = desk.feed("tumble tetris interact --pieces pieces.txt", replies).exits(0);
+    assert_eq!(judged.out, desk.read("pieces.txt") + "0\n");
+    let score = judged.err.strip_prefix("Score = ").unwrap().trim_end();
+    desk.run("tumble tetris play --player fast --pieces pieces.txt").says(&[&format!("Score {score} in 300 rounds")]);
+}
+
+#[test]
+fn interact_accepts_a_top_out_and_rejects_a_fault() {
+    feed("tumble tetris interact", "0 0\n".repeat(100)).exits(0).says(&["Score = 0"]);
+    feed("tumble tetris interact", "0 0\n0 11\n").exits(1).says(&["WA: in round 2", "sticks out"]);
+    feed("tumble tetris interact", "0 0\n").exits(1).says(&["RTE: in round 2", "no reply"]);
+}
