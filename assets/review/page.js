@@ -17,7 +17,7 @@
  * @param {new () => T} type
  * @returns {T}
  */
-function find(id, type) {
+function byId(id, type) {
   const element = document.getElementById(id);
   if (!(element instanceof type)) throw new Error(`the page has no ${id}`);
   return element;
@@ -25,7 +25,7 @@ function find(id, type) {
 
 /** Text from the file only ever goes in this way. @type {(id: string, text: string) => void} */
 const say = (id, text) => {
-  find(id, HTMLElement).textContent = text;
+  byId(id, HTMLElement).textContent = text;
 };
 
 /** @type {(number: number, decimals?: number) => string} */
@@ -33,10 +33,10 @@ const figure = (number, decimals = 0) =>
   number.toLocaleString("en", { minimumFractionDigits: decimals, maximumFractionDigits: decimals });
 
 /** @type {Review} */
-const review = JSON.parse(find("data", HTMLScriptElement).text);
+const review = JSON.parse(byId("data", HTMLScriptElement).text);
 const { columns, rows, rounds } = review;
-const slider = find("slider", HTMLInputElement);
-const speed = find("speed", HTMLSelectElement);
+const slider = byId("slider", HTMLInputElement);
+const speed = byId("speed", HTMLSelectElement);
 
 /** The board before each round, and then the last one, so that any jump is instant. */
 const boards = [new Uint8Array(columns * rows)];
@@ -55,7 +55,7 @@ let animation = 0;
 
 /** A cleared canvas at the screen's resolution. @param {string} id */
 function surface(id) {
-  const canvas = find(id, HTMLCanvasElement);
+  const canvas = byId(id, HTMLCanvasElement);
   const [width, height] = [canvas.clientWidth, canvas.clientHeight];
   canvas.width = width * devicePixelRatio;
   canvas.height = height * devicePixelRatio;
@@ -134,7 +134,7 @@ function show(index) {
   say("height", figure(rounds[shown - 1]?.height ?? 0));
   say("move", round ? describe(round) : review.ending);
   slider.valueAsNumber = shown;
-  find("cursor", HTMLElement).style.left = `${(100 * shown) / Math.max(1, rounds.length)}%`;
+  byId("cursor", HTMLElement).style.left = `${(100 * shown) / Math.max(1, rounds.length)}%`;
   document.querySelectorAll("#mistakes button").forEach((button, rank) => {
     button.setAttribute("aria-current", String(review.mistakes[rank] === shown + 1));
   });
@@ -169,7 +169,7 @@ function togglePlay() {
 }
 
 function fillLists() {
-  const list = find("mistakes", HTMLElement);
+  const list = byId("mistakes", HTMLElement);
   for (const number of review.mistakes) {
     const { piece, regret } = rounds[number - 1];
     const button = list.appendChild(document.createElement("li")).appendChild(document.createElement("button"));
@@ -179,18 +179,18 @@ function fillLists() {
   }
   if (review.mistakes.length === 0) list.appendChild(document.createElement("li")).append("None found.");
   for (const [cause, points] of review.losses) {
-    const row = find("losses", HTMLTableElement).insertRow();
+    const row = byId("losses", HTMLTableElement).insertRow();
     row.insertCell().append(figure(points, 1));
     row.insertCell().append(cause);
   }
 }
 
 function listen() {
-  find("play", HTMLElement).addEventListener("click", togglePlay);
-  find("back", HTMLElement).addEventListener("click", () => jump(shown - 1));
-  find("forward", HTMLElement).addEventListener("click", () => jump(shown + 1));
+  byId("play", HTMLElement).addEventListener("click", togglePlay);
+  byId("back", HTMLElement).addEventListener("click", () => jump(shown - 1));
+  byId("forward", HTMLElement).addEventListener("click", () => jump(shown + 1));
   slider.addEventListener("input", () => jump(slider.valueAsNumber));
-  const plot = find("plot", HTMLElement);
+  const plot = byId("plot", HTMLElement);
   /** @param {PointerEvent} event */
   const scrub = (event) => {
     if (event.buttons === 1) jump((event.offsetX / plot.clientWidth) * rounds.length);

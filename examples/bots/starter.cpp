@@ -1,5 +1,5 @@
 // A starter Tetris bot. It tries every move and keeps the stack low, flat and free of holes.
-// It survives, but clears rows one at a time. To score more, change `cost`.
+// It clears rows one at a time, and often tops out. To score more, change `cost`.
 //
 //     g++ -std=c++20 -O2 -o starter starter.cpp
 

@@ -30,7 +30,8 @@ pub struct Package(BTreeMap<String, Vec<u8>>);
 impl Package {
     pub fn dice(seed: u64, cases: u64) -> Result<Package> {
         let statement = include_str!("../../assets/statements/dice.tex");
-        let mut package = Package::new(Problem::Dice, "Biased Dice", "ICPC Japan Domestic 2012, problem C", statement);
+        let mut package =
+            Package::new(Problem::Dice, seed, "Biased Dice", "ICPC Japan Domestic 2012, problem C", statement);
         package.add_cases::<DiceCase>(
             Problem::Dice,
             seed,
@@ -50,7 +51,7 @@ impl Package {
     pub fn schedule(seed: u64, cases: u64) -> Package {
         let statement = include_str!("../../assets/statements/schedule.tex");
         let mut package =
-            Package::new(Problem::Schedule, "Schedule", "St Petersburg school team contest 2017", statement);
+            Package::new(Problem::Schedule, seed, "Schedule", "St Petersburg school team contest 2017", statement);
         package.add_cases::<Question>(
             Problem::Schedule,
             seed,
@@ -63,7 +64,8 @@ impl Package {
 
     pub fn tetris(seed: u64, games: u64) -> Result<Package> {
         let statement = include_str!("../../assets/statements/tetris.tex").replace("GAMES", &games.to_string());
-        let mut package = Package::new(Problem::Tetris, "Interactive Tetris", "JFP12 (SPOJ TETRISIN)", &statement);
+        let mut package =
+            Package::new(Problem::Tetris, seed, "Interactive Tetris", "JFP12 (SPOJ TETRISIN)", &statement);
         package
             .add("problem.yaml", "type: scoring\nvalidation: custom interactive score\ngrading:\n  objective: max\n");
         package.add("data/testdata.yaml", "on_reject: continue\nrange: 0 inf\ngrader_flags: ignore_sample\n");
@@ -100,9 +102,12 @@ impl Package {
         Ok(package)
     }
 
-    fn new(problem: Problem, title: &str, source: &str, statement: &str) -> Package {
+    fn new(problem: Problem, seed: u64, title: &str, source: &str, statement: &str) -> Package {
         let mut package = Package::default();
-        package.add("problem.yaml", format!("name: {title}\nsource: {source}\n"));
+        // The id is public, so it comes from a stream that the secret data does not use.
+        let mut random = Random::stream(seed, 1 + problem as u64);
+        let id = uuid::Builder::from_random_bytes(std::array::from_fn(|_| random.below(256) as u8)).into_uuid();
+        package.add("problem.yaml", format!("name: {title}\nsource: {source}\nuuid: {id}\n"));
         package.add("problem_statement/problem.en.tex", statement);
         package.add("input_validators/validate/validate.rs", program(problem, include_str!("programs/validator.rs")));
         package

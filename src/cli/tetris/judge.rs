@@ -72,7 +72,13 @@ impl Judge {
             Ok(Some((GameResult::new(&bot, &hand, &played), details)))
         };
         // With --json, stdout holds nothing but the results.
-        let tell = |text: String| if self.running.json { Ok(note(text)) } else { print(text).map(drop) };
+        let tell = |text: String| {
+            if self.running.json {
+                note(text);
+                return Ok(Exit::Done);
+            }
+            print(text)
+        };
         let (mut results, mut failures) = (Vec::new(), 0);
         in_order(games, self.running.jobs(), play, |(result, details)| {
             if self.running.json {

@@ -46,7 +46,7 @@ impl Playing {
             let mut file = Vec::new();
             source.take(LARGEST_WEIGHTS).read_to_end(&mut file)?;
             let name = format!("{} with weights {:016x}", builtin.name(), checksum(&file));
-            anyhow::Ok(HousePlayer { builtin, network: Some(accelerate(Network::from_bytes(&file)?)), name })
+            anyhow::Ok(HousePlayer { builtin, network: Some(Box::new(accelerate(Network::from_bytes(&file)?))), name })
         })
     }
 }

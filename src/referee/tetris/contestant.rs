@@ -17,7 +17,7 @@ use std::time::{Duration, Instant};
 /// A built-in player, perhaps with someone's own weights.
 pub struct HousePlayer {
     pub builtin: Builtin,
-    pub network: Option<Network>,
+    pub network: Option<Box<Network>>,
     /// Its name in results: with its own weights, that includes their checksum.
     pub name: String,
 }

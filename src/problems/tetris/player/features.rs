@@ -163,7 +163,7 @@ impl Well {
         }
         let floor = seen.trailing_zeros() as usize;
         // Adding 127 to a byte sets its top bit unless the byte is zero.
-        let lowest = !((packed(board) ^ ONES * floor as u128) + ONES * 127) & ONES * 128;
+        let lowest = !((packed(board) ^ (ONES * floor as u128)) + ONES * 127) & (ONES * 128);
         Well {
             column: 15 - lowest.leading_zeros() as usize / 8,
             floor,

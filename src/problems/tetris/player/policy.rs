@@ -85,8 +85,8 @@ impl<'a> Surface<'a> {
             self.select(piece, rotation, &mut rows);
             for column in 0..(COLUMNS + 1 - piece.shape(rotation).width).min(COLUMNS) {
                 let mut own = [0; TABLES];
-                for table in 0..TABLES {
-                    own[table] = rows[table][column] as u16;
+                for (own, rows) in own.iter_mut().zip(&rows) {
+                    *own = rows[column] as u16;
                 }
                 visit(Placement::trusted(piece, rotation, column), own);
             }
@@ -133,7 +133,7 @@ impl<'a> Surface<'a> {
             rows[2][column] = RIGHT.at([id, right_side, clip(far_right - right, 2), 0]);
             rows[3][column] = COLUMN.at([id, COLUMNS as i16 - 1 + column as i16 - well, 0, 0]);
             rows[4][column] = EFFECT.at([id, covered.min(5), cleared.min(2), 0]);
-            rows[5][column] = LEVEL.at([id, (row + 4 - base).max(0).min(9), covered.min(1), 0]);
+            rows[5][column] = LEVEL.at([id, (row + 4 - base).clamp(0, 9), covered.min(1), 0]);
             rows[6][column] = CONTEXT.at([cleared, covered.min(2), (base / 3).min(5), dirt]);
             rows[7][column] = REACH.at([(row + shape.height as i16 - cleared).min(21), 0, 0, 0]);
         }

@@ -127,7 +127,7 @@ impl<'a> Search<'a> {
     fn deepen(&mut self, position: &Position, outlook: Outlook, effort: f32) -> f32 {
         let expansion = self.expand(position, outlook);
         let pieces = &expansion.best[outlook.first_piece()..];
-        let stakes = |cost: f32| cost.max(2.0).min(TOP_OUT_LOSS);
+        let stakes = |cost: f32| cost.clamp(2.0, TOP_OUT_LOSS);
         let all_stakes: f32 = pieces.iter().map(|[first, _]| stakes(first.cost)).sum();
         let mut total = 0.0;
         for [first, second] in pieces {
