@@ -1,6 +1,6 @@
 //! `judge`, for Dice and Schedule.
 
-use super::files::{note, print, progress, save, Input};
+use super::files::{keeping_failure, note, print, progress, save, Input};
 use super::options::{seconds, Running};
 use super::Exit;
 use crate::referee::cases::shrink::{shrink, Shrunk};
@@ -72,15 +72,16 @@ impl Judge {
 
         survey.warning.iter().for_each(|warning| note(format_args!("warning: {warning}\n")));
         let saved = self.save.as_ref().zip(failure.as_ref()).map(|(path, (_, shrunk))| save(path, shrunk.case.input()));
-        print(match &failure {
+        let printed = print(match &failure {
             _ if self.running.json => as_json(&survey, failure.as_ref()),
             Some((name, shrunk)) => report(name, shrunk, &survey, explain(&shrunk.case)),
             None => {
                 let (cases, slowest) = (count(survey.passed, "case", "cases"), survey.slowest.as_secs_f64());
                 format!("{} on {cases}; the slowest took {slowest:.3} s.\n", Verdict::Accepted.painted())
             }
-        })?;
+        });
         saved.transpose()?;
+        keeping_failure(failure.is_some(), printed)?;
         Ok(match failure {
             _ if interrupt::requested() => Exit::Interrupted,
             Some(_) => Exit::Failed,

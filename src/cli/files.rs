@@ -2,6 +2,7 @@
 
 use super::Exit;
 use crate::problems::input::error::Error;
+use crate::referee::os::{STDIN_PATH, STDOUT_PATH};
 use crate::text::{printable, BAD, GOOD};
 use anstream::AutoStream;
 use anyhow::{anyhow, ensure, Context, Result};
@@ -34,6 +35,14 @@ pub fn print(text: impl Display) -> Result<Exit> {
     let mut stdout = AutoStream::auto(io::stdout().lock());
     stdout.write_all(text.to_string().as_bytes()).and_then(|()| stdout.flush()).map_err(output_error)?;
     Ok(Exit::Done)
+}
+
+/// `outcome`, except that a closed stdout does not hide a failure that is already known.
+pub fn keeping_failure(failed: bool, outcome: Result<Exit>) -> Result<Exit> {
+    match outcome {
+        Err(error) if failed && error.is::<StdoutClosed>() => Ok(Exit::Failed),
+        outcome => outcome,
+    }
 }
 
 /// Writes to stderr. If that fails there is nowhere left to say so.
@@ -120,8 +129,8 @@ impl Input {
 
     /// Refuses to let `output` replace this file.
     pub fn protect_from(&self, output: Option<&Path>) -> Result<()> {
-        let real = |path: &Path| fs::canonicalize(path).ok().filter(|path| path.is_file());
-        let same = output.and_then(real).is_some_and(|output| Some(output) == real(&self.path));
+        let input = if self.is_stdin() { Path::new(STDIN_PATH) } else { &self.path };
+        let same = output.is_some_and(|output| is_same_file(input, output));
         ensure!(!same, "{} is the input too; name another file for the output", self.name());
         Ok(())
     }
@@ -143,9 +152,17 @@ impl<W: Write> Write for Watched<W> {
     }
 }
 
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    let real = |path| fs::canonicalize(path).ok().filter(|path| path.is_file());
+    real(a).is_some_and(|a| Some(a) == real(b))
+}
+
 /// Writes a file whole or not at all.
 pub fn save(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     let write = || {
+        if is_same_file(path, Path::new(STDOUT_PATH)) {
+            return io::stdout().write_all(content.as_ref());
+        }
         // A device or a pipe cannot be replaced, and a link should stay a link.
         if path.exists() && !path.is_file() {
             return fs::write(path, content);

@@ -1,6 +1,6 @@
 //! `package`, for all three problems.
 
-use super::files::print;
+use super::files::{note, print};
 use super::Exit;
 use crate::export::package::Package;
 use anyhow::Result;
@@ -29,6 +29,10 @@ impl Destination {
     pub fn write(&self, build: impl FnOnce(u64) -> Result<Package>) -> Result<Exit> {
         let seed = self.seed.map_or_else(getrandom::u64, Ok)?;
         let files = build(seed)?.write(&self.directory)?;
+        let name = self.directory.canonicalize()?.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        if !name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit()) {
+            note("warning: Kattis takes only lower-case letters and digits in the directory's name\n");
+        }
         print(format_args!(
             "Wrote {files} files to {}.\nThe secret data came from --seed {seed}. Keep that from the contestants.\n",
             self.directory.display()

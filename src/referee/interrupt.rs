@@ -9,7 +9,7 @@ static REQUESTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 /// From now on, the signals set the flag instead of ending this process.
 pub fn catch() -> io::Result<()> {
-    for &signal in [SIGINT, SIGTERM].iter().chain(super::os::OTHER_INTERRUPTS) {
+    for &signal in [SIGINT, SIGTERM].iter().chain(super::os::other_interrupts()) {
         signal_hook::flag::register(signal, Arc::clone(&REQUESTED))?;
     }
     Ok(())

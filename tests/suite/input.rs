@@ -132,6 +132,18 @@ fn a_closed_stdout_ends_quietly() {
     }
 }
 
+#[test]
+#[cfg(target_os = "linux")]
+fn a_redirected_file_is_never_replaced() {
+    use crate::support::{quoted, TUMBLE};
+    let desk = Desk::new();
+    desk.write("in.txt", DICE);
+    let shell = |line: &str| desk.run(&format!("sh -c {}", quoted(&format!("{} dice explain {line}", quoted(TUMBLE)))));
+    shell("--svg in.txt < in.txt").exits(2).says(&["is the input too"]);
+    shell("in.txt --svg /dev/stdout > out.txt").exits(0);
+    assert!(desk.read("out.txt").contains("</svg>") && desk.read("out.txt").contains("Dataset 1"));
+}
+
 proptest! {
     #![proptest_config(seeded(2_000))]
 

@@ -129,6 +129,33 @@ fn an_interrupt_keeps_the_finished_games() {
 }
 
 #[test]
+fn a_bad_reply_is_still_bad_in_the_record() {
+    for (reply, shown) in
+        [(r"'a\b'", r#" "a\\b":"#), ("''", "expected two"), ("'# 0 0'", "# 0 0"), ("'0 11'", "sticks out")]
+    {
+        let desk = Desk::new();
+        judge_at(&desk, "--record-dir .", &format!("replies {reply}")).exits(1);
+        let review = desk.run("tumble tetris explain game.txt").ok();
+        assert!(review.lines().any(|line| line.contains("bad reply on line 12") && line.contains(shown)), "{review}");
+    }
+}
+
+#[test]
+fn a_hang_up_under_nohup_is_ignored() {
+    let bot = quoted(&format!("kill -HUP $PPID; exec {} pads", bot()));
+    let ran = run(&format!("nohup {} tetris judge --games 3 --jobs 1 --json -- sh -c {bot}", quoted(TUMBLE)));
+    assert_eq!(ran.json_lines().len(), 3);
+}
+
+#[test]
+fn a_closed_stdout_does_not_hide_a_failure() {
+    for line in ["tumble tetris judge -- true", "tumble tetris judge --json -- true", "tumble dice judge -- true"] {
+        let (desk, (_, closed)) = (Desk::new(), std::io::pipe().unwrap());
+        assert_eq!(desk.command(line).stdout(closed).status().unwrap().code(), Some(1), "{line}");
+    }
+}
+
+#[test]
 fn results_depend_on_neither_the_jobs_nor_the_process() {
     let games = |options: &str| -> Vec<Value> {
         let mut games = run(&format!("tumble tetris judge --seed 3 --games 3 --json {options}")).exits(0).json_lines();

@@ -2,9 +2,9 @@
 
 use crate::support::{feed, run, Desk};
 
-/// Eight rows are ready but for the last column, and the last reply is `reply` to an I.
+/// Sixteen rows are ready but for the last column, and the last reply is `reply` to an I.
 fn tetris_ready(reply: &str) -> String {
-    (0..11).map(|column| format!("1\n1 {column}\n").repeat(2)).collect::<String>() + &format!("1\n{reply}\n0\n")
+    (0..11).map(|column| format!("1\n1 {column}\n").repeat(4)).collect::<String>() + &format!("1\n{reply}\n0\n")
 }
 
 #[test]
@@ -20,12 +20,12 @@ fn a_recorded_game_replays_to_the_same_board_and_score() {
 
 #[test]
 fn a_blunder_is_shown_beside_a_better_move() {
-    feed("tumble tetris explain --round 23", tetris_ready("0 8")).exits(0).says(&["played 0 8", "preferred 1 11"]);
-    feed("tumble tetris explain --round 23", tetris_ready("3 11")).exits(0).says(&["no better move", "Score 8"]);
-    for round in [0, 24] {
+    feed("tumble tetris explain --round 45", tetris_ready("0 8")).exits(0).says(&["played 0 8", "preferred 1 11"]);
+    feed("tumble tetris explain --round 45", tetris_ready("3 11")).exits(0).says(&["no better move", "Score 8"]);
+    for round in [0, 46] {
         feed(&format!("tumble tetris explain --round {round}"), tetris_ready("0 8"))
             .exits(2)
-            .says(&["it has 23 rounds"]);
+            .says(&["it has 45 rounds"]);
     }
 }
 
@@ -33,6 +33,8 @@ fn a_blunder_is_shown_beside_a_better_move() {
 fn a_game_that_ends_badly_opens_and_says_so() {
     for (game, ending) in [
         ("# mine\n1\n0 0\n", "cut short after round 1"),
+        ("# tumble-game 1\n", "cut short after round 0"),
+        ("1\n0 0\n0\n", "pieces ran out after round 1"),
         ("1\n0 0\n2\n", "cut short: in round 2, piece 2 got no reply"),
         ("1\n0 0\n2\n7 0\n3\n", "bad reply on line 4: in round 2"),
     ] {

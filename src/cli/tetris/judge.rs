@@ -1,7 +1,7 @@
 //! `tumble tetris judge`.
 
 use super::options::{Dealing, Playing};
-use crate::cli::files::{note, print, progress, save};
+use crate::cli::files::{keeping_failure, note, print, progress, save};
 use crate::cli::options::Running;
 use crate::cli::Exit;
 use crate::deal::Deal;
@@ -12,7 +12,6 @@ use crate::referee::tetris::contestant::{Contestant, Played};
 use crate::referee::tetris::results::{GameResult, Hand};
 use crate::referee::tetris::summary::Summary;
 use crate::referee::tetris::transcript;
-use crate::referee::verdict::Verdict;
 use crate::text::{printable, shell_word};
 use anyhow::{Context, Result};
 use clap::ArgGroup;
@@ -26,6 +25,7 @@ const FAILURES_IN_FULL: usize = 3;
 
 #[derive(clap::Args)]
 #[command(
+    override_usage = "tumble tetris judge [OPTIONS] (--player <NAME> | -- <COMMAND>...)",
     group(ArgGroup::new("bot").args(["player", "command"]).required(true)),
     mut_arg("player", |player| player.help("Judge a built-in player, in process")),
     mut_arg("weights", |weights| weights.conflicts_with("command")),
@@ -49,6 +49,12 @@ pub struct Judge {
 
 impl Judge {
     pub fn run(self) -> Result<Exit> {
+        let mut failures = 0;
+        let outcome = self.play_all(&mut failures);
+        keeping_failure(failures > 0, outcome)
+    }
+
+    fn play_all(&self, failures: &mut usize) -> Result<Exit> {
         let contestant = match self.playing.player {
             Some(_) => Contestant::House(self.playing.load()?, self.running.time_limit.unwrap_or(USUAL_TIME_LIMIT)),
             None => Contestant::Program(self.running.program(USUAL_TIME_LIMIT)?),
@@ -79,14 +85,14 @@ impl Judge {
             }
             print(text)
         };
-        let (mut results, mut failures) = (Vec::new(), 0);
+        let mut results = Vec::new();
         in_order(games, self.running.jobs(), play, |(result, details)| {
+            *failures += usize::from(details.is_some());
             if self.running.json {
                 bar.suspend(|| print(serde_json::to_string(&result)? + "\n"))?;
             }
             if let (Some(details), Some(reason)) = (details, &result.reason) {
-                failures += 1;
-                let details = if failures <= FAILURES_IN_FULL { &details } else { "" };
+                let details = if *failures <= FAILURES_IN_FULL { &details } else { "" };
                 bar.suspend(|| {
                     tell(format!("{} on {}: {reason}.\n{details}", result.verdict.painted(), result.label()))
                 })?;
@@ -105,17 +111,20 @@ impl Judge {
         if let Some(worst) = summary.worst() {
             tell(format!("To record the worst game:\n  {}\n", self.command(worst.seed, " --record-dir games")))?;
         }
-        Ok(match results.iter().all(|result| result.verdict == Verdict::Accepted) {
+        Ok(match *failures {
             _ if partial => Exit::Interrupted,
-            true => Exit::Done,
-            false => Exit::Failed,
+            0 => Exit::Done,
+            _ => Exit::Failed,
         })
     }
 
     /// What follows the first line of a failure's report.
     fn details(&self, hand: &Hand, played: &Played) -> String {
         let hint = match played.run.timed_out_idle() && self.playing.player.is_none() {
-            true => "It was mostly waiting. Flush stdout after each reply, read one line at a time, and exit on 0.\n",
+            true => {
+                "It used little CPU. Flush stdout after each reply, read one line at a time, and exit on 0.\n\
+                     If it does all that, the machine may be busy: try fewer --jobs.\n"
+            }
             false => "",
         };
         let grid = Grid::after(&played.record.moves);

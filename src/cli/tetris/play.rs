@@ -2,7 +2,7 @@
 
 use super::options::{Dealing, Playing};
 use super::watch::watch;
-use crate::cli::files::{print, save};
+use crate::cli::files::{note, print, save};
 use crate::cli::Exit;
 use crate::explain::tetris::grid::Grid;
 use crate::explain::tetris::losses::headline;
@@ -50,6 +50,10 @@ impl Play {
         let saved = self.record.map(|path| save(&path, transcript::write(&house.name, &hand, &record, None)));
         print(format_args!("{}{}\nPlayed by {title}.\n", Grid::after(&record.moves), headline(&record.game)))?;
         saved.transpose()?;
-        Ok(if interrupt::requested() { Exit::Interrupted } else { Exit::Done })
+        if interrupt::requested() {
+            note("Interrupted: this is a partial game.\n");
+            return Ok(Exit::Interrupted);
+        }
+        Ok(Exit::Done)
     }
 }

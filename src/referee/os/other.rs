@@ -5,7 +5,13 @@ use std::io::{self, BufRead, Read};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-pub const OTHER_INTERRUPTS: &[i32] = &[];
+pub fn other_interrupts() -> &'static [i32] {
+    &[]
+}
+
+/// The files behind the standard streams have no names here.
+pub const STDIN_PATH: &str = "";
+pub const STDOUT_PATH: &str = "";
 
 /// Wall time, for want of a thread's clock.
 pub fn thread_time() -> Duration {

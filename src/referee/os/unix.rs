@@ -7,7 +7,19 @@ use std::io::{self, BufRead, BufReader};
 use std::os::fd::AsFd;
 use std::time::Duration;
 
-pub const OTHER_INTERRUPTS: &[i32] = &[SIGHUP, SIGQUIT];
+/// The signals besides SIGINT and SIGTERM that should end a run. Under `nohup`, a hang-up should not.
+pub fn other_interrupts() -> &'static [i32] {
+    #[cfg(target_os = "linux")]
+    if procfs::process::Process::myself().and_then(|us| us.status()).is_ok_and(|us| us.sigign >> (SIGHUP - 1) & 1 == 1)
+    {
+        return &[SIGQUIT];
+    }
+    &[SIGHUP, SIGQUIT]
+}
+
+/// Names that lead to the files behind the standard streams.
+pub const STDIN_PATH: &str = "/dev/stdin";
+pub const STDOUT_PATH: &str = "/dev/stdout";
 
 /// The CPU time that this thread has used.
 pub fn thread_time() -> Duration {

@@ -16,21 +16,31 @@ const LONGEST_COMMENT: usize = 1 << 20;
 const NOTES: [&str; 3] = ["bot:", "deal:", "verdict:"];
 
 pub fn write(bot: &str, hand: &Hand, record: &Record, failure: Option<&Failure>) -> String {
-    let verdict =
-        failure.map_or(Verdict::Accepted.to_string(), |failure| format!("{}, {}", failure.verdict, failure.reason));
+    let stopped = record.fault.is_none() && !record.game.is_over() && record.moves.len() < hand.pieces.len();
+    let verdict = match failure {
+        Some(failure) => format!("{}, {}", failure.verdict, failure.reason),
+        None if stopped => "none, since the game was stopped".to_string(),
+        None => Verdict::Accepted.to_string(),
+    };
     let notes = [printable(bot), hand.to_string(), verdict];
     let mut text = format!("# {SIGNATURE} {VERSION}\n");
     text.extend(NOTES.iter().zip(notes).map(|(key, note)| format!("# {key} {note}\n")));
     text.extend(record.moves.iter().map(|placement| format!("{}\n{placement}\n", placement.piece().number())));
     text + &match &record.fault {
-        Some(Fault::BadReply { piece, text, .. }) => {
-            // Quoted, a blank line or one that starts with # is still a reply when it is read back.
-            let reply =
-                two_numbers(text).map_or_else(|| quote(text), |(rotation, column)| format!("{rotation} {column}"));
-            format!("{}\n{reply}\n", piece.number())
-        }
+        Some(Fault::BadReply { piece, text, .. }) => format!("{}\n{}\n", piece.number(), bad_reply(text)),
         Some(Fault::NoReply { piece, .. }) => format!("{}\n", piece.number()),
+        None if stopped => String::new(),
         Some(Fault::ExtraOutput { .. }) | None => "0\n".to_string(),
+    }
+}
+
+/// A line that is the same bad reply when it is read back: plain text as it is, and the rest quoted.
+fn bad_reply(text: &[u8]) -> String {
+    let is_plain = text.iter().all(|byte| (b' '..=b'~').contains(byte)) && text.len() < LONGEST_REPLY;
+    match (two_numbers(text), text.trim_ascii_start().first()) {
+        (Some((rotation, column)), _) => format!("{rotation} {column}"),
+        (None, Some(&first)) if is_plain && first != b'#' => String::from_utf8_lossy(text).into_owned(),
+        _ => quote(text),
     }
 }
 
@@ -42,17 +52,22 @@ pub struct Transcript {
     pub notes: Vec<String>,
     /// The line of a bad reply. Nothing after it is read.
     pub bad_line: Option<u64>,
+    /// Whether the judge's closing 0 is there.
+    pub closed: bool,
+    /// Whether the file says that it is a game, so that it needs no move to show it.
+    signed: bool,
 }
 
 impl Transcript {
     pub fn read(input: impl BufRead) -> Result<Transcript, Error> {
         let mut reader = Reader::new(input, Layout::Typed);
         let mut transcript = Transcript::default();
-        while transcript.skip_comments(&mut reader)? || transcript.record.moves.is_empty() {
+        while transcript.skip_comments(&mut reader)? || (transcript.record.moves.is_empty() && !transcript.signed) {
             let Some(piece) = read_piece(&mut reader)? else {
                 reader.end_line()?;
                 transcript.skip_comments(&mut reader)?;
                 reader.end_input("the closing 0")?;
+                transcript.closed = true;
                 break;
             };
             if transcript.record.game.is_over() {
@@ -88,6 +103,7 @@ impl Transcript {
                         reader.reject(&format!("{SIGNATURE} {VERSION}, the only version that this release reads"))
                     );
                 }
+                Some(SIGNATURE) => self.signed = true,
                 Some(key) if NOTES.contains(&key) && self.notes.len() < NOTES.len() => {
                     self.notes.push(printable(&comment.chars().take(500).collect::<String>()));
                 }
