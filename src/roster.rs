@@ -61,16 +61,16 @@ impl Builtin {
     /// How much it searches, if it is a learned player.
     #[doc(hidden)]
     pub fn budget(self) -> Option<Budget> {
-        let (price, allowance) = match self {
-            Self::Fast => (0.01, 6),
-            Self::Strong => (0.0002, 60),
-            Self::Max => (0.00001, 600),
-            Self::MiniFast => (0.01, 8),
-            Self::Mini => (0.001, 40),
-            Self::MiniMax => (0.0001, 200),
+        let (price, allowance, breadth) = match self {
+            Self::Fast => (0.01, 7, 3.0),
+            Self::Strong => (0.0005, 50, 4.0),
+            Self::Max => (0.00003, 300, 5.5),
+            Self::MiniFast => (0.015, 6, 3.0),
+            Self::Mini => (0.0035, 25, 3.5),
+            Self::MiniMax => (0.0002, 120, 5.0),
             Self::Dellacherie => return None,
         };
-        Some(Budget { price, allowance })
+        Some(Budget { price, allowance, breadth })
     }
 
     pub(crate) fn is_mini(self) -> bool {

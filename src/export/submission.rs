@@ -18,7 +18,7 @@ pub fn exact(problem: Problem) -> String {
 pub fn tetris(player: Builtin) -> Result<String> {
     let budget = player.budget().filter(|_| player.is_mini()).context("only the mini players fit in a submission")?;
     let main = include_str!("programs/tetris_solution.rs")
-        .replace("Budget { price: 1.0, allowance: 0 }", &format!("{budget:?}"))
+        .replace("Budget { price: 1.0, allowance: 0, breadth: 0.0 }", &format!("{budget:?}"))
         .replace("&str = \"\"", "&str = \"WEIGHTS\"");
     let code = minify(&bundle(&main, &[TETRIS_RULES, TETRIS_PLAYER]))?;
     let header = format!(

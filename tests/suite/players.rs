@@ -6,7 +6,9 @@ use tumble::tetris::{Builtin, Deal, Game, Piece, Placement, ROUNDS};
 use tumble::unstable::player::features::Features;
 use tumble::unstable::player::learned::Learned;
 use tumble::unstable::player::network::Network;
+use tumble::unstable::player::outlook::Outlook;
 use tumble::unstable::player::position::Position;
+use tumble::unstable::player::search::Search;
 use tumble::unstable::player::weights::checksum;
 
 const FULL: &[u8] = include_bytes!("../../weights/full.net");
@@ -28,11 +30,27 @@ fn each_player_makes_its_pinned_moves() {
 }
 
 #[test]
-fn fast_stays_above_its_floor_and_cashes_in_at_the_end() {
+fn fast_stays_above_its_floor() {
     let games = [0, 1, 2, 3, 4].map(|seed| play(&mut *Builtin::Fast.player(), Deal::Uniform.pieces(seed)).0);
     assert!(games.iter().map(Game::score).sum::<u32>() >= 5 * 6_670, "{:?}", games.map(|game| game.score()));
-    let cells_left = |game: &Game| game.board().columns().iter().map(|column| column.count_ones()).sum::<u32>();
-    assert!(games.iter().map(cells_left).sum::<u32>() <= 5 * 36, "{:?}", games.each_ref().map(cells_left));
+}
+
+#[test]
+fn knowing_that_the_end_is_near_is_worth_points() {
+    let (network, budget) = (Builtin::Fast.network(), Builtin::Fast.budget().unwrap());
+    // The points of forty short games, when the search is told that they last `length` rounds.
+    let points = |length: u32| -> u32 {
+        let score = |seed| {
+            let (mut game, mut search) = (Game::new(), Search::new(network, budget));
+            for piece in Deal::Uniform.pieces(seed).take(100) {
+                let outlook = Outlook::new(length - 1 - game.rounds(), 0);
+                game.play(search.best(&Position::of(&game), piece, outlook)).unwrap();
+            }
+            game.score()
+        };
+        (0..40).map(score).sum()
+    };
+    assert!(points(100) > points(ROUNDS) + 40 * 3, "{} against {}", points(100), points(ROUNDS));
 }
 
 #[test]
@@ -84,7 +102,7 @@ fn without_any_i_the_players_survive() {
 
 #[test]
 fn hostile_pieces_get_legal_moves_within_the_allowance() {
-    for builtin in [Builtin::Fast, Builtin::Mini] {
+    for builtin in [Builtin::Fast, Builtin::MiniFast] {
         let long_waits =
             uniform_among(&Piece::ALL[1..], 0).zip(1..).map(|(piece, n)| if n % 61 == 0 { Piece::I } else { piece });
         let sequences: [Box<dyn Iterator<Item = Piece>>; 4] = [
@@ -96,8 +114,8 @@ fn hostile_pieces_get_legal_moves_within_the_allowance() {
         for pieces in sequences {
             let budget = builtin.budget().unwrap();
             let mut player = Learned::new(builtin.network(), budget);
-            let (game, _) = play(&mut player, pieces.take(1_500));
-            assert!(player.search.expansions() <= budget.allowance as u64 * u64::from(game.rounds() + 1_000));
+            let (game, _) = play(&mut player, pieces.take(3_000));
+            assert!(player.search.expansions() <= budget.allowance as u64 * u64::from(game.rounds() + 2_200));
         }
     }
 }

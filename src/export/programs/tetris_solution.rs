@@ -7,7 +7,7 @@ use std::io::{self, Read, Write};
 
 // The bundler fills these in.
 const WEIGHTS: &str = "";
-const BUDGET: Budget = Budget { price: 1.0, allowance: 0 };
+const BUDGET: Budget = Budget { price: 1.0, allowance: 0, breadth: 0.0 };
 
 /// Each two characters from `#` on are thirteen bits, in base 91.
 fn unpack(text: &str) -> Vec<u8> {

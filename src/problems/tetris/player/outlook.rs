@@ -4,6 +4,8 @@ use super::position::ROW_WORTH;
 
 /// From this many rounds before the end, the stack is cashed in.
 const ENDGAME: u32 = 63;
+/// With this many rounds left, a row has an even chance of never being cleared.
+const CASHING_IN: f32 = 12.0;
 /// After this many pieces without an I, the player stops expecting one. Uniform pieces do that
 /// about once in seven games.
 const FAMINE: u32 = 60;
@@ -25,7 +27,7 @@ impl Outlook {
             ROW_WORTH
         } else if rounds_left < ENDGAME {
             // The chance that a row not cleared now never will be.
-            let soon = rounds_left as f32 / 12.0;
+            let soon = rounds_left as f32 / CASHING_IN;
             ROW_WORTH / (1.0 + soon * soon)
         } else {
             0.0

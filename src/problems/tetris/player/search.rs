@@ -10,9 +10,13 @@ use super::outlook::Outlook;
 use super::policy::{Surface, NAT};
 use super::position::{Position, TOP_OUT_LOSS};
 
-pub const fn knob(n: usize) -> f32 {
-    [0.012, 0.25, 7.0, 4.5, 2.0, 0.02, 1.0, 12.0, 1.0, 1.0, 0.0, 8.0][n]
-}
+/// The effort of each pass against the one before: one ply more.
+const GROWTH: f32 = 7.0;
+/// What the first pass may change in a cost, as a share of it, and each later pass against the last.
+const FIRST_DOUBT: f32 = 0.012;
+const DOUBT_LEFT: f32 = 0.5;
+/// The move in hand is one shortlist against seven for an expansion, so it can be this much broader.
+const ROOT_BREADTH: f32 = 3.0;
 
 /// How much a player thinks.
 #[derive(Clone, Copy, Debug)]
@@ -21,6 +25,8 @@ pub struct Budget {
     pub price: f32,
     /// The most expansions a round, on average, however dangerous the game.
     pub allowance: i64,
+    /// How far below its favourite, in nats, the policy lets a placement be.
+    pub breadth: f32,
 }
 
 /// A move and the points that it stands to lose, now and later.
@@ -30,16 +36,18 @@ struct Choice {
     cost: f32,
 }
 
-/// The two best moves for each piece on one board.
+/// The three best moves for each piece on one board.
 #[derive(Clone, Copy)]
 struct Expansion {
     key: u64,
-    best: [[Choice; 2]; 7],
+    best: [[Choice; 3]; 7],
 }
 
 const REMEMBERED: usize = 1 << 13;
 /// An unspent allowance is kept for this many rounds, to be spent in an emergency.
-const SAVED_ROUNDS: i64 = 200;
+const SAVED_ROUNDS: i64 = 2_000;
+/// One pass takes at most this part of the savings, since an emergency lasts many rounds.
+const SHARES: i64 = 8;
 
 pub struct Search<'a> {
     network: &'a Network,
@@ -74,33 +82,34 @@ impl<'a> Search<'a> {
     pub fn best(&mut self, position: &Position, piece: Piece, outlook: Outlook) -> Placement {
         let raised = outlook.pretended_rows(position.board.height());
         let position = &Position { board: position.board.raised(raised), ..*position };
-        let Budget { price, allowance } = self.budget;
+        let Budget { price, allowance, breadth } = self.budget;
         self.savings = (self.savings + allowance).min(allowance * SAVED_ROUNDS);
         let mut choices = std::mem::take(&mut self.choices);
         choices.clear();
-        let margin = self.margin(position, knob(3), outlook);
+        let margin = self.margin(position, breadth + ROOT_BREADTH, outlook);
         for placement in self.network.shortlist(&Surface::of(&position.board), piece, margin) {
             choices.push(Choice { placement, cost: self.cost(position, placement, outlook, 0.0) });
         }
         let mut effort = 1.0;
-        // What the next pass may change in a cost, as a share of that cost.
-        let mut doubt = knob(0);
+        let mut doubt = FIRST_DOUBT;
         loop {
             choices.sort_by(|a, b| a.cost.partial_cmp(&b.cost).unwrap_or(std::cmp::Ordering::Equal));
             let best = choices[0].cost;
-            let spread = doubt * best.max(2.0) * (best / 3.0).max(1.0).powf(knob(8) - 1.0).min(3.0);
+            // The network's relative error grows with the danger. Searching there is what prevents top-outs.
+            let spread = doubt * best.max(2.0) * (best / 6.0).clamp(1.0, 8.0);
+            // A move this far behind is too unlikely to overtake to pay for the pass.
             let reach = spread * log2(spread / (effort * price));
             let contenders = choices.iter().take_while(|choice| choice.cost - best < reach).count();
             // A danger that is only pretended is not worth a search.
-            if contenders < 2 || raised > 3 || (effort as i64) * (contenders as i64) > self.savings {
+            if contenders < 2 || raised > 3 || (effort as i64) * (contenders as i64) > self.savings / SHARES {
                 break;
             }
             choices.truncate(contenders);
             for choice in &mut choices {
                 choice.cost = self.cost(position, choice.placement, outlook, effort);
             }
-            doubt *= knob(2).powf(-knob(1));
-            effort *= knob(2);
+            doubt *= DOUBT_LEFT;
+            effort *= GROWTH;
         }
         let best = choices[0].placement;
         self.choices = choices;
@@ -115,11 +124,7 @@ impl<'a> Search<'a> {
             None => 0.0,
             Some(_) if step.topped_out => 3.0 * TOP_OUT_LOSS,
             Some(next) if effort >= 1.0 => self.deepen(&step.position, next, effort),
-            Some(_) => {
-                let v = self.network.value(&step.position, &mut self.features);
-
-                (v + knob(10) * (v - knob(11)).max(0.0)).min(TOP_OUT_LOSS)
-            }
+            Some(_) => self.network.value(&step.position, &mut self.features).min(TOP_OUT_LOSS),
         }
     }
 
@@ -128,17 +133,21 @@ impl<'a> Search<'a> {
         let expansion = self.expand(position, outlook);
         let pieces = &expansion.best[outlook.first_piece()..];
         let stakes = |cost: f32| cost.clamp(2.0, TOP_OUT_LOSS);
-        let all_stakes: f32 = pieces.iter().map(|[first, _]| stakes(first.cost)).sum();
+        let all_stakes: f32 = pieces.iter().map(|moves| stakes(moves[0].cost)).sum();
         let mut total = 0.0;
-        for [first, second] in pieces {
-            let share = effort * stakes(first.cost) / all_stakes * knob(9);
+        for moves in pieces {
+            let first = moves[0].cost;
             // A piece never takes it all, so that a line always ends.
-            let share = share.min(effort / 2.0);
-            let mut cost = first.cost;
-            if share >= 1.0 || (effort >= 7.0 && knob(6) > 0.0) {
-                cost = self.cost(position, first.placement, outlook, share.max(1.0));
-                if second.cost < first.cost.max(cost) + knob(5) * stakes(first.cost) {
-                    cost = cost.min(self.cost(position, second.placement, outlook, share.max(1.0)));
+            let share = (effort * stakes(first) / all_stakes).min(effort / 2.0).max(1.0);
+            let mut cost = first;
+            if effort >= GROWTH {
+                cost = self.cost(position, moves[0].placement, outlook, share);
+                // In danger the network is less sure, and more rivals get a look.
+                let slack = (0.1 * (stakes(first) - 3.0)).max(0.06);
+                for rival in &moves[1..] {
+                    if rival.cost < first.max(cost) + slack {
+                        cost = cost.min(self.cost(position, rival.placement, outlook, share));
+                    }
                 }
             }
             total += cost.min(TOP_OUT_LOSS);
@@ -157,15 +166,17 @@ impl<'a> Search<'a> {
         self.expansions += 1;
         self.savings -= 1;
         let surface = Surface::of(&position.board);
-        let margin = self.margin(position, knob(4), outlook);
-        let mut best = [[Choice { placement: Placement::trusted(Piece::I, 0, 0), cost: f32::MAX }; 2]; 7];
+        let margin = self.margin(position, self.budget.breadth, outlook);
+        let mut best = [[Choice { placement: Placement::trusted(Piece::I, 0, 0), cost: f32::MAX }; 3]; 7];
         for (best, &piece) in best.iter_mut().zip(&Piece::ALL) {
             for placement in self.network.shortlist(&surface, piece, margin) {
                 let choice = Choice { placement, cost: self.cost(position, placement, outlook, 0.0) };
                 if choice.cost < best[0].cost {
-                    *best = [choice, best[0]];
+                    *best = [choice, best[0], best[1]];
                 } else if choice.cost < best[1].cost {
-                    best[1] = choice;
+                    *best = [best[0], choice, best[1]];
+                } else if choice.cost < best[2].cost {
+                    best[2] = choice;
                 }
             }
         }
@@ -174,9 +185,9 @@ impl<'a> Search<'a> {
         expansion
     }
 
-    /// The policy is trusted less near the top, and where rows are worth more than it was taught.
-    fn margin(&self, position: &Position, nats: f32, outlook: Outlook) -> i32 {
-        let danger = position.board.height().saturating_sub(14) as f32 * 0.6;
+    /// The policy is trusted less in danger, and where rows are worth more than it was taught.
+    fn margin(&mut self, position: &Position, nats: f32, outlook: Outlook) -> i32 {
+        let danger = 1.5 * log2(self.network.value(position, &mut self.features) / 4.0).max(0.0);
         ((nats + danger + 2.0 * outlook.row_credit()) * NAT as f32) as i32
     }
 }
