@@ -121,6 +121,13 @@ fn hostile_pieces_get_legal_moves_within_the_allowance() {
 }
 
 #[test]
+fn a_long_famine_is_searched_sparingly() {
+    let mut player = Learned::new(Builtin::Fast.network(), Builtin::Fast.budget().unwrap());
+    assert_eq!(play(&mut player, std::iter::repeat(Piece::O)).0.rounds(), ROUNDS);
+    assert!(player.search.expansions() < 26_000, "{}", player.search.expansions());
+}
+
+#[test]
 fn a_player_replies_even_when_every_move_tops_out() {
     let mut game = Game::new();
     for column in [0, 2, 4, 6, 8, 10].repeat(5) {

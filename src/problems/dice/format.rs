@@ -47,7 +47,7 @@ impl<R: BufRead> Datasets<R> {
             if !reader.next_line()? {
                 return Err(reader.unexpected(&format!("die {} of {}", index, count)));
             }
-            on_die(read_die(reader)?);
+            on_die(reader.two_digits(Die::new).map_or_else(|| read_die(reader), Ok)?);
         }
         Ok(true)
     }

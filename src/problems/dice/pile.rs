@@ -83,6 +83,9 @@ impl Pile {
     }
 
     fn way_down(&self, at: Stance) -> Option<Direction> {
-        at.die.leanings().iter().copied().find(|&way| self.height(at.cell.toward(way)) < at.level)
+        let is_lower = |way| self.height(at.cell.toward(way)) < at.level;
+        // Choosing first and testing after leaves one unpredictable branch instead of two.
+        let ways = at.die.leanings();
+        Some(ways[usize::from(!is_lower(ways[0]))]).filter(|&way| is_lower(way))
     }
 }

@@ -30,6 +30,19 @@ impl<R: BufRead> Chars<R> {
         }
     }
 
+    /// The bytes that are ready, if they are UTF-8. A failure is left for `next_char` to meet.
+    #[inline]
+    pub fn ready(&mut self) -> &[u8] {
+        let is_utf8 = self.encoding == Encoding::Utf8;
+        self.source.fill_buf().ok().filter(|_| is_utf8).unwrap_or(&[])
+    }
+
+    /// Passes over bytes that `ready` has shown.
+    #[inline]
+    pub fn skip(&mut self, bytes: usize) {
+        self.source.consume(bytes);
+    }
+
     #[inline]
     fn byte(&mut self) -> io::Result<Option<u8>> {
         let byte = self.source.fill_buf()?.first().copied();

@@ -89,6 +89,22 @@ impl<R: BufRead> Reader<R> {
         }
     }
 
+    /// A shortcut after `next_line`: takes a line of exactly two digits and one space, if `parse`
+    /// accepts them. Otherwise it takes nothing, and the line must be read the long way.
+    #[inline]
+    pub fn two_digits<T>(&mut self, parse: impl FnOnce(u8, u8) -> Option<T>) -> Option<T> {
+        let first = self.ahead.flatten()?.to_digit(10)? as u8;
+        let parsed = match *self.chars.ready() {
+            [b' ', second @ b'0'..=b'9', b'\n', ..] => parse(first, second - b'0')?,
+            _ => return None,
+        };
+        self.chars.skip(3);
+        self.ahead = None;
+        self.after_return = false;
+        self.place = Place { line: self.place.line + 1, column: 1 };
+        Some(parsed)
+    }
+
     /// Checks that nothing else is on the line, and reads no further than its end.
     pub fn end_line(&mut self) -> Result<(), Error> {
         let ended = match self.layout {

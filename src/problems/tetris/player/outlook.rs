@@ -9,6 +9,8 @@ const CASHING_IN: f32 = 12.0;
 /// After this many pieces without an I, the player stops expecting one. Uniform pieces do that
 /// about once in seven games.
 const FAMINE: u32 = 60;
+/// After this many, the pieces are plainly not uniform.
+const LONG_FAMINE: u32 = 200;
 
 /// What the player knows beyond the board.
 #[derive(Clone, Copy, Debug)]
@@ -16,6 +18,7 @@ pub struct Outlook {
     /// Rounds after this one.
     rounds_left: u32,
     famine: bool,
+    long_famine: bool,
     row_credit: f32,
 }
 
@@ -32,12 +35,22 @@ impl Outlook {
         } else {
             0.0
         };
-        Outlook { rounds_left, famine, row_credit }
+        Outlook { rounds_left, famine, long_famine: drought >= LONG_FAMINE, row_credit }
     }
 
     /// What clearing a row is worth beyond its usual price.
     pub fn row_credit(self) -> f32 {
         self.row_credit
+    }
+
+    /// What a round adds to the search's savings. Expansions are dear in a famine, and a long one
+    /// may be dangerous throughout.
+    pub fn income(self, allowance: i64) -> i64 {
+        if self.long_famine {
+            1
+        } else {
+            allowance
+        }
     }
 
     /// Rows to imagine under a stack `height` high. The network plays purely to survive only near

@@ -83,7 +83,7 @@ impl<'a> Search<'a> {
         let raised = outlook.pretended_rows(position.board.height());
         let position = &Position { board: position.board.raised(raised), ..*position };
         let Budget { price, allowance, breadth } = self.budget;
-        self.savings = (self.savings + allowance).min(allowance * SAVED_ROUNDS);
+        self.savings = (self.savings + outlook.income(allowance)).min(allowance * SAVED_ROUNDS);
         let mut choices = std::mem::take(&mut self.choices);
         choices.clear();
         let margin = self.margin(position, breadth + ROOT_BREADTH, outlook);
