@@ -91,13 +91,17 @@ impl Board {
     #[inline]
     pub(crate) fn place(&mut self, placement: Placement) -> Landing {
         let shape = placement.shape();
-        // A narrow shape repeats its last column, so that no branch depends on the width.
+        // A narrow shape repeats its last column, so that no branch here depends on the width.
         let column = |x: usize| (placement.column() + x.min(shape.width - 1)).min(COLUMNS - 1);
         let rest = |x: usize| self.heights[column(x)].saturating_sub(shape.bottom[x]);
         let row = rest(0).max(rest(1)).max(rest(2).max(rest(3)));
         for x in 0..4 {
-            self.columns[column(x)] |= shape.columns[x] << row;
             self.heights[column(x)] = row + shape.top[x];
+        }
+        // Writing every column lets this and the next loop be vector instructions.
+        let cells = &shape.padded[COLUMNS - column(0)..][..COLUMNS];
+        for (column, cells) in self.columns.iter_mut().zip(cells) {
+            *column |= cells << row;
         }
         let full_rows = self.columns.iter().fold(!0, |all, column| all & column);
         let cleared = if full_rows == 0 { 0 } else { self.clear(full_rows) };

@@ -71,13 +71,16 @@ pub(crate) struct Shape {
     pub height: usize,
     /// Bit y is the cell y rows above the shape's bottom row.
     pub columns: [u32; 4],
+    /// The columns again, from index `COLUMNS` among empty ones, so that a slice is a whole row of them.
+    pub padded: [u32; 2 * COLUMNS],
     /// The row of each column's lowest cell, and the row above its highest.
     pub bottom: [u8; 4],
     pub top: [u8; 4],
 }
 
 impl Shape {
-    const EMPTY: Shape = Shape { width: 0, height: 0, columns: [0; 4], bottom: [0; 4], top: [0; 4] };
+    const EMPTY: Shape =
+        Shape { width: 0, height: 0, columns: [0; 4], padded: [0; 2 * COLUMNS], bottom: [0; 4], top: [0; 4] };
 
     /// `picture` turned clockwise `rotation` times.
     const fn new(picture: &[&str], rotation: usize) -> Shape {
@@ -92,6 +95,7 @@ impl Shape {
             if picture[above].as_bytes()[left] == b'X' {
                 let (x, y) = [(left, below), (below, right), (right, above), (above, left)][rotation];
                 shape.columns[x] |= 1 << y;
+                shape.padded[COLUMNS + x] |= 1 << y;
             }
             cell += 1;
         }
