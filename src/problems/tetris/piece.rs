@@ -63,24 +63,22 @@ impl Piece {
     }
 }
 
-/// A piece in one rotation, column by column from its left edge. Past its width, the last
-/// column repeats.
+/// A piece in one rotation, column by column from its left edge.
 #[derive(Clone, Copy)]
 pub(crate) struct Shape {
     pub width: usize,
     pub height: usize,
-    /// Bit y is the cell y rows above the shape's bottom row.
-    pub columns: [u32; 4],
-    /// The columns again, from index `COLUMNS` among empty ones, so that a slice is a whole row of them.
+    /// From index `COLUMNS`, among empty columns, so that a slice is as wide as the board. Bit y is
+    /// the cell y rows above the shape's bottom row.
     pub padded: [u32; 2 * COLUMNS],
-    /// The row of each column's lowest cell, and the row above its highest.
+    /// The row of each column's lowest cell, and the row above its highest. Past the shape's
+    /// width, the last column repeats.
     pub bottom: [u8; 4],
     pub top: [u8; 4],
 }
 
 impl Shape {
-    const EMPTY: Shape =
-        Shape { width: 0, height: 0, columns: [0; 4], padded: [0; 2 * COLUMNS], bottom: [0; 4], top: [0; 4] };
+    const EMPTY: Shape = Shape { width: 0, height: 0, padded: [0; 2 * COLUMNS], bottom: [0; 4], top: [0; 4] };
 
     /// `picture` turned clockwise `rotation` times.
     const fn new(picture: &[&str], rotation: usize) -> Shape {
@@ -94,18 +92,15 @@ impl Shape {
             let (right, below) = (across - 1 - left, down - 1 - above);
             if picture[above].as_bytes()[left] == b'X' {
                 let (x, y) = [(left, below), (below, right), (right, above), (above, left)][rotation];
-                shape.columns[x] |= 1 << y;
                 shape.padded[COLUMNS + x] |= 1 << y;
             }
             cell += 1;
         }
         let mut x = 0;
         while x < 4 {
-            if x >= shape.width {
-                shape.columns[x] = shape.columns[x - 1];
-            }
-            shape.bottom[x] = shape.columns[x].trailing_zeros() as u8;
-            shape.top[x] = 32 - shape.columns[x].leading_zeros() as u8;
+            let cells = shape.padded[COLUMNS + if x < shape.width { x } else { shape.width - 1 }];
+            shape.bottom[x] = cells.trailing_zeros() as u8;
+            shape.top[x] = 32 - cells.leading_zeros() as u8;
             x += 1;
         }
         shape
@@ -168,7 +163,7 @@ impl Placement {
     pub fn cells(self) -> impl Iterator<Item = (usize, usize)> {
         (0..16)
             .map(|cell| (cell / 4, cell % 4))
-            .filter(move |&(x, y)| x < self.shape().width && self.shape().columns[x] >> y & 1 == 1)
+            .filter(move |&(x, y)| self.shape().padded[COLUMNS + x] >> y & 1 == 1)
             .map(move |(x, y)| (self.column() + x, y))
     }
 
