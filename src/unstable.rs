@@ -3,7 +3,6 @@
 pub use crate::checksum::checksum;
 #[cfg(feature = "cli")]
 pub use crate::cli::main;
-pub use crate::player::simd::accelerate;
 pub use crate::problems::dice::format as dice;
 pub use crate::problems::input;
 pub use crate::random::Random;

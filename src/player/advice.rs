@@ -1,12 +1,11 @@
 //! What to play in any position, and what the other moves would lose.
 
+use super::house::HousePlayer;
 use super::learned::Learned;
 use super::luck::PLAIN_COST;
-use super::network::Network;
 use super::position::{Position, ROW_WORTH};
 use super::roster::Builtin;
-use super::search::{Budget, Evaluation};
-use super::simd::accelerate;
+use super::search::Evaluation;
 use super::weights::BadWeights;
 use crate::problems::tetris::board::{Board, COLUMNS};
 use crate::problems::tetris::game::{Game, Player, BONUS_POINTS, ROUNDS};
@@ -33,10 +32,7 @@ const RANKING_EFFORT: f32 = 49.0;
 /// }
 /// # Ok::<(), tumble::tetris::BadBoard>(())
 /// ```
-#[derive(Default)]
-pub struct Adviser {
-    own_network: Option<Box<Network>>,
-}
+pub struct Adviser(HousePlayer);
 
 /// A move and its value against the best one; see [`Adviser::rank`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -52,27 +48,29 @@ pub struct RankedMove {
 impl Adviser {
     /// With the built-in network.
     pub fn new() -> Adviser {
-        Adviser::default()
+        Adviser(HousePlayer::new(ADVISER))
     }
 
     /// With the network in the bytes of a weights file.
     pub fn with_weights(file: &[u8]) -> Result<Adviser, BadWeights> {
-        Ok(Adviser { own_network: Some(Box::new(accelerate(Network::from_bytes(file)?))) })
+        HousePlayer::with_weights(ADVISER, file).map(Adviser)
     }
 
     /// Each of `piece`'s [placements](Piece::placements), the best first, or none if the game is
     /// over. It takes some tens of milliseconds.
     pub fn rank(&self, game: &Game, piece: Piece) -> Vec<RankedMove> {
-        self.mind().rank(game, piece)
+        rank(self.0.learned().expect("it is a learned player"), game, piece)
     }
 
     /// A player for one game, with the same network.
     pub fn player(&self) -> Box<dyn Player + Send + '_> {
-        Box::new(self.mind().take_over(&[]))
+        self.0.player()
     }
+}
 
-    fn mind(&self) -> Mind<'_> {
-        Mind::of(ADVISER, self.own_network.as_deref()).expect("it is a learned player")
+impl Default for Adviser {
+    fn default() -> Adviser {
+        Adviser::new()
     }
 }
 
@@ -82,66 +80,37 @@ impl fmt::Debug for Adviser {
     }
 }
 
-/// A learned player that has seen no game yet.
-#[derive(Clone, Copy)]
-pub(crate) struct Mind<'a> {
-    network: &'a Network,
-    budget: Budget,
+/// [`ADVISER`], at the start of a game.
+pub(crate) fn adviser() -> Learned<'static> {
+    Learned::new(ADVISER.network(), ADVISER.budget().expect("it is a learned player"))
 }
 
-impl<'a> Mind<'a> {
-    /// None if `builtin` is not a learned player.
-    pub fn of(builtin: Builtin, own_network: Option<&'a Network>) -> Option<Mind<'a>> {
-        let budget = builtin.budget()?;
-        Some(Mind { network: own_network.unwrap_or_else(|| builtin.network()), budget })
-    }
+/// What [`ADVISER`] loses against the ceiling in an average round.
+pub(crate) fn usual_loss() -> f64 {
+    ADVISER.network().drift().into()
+}
 
-    pub fn adviser() -> Mind<'a> {
-        Mind::of(ADVISER, None).expect("it is a learned player")
+/// Every move for `piece`. The first is the one that `player` would play.
+pub(crate) fn rank(mut player: Learned, game: &Game, piece: Piece) -> Vec<RankedMove> {
+    if game.is_over() {
+        return Vec::new();
     }
+    let (position, outlook) = (Position::of(game), player.observe(game, piece));
+    let chosen = player.search.best(&position, piece, outlook);
+    let cost = |placement| (placement, player.search.cost(&position, placement, outlook, RANKING_EFFORT));
+    let mut costs: Vec<_> = piece.placements().map(cost).collect();
+    costs.sort_by(|a, b| (b.0 == chosen).cmp(&(a.0 == chosen)).then(a.1.total_cmp(&b.1)));
 
-    /// What it loses against the ceiling in an average round.
-    pub fn usual_loss(self) -> f64 {
-        self.network.drift().into()
-    }
-
-    /// What it takes a top-out to lose.
-    pub fn top_out(self) -> f32 {
-        self.network.top_out()
-    }
-
-    /// The player, having watched `moves` and spent none of its savings on them.
-    pub fn take_over(self, moves: &[Placement]) -> Learned<'a> {
-        let (mut player, mut game) = (Learned::new(self.network, self.budget), Game::new());
-        for &placement in moves {
-            player.observe(&game, placement.piece());
-            let _ = game.play(placement);
-        }
-        player
-    }
-
-    /// The first move is the one that it would play.
-    pub fn rank(self, game: &Game, piece: Piece) -> Vec<RankedMove> {
-        if game.is_over() {
-            return Vec::new();
-        }
-        let mut player = self.take_over(&[]);
-        let (position, outlook) = (Position::of(game), player.observe(game, piece));
-        let chosen = player.search.best(&position, piece, outlook);
-        let cost = |placement| (placement, player.search.cost(&position, placement, outlook, RANKING_EFFORT));
-        let mut costs: Vec<_> = piece.placements().map(cost).collect();
-        costs.sort_by(|a, b| (b.0 == chosen).cmp(&(a.0 == chosen)).then(a.1.total_cmp(&b.1)));
-
-        // A large cost is a risk of topping out, which the search prices only roughly.
-        let stake = left_to_win(game, ROUNDS) - self.usual_loss() * f64::from(ROUNDS - game.rounds());
-        let points = |cost: f32| {
-            let risk = ((cost - PLAIN_COST) / (self.top_out() - PLAIN_COST)).clamp(0.0, 1.0);
-            f64::from(cost.min(PLAIN_COST)) + f64::from(risk) * stake
-        };
-        let least = points(costs[0].1);
-        let ranked = |(placement, cost)| RankedMove { placement, loses: (points(cost) - least).min(stake).max(0.0) };
-        costs.into_iter().map(ranked).collect()
-    }
+    // A large cost is a risk of topping out, which the search prices only roughly.
+    let at_risk = left_to_win(game, ROUNDS) - usual_loss() * f64::from(ROUNDS - game.rounds());
+    let top_out = player.search.top_out(&position);
+    let points = |cost: f32| {
+        let risk = ((cost - PLAIN_COST) / (top_out - PLAIN_COST)).clamp(0.0, 1.0);
+        f64::from(cost.min(PLAIN_COST)) + f64::from(risk) * at_risk
+    };
+    let least = points(costs[0].1);
+    let ranked = |(placement, cost)| RankedMove { placement, loses: (points(cost) - least).min(at_risk).max(0.0) };
+    costs.into_iter().map(ranked).collect()
 }
 
 /// The most that some cells are worth on average.

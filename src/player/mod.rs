@@ -29,6 +29,7 @@ pub mod vector;
 // What only the engine needs.
 pub mod advice;
 pub mod dellacherie;
+pub mod house;
 pub mod luck;
 pub mod pack;
 pub(crate) mod roster;

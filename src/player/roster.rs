@@ -4,7 +4,6 @@ use crate::player::dellacherie::Dellacherie;
 use crate::player::learned::Learned;
 use crate::player::network::Network;
 use crate::player::search::Budget;
-use crate::player::simd::accelerate;
 use crate::problems::tetris::game::Player;
 use std::sync::OnceLock;
 
@@ -88,6 +87,6 @@ impl Builtin {
         static FULL: OnceLock<Network> = OnceLock::new();
         static MINI: OnceLock<Network> = OnceLock::new();
         let (cell, weights) = if self.is_mini() { (&MINI, MINI_WEIGHTS) } else { (&FULL, FULL_WEIGHTS) };
-        cell.get_or_init(|| accelerate(Network::from_bytes(weights).expect("the embedded weights are sound")))
+        cell.get_or_init(|| Network::from_bytes(weights).expect("the embedded weights are sound"))
     }
 }

@@ -104,6 +104,11 @@ impl<'a, E: Evaluation> Search<'a, E> {
         self.savings = self.budget.allowance * SAVED_ROUNDS;
     }
 
+    /// What a top-out loses in `position`'s game.
+    pub fn top_out(&self, _position: &Position) -> f32 {
+        self.evaluation.top_out()
+    }
+
     /// The best move found. Each pass looks deeper, at only the moves that might still be best.
     pub fn best(&mut self, position: &Position, piece: Piece, outlook: Outlook) -> Placement {
         let raised = outlook.pretended_rows(position.board.height());

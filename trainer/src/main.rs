@@ -24,7 +24,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use tumble::tetris::Builtin;
-use tumble::unstable::accelerate;
 use tumble::unstable::player::search::Budget;
 
 /// Validation uses seeds from here, far from those that the documentation reports.
@@ -88,7 +87,7 @@ fn main() -> ExitCode {
 }
 
 fn measure(player: Builtin, weights: Option<&Path>, seeds: std::ops::Range<u64>) -> Result<ExitCode> {
-    let network = weights.map(load_weights).transpose()?.map(|weights| accelerate(weights.network()));
+    let network = weights.map(load_weights).transpose()?.map(|weights| weights.network());
     let progress = progress(seeds.end - seeds.start, "games")?;
     let never = || {
         progress.inc(1);
@@ -115,7 +114,7 @@ fn train(path: PathBuf, recipe: Recipe, every: Duration, games: u64) -> Result<E
                 let _ = writeln!(std::io::stderr(), "Interrupted and saved. The same command resumes.");
                 return Ok(ExitCode::from(130));
             }
-            let (network, seeds) = (accelerate(run.weights().network()), VALIDATION_SEED..VALIDATION_SEED + games);
+            let (network, seeds) = (run.weights().network(), VALIDATION_SEED..VALIDATION_SEED + games);
             if let Some(measurement) = Measurement::take(&network, budget(Builtin::Fast), seeds, &stopped) {
                 let fit = std::mem::take(&mut run.fit);
                 let [error, regret] = [fit.error, fit.regret].map(|sum| 100.0 * sum / fit.groups.max(1.0));

@@ -12,7 +12,7 @@ use tumble::unstable::player::network::{Network, DRIFT_BITS};
 use tumble::unstable::player::pack::pack;
 use tumble::unstable::player::search::{Budget, Search};
 use tumble::unstable::player::weights::{Tensor, Weights};
-use tumble::unstable::{accelerate, Random};
+use tumble::unstable::Random;
 
 const BOUTS: usize = 256;
 /// This many share a search, and its memory.
@@ -46,7 +46,7 @@ pub struct Teacher {
 
 impl Teacher {
     pub fn new(weights: Weights) -> Teacher {
-        Teacher { network: accelerate(weights.network()), weights }
+        Teacher { network: weights.network(), weights }
     }
 }
 
@@ -84,7 +84,7 @@ impl Run {
     /// Plays new positions while fitting the recent ones. The result is the same on any number of cores.
     pub fn advance(&mut self) {
         self.round();
-        let own = accelerate(self.weights().network());
+        let own = self.weights().network();
         let Run {
             recipe, learning: Learning { model, policy, drift }, teacher, bouts, recent, random, positions, ..
         } = self;

@@ -6,7 +6,7 @@ use crate::cli::input::{Input, Source};
 use crate::cli::Exit;
 use crate::explain::tetris::json;
 use crate::explain::tetris::ranking::Ranking;
-use crate::player::advice::{Mind, ADVISER};
+use crate::player::advice::{rank, ADVISER};
 use crate::problems::tetris::board::Board;
 use crate::problems::tetris::game::{Game, ROUNDS};
 use crate::problems::tetris::piece::Piece;
@@ -61,10 +61,11 @@ impl Best {
     pub fn run(mut self) -> Result<Exit> {
         self.playing.player.get_or_insert(ADVISER);
         let house = self.playing.load()?;
-        let mind = Mind::of(house.builtin, house.network.as_deref())
+        let player = house
+            .learned()
             .with_context(|| format!("{} does not price moves in points; name a learned player", house.name))?;
         let game = Game::resumed(self.board.read(read_board)?, self.round - 1, self.after_tetris);
-        let moves = mind.rank(&game, self.piece);
+        let moves = rank(player, &game, self.piece);
         match self.json {
             true => print(format_args!("{}\n", json::ranking(&moves))),
             false => print(Ranking { game: &game, moves: &moves }),

@@ -1,13 +1,10 @@
 //! Who plays, and which pieces are dealt.
 
-use crate::checksum::checksum;
 use crate::cli::input::Input;
 use crate::deal::Deal;
-use crate::player::network::Network;
+use crate::player::house::HousePlayer;
 use crate::player::roster::Builtin;
-use crate::player::simd::accelerate;
 use crate::problems::tetris::game::ROUNDS;
-use crate::referee::tetris::contestant::HousePlayer;
 use crate::referee::tetris::results::{Hand, Origin};
 use crate::referee::tetris::transcript::read_deal;
 use anyhow::{ensure, Context, Result};
@@ -37,21 +34,11 @@ pub struct Playing {
 impl Playing {
     pub fn load(&self) -> Result<HousePlayer> {
         let builtin = self.player.unwrap_or_default();
-        let Some(path) = &self.weights else {
-            return Ok(HousePlayer {
-                builtin,
-                network: None,
-                name: builtin.name().into(),
-                weights: builtin.weights_checksum(),
-            });
-        };
+        let Some(path) = &self.weights else { return Ok(HousePlayer::new(builtin)) };
         ensure!(builtin.budget().is_some(), "{} has no network, so it takes no --weights", builtin.name());
         let (input, mut file) = (Input::at(path), Vec::new());
         input.open()?.take(LARGEST_WEIGHTS).read_to_end(&mut file).with_context(|| input.name())?;
-        let network = Network::from_bytes(&file).map_err(anyhow::Error::from).with_context(|| input.name())?;
-        let (name, weights) = (builtin.name(), checksum(&file));
-        let name = format!("{name} with weights {weights:016x}");
-        Ok(HousePlayer { builtin, network: Some(Box::new(accelerate(network))), name, weights: Some(weights) })
+        HousePlayer::with_weights(builtin, &file).with_context(|| input.name())
     }
 }
 

@@ -9,7 +9,7 @@ use crate::cli::options::one_program;
 use crate::cli::Exit;
 use crate::explain::tetris::grid::Grid;
 use crate::explain::tetris::losses::headline;
-use crate::player::advice::{Mind, ADVISER};
+use crate::player::advice::ADVISER;
 use crate::problems::tetris::judge::Record;
 use crate::problems::tetris::piece::Placement;
 use crate::referee::interrupt;
@@ -87,10 +87,7 @@ impl Play {
     fn play_house(&self, hand: &Hand, opening: &[Placement], since: &str) -> Result<Exit> {
         let house = self.playing.load()?;
         interrupt::catch()?;
-        let mut player = match Mind::of(house.builtin, house.network.as_deref()) {
-            Some(mind) => Box::new(mind.take_over(opening)),
-            None => house.player(),
-        };
+        let mut player = house.take_over(opening);
         let mut record = Record::default();
         opening.iter().for_each(|&placement| record.push(placement));
         let mut pieces = hand.pieces[opening.len()..].iter();

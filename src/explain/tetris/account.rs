@@ -6,7 +6,7 @@
 
 use super::critic::Opinion;
 use super::top_out::TopOut;
-use crate::player::advice::{filled_cells, left_to_win, worth_of_cells, worth_of_rounds, Mind};
+use crate::player::advice::{filled_cells, left_to_win, usual_loss, worth_of_cells, worth_of_rounds};
 use crate::player::luck::PLAIN_COST;
 use crate::problems::tetris::game::Game;
 use crate::referee::tetris::transcript::Transcript;
@@ -41,7 +41,7 @@ pub fn settle(
     top_out: Option<TopOut>,
 ) -> (Account, Vec<f64>) {
     let (last, length) = (&transcript.record.game, transcript.length());
-    let usual = |rounds: u32| Mind::adviser().usual_loss() * f64::from(rounds);
+    let usual = |rounds: u32| usual_loss() * f64::from(rounds);
     let luck = |opinions: &[Opinion]| opinions.iter().map(|opinion| opinion.luck).sum::<f64>();
     let mut account = Account { ceiling: worth_of_rounds(length), bad_luck: -luck(opinions), ..Account::default() };
     let shortfall = account.ceiling - f64::from(last.score());

@@ -1,6 +1,6 @@
 //! What our player thinks of each round. No other part of a review searches.
 
-use crate::player::advice::Mind;
+use crate::player::advice::adviser;
 use crate::player::luck::{tempered, Luck, PLAIN_COST};
 use crate::player::outlook::Outlook;
 use crate::player::position::Position;
@@ -27,8 +27,8 @@ pub struct Opinion {
 /// One for each move.
 pub fn opinions(moves: &[Placement]) -> Vec<Opinion> {
     let (mut game, mut luck) = (Game::new(), Luck::default());
-    let mut critic = Mind::adviser().take_over(&[]);
-    let (mut is_own_game, top_out) = (true, Mind::adviser().top_out());
+    let mut critic = adviser();
+    let mut is_own_game = true;
     let opinion = |&played: &Placement| {
         // Someone else's dangers would spend the savings that our player keeps for its own.
         if !is_own_game {
@@ -42,6 +42,7 @@ pub fn opinions(moves: &[Placement]) -> Vec<Opinion> {
             return Opinion { preferred: played, regret: 0.0, luck };
         }
         is_own_game = false;
+        let top_out = critic.search.top_out(&position);
         let mut cost = |placement| tempered(critic.search.cost(&position, placement, outlook, EFFORT).min(top_out));
         let regret = cost(played) - cost(chosen);
         Opinion { preferred: chosen, regret: if regret < LEAST_REGRET { 0.0 } else { regret.into() }, luck }
@@ -51,7 +52,7 @@ pub fn opinions(moves: &[Placement]) -> Vec<Opinion> {
 
 /// The last of these positions where our player sees next to no risk of topping out.
 pub fn last_calm(games: &[Game]) -> Option<usize> {
-    let mut critic = Mind::adviser().take_over(&[]);
+    let mut critic = adviser();
     games.iter().rposition(|game| {
         let outlook = Outlook::new(ROUNDS - 1 - game.rounds(), 0);
         critic.search.costs(&Position::of(game), outlook).iter().sum::<f32>() / 7.0 < PLAIN_COST
@@ -60,6 +61,6 @@ pub fn last_calm(games: &[Game]) -> Option<usize> {
 
 /// Whether our player, taking over `game` after the moves `before`, places all the pieces of `after`.
 pub fn survives(mut game: Game, before: &[Placement], after: &[Placement]) -> bool {
-    let mut player = Mind::adviser().take_over(before);
+    let mut player = adviser().after(before);
     after.iter().all(|placement| game.play(player.choose(&game, placement.piece())).is_ok() && !game.topped_out())
 }

@@ -15,8 +15,7 @@ pub fn passes() -> Vec<(&'static str, Pass)> {
     passes.collect()
 }
 
-/// Gives a network the fastest pass that this processor has. Its values do not change by a bit.
-pub fn accelerate(mut network: Network) -> Network {
-    network.pass = passes().last().map_or(network.pass, |&(_, pass)| pass);
-    network
+/// It gives the same values as the others, to the bit.
+pub fn fastest_pass() -> Pass {
+    passes().last().expect("the portable pass runs anywhere").1
 }

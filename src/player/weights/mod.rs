@@ -8,6 +8,7 @@ use super::generator::{embedding_count, generate};
 use super::inputs::{ROWS, TABLES, TABLE_NAMES};
 use super::network::{Head, Network, HIDDEN};
 use super::policy::POLICY_ROWS;
+use super::simd::fastest_pass;
 use std::collections::BTreeMap;
 use std::error::Error;
 use std::fmt;
@@ -150,10 +151,13 @@ impl Weights {
         first
     }
 
-    /// The network, with the pass that every processor has.
+    /// The network, with the fastest pass that this processor has.
     pub fn network(&self) -> Network {
         let [second, biases, output, drift, top_out, policy] = HEAD.map(|name| &self.0[name].numbers[..]);
-        Network::new(&self.first_layer(), Head { second, biases, output, drift: drift[0], top_out: top_out[0], policy })
+        let head = Head { second, biases, output, drift: drift[0], top_out: top_out[0], policy };
+        let mut network = Network::new(&self.first_layer(), head);
+        network.pass = fastest_pass();
+        network
     }
 }
 

@@ -1,8 +1,6 @@
 //! One game by a built-in player or by someone's program.
 
-use crate::player::learned::Learned;
-use crate::player::network::Network;
-use crate::player::roster::Builtin;
+use crate::player::house::HousePlayer;
 use crate::problems::tetris::game::Player;
 use crate::problems::tetris::judge::{self, Bot, Fault, Record};
 use crate::problems::tetris::piece::{Piece, Placement};
@@ -14,25 +12,6 @@ use crate::text::odd_character;
 use anyhow::{Context, Result};
 use std::io::{BufRead, BufReader};
 use std::time::{Duration, Instant};
-
-/// A built-in player, perhaps with someone's own weights.
-pub struct HousePlayer {
-    pub builtin: Builtin,
-    pub network: Option<Box<Network>>,
-    /// Its name in results: with its own weights, that includes their checksum.
-    pub name: String,
-    /// The checksum of its weights, its own or not.
-    pub weights: Option<u64>,
-}
-
-impl HousePlayer {
-    pub fn player(&self) -> Box<dyn Player + '_> {
-        match (&self.network, self.builtin.budget()) {
-            (Some(network), Some(budget)) => Box::new(Learned::new(network, budget)),
-            _ => self.builtin.player(),
-        }
-    }
-}
 
 pub enum Contestant {
     /// With its time for a game.

@@ -1,0 +1,62 @@
+//! A built-in player with its weights: its own, or a user's.
+
+use super::learned::Learned;
+use super::network::Network;
+use super::roster::Builtin;
+use super::weights::BadWeights;
+use crate::checksum::checksum;
+use crate::problems::tetris::game::{Game, Player};
+use crate::problems::tetris::piece::Placement;
+
+pub struct HousePlayer {
+    pub builtin: Builtin,
+    /// Its name in results. With a user's weights, that includes their checksum.
+    pub name: String,
+    /// The checksum of its weights file, if it is a learned player.
+    pub weights: Option<u64>,
+    users_network: Option<Box<Network>>,
+}
+
+impl HousePlayer {
+    pub fn new(builtin: Builtin) -> HousePlayer {
+        HousePlayer { builtin, name: builtin.name().into(), weights: builtin.weights_checksum(), users_network: None }
+    }
+
+    /// With the network in the bytes of a weights file.
+    pub fn with_weights(builtin: Builtin, file: &[u8]) -> Result<HousePlayer, BadWeights> {
+        let (network, weights) = (Network::from_bytes(file)?, checksum(file));
+        let name = format!("{} with weights {weights:016x}", builtin.name());
+        Ok(HousePlayer { builtin, name, weights: Some(weights), users_network: Some(Box::new(network)) })
+    }
+
+    /// A player for one game, unless it has no network.
+    pub fn learned(&self) -> Option<Learned<'_>> {
+        let budget = self.builtin.budget()?;
+        Some(Learned::new(self.users_network.as_deref().unwrap_or_else(|| self.builtin.network()), budget))
+    }
+
+    /// A player for one game.
+    pub fn player(&self) -> Box<dyn Player + Send + '_> {
+        self.take_over(&[])
+    }
+
+    /// A player for the rest of a game that began with `moves`.
+    pub fn take_over(&self, moves: &[Placement]) -> Box<dyn Player + Send + '_> {
+        match self.learned() {
+            Some(learned) => Box::new(learned.after(moves)),
+            None => self.builtin.player(),
+        }
+    }
+}
+
+impl Learned<'_> {
+    /// The player, having watched `moves` and spent none of its savings on them.
+    pub fn after(mut self, moves: &[Placement]) -> Self {
+        let mut game = Game::new();
+        for &placement in moves {
+            self.observe(&game, placement.piece());
+            let _ = game.play(placement);
+        }
+        self
+    }
+}
