@@ -24,6 +24,8 @@ mod export;
 #[cfg(feature = "cli")]
 mod referee;
 #[cfg(feature = "cli")]
+mod report;
+#[cfg(feature = "cli")]
 mod text;
 #[cfg(feature = "cli")]
 mod typed;

@@ -3,6 +3,8 @@
 use anstyle::{AnsiColor, Style};
 use std::borrow::Cow;
 use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use unicode_width::UnicodeWidthStr;
 
 pub const BOLD: Style = Style::new().bold();
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
@@ -45,6 +47,11 @@ pub fn shortened(line: &str) -> String {
 pub fn is_invisible(c: char) -> bool {
     // The standard library knows which. After a letter it leaves accents alone.
     c.is_control() || (!c.is_ascii() && format!("a{c}").escape_debug().count() > 2)
+}
+
+/// Text in which each byte that is not UTF-8 is written as `\xe9`.
+pub fn escape_non_utf8(bytes: &[u8]) -> String {
+    bytes.utf8_chunks().map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii())).collect()
 }
 
 /// Text with its invisible characters escaped.
@@ -94,23 +101,36 @@ pub fn typed_word(word: impl AsRef<OsStr>) -> String {
     typed + &"$'\\n'".repeat(bytes.len() - body.len())
 }
 
+/// The same path, in a form that no tool takes for an option.
+pub fn plain_path(path: &Path) -> PathBuf {
+    match path.as_os_str().as_encoded_bytes().first() {
+        Some(b'-' | b'@') => Path::new(".").join(path),
+        _ => path.to_path_buf(),
+    }
+}
+
+/// The first of `name`, `name-2`, `name-3` and so on that is free.
+pub fn fresh_name(name: &str, is_free: impl FnMut(&String) -> bool) -> String {
+    let numbered = (2..u64::MAX).map(|number| format!("{name}-{number}"));
+    [name.to_string()].into_iter().chain(numbered).find(is_free).unwrap_or_default()
+}
+
 /// Rows in columns, indented. A column is set to the right if its letter in `alignment` is `>`.
 pub fn table(alignment: &str, rows: &[Vec<String>]) -> String {
-    let width = |cell: &String| anstream::adapter::strip_str(cell).to_string().chars().count();
+    let width = |cell: &String| anstream::adapter::strip_str(cell).to_string().width();
     let widest = |column| rows.iter().filter_map(|row| row.get(column)).map(width).max().unwrap_or(0);
     let columns: Vec<_> = alignment.chars().enumerate().map(|(column, side)| (side, widest(column))).collect();
-    let line = |row: &Vec<String>| {
-        let cells = row.iter().zip(&columns).filter(|(_, column)| column.1 > 0).map(|(cell, &(side, widest))| {
+    let mut text = String::new();
+    for row in rows {
+        let mut line = String::new();
+        for (cell, &(side, widest)) in row.iter().zip(&columns).filter(|(_, column)| column.1 > 0) {
             let gap = " ".repeat(widest - width(cell));
-            if side == '>' {
-                format!("  {gap}{cell}")
-            } else {
-                format!("  {cell}{gap}")
-            }
-        });
-        cells.collect::<String>().trim_end().to_string() + "\n"
-    };
-    rows.iter().map(line).collect()
+            line += &if side == '>' { format!("  {gap}{cell}") } else { format!("  {cell}{gap}") };
+        }
+        text += line.trim_end();
+        text.push('\n');
+    }
+    text
 }
 
 /// The first lines of someone's text, indented and safe to print.
@@ -133,8 +153,7 @@ pub fn both_ends(text: &[u8], first: usize, last: usize) -> String {
 }
 
 fn lines(text: &[u8]) -> Vec<String> {
-    let escaped = |chunk: std::str::Utf8Chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii());
-    String::from_iter(text.utf8_chunks().map(escaped)).lines().map(String::from).collect()
+    escape_non_utf8(text).lines().map(String::from).collect()
 }
 
 fn excerpt(lines: &[String], is_shown: impl Fn(usize) -> bool) -> String {

@@ -1,29 +1,27 @@
-//! `judge`, for Dice and Schedule.
+//! `judge` and `grade`, for Dice and Schedule.
 
-mod finding;
-
-use super::files::{is_stdout, keeping_failure, note, print, progress, protect, report, save};
+use super::exit::Exit;
+use super::files::{is_stdout, note, print, protect, report, save};
+use super::grade::Classroom;
 use super::input::Input;
+use super::judging::{conclude, Running};
 use super::options::folders::inputs_at;
-use super::options::programs::Entry;
-use super::options::{seconds, Running};
-use super::Exit;
-use crate::referee::cases::shrink::{shrink, Extent, Shrunk};
-use crate::referee::cases::survey::survey;
+use super::options::programs::Programs;
+use super::options::seconds;
+use crate::referee::cases::exam::Exam;
+use crate::referee::cases::shrink::{shrink, Shrunk};
 use crate::referee::cases::{suite, Case};
-use crate::referee::interrupt;
-use crate::referee::program::{Limits, Program};
-use crate::referee::verdict::Verdict;
-use crate::text::{count, list, printable};
-use anyhow::{bail, ensure, Result};
+use crate::referee::entrant::Nominee;
+use crate::referee::program::Limits;
+use crate::referee::runner::{Contest, Purpose, Sheet};
+use crate::report::solutions::Finding;
+use anyhow::{ensure, Result};
 use clap::ArgGroup;
-use finding::{Finding, Outcome};
 use std::path::PathBuf;
 use std::time::Duration;
 
 #[derive(clap::Args)]
-#[command(group(ArgGroup::new("solutions").args(["programs", "command"]).required(true).multiple(true)))]
-pub struct Judge {
+struct CaseOptions {
     /// Seed of the random cases
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -33,112 +31,113 @@ pub struct Judge {
     /// Test only this input, or those in this folder
     #[arg(long, value_name = "PATH", conflicts_with_all = ["seed", "cases"])]
     input: Option<PathBuf>,
-    /// Write the shrunken input here; `-` is standard output
+}
+
+impl CaseOptions {
+    /// With the files that were read.
+    fn exam<C: Case>(&self) -> Result<(Exam<C>, Vec<PathBuf>)> {
+        let Some(path) = &self.input else { return Ok((Exam(suite(self.seed, self.cases)), Vec::new())) };
+        let (files, mut cases) = (inputs_at(path)?, Vec::new());
+        for input in files.iter().map(|file| Input::at(file)) {
+            cases.push((input.name(), input.read(C::read)?));
+        }
+        Ok((Exam(cases), files))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct GradeSolutions {
+    #[command(flatten)]
+    cases: CaseOptions,
+    #[command(flatten)]
+    classroom: Classroom,
+}
+
+impl GradeSolutions {
+    pub fn run<C: Case>(self) -> Result<Exit> {
+        let (exam, inputs) = self.cases.exam::<C>()?;
+        self.classroom.grade(&exam, &inputs, Limits::CASE, |program| program)
+    }
+}
+
+#[derive(clap::Args)]
+#[command(group(ArgGroup::new("solutions").args(["programs", "command"]).required(true).multiple(true)))]
+pub struct JudgeSolutions {
+    #[command(flatten)]
+    cases: CaseOptions,
+    /// Write the smallest failing input here; `-` is standard output
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
-    /// Stop shrinking after this long
+    /// Look for a smaller failing input for this long at most
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
     shrink_time: Duration,
     #[command(flatten)]
     running: Running,
+    #[command(flatten)]
+    programs: Programs,
 }
 
-impl Judge {
+impl JudgeSolutions {
     pub fn run<C: Case>(self, explain: impl Fn(&C) -> String) -> Result<Exit> {
-        let mut failed = false;
-        let outcome = self.judge_all(explain, &mut failed);
-        keeping_failure(failed, outcome)
+        let running = &self.running;
+        let (languages, limits) = (running.building.languages()?, running.limits(Limits::CASE));
+        let nominees = self.programs.nominees::<Self>(&languages, limits)?;
+        ensure!(nominees.len() == 1 || self.save.is_none(), "--save holds one program's input, so name one program");
+        let (exam, inputs) = self.cases.exam::<C>()?;
+        let read = nominees.iter().flat_map(Nominee::files).chain(inputs).chain(running.building.languages.clone());
+        protect(read, &self.save)?;
+
+        let Some(entrants) = running.enter(&nominees, &languages, limits)? else { return Ok(Exit::Interrupted) };
+        let standing = running.run(&exam, &entrants, Purpose::FindFault, |_| Ok(()))?;
+        conclude(standing, |standing| self.tell(&exam, &standing.sheets, explain))
     }
 
-    fn judge_all<C: Case>(&self, explain: impl Fn(&C) -> String, failed: &mut bool) -> Result<Exit> {
-        let roster = self.running.roster::<Judge>(Limits::CASE.wall)?;
-        let (programs, is_a_class, json) = (roster.len(), roster.is_a_class(), self.running.json);
-        ensure!(programs == 1 || self.save.is_none(), "--save holds one program's input, so name one program");
-        let inputs = self.input.as_deref().map(inputs_at).transpose()?.unwrap_or_default();
-        protect(inputs.iter().chain(&roster.files()), &self.save)?;
-        let read = |path: &PathBuf| Ok((Input::at(path).name(), Input::at(path).read(C::read)?));
-        let cases = match self.input {
-            Some(_) => inputs.iter().map(read).collect::<Result<_>>()?,
-            None => suite::<C>(self.seed, self.cases),
-        };
-        let stdout_is_taken = self.save.as_deref().is_some_and(is_stdout) && !json;
-
-        interrupt::catch()?;
+    fn tell<C: Case>(&self, exam: &Exam<C>, sheets: &[Sheet<Exam<C>>], explain: impl Fn(&C) -> String) -> Result<()> {
+        let (json, is_a_table) = (self.running.json, sheets.len() > 1 || self.programs.has_folder());
+        let stdout_is_taken = json || self.save.as_deref().is_some_and(is_stdout);
         let mut findings = Vec::new();
-        // One after another, so that no program is slowed by a classmate.
-        for (number, Entry { name, built }) in (1..).zip(roster.build(self.running.jobs())?) {
-            let unit = if is_a_class { format!("cases of program {number} of {programs}") } else { "cases".into() };
+        for sheet in sheets.iter().filter(|sheet| sheet.is_complete || sheet.failed > 0) {
             // A table has no room for an input.
-            let shrinks = !is_a_class || json || self.save.is_some();
-            let outcome = built.and_then(|built| match built {
-                Ok(program) => self.judge(program, &cases, &unit, shrinks),
-                Err(error) => Ok(Some(Outcome::NotCompiled(error))),
-            });
-            let outcome = match outcome {
-                Ok(Some(outcome)) => outcome,
-                Ok(None) => break,
-                Err(error) if is_a_class => Outcome::NotJudged(format!("{error:#}")),
-                Err(error) => return Err(error),
-            };
-            let finding = Finding { name, outcome };
-            *failed |= finding.verdict() != Some(Verdict::Accepted);
-            if !is_a_class {
-                finding.warnings().iter().for_each(|warning| note(format_args!("warning: {warning}\n")));
+            let shrunk = if !is_a_table || json || self.save.is_some() { self.shrink(exam, sheet)? } else { None };
+            findings.push(Finding { exam, sheet, shrunk });
+        }
+        // The report is worth having even if this fails.
+        let shrunk = findings.first().and_then(|finding| finding.shrunk.as_ref());
+        let saved = self.save.as_ref().zip(shrunk).map(|(path, shrunk)| save(path, shrunk.case.input()));
+        for finding in &findings {
+            for warning in finding.warnings().iter().filter(|_| !is_a_table) {
+                note(format_args!("warning: {warning}\n"));
             }
-            let saved = self.save.as_ref().zip(finding.input()).map(|(path, input)| save(path, input));
-            let told = match () {
-                () if json => print(format_args!("{}\n", finding.json())),
-                () if is_a_class => Ok(Exit::Done),
-                () => report(stdout_is_taken, finding.report(&explain)),
-            };
-            saved.transpose()?;
-            told?;
-            findings.push(finding);
+            if json {
+                print(format_args!("{}\n", finding.json()))?;
+            } else if !is_a_table {
+                report(stdout_is_taken, finding.report(&explain))?;
+            }
         }
-        if is_a_class && !findings.is_empty() {
-            report(stdout_is_taken || json, Finding::table(&findings, cases.len()))?;
+        if is_a_table && !findings.is_empty() {
+            report(stdout_is_taken, Finding::table(&findings, exam.tests()))?;
         }
-        if is_a_class && findings.len() < programs {
-            note(format_args!("Interrupted after {} of {}.\n", findings.len(), count(programs, "program", "programs")));
+        if findings.len() < sheets.len() {
+            note(match sheets {
+                [only] => {
+                    format!("Interrupted after {} of {} cases, with no failure so far.\n", only.passed, exam.tests())
+                }
+                _ => format!("Interrupted after {} of {} programs.\n", findings.len(), sheets.len()),
+            });
         }
-        let unjudged: Vec<_> = findings.iter().filter(|finding| finding.verdict().is_none()).collect();
-        match unjudged[..] {
-            _ if interrupt::requested() => Ok(Exit::Interrupted),
-            [] => Ok(if *failed { Exit::Failed } else { Exit::Done }),
-            _ => bail!("could not judge {}", list(unjudged.iter().map(|finding| printable(&finding.name)))),
-        }
+        saved.unwrap_or(Ok(()))
     }
 
-    /// None if it was interrupted before it had a verdict.
-    fn judge<C: Case>(
-        &self,
-        program: Program,
-        cases: &[(String, C)],
-        unit: &str,
-        shrinks: bool,
-    ) -> Result<Option<Outcome<C>>> {
-        let bar = progress(cases.len() as u64, unit)?;
-        let mut survey = survey(&program, cases, self.running.jobs(), || bar.inc(1))?;
-        bar.finish_and_clear();
-        let failure = match (survey.failure.take(), cases.get(survey.passed)) {
-            (_, None) => None,
-            (None, Some(_)) => {
-                let (passed, all) = (survey.passed, cases.len());
-                note(format_args!("Interrupted after {passed} of {all} cases, with no failure so far.\n"));
-                return Ok(None);
-            }
-            (Some(trial), Some((name, case))) if survey.flaky || !shrinks => {
-                let extent = if survey.flaky { Extent::Flaky } else { Extent::Stopped };
-                Some((name.clone(), Shrunk { case: case.clone(), trial, runs: 0, extent }))
-            }
-            (Some(trial), Some((name, case))) => {
-                let spinner = indicatif::ProgressBar::new_spinner().with_message("shrinking the input");
-                spinner.enable_steady_tick(Duration::from_millis(100));
-                let shrunk = shrink(&program, case, trial, self.shrink_time);
-                spinner.finish_and_clear();
-                Some((name.clone(), shrunk?))
-            }
+    fn shrink<C: Case>(&self, exam: &Exam<C>, sheet: &Sheet<Exam<C>>) -> Result<Option<Shrunk<C>>> {
+        let (Some(program), Some((test, trial)), None) =
+            (sheet.entrant.player(), &sheet.first_failure, &sheet.unavailable)
+        else {
+            return Ok(None);
         };
-        Ok(Some(Outcome::Ran(Box::new(finding::Ran { program, survey, failure }))))
+        let spinner = indicatif::ProgressBar::new_spinner().with_message("shrinking the input");
+        spinner.enable_steady_tick(Duration::from_millis(100));
+        let shrunk = shrink(program, exam.case(*test), trial, self.shrink_time);
+        spinner.finish_and_clear();
+        shrunk.map(Some)
     }
 }

@@ -1,10 +1,12 @@
 //! `tumble dice`.
 
+use super::cases::{GradeSolutions, JudgeSolutions};
 use super::example::Example;
-use super::files::{print, save};
+use super::exit::Exit;
+use super::files::{print, protect, save};
 use super::input::Input;
+use super::package;
 use super::validate::Validate;
-use super::{cases, package, Exit};
 use crate::explain::dice::{Story, MOST_DICE_EXPLAINED};
 use crate::explain::pictures;
 use crate::export::package::Package;
@@ -19,8 +21,8 @@ use clap::value_parser;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Subcommand)]
-pub enum Verb {
-    /// Answer the judge's input
+pub enum DiceVerb {
+    /// Print the right answer for an input
     #[command(after_help = "Example:\n  tumble dice solve input.txt")]
     Solve(Input),
     /// Tell how each die rolls, and show the pile
@@ -48,18 +50,21 @@ pub enum Verb {
         #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=MOST_DICE as i64))]
         dice: Option<u8>,
     },
-    /// Hold files to the statement's exact format and limits
+    /// Check that input files have exactly the statement's format, and keep to its limits
     #[command(after_help = "Example:\n  tumble dice validate input.txt")]
     Validate(Validate),
-    /// Test a solution or a whole class, and find the smallest input that breaks one
+    /// Test a solution, and find the smallest input on which it fails
     #[command(
         override_usage = "tumble dice judge [OPTIONS] [PROGRAM]... [-- <COMMAND>...]",
         after_help = "Examples:
   tumble dice judge --save bug.txt solution.cpp
-  tumble dice judge --memory-limit 256 class/
+  tumble dice judge --memory-limit 256 solutions/
   tumble dice judge -- ruby solution.rb"
     )]
-    Judge(cases::Judge),
+    Judge(JudgeSolutions),
+    /// Give each student of a class a verdict, and count the cases that they pass
+    #[command(after_help = "Example:\n  tumble dice grade --csv marks.csv class")]
+    Grade(GradeSolutions),
     /// Print a plain solution, to read
     #[command(after_help = "Example:\n  tumble dice example --lang cpp > solution.cpp")]
     Example(Example),
@@ -71,34 +76,35 @@ pub enum Verb {
     Package(package::WithCases),
 }
 
-impl Verb {
+impl DiceVerb {
     pub fn run(self) -> Result<Exit> {
         match self {
-            Verb::Solve(input) => {
+            Self::Solve(input) => {
                 input.solve(Reader::new(input.text()?, Layout::Typed), |reader, output| format::solve(reader, output))
             }
-            Verb::Explain { input, dataset, svg } => explain(&input, dataset, svg.as_deref()),
-            Verb::Gen { seed, datasets, dice } => {
+            Self::Explain { input, dataset, svg } => explain(&input, dataset, svg.as_deref()),
+            Self::Gen { seed, datasets, dice } => {
                 let mut random = Random::new(seed);
                 for _ in 0..datasets {
                     print(dataset_text(&random_dataset(&mut random, dice.map(usize::from))))?;
                 }
                 print("0\n")
             }
-            Verb::Validate(files) => files.run(format::validate),
-            Verb::Judge(judge) => judge.run(|DiceCase(datasets)| {
+            Self::Validate(files) => files.run(format::validate),
+            Self::Judge(judge) => judge.run(|DiceCase(datasets)| {
                 // More are left only when shrinking was stopped, and would bury the report.
                 (1..=5).zip(datasets).map(|(number, dice)| Story::new(number, dice).to_string()).collect()
             }),
-            Verb::Example(example) => example.run(Problem::Dice),
-            Verb::Submission => print(submission::exact(Problem::Dice)),
-            Verb::Package(package) => package.run(Package::dice),
+            Self::Grade(grade) => grade.run::<DiceCase>(),
+            Self::Example(example) => example.run(Problem::Dice),
+            Self::Submission => print(submission::exact(Problem::Dice)),
+            Self::Package(package) => package.run(Package::dice),
         }
     }
 }
 
 fn explain(input: &Input, only: Option<u64>, svg: Option<&Path>) -> Result<Exit> {
-    input.protect_from(svg)?;
+    protect([&input.path], svg)?;
     let mut datasets = Datasets::new(Reader::new(input.text()?, Layout::Typed), MOST_DICE_EXPLAINED).at_least_one();
     let (mut dice, mut number) = (Vec::new(), 0);
     while datasets.read(|die| dice.push(die)).with_context(|| input.name())? {

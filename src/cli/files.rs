@@ -1,10 +1,9 @@
 //! Writing to files and standard streams, with errors that name them.
 
-use super::input::Input;
-use super::Exit;
+use super::exit::Exit;
 use crate::referee::command::looks_executable;
 use crate::referee::interrupt;
-use crate::referee::language::Language;
+use crate::referee::language::Languages;
 use crate::referee::os::has_other_names;
 use anstream::AutoStream;
 use anyhow::{anyhow, ensure, Context, Result};
@@ -106,13 +105,6 @@ pub fn progress(total: u64, unit: &str) -> Result<ProgressBar> {
     Ok(bar)
 }
 
-impl Input {
-    /// Refuses to let `output` replace this file.
-    pub fn protect_from(&self, output: Option<&Path>) -> Result<()> {
-        protect([&self.path], output)
-    }
-}
-
 /// Whether a path is `-`, which stands for standard input or output.
 pub fn is_dash(path: &Path) -> bool {
     path == Path::new("-")
@@ -141,7 +133,8 @@ pub fn protect(
             "{name} is the input too, or a program that is run; name another file for the output"
         );
         // No command line shows what a program includes or imports, and nothing that tumble saves is code.
-        let is_code = fs::canonicalize(output).is_ok_and(|file| Language::is_code(&file) || looks_executable(&file));
+        let is_code =
+            fs::canonicalize(output).is_ok_and(|file| Languages::built_in().is_code(&file) || looks_executable(&file));
         ensure!(!is_code, "{name} is a program, or part of one; name another file for the output");
         ensure_writable(output).with_context(|| format!("cannot write {name}"))?;
     }
@@ -180,7 +173,7 @@ pub fn save(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
 
 /// Whether saving to a path writes to standard output.
 pub fn is_stdout(path: &Path) -> bool {
-    is_dash(path) || leads_to(path, "/dev/stdout", Handle::stdout)
+    is_dash(path) || leads_to(path, "/dev/stdout", Handle::stdout) || (is_descriptor(path) && path.ends_with("1"))
 }
 
 fn leads_to(path: &Path, name: &str, stream: fn() -> io::Result<Handle>) -> bool {

@@ -1,7 +1,7 @@
 //! Reading files and standard input, with errors that name them.
 
+use super::exit::Exit;
 use super::files::output_error;
-use super::Exit;
 use crate::problems::input::error::Error;
 use crate::referee::os::sparing_stdin;
 use crate::text::printable;

@@ -3,17 +3,22 @@
 mod cases;
 mod dice;
 mod example;
+mod exit;
 mod files;
+mod grade;
 mod input;
+mod judging;
 mod options;
 mod package;
 mod schedule;
 mod tetris;
 mod validate;
 
+use crate::referee::language::BUILT_IN_TABLE;
 use crate::text::{printable, BAD};
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
+use exit::Exit;
 use files::{note, print};
 use std::process::ExitCode;
 
@@ -27,6 +32,7 @@ Examples:
   tumble tetris play
   tumble tetris example > bot.py && tumble tetris judge bot.py
   tumble dice judge solution.cpp
+  tumble dice grade --csv marks.csv class
   tumble schedule package --format domjudge schedule.zip
 
 Exit status: 0 done, 1 the program or file under test failed, 2 bad usage or input, 130 interrupted."
@@ -43,22 +49,16 @@ enum Command {
     Tetris(tetris::Verb),
     /// Biased Dice: count the faces on top of a pile
     #[command(subcommand)]
-    Dice(dice::Verb),
+    Dice(dice::DiceVerb),
     /// Schedule: find the morning when he oversleeps
     #[command(subcommand)]
-    Schedule(schedule::Verb),
+    Schedule(schedule::ScheduleVerb),
+    /// Print how each language is built and run, in the format that --languages reads
+    #[command(after_help = "Example:\n  tumble languages > languages.toml")]
+    Languages,
     /// Print a shell's completion script
     #[command(after_help = "Example:\n  source <(tumble completions bash)")]
     Completions { shell: clap_complete::Shell },
-}
-
-/// How a verb ended, unless with an error.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Exit {
-    Done = 0,
-    /// The program or file under test is at fault.
-    Failed = 1,
-    Interrupted = 130,
 }
 
 /// Runs the command line.
@@ -79,6 +79,7 @@ fn run(command: Command) -> Result<Exit> {
         Command::Tetris(verb) => verb.run(),
         Command::Dice(verb) => verb.run(),
         Command::Schedule(verb) => verb.run(),
+        Command::Languages => print(BUILT_IN_TABLE),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "tumble", &mut script);

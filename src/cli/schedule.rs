@@ -1,26 +1,28 @@
 //! `tumble schedule`.
 
+use super::cases::{GradeSolutions, JudgeSolutions};
 use super::example::Example;
+use super::exit::Exit;
 use super::files::print;
 use super::input::Input;
+use super::package;
 use super::validate::Validate;
-use super::{cases, package, Exit};
 use crate::explain::schedule::Diary;
 use crate::export::package::Package;
 use crate::export::{submission, Problem};
 use crate::problems::input::reader::{Layout, Reader};
-use crate::problems::schedule::format::{self, MOST_HOURS, MOST_HOURS_SOLVED};
+use crate::problems::schedule::format::{self, Question, MOST_HOURS, MOST_HOURS_SOLVED};
 use crate::random::Random;
 use crate::referee::cases::schedule::random_question;
 use crate::referee::cases::Case;
 use anyhow::Result;
 
 #[derive(clap::Subcommand)]
-pub enum Verb {
-    /// Answer the judge's input
+pub enum ScheduleVerb {
+    /// Print the right answer for an input
     #[command(after_help = "Example:\n  tumble schedule solve input.txt")]
     Solve(Input),
-    /// Show his sleep and his debt, day by day
+    /// Show the pupil's sleep and sleep debt, day by day
     #[command(after_help = "Example:\n  tumble schedule gen --seed 3 | tumble schedule explain")]
     Explain(Input),
     /// Print a valid input
@@ -33,18 +35,21 @@ pub enum Verb {
         #[arg(long, short, value_name = "HOURS", value_parser = clap::value_parser!(u64).range(1..=MOST_HOURS))]
         k: Option<u64>,
     },
-    /// Hold files to the statement's exact format and limits
+    /// Check that input files have exactly the statement's format, and keep to its limits
     #[command(after_help = "Example:\n  tumble schedule validate input.txt")]
     Validate(Validate),
-    /// Test a solution or a whole class, and find the smallest input that breaks one
+    /// Test a solution, and find the smallest input on which it fails
     #[command(
         override_usage = "tumble schedule judge [OPTIONS] [PROGRAM]... [-- <COMMAND>...]",
         after_help = "Examples:
   tumble schedule judge --save bug.txt solution.cpp
-  tumble schedule judge --memory-limit 256 class/
+  tumble schedule judge --memory-limit 256 solutions/
   tumble schedule judge -- ruby solution.rb"
     )]
-    Judge(cases::Judge),
+    Judge(JudgeSolutions),
+    /// Give each student of a class a verdict, and count the cases that they pass
+    #[command(after_help = "Example:\n  tumble schedule grade --csv marks.csv class")]
+    Grade(GradeSolutions),
     /// Print a plain solution, to read
     #[command(after_help = "Example:\n  tumble schedule example --lang cpp > solution.cpp")]
     Example(Example),
@@ -58,18 +63,19 @@ pub enum Verb {
     Package(package::WithCases),
 }
 
-impl Verb {
+impl ScheduleVerb {
     pub fn run(self) -> Result<Exit> {
         let typed = |source| Reader::new(source, Layout::Typed);
         match self {
-            Verb::Solve(input) => input.solve(typed(input.text()?), |reader, output| format::solve(reader, output)),
-            Verb::Explain(input) => print(Diary(input.read(|source| format::read(typed(source), MOST_HOURS_SOLVED))?)),
-            Verb::Gen { seed, k } => print(random_question(&mut Random::new(seed), k).input()),
-            Verb::Validate(files) => files.run(format::validate),
-            Verb::Judge(judge) => judge.run(|&question| Diary(question).to_string()),
-            Verb::Example(example) => example.run(Problem::Schedule),
-            Verb::Submission => print(submission::exact(Problem::Schedule)),
-            Verb::Package(package) => package.run(Package::schedule),
+            Self::Solve(input) => input.solve(typed(input.text()?), |reader, output| format::solve(reader, output)),
+            Self::Explain(input) => print(Diary(input.read(|source| format::read(typed(source), MOST_HOURS_SOLVED))?)),
+            Self::Gen { seed, k } => print(random_question(&mut Random::new(seed), k).input()),
+            Self::Validate(files) => files.run(format::validate),
+            Self::Judge(judge) => judge.run(|&question| Diary(question).to_string()),
+            Self::Grade(grade) => grade.run::<Question>(),
+            Self::Example(example) => example.run(Problem::Schedule),
+            Self::Submission => print(submission::exact(Problem::Schedule)),
+            Self::Package(package) => package.run(Package::schedule),
         }
     }
 }

@@ -1,9 +1,9 @@
 //! `validate`, for all three problems.
 
+use super::exit::Exit;
 use super::files::{keeping_failure, note, print};
 use super::input::{Input, Source};
 use super::options::folders::inputs_at;
-use super::Exit;
 use crate::problems::input::error::Error;
 use crate::text::{count, printable, BAD, GOOD};
 use anyhow::{ensure, Context, Result};

@@ -7,6 +7,9 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc;
 
+/// Work pauses when so many results are waiting for a slow `report`.
+const MOST_WAITING: usize = 256;
+
 /// Calls `work` for each index below `count` on `jobs` threads, and `report` with each result in
 /// order of index, until it breaks. Work that was interrupted returns `None`; whatever finished
 /// is still reported.
@@ -18,7 +21,7 @@ pub fn in_order<T: Send>(
 ) -> Result<()> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(count.clamp(1, jobs as u64) as usize).build()?;
     let next = AtomicU64::new(0);
-    let (sender, receiver) = mpsc::channel();
+    let (sender, receiver) = mpsc::sync_channel(MOST_WAITING);
     pool.in_place_scope(|scope| {
         let (next, work) = (&next, &work);
         scope.spawn_broadcast(move |_, _| loop {

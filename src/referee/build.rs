@@ -1,21 +1,25 @@
 //! From a source file to a program, built in a temporary folder.
 
-use super::language::{JavaClasses, Language, Placing};
-use super::os::Process;
-use super::program::{Ending, Limits, Program};
-use crate::text::{both_ends, printable};
+use super::language::Language;
+use super::os::{self, Process};
+use super::program::{Ending, Limits, Program, Run};
+use super::source::SourceFile;
+use crate::text::plain_path;
 use anyhow::{anyhow, ensure, Context, Result};
-use encoding_rs_io::DecodeReaderBytesBuilder;
-use std::ffi::{OsStr, OsString};
-use std::io::Read;
+use std::ffi::OsString;
+use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
-use std::{fmt, fs};
+use std::{env, fs};
+use tempfile::TempDir;
 
-const LARGEST_SOURCE_MIB: u64 = 64;
 const COMPILER_LIMITS: Limits =
-    Limits { wall: Duration::from_secs(120), memory_mib: if cfg!(target_os = "linux") { Some(2048) } else { None } };
+    Limits { time: Duration::from_secs(120), memory_mib: if cfg!(target_os = "linux") { Some(2048) } else { None } };
+/// With less room than this on the disk, a failed build says nothing about its source.
+const ROOM_TO_BUILD_MIB: u64 = 64;
+/// How many folders above its own a copied source can still reach with `..`.
+const FOLDERS_ABOVE: usize = 2;
 
 /// Why a source got the verdict `CE`.
 #[derive(Clone, Debug)]
@@ -24,6 +28,8 @@ pub struct CompileError {
     pub command: String,
     /// What the compiler wrote.
     pub message: String,
+    /// Whether the compiler came to its own end, and not to a limit.
+    is_refusal: bool,
 }
 
 impl CompileError {
@@ -36,106 +42,217 @@ impl CompileError {
     }
 }
 
-impl fmt::Display for CompileError {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let message = both_ends(self.message.as_bytes(), 30, 5);
-        write!(f, "{}.\nCommand: {}\n{message}", self.reason, printable(&self.command))
+pub enum BuildFailure {
+    Source(CompileError),
+    /// The source is not to blame, as when the compiler is missing.
+    Machine(anyhow::Error),
+}
+
+impl From<anyhow::Error> for BuildFailure {
+    fn from(error: anyhow::Error) -> BuildFailure {
+        BuildFailure::Machine(error)
     }
 }
 
-/// An error means that the source is not to blame, as when the compiler is missing.
-pub fn build(
-    path: &Path,
-    is_named: bool,
-    language: &Language,
-    limits: Limits,
-) -> Result<Result<Program, CompileError>> {
-    let folder =
-        Arc::new(tempfile::Builder::new().prefix("tumble-").tempdir().context("cannot make a folder to build in")?);
-    let name = printable(&path.to_string_lossy());
-    let (source, class) =
-        place(path, is_named, language, folder.path()).with_context(|| format!("cannot read {name}"))?;
-    let home = path.parent().filter(|home| !home.as_os_str().is_empty()).unwrap_or(Path::new("."));
+pub fn build(path: &Path, language: &Language, limits: Limits) -> Result<Program, BuildFailure> {
+    let built = build_with_modules(&SourceFile::read(path, language)?, limits);
+    if let Err(BuildFailure::Source(error)) = &built {
+        let folder = env::temp_dir();
+        if let Some(free) = os::free_mib(&folder).filter(|&free| free < ROOM_TO_BUILD_MIB) {
+            let (folder, gist) = (folder.display(), error.gist());
+            return Err(anyhow!("the build failed with only {free} MiB free in {folder}: {gist}").into());
+        }
+        check_tools(language, limits)?;
+    }
+    built
+}
+
+/// Fails if the language's sample, which is right, does not build and run on this machine.
+pub fn check_tools(language: &Language, limits: Limits) -> Result<()> {
+    let trouble = language.trouble.get_or_init(|| try_sample(language, limits).err().map(|error| format!("{error:#}")));
+    match trouble {
+        Some(trouble) => Err(anyhow!("even an empty {} program fails on this machine: {trouble}", language.name)),
+        None => Ok(()),
+    }
+}
+
+fn try_sample(language: &Language, limits: Limits) -> Result<()> {
+    let Some(sample) = &language.sample else { return Ok(()) };
+    let folder = temporary_folder()?;
+    let path = folder.path().join("sample").with_extension(&language.extensions[0]);
+    fs::write(&path, sample)?;
+    let program = match compile(&[SourceFile::read(&path, language)?], Limits { time: COMPILER_LIMITS.time, ..limits })
+    {
+        Ok(program) => program,
+        Err(BuildFailure::Source(error)) => return Err(anyhow!("{}", error.gist())),
+        Err(BuildFailure::Machine(error)) => return Err(error),
+    };
+    let (run, message) = run_tool(&program)?;
+    if let Ending::Exited(status) = run.ending {
+        ensure!(status.success(), "{}", message.lines().find(|line| !line.is_empty()).unwrap_or(&status.to_string()));
+    }
+    Ok(())
+}
+
+/// A source is built alone if it can be, so that the files near it cannot change what it means.
+fn build_with_modules(main: &SourceFile, limits: Limits) -> Result<Program, BuildFailure> {
+    let mut sources = vec![main.clone()];
+    let mut built = compile_or_repair(&sources, limits);
+    if !main.language.links() || !is_refused(&built) {
+        return built;
+    }
+    sources.extend(main.imports());
+    if sources.len() > 1 {
+        built = compile_or_repair(&sources, limits);
+    }
+    if !is_refused(&built) {
+        return built;
+    }
+    // In C and Go a program need not name its other files. Those may as well be a classmate's, so their errors are
+    // not shown.
+    let mut parts = sources.split_off(1);
+    let named = Vec::from_iter(parts.iter().map(|part| part.path.clone()));
+    parts.extend(main.neighbours().into_iter().filter(|neighbour| !named.contains(&neighbour.path)));
+    parts.retain(|part| !part.has_main());
+    if parts.is_empty() || parts.iter().map(|part| &part.path).eq(&named) {
+        return built;
+    }
+    compile_or_repair(&[sources, parts].concat(), limits).or(built)
+}
+
+fn is_refused(built: &Result<Program, BuildFailure>) -> bool {
+    matches!(built, Err(BuildFailure::Source(error)) if error.is_refusal)
+}
+
+/// Several compilers read only UTF-8, and would refuse a program for the accents in its comments.
+fn compile_or_repair(sources: &[SourceFile], limits: Limits) -> Result<Program, BuildFailure> {
+    let built = compile(sources, limits);
+    if !is_refused(&built) || sources.iter().all(|source| std::str::from_utf8(&source.bytes).is_ok()) {
+        return built;
+    }
+    match compile(&Vec::from_iter(sources.iter().map(SourceFile::repaired)), limits) {
+        Err(BuildFailure::Source(error)) if error.gist().contains(char::REPLACEMENT_CHARACTER) => built,
+        repaired => repaired,
+    }
+}
+
+/// The first source is the main one.
+fn compile(sources: &[SourceFile], limits: Limits) -> Result<Program, BuildFailure> {
+    let (main, language, folder) = (&sources[0], sources[0].language, temporary_folder()?);
+    let mut files = Vec::new();
+    for (number, source) in sources.iter().enumerate() {
+        let placed = place(source, number, folder.path());
+        files.push(placed.with_context(|| format!("cannot write in {}", env::temp_dir().display()))?);
+    }
     // The main thread's frames are not all that lies on its stack.
     let stack_kib = (limits.stack_mib().min(1024) << 10) * 7 / 8;
-    let values = [
-        ("source", Some(source.clone().into_os_string())),
-        ("home", Some(home.into())),
-        ("build", Some(folder.path().into())),
-        ("class", Some(class.into())),
-        ("stack", Some(stack_kib.to_string().into())),
-        ("memory", limits.memory_mib.map(|mib| mib.to_string().into())),
+    let needs = |blank| language.build.iter().chain([&language.run]).any(|command| command.has_blank(blank));
+    let mut fillings = [
+        ("source", files.iter().map(OsString::from).collect()),
+        ("home", vec![std::path::absolute(main.home()).context("cannot find the current folder")?.into()]),
+        ("build", vec![folder.path().into()]),
+        ("class", Vec::from_iter(needs("class").then(|| main.java_classes().main.into()))),
+        ("modules", Vec::from_iter(needs("modules").then(|| main.module_names().join(",").into()))),
+        ("stack", vec![stack_kib.to_string().into()]),
+        ("memory", Vec::from_iter(limits.memory_mib.map(|mib| mib.to_string().into()))),
     ];
-    let command = |template, limits| {
-        expand(template, &values, limits).map_err(|tool| {
-            anyhow!("{name} is {}, which needs {tool}: install it, or put it on the PATH", language.name)
-        })
-    };
-    let (compiler, mut program) = (command(language.build, COMPILER_LIMITS)?, command(language.run, limits)?);
+    let compiler = language.build.as_ref().map(|build| build.fill(&fillings, COMPILER_LIMITS)).transpose()?;
+    fillings[0].1.truncate(1);
+    let program = language.run.fill(&fillings, limits)?;
 
-    let mut process =
-        Process::start_on(&compiler, b"").with_context(|| format!("cannot start {}", compiler.command_line()))?;
+    if let Some(mut compiler) = compiler {
+        // Whatever a compiler leaves when it is killed goes with our folder.
+        compiler.environment.push(("TMPDIR".into(), folder.path().into()));
+        let (run, mut message) = run_tool(&compiler)?;
+        if let Some((reason, is_refusal)) = compile_failure(&run) {
+            // The user knows nothing of a copy.
+            for (file, source) in files.iter().zip(sources) {
+                message = message.replace(&*file.to_string_lossy(), &source.path.to_string_lossy());
+            }
+            return Err(BuildFailure::Source(CompileError {
+                reason,
+                command: compiler.command_line(),
+                message,
+                is_refusal,
+            }));
+        }
+    }
+    let tool = language.build.as_ref().filter(|_| language.run.starts_a_product()).unwrap_or(&language.run);
+    Ok(Program {
+        runtime_mib: language.runtime_mib.unwrap_or(0),
+        out_of_memory: language.out_of_memory.clone(),
+        built_by: Some(format!("{}: {}", language.name, tool.gist()?)),
+        _folder: Some(Arc::new(folder)),
+        ..program
+    })
+}
+
+/// The reason, and whether it is the compiler's own refusal.
+fn compile_failure(run: &Run) -> Option<(String, bool)> {
+    Some(match run.ending {
+        Ending::Exited(status) if status.success() => return None,
+        Ending::Exited(_) => ("it did not compile".into(), true),
+        Ending::OutOfMemory { mib } => (format!("the compiler was stopped when it held {mib} MiB"), false),
+        _ => (format!("it did not compile within {} s", COMPILER_LIMITS.time.as_secs()), false),
+    })
+}
+
+/// Runs it with no input, and returns all that it wrote.
+fn run_tool(tool: &Program) -> Result<(Run, String)> {
+    let mut process = Process::start_on(tool, b"").with_context(|| format!("cannot start {}", tool.path.display()))?;
     let mut output = Vec::new();
     // An error means that a limit was passed, and the run says which.
     let _ = process.by_ref().take(1 << 20).read_to_end(&mut output);
     let run = process.wait();
-    let reason = match run.ending {
-        Ending::Exited(status) if status.success() => {
-            let tool = if language.run.starts_with('{') { &compiler.path } else { &program.path };
-            let built_by = language.flags().fold(tool.to_string_lossy().into_owned(), |line, flag| line + " " + flag);
-            (program.source, program.built_by) = (Some(path.to_path_buf()), Some((language.name, built_by)));
-            program._folder = Some(folder);
-            return Ok(Ok(program));
-        }
-        Ending::OutOfTime => format!("it did not compile within {} s", COMPILER_LIMITS.wall.as_secs()),
-        Ending::OutOfMemory { mib } => format!("the compiler was stopped when it held {mib} MiB"),
-        _ => "it did not compile".to_string(),
-    };
-    // The user knows nothing of a copy.
-    let message = String::from_utf8_lossy(&[output, run.stderr.to_bytes()].concat())
-        .replace(&*source.to_string_lossy(), &path.to_string_lossy());
-    Ok(Err(CompileError { reason, command: compiler.command_line(), message }))
+    ensure!(!matches!(run.ending, Ending::Interrupted), "it was interrupted");
+    output.extend(run.stderr.to_bytes());
+    Ok((run, String::from_utf8_lossy(&output).into_owned()))
 }
 
-/// The file to compile, and Java's main class. A source that is not UTF-8 is copied as such.
-fn place(path: &Path, is_named: bool, language: &Language, folder: &Path) -> Result<(PathBuf, String)> {
-    ensure!(fs::metadata(path)?.len() <= LARGEST_SOURCE_MIB << 20, "it is larger than {LARGEST_SOURCE_MIB} MiB");
-    let (saved, mut decoded) = (fs::read(path)?, Vec::new());
-    DecodeReaderBytesBuilder::new().strip_bom(true).build(&saved[..]).read_to_end(&mut decoded)?;
-    let text = String::from_utf8_lossy(&decoded);
-    let (name, class) = match language.placing {
-        Placing::HomeIfNamed if !is_named => {
-            (Path::new("main").with_extension(language.extensions[0]).into(), String::new())
-        }
-        Placing::Home | Placing::HomeIfNamed if std::str::from_utf8(&saved).is_ok() => {
-            // No tool may take the name for an option.
-            let is_plain = !path.as_os_str().as_encoded_bytes().starts_with(b"-");
-            return Ok((if is_plain { path.to_path_buf() } else { Path::new(".").join(path) }, String::new()));
-        }
-        Placing::Home | Placing::HomeIfNamed => (path.file_name().unwrap_or_default().into(), String::new()),
-        Placing::Named(name) => (OsString::from(name), String::new()),
-        Placing::ByClass => {
-            let JavaClasses { public, main } = JavaClasses::of(&text);
-            ((public + ".java").into(), main)
-        }
-    };
-    let copy = folder.join(name);
-    fs::write(&copy, &*text)?;
-    Ok((copy, class))
+fn temporary_folder() -> Result<TempDir> {
+    let folder = tempfile::Builder::new().prefix("tumble-").tempdir();
+    folder.with_context(|| format!("cannot make a folder in {}", env::temp_dir().display()))
 }
 
-/// The program that a template of [`Language`] describes, or else the tool that is missing.
-fn expand<'a>(template: &'a str, values: &[(&str, Option<OsString>)], limits: Limits) -> Result<Program, &'a str> {
-    let fill = |word: &str| {
-        let Some((before, (key, after))) = word.split_once('{').and_then(|(a, b)| Some((a, b.split_once('}')?))) else {
-            return Some(word.into());
-        };
-        let value = values.iter().find(|(name, _)| *name == key)?.1.as_deref()?;
-        Some([OsStr::new(before), value, OsStr::new(after)].into_iter().collect::<OsString>())
-    };
-    let mut words = template.split(' ');
-    let tools = words.next().unwrap_or_default();
-    let tool = tools.split('|').find(|tool| tool.contains('{') || which::which(tool).is_ok());
-    let path = tool.and_then(fill).ok_or(tools.split('|').next().unwrap_or(tools))?;
-    Ok(Program::new(path, words.filter_map(fill).collect(), limits))
+/// The file to give the compiler for a program's `number`th source: the source itself if that will do, or else a copy.
+fn place(source: &SourceFile, number: usize, build: &Path) -> Result<PathBuf> {
+    let (language, mut name) = (source.language, source.path.file_name().unwrap_or_default().to_owned());
+    let (mut folder, mut real_home) = (build.join("source"), None);
+    match &language.file {
+        Some(file) if number == 0 || file.contains("{class}") => {
+            name = file.replace("{class}", &source.java_classes().public).into();
+        }
+        Some(_) => {}
+        None if source.is_as_saved && language.masks.is_none() => return Ok(plain_path(&source.path)),
+        None => real_home = Some(fs::canonicalize(source.home())?),
+    }
+    if let Some(home) = &real_home {
+        let top = home.ancestors().take(FOLDERS_ABOVE + 1).last().unwrap_or(home);
+        folder = build.join(format!("source-{number}")).join(home.strip_prefix(top)?).components().collect();
+    } else if folder.join(&name).exists() {
+        folder.push(number.to_string());
+    }
+    fs::create_dir_all(&folder)?;
+    // Files come before links, since writing to a link would change the author's file.
+    fs::write(folder.join(&name), &source.bytes)?;
+    for (mask, text) in language.masks.iter().flatten() {
+        fs::write(folder.join(Path::new(mask).file_name().context("a mask has no name")?), text)?;
+    }
+    if let Some(home) = &real_home {
+        link_surroundings(home, &folder)?;
+    }
+    Ok(folder.join(name))
+}
+
+/// Surrounds a copy with links to all that surrounds its original, so that it finds its headers, modules and data.
+fn link_surroundings(real_home: &Path, home_of_copy: &Path) -> Result<()> {
+    for (real, mirror) in real_home.ancestors().zip(home_of_copy.ancestors()).take(FOLDERS_ABOVE + 1) {
+        for entry in real.read_dir().into_iter().flatten().flatten() {
+            match os::symlink(entry.path(), mirror.join(entry.file_name())) {
+                Err(error) if error.kind() != ErrorKind::AlreadyExists => return Err(error.into()),
+                _ => {}
+            }
+        }
+    }
+    Ok(())
 }

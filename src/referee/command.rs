@@ -1,14 +1,14 @@
 //! The slips that people make in naming a program, each with what to type instead.
 
-use super::language::Language;
+use super::language::Languages;
 use super::os::is_executable;
 use super::program::Program;
 use crate::text::typed_word;
 use anyhow::{bail, ensure, Context, Result};
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// By the start of their names.
 const INTERPRETERS: [&str; 10] = ["python", "pypy", "node", "ruby", "perl", "php", "lua", "java", "bash", "sh"];
@@ -17,20 +17,38 @@ const SCRIPTS: [&str; 11] = ["py", "js", "mjs", "cjs", "rb", "pl", "php", "lua",
 const PLAIN_FLAGS: [&str; 4] = ["-u", "-O", "-B", "-jar"];
 /// How the executables of Linux and macOS begin.
 const MAGIC: [&[u8]; 4] = [b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
+const ARCHIVES: [&str; 7] = ["zip", "7z", "rar", "tar", "gz", "tgz", "xz"];
 
 /// Refuses a command that cannot work.
-pub fn check(program: &Program) -> Result<()> {
-    let find = || {
-        let path = Path::new(&program.path);
-        match is_bare(path) {
-            true => which::which(path).map_err(|_| not_on_the_path(program)),
-            false if path.exists() => Ok(path.to_path_buf()),
-            false => Err(quoted_whole(program).unwrap_or_else(|| "there is no such file".into())),
-        }
-    };
-    let checked =
-        find().map_err(anyhow::Error::msg).and_then(|path| check_file(&path)).and_then(|()| check_script(program));
-    checked.with_context(|| format!("cannot start {}", program.name()))
+pub fn check(program: &Program, languages: &Languages) -> Result<()> {
+    let checked = find(program, languages).and_then(|path| check_file(&path, languages));
+    checked.and_then(|()| check_script(program)).with_context(|| format!("cannot start {}", program.command_line()))
+}
+
+fn find(program: &Program, languages: &Languages) -> Result<PathBuf> {
+    let (path, typed) = (Path::new(&program.path), typed_word(&program.path));
+    if !is_bare(path) {
+        ensure!(path.exists(), quoted_whole(program).unwrap_or_else(|| "there is no such file".into()));
+        return Ok(path.to_path_buf());
+    }
+    if let Ok(found) = which::which(path) {
+        return Ok(found);
+    }
+    let is_option = program.path.as_encoded_bytes().starts_with(b"-");
+    ensure!(!is_option, "{typed} is an option, and only the command goes after --. Type {typed} before the --");
+    ensure!(path.exists(), quoted_whole(program).unwrap_or_else(|| format!("there is no {typed} on the PATH")));
+    ensure!(!path.is_dir() && languages.of(path).is_none(), without_dashes(path));
+    bail!("it is not on the PATH. For the file here, type ./{typed}")
+}
+
+/// Every file that a command's arguments name, also inside an option or a shell's script.
+pub fn files_among(arguments: &[OsString]) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = arguments.iter().map(PathBuf::from).collect();
+    for word in arguments.iter().filter_map(|text| shlex::split(text.to_str()?)).flatten() {
+        paths.extend(word.split(['=', ';', '<', '|', '&']).map(PathBuf::from));
+    }
+    paths.retain(|path| path.is_file());
+    paths
 }
 
 /// What a command that can work does, if that may not be what was meant.
@@ -56,6 +74,10 @@ pub fn looks_executable(path: &Path) -> bool {
     !is_library && MAGIC.iter().any(|magic| start.starts_with(magic))
 }
 
+pub fn is_archive(path: &Path) -> bool {
+    path.is_file() && ARCHIVES.iter().any(|known| path.extension().unwrap_or_default().eq_ignore_ascii_case(known))
+}
+
 fn is_bare(path: &Path) -> bool {
     path.file_name() == Some(path.as_os_str())
 }
@@ -68,18 +90,6 @@ fn beginning(path: &Path) -> Vec<u8> {
     start
 }
 
-fn not_on_the_path(program: &Program) -> String {
-    let (path, typed) = (Path::new(&program.path), typed_word(&program.path));
-    match () {
-        () if program.path.as_encoded_bytes().starts_with(b"-") => {
-            format!("{typed} is an option, and only the command goes after --. Type {typed} before the --")
-        }
-        () if path.exists() && (path.is_dir() || Language::of(path).is_some()) => without_dashes(path),
-        () if path.exists() => format!("it is not on the PATH. For the file here, type ./{typed}"),
-        () => quoted_whole(program).unwrap_or_else(|| format!("there is no {typed} on the PATH")),
-    }
-}
-
 fn without_dashes(path: &Path) -> String {
     let kind = if path.is_dir() { "folder" } else { "source file" };
     format!("it is a {kind}, not a command. Type {} with no -- before it", typed_word(path))
@@ -87,7 +97,7 @@ fn without_dashes(path: &Path) -> String {
 
 fn quoted_whole(program: &Program) -> Option<String> {
     let whole = program.path.to_str()?;
-    let words = shlex::split(whole).filter(|words| words.len() > 1 && program.source.is_none())?;
+    let words = shlex::split(whole).filter(|words| words.len() > 1)?;
     which::which(&words[0]).ok()?;
     Some(match whole.contains(['|', '<', '>', ';', '&']) {
         true => format!("no shell reads the command. Type -- sh -c {}", typed_word(whole)),
@@ -95,17 +105,18 @@ fn quoted_whole(program: &Program) -> Option<String> {
     })
 }
 
-fn check_file(path: &Path) -> Result<()> {
+fn check_file(path: &Path, languages: &Languages) -> Result<()> {
+    ensure!(!is_archive(path), "it is an archive. Unpack it, and name the folder");
     let (typed, start) = (typed_word(path), beginning(path));
     let first_line = start.strip_prefix(b"#!").and_then(|rest| rest.split(|&byte| byte == b'\n').next());
-    if path.is_dir() || (Language::of(path).is_some() && first_line.is_none()) {
+    if path.is_dir() || (languages.of(path).is_some() && first_line.is_none()) {
         bail!(without_dashes(path));
     }
     if first_line.is_none() && !start.contains(&0) && (!start.is_empty() || File::open(path).is_ok()) {
         ensure!(!start.starts_with(b"\xef\xbb\xbf#!"), "a byte-order mark stands before its #!. Save it without one");
         bail!(
-            "it is text, with no #! line, and not in a language that tumble builds ({}). Type the command that runs it after --",
-            Language::names()
+            "it is text, with no #! line, and not in a language that tumble builds. Type the command that runs it \
+            after --, or add its language: see `tumble languages`"
         );
     }
     ensure!(is_executable(path), "it is not executable. Type chmod +x {typed}");

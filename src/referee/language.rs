@@ -1,194 +1,124 @@
-//! The languages that can be judged from source, and how contest judges build and run each.
+//! The table of languages. `assets/languages.toml` is the built-in one, and explains each key.
 
-use std::ffi::OsStr;
+use super::template::Template;
+use anyhow::{bail, ensure, Result};
+use regex_lite::Regex;
+use serde::Deserialize;
+use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::{Arc, LazyLock, OnceLock};
 
-/// The commands start with a tool, and may hold these:
-///
-/// | word | stands for |
-/// |---|---|
-/// | `{source}`, `{home}` | the source file, and the folder that it came from |
-/// | `{build}` | a temporary folder |
-/// | `{class}` | Java's main class |
-/// | `{stack}`, `{memory}` | the stack in KiB, and the memory limit in MiB; without a limit, the word is left out |
+pub const BUILT_IN_TABLE: &str = include_str!("../../assets/languages.toml");
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an entry with `extensions` and `run`, under a heading such as [old-cpp]")]
 pub struct Language {
-    pub name: &'static str,
-    pub extensions: &'static [&'static str],
-    /// Builds the source, or checks its syntax. Of tools joined by `|`, the first that is installed is used.
-    pub build: &'static str,
-    pub run: &'static str,
-    pub placing: Placing,
+    #[serde(skip)]
+    pub name: String,
+    pub extensions: Vec<String>,
+    pub build: Option<Template>,
+    pub run: Template,
+    pub sample: Option<String>,
+    pub main: Option<Pattern>,
+    pub imports: Option<Pattern>,
+    link: Option<bool>,
+    pub file: Option<String>,
+    pub masks: Option<BTreeMap<String, String>>,
+    pub runtime_mib: Option<u64>,
+    pub out_of_memory: Option<String>,
+    /// Why its sample fails on this machine, once that has been tried.
+    #[serde(skip)]
+    pub trouble: OnceLock<Option<String>>,
 }
 
-/// Where a source has to lie to be built.
-#[derive(Clone, Copy)]
-pub enum Placing {
-    /// Where it is, so that it finds the files beside it.
-    Home,
-    /// Likewise if the user named it. One of a folder's is copied, or a classmate's `random.py` would be imported.
-    HomeIfNamed,
-    /// In a file of this name, since the compiler reads a meaning into others.
-    Named(&'static str),
-    /// In a file named after its public class.
-    ByClass,
-}
+#[derive(Clone, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Pattern(pub Regex);
 
-pub const LANGUAGES: &[Language] = &[
-    Language {
-        name: "C",
-        extensions: &["c"],
-        build: "gcc|cc|clang -x c -O2 -std=gnu17 -DONLINE_JUDGE -iquote {home} {source} -o {build}/main -lm",
-        run: "{build}/main",
-        placing: Placing::Home,
-    },
-    Language {
-        name: "C++",
-        extensions: &["cpp", "cc", "cxx", "c++", "C"],
-        build: "g++|c++|clang++ -x c++ -O2 -std=gnu++20 -DONLINE_JUDGE -iquote {home} {source} -o {build}/main",
-        run: "{build}/main",
-        placing: Placing::Home,
-    },
-    Language {
-        name: "Rust",
-        extensions: &["rs"],
-        build: "rustc -O --edition=2021 --crate-name main -A warnings {source} -o {build}/main",
-        run: "{build}/main",
-        placing: Placing::Home,
-    },
-    Language {
-        name: "Python",
-        extensions: &["py"],
-        build: "python3|pypy3 -I -B -X pycache_prefix={build} -m py_compile {source}",
-        run: "python3|pypy3 -B {source}",
-        placing: Placing::HomeIfNamed,
-    },
-    Language {
-        name: "Java",
-        extensions: &["java"],
-        build: "javac -encoding UTF-8 -nowarn -cp {build} -d {build} {source}",
-        run:
-            "java -Xss{stack}k -Xmx{memory}m -XX:+UseSerialGC -XX:-UsePerfData -DONLINE_JUDGE=true -cp {build} {class}",
-        placing: Placing::ByClass,
-    },
-    Language {
-        name: "Go",
-        extensions: &["go"],
-        build: "go build -o {build}/main {source}",
-        run: "{build}/main",
-        placing: Placing::Named("main.go"),
-    },
-    Language {
-        name: "JavaScript",
-        extensions: &["js", "mjs", "cjs"],
-        build: "node|nodejs --check {source}",
-        run: "node|nodejs --stack-size={stack} {source}",
-        placing: Placing::Home,
-    },
-];
+impl TryFrom<String> for Pattern {
+    type Error = regex_lite::Error;
+
+    fn try_from(text: String) -> Result<Pattern, Self::Error> {
+        Regex::new(&text).map(Pattern)
+    }
+}
 
 impl Language {
-    /// The flags that decide what it accepts and how fast it runs.
-    pub fn flags(&self) -> impl Iterator<Item = &'static str> {
-        let template = if self.run.starts_with('{') { self.build } else { self.run };
-        let matters = |word: &&str| ["-O", "-std=", "--edition=", "-D"].iter().any(|flag| word.starts_with(flag));
-        template.split(' ').filter(matters)
+    /// Whether its compiler must be given each file of a program.
+    pub fn links(&self) -> bool {
+        self.link == Some(true)
     }
 
-    /// All their names, for a message.
-    pub fn names() -> String {
-        LANGUAGES.iter().map(|language| language.name).collect::<Vec<_>>().join(", ")
+    /// By the file's extension, in its own case or else in lower case.
+    pub fn claims(&self, path: &Path) -> bool {
+        let extension = path.extension().unwrap_or_default();
+        self.extensions.iter().any(|known| extension == &**known || extension.to_ascii_lowercase() == **known)
     }
 
-    /// Whether a file is a source, a header or a script, which another may bring in.
-    pub fn is_code(path: &Path) -> bool {
-        let is_part = |extension: &OsStr| ["h", "hpp", "hh", "inc", "sh"].iter().any(|&part| extension == part);
-        Language::of(path).is_some() || path.extension().is_some_and(is_part)
+    fn inherit(&mut self, built_in: &Language) {
+        fn keep<T: Clone>(own: &mut Option<T>, built_in: &Option<T>) {
+            *own = own.take().or(built_in.clone());
+        }
+        keep(&mut self.sample, &built_in.sample);
+        keep(&mut self.main, &built_in.main);
+        keep(&mut self.imports, &built_in.imports);
+        keep(&mut self.link, &built_in.link);
+        keep(&mut self.file, &built_in.file);
+        keep(&mut self.masks, &built_in.masks);
+        keep(&mut self.runtime_mib, &built_in.runtime_mib);
+        keep(&mut self.out_of_memory, &built_in.out_of_memory);
+    }
+}
+
+/// Languages by their extensions.
+#[derive(Clone, Default)]
+pub struct Languages(BTreeMap<String, Arc<Language>>);
+
+impl Languages {
+    pub fn built_in() -> &'static Languages {
+        static BUILT_IN: LazyLock<Languages> =
+            LazyLock::new(|| Languages::default().with(BUILT_IN_TABLE).expect("the built-in table is sound"));
+        &BUILT_IN
+    }
+
+    /// These languages, with the entries of a TOML table in their place.
+    pub fn with(&self, table: &str) -> Result<Languages> {
+        let entries: BTreeMap<String, Language> = match toml::from_str(table) {
+            Ok(entries) => entries,
+            Err(error) => {
+                let before = table.bytes().take(error.span().map_or(0, |span| span.start));
+                bail!("line {}: {}", 1 + before.filter(|&byte| byte == b'\n').count(), error.message())
+            }
+        };
+        let mut added = BTreeMap::new();
+        for (name, mut language) in entries {
+            ensure!(!language.extensions.is_empty(), "[{name}] has no extensions");
+            for extension in &mut language.extensions {
+                *extension = extension.trim_start_matches(['*', '.']).to_string();
+                ensure!(!extension.is_empty(), "[{name}] has an empty extension");
+            }
+            if let Some(built_in) = language.extensions.iter().find_map(|extension| self.0.get(extension)) {
+                language.inherit(built_in);
+            }
+            let language = Arc::new(Language { name, ..language });
+            for extension in &language.extensions {
+                if let Some(other) = added.insert(extension.clone(), Arc::clone(&language)) {
+                    bail!("both [{}] and [{}] are for .{extension}; keep one", other.name, language.name);
+                }
+            }
+        }
+        Ok(Languages(self.0.clone().into_iter().chain(added).collect()))
     }
 
     /// By the file's extension, in any case but for `.C`, which is C++.
-    pub fn of(path: &Path) -> Option<&'static Language> {
+    pub fn of(&self, path: &Path) -> Option<&Arc<Language>> {
         let extension = path.extension()?.to_str()?;
-        let with = |extension: &str| LANGUAGES.iter().find(|language| language.extensions.contains(&extension));
-        with(extension).or_else(|| with(&extension.to_ascii_lowercase()))
+        self.0.get(extension).or_else(|| self.0.get(&extension.to_ascii_lowercase()))
     }
-}
 
-/// What Java needs to be told about a source, whatever its file is called.
-#[derive(Debug, PartialEq, Eq)]
-pub struct JavaClasses {
-    /// The class that the file must be named after.
-    pub public: String,
-    /// The class with `main`, with its package.
-    pub main: String,
-}
-
-impl JavaClasses {
-    pub fn of(source: &str) -> JavaClasses {
-        let tokens = java_tokens(source);
-        let (mut package, mut class, mut public, mut mains) = (String::new(), "Main", None, Vec::new());
-        let (mut depth, mut is_public) = (0, false);
-        for (at, &token) in tokens.iter().enumerate() {
-            match (depth, token, &tokens[at + 1..]) {
-                (_, "{", _) => depth += 1,
-                (_, "}", _) => depth -= 1,
-                (0, "package", rest) => {
-                    package = rest.iter().copied().take_while(|&token| token != ";").chain(["."]).collect();
-                }
-                (0, "public", _) => is_public = true,
-                (0, "class" | "interface" | "enum" | "record", [name, ..]) if name.starts_with(in_java_name) => {
-                    class = name;
-                    public = public.or(std::mem::take(&mut is_public).then_some(class));
-                }
-                (1, "void", ["main", "(", ..]) => mains.push(class),
-                _ => {}
-            }
-        }
-        let main = public.filter(|public| mains.contains(public)).or(mains.first().copied()).unwrap_or(class);
-        JavaClasses { public: public.unwrap_or(main).to_string(), main: package + main }
-    }
-}
-
-fn in_java_name(c: char) -> bool {
-    c.is_alphanumeric() || c == '_' || c == '$'
-}
-
-/// Names and signs, without comments and literals.
-fn java_tokens(mut rest: &str) -> Vec<&str> {
-    const SKIPPED: [(&str, &str); 5] = [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
-    let mut tokens = Vec::new();
-    while let Some(first) = rest.chars().next() {
-        if let Some((open, close)) = SKIPPED.iter().find(|(open, _)| rest.starts_with(open)) {
-            let mut chars = rest[open.len()..].chars();
-            while !chars.as_str().is_empty() && !chars.as_str().starts_with(close) {
-                if chars.next() == Some('\\') && open == close {
-                    chars.next();
-                }
-            }
-            rest = chars.as_str().strip_prefix(close).unwrap_or_default();
-            continue;
-        }
-        let name = rest.find(|c| !in_java_name(c)).unwrap_or(rest.len());
-        let (token, after) = rest.split_at(name.max(first.len_utf8()));
-        tokens.extend((!first.is_whitespace()).then_some(token));
-        rest = after;
-    }
-    tokens
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn javas_classes_are_found_past_comments_and_literals() {
-        for (source, public, main) in [
-            ("public class Dice { public static void main(String[] a) {} }", "Dice", "Dice"),
-            ("class Die { char c = '{'; } class Sol { static void main(String[] a) {} } class Z {}", "Sol", "Sol"),
-            ("// public class Old {\npackage a.b; public final class P {} class M { void main() {} }", "P", "a.b.M"),
-            ("class T { void main() {} String s = \"\\\"}\"; } /* } */ public class U { void main() {} }", "U", "U"),
-            ("public class ../x", "Main", "Main"),
-        ] {
-            assert_eq!(JavaClasses::of(source), JavaClasses { public: public.into(), main: main.into() }, "{source}");
-        }
+    /// Whether a file is a source, a header or a script, which another may bring in.
+    pub fn is_code(&self, path: &Path) -> bool {
+        let extension = path.extension().unwrap_or_default();
+        self.of(path).is_some() || ["h", "hpp", "hh", "inc", "sh"].iter().any(|&part| extension == part)
     }
 }

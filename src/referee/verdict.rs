@@ -4,11 +4,6 @@ use crate::text::{BAD, GOOD};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
-/// What a report says of a failure that did not come again.
-pub const FLAKY: &str =
-    "It is flaky: the same input got another verdict when run again. Look for uninitialised memory, \
-    randomness, or a file that its runs share, which --jobs 1 would rule out.";
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Verdict {
     #[serde(rename = "AC")]

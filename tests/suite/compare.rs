@@ -35,7 +35,7 @@ fn pairing_sees_a_lead_through_larger_noise() {
     let a = results("new", 0, &Vec::from_iter(noise.iter().map(|score| score + 400).chain([1])));
     let b = results("old", 0, &noise) + &results("old", 900, &[1]);
     for ran in [compare(&a, &b), compare(&b, &a)] {
-        ran.exits(0).says(&[
+        ran.exits(0).prints(&[
             "+400.0 (95% interval +",
             "wins 200, loses 0 and ties 0",
             "1 game of new that another run lacks: seed 200",
@@ -48,14 +48,14 @@ fn pairing_sees_a_lead_through_larger_noise() {
 #[test]
 fn without_a_winner_it_says_why() {
     let says =
-        |a: &[u32], b: &[u32], texts: &[&str]| compare(&results("a", 0, a), &results("b", 0, b)).exits(0).says(texts);
+        |a: &[u32], b: &[u32], texts: &[&str]| compare(&results("a", 0, a), &results("b", 0, b)).exits(0).prints(texts);
     // Six games cannot rule out a top-out in one game of five.
     says(&[6_732; 6], &[5_400; 6], &["No winner yet", "a has the higher pace", "about 37 in all"]);
     says(&[4; 7], &[4; 7], &["the same score in every game"]);
     let close = says(&[6_700, 6_750].repeat(10_000), &[6_750, 6_700].repeat(10_000), &["are within"]);
     assert!(!close.out.contains("yet"));
     let failed = |bot| results(bot, 0, &[0; 9]).replace("AC", "RTE");
-    compare(&failed("a"), &failed("b")).says(&["both failed every game"]);
+    compare(&failed("a"), &failed("b")).prints(&["both failed every game"]);
 }
 
 #[test]
@@ -69,7 +69,7 @@ fn json_has_every_run_and_every_pair() {
     assert_eq!(field("pairs", "runs"), json!([[0, 1], [0, 2], [1, 2]]));
     assert_eq!(field("pairs", "winner"), json!(["good", "good", null]));
     assert_eq!(field("pairs", "winning_run"), json!([1, 2, null]));
-    compare(&runs[1], &runs[2]).says(&["good in b.jsonl against good in a.jsonl"]);
+    compare(&runs[1], &runs[2]).prints(&["good in b.jsonl against good in a.jsonl"]);
     assert_eq!(compare_json(&runs[..1])["pairs"], json!([]));
 }
 
@@ -109,7 +109,7 @@ fn two_versions_of_a_player_are_not_mixed_but_a_program_may_outlive_a_release() 
     for other in
         [&with(1, r#""release":"9.0.0","weights":"bb""#), &with(1, r#""release":"9.1.0","weights":"aa""#), &old]
     {
-        feed("tumble tetris compare", ours.clone() + other).exits(2).says(&["line 2", "mixes versions of strong"]);
+        feed("tumble tetris compare", ours.clone() + other).exits(2).notes(&["line 2", "mixes versions of strong"]);
     }
     feed("tumble tetris compare", with(0, r#""release":"9.0.0""#) + &old).exits(0);
 }
@@ -129,6 +129,6 @@ fn runs_that_cannot_be_compared_are_refused() {
         (good.replace('{', "{\"piece_count\":500,"), "with --rounds 500"),
         (String::new(), "found no games"),
     ] {
-        compare(&good, &bad).exits(2).says(&["b.jsonl", cause]);
+        compare(&good, &bad).exits(2).notes(&["b.jsonl", cause]);
     }
 }

@@ -2,6 +2,9 @@
 
 mod classes;
 mod files;
+mod grade;
+mod languages;
+mod machines;
 mod verdicts;
 
 use crate::support::{compile, feed, quoted, run, Desk, TUMBLE};
@@ -41,7 +44,7 @@ fn caught(problem: &str, mistake: &str) -> Value {
 fn right_solutions_are_accepted() {
     for problem in ["dice", "schedule"] {
         let ran = run(&format!("tumble {problem} judge --time-limit 60 -- {}", flawed(problem))).exits(0);
-        assert_eq!(ran.says(&["AC on "]).err, "");
+        assert_eq!(ran.prints(&["AC on "]).err, "");
     }
 }
 
@@ -90,9 +93,9 @@ fn each_schedule_mistake_is_caught_and_other_readings_are_named() {
 fn a_saved_input_fails_until_the_bug_is_fixed() {
     let (desk, program) = (Desk::new(), flawed("dice"));
     let report = desk.run(&format!("tumble dice judge --save bug.txt -- {program} only-the-largest-face")).exits(1);
-    report.says(&["WA on the case", "Expected output:", "Its output:", "rolls"]);
+    report.prints(&["WA on the case", "Expected output:", "Its output:", "rolls"]);
     desk.run(&format!("tumble dice judge --input bug.txt -- {program} only-the-largest-face")).exits(1);
-    desk.run(&format!("tumble dice judge --input bug.txt -- {program}")).exits(0).says(&["AC on 1 case;"]);
+    desk.run(&format!("tumble dice judge --input bug.txt -- {program}")).exits(0).prints(&["AC on 1 case;"]);
     desk.run(&format!("tumble dice judge --input bug.txt --save bug.txt -- {program}")).exits(2);
 }
 
@@ -100,17 +103,17 @@ fn a_saved_input_fails_until_the_bug_is_fixed() {
 fn other_spacing_is_accepted_with_a_warning() {
     let script = quoted(&format!("{} dice solve | sed 's/$/ /'", quoted(TUMBLE)));
     let ran = run(&format!("tumble dice judge --cases 0 --time-limit 60 -- sh -c {script}"));
-    ran.exits(0).says(&["the tokens match but the bytes do not"]);
+    ran.exits(0).notes(&["the tokens match but the bytes do not"]);
 }
 
 #[test]
 fn a_program_that_misbehaves_still_gets_its_report() {
     let bot = compile("mock_bot", include_str!("../programs/mock_bot.rs"));
     let judge = |options: &str| run(&format!("tumble schedule judge --shrink-time 0.3 {options}")).exits(1);
-    judge(&format!("--time-limit 0.2 -- {bot} hangs")).says(&["TLE on the case sample", "until it was stopped"]);
-    judge(&format!("--time-limit 60 --memory-limit 100 -- {bot} hoards")).says(&["MLE on the case sample"]);
-    let crash = judge(&format!("-- {bot} crashes")).says(&["RTE on the case sample", "SIGABRT", "last words"]);
+    judge(&format!("--time-limit 0.2 -- {bot} hangs")).prints(&["TLE on the case sample", "until it was stopped"]);
+    judge(&format!("--time-limit 60 --memory-limit 100 -- {bot} hoards")).prints(&["MLE on the case sample"]);
+    let crash = judge(&format!("-- {bot} crashes")).prints(&["RTE on the case sample", "SIGABRT", "last words"]);
     assert!(!crash.out.contains("Answer:"), "a crash needs no explanation");
-    judge(&format!("-- {bot} floods 1")).says(&["WA on the case sample", "far too long"]);
-    run("tumble dice judge -- ./no-such-program").exits(2).says(&["cannot start"]);
+    judge(&format!("-- {bot} floods 1")).prints(&["WA on the case sample", "far too long"]);
+    run("tumble dice judge -- ./no-such-program").exits(2).notes(&["cannot start"]);
 }

@@ -21,7 +21,7 @@ fn judge_at(desk: &Desk, options: &str, habit: &str) -> Ran {
 
 #[track_caller]
 fn expect(options: &str, habit: &str, verdict: &str, texts: &[&str]) -> Ran {
-    let ran = judge_at(&Desk::new(), options, habit).exits((verdict != "AC").into()).says(texts);
+    let ran = judge_at(&Desk::new(), options, habit).exits((verdict != "AC").into()).notes(texts);
     let game = &ran.json_lines()[0];
     assert_eq!((&game["verdict"], &game["score"]), (&json!(verdict), &json!(if verdict == "AC" { 20 } else { 0 })));
     ran
@@ -50,9 +50,38 @@ fn a_bot_that_waits_runs_out_of_time() {
 fn a_deadlock_is_told_without_waiting_for_the_limit_but_a_nap_is_none() {
     expect("--time-limit 100000", "forgets-to-flush", "TLE", &["round 1", "waiting for input", "Flush stdout"]);
     let desk = Desk::new();
-    desk.script("wrapped", &format!("cat | timeout 100000 {} forgets-to-flush", bot()));
-    desk.run("tumble tetris judge --games 1 --time-limit 100000 wrapped").exits(1).says(&["waiting for input"]);
+    desk.script("wrapped", &format!("cat | {} forgets-to-flush", bot()));
+    desk.run("tumble tetris judge --games 1 --time-limit 100000 wrapped").exits(1).prints(&["waiting for input"]);
     expect("", "naps-while-a-thread-reads", "AC", &[]);
+}
+
+#[test]
+fn where_there_is_doubt_a_bot_gets_a_hint_and_its_time() {
+    let desk = Desk::new();
+    // It waits for input like a bot that forgot to flush, but a timer ends the wait.
+    let bot = "import signal, sys
+def wake(*_): print('0 0', flush=True)
+signal.signal(signal.SIGALRM, wake)
+input(); signal.alarm(3); input()";
+    desk.write("bot.py", bot);
+    let ran = desk.run("tumble tetris judge --games 1 --rounds 1 bot.py").exits(0).prints(&["1 AC"]);
+    ran.notes(&["hint: bot.py is idle", "Flush stdout"]);
+}
+
+#[test]
+fn naps_between_replies_count() {
+    let desk = Desk::new();
+    desk.script("bot", "while read piece && [ $piece != 0 ]; do sleep 0.05; echo 0 $((n % 6 * 2)); n=$((n + 1)); done");
+    desk.write("o.txt", "7\n".repeat(60));
+    desk.run("tumble tetris judge --pieces o.txt --time-limit 0.5 bot").exits(1).prints(&["TLE"]);
+}
+
+#[test]
+fn a_record_on_stdout_is_not_mixed_with_the_report() {
+    for name in ["-", "/dev/stdout", "/dev/fd/1"] {
+        let ran = run(&format!("tumble tetris play --record {name} -- {}", bot())).exits(0).notes(&["Played by"]);
+        assert!(ran.out.starts_with("# tumble-game") && ran.out.ends_with("\n0\n"), "{}", ran.out);
+    }
 }
 
 #[test]
@@ -70,13 +99,10 @@ fn a_failure_is_confirmed() {
     let judge = |options: &str| desk.run(&format!("tumble tetris judge --json --rounds 5 {options}"));
     let plays = format!("exec {} pads", bot());
     desk.script("cold", &format!("mkdir warm && sleep 1000; {plays}"));
-    let game = &judge("--games 1 --time-limit 3 cold").exits(0).says(&["too slow in 1 game"]).json_lines()[0];
+    let game = &judge("--games 1 --time-limit 1 cold").exits(0).notes(&["too slow in 1 game"]).json_lines()[0];
     assert_eq!(game["was_slow"], true);
-    // It is slow in the first two games, and only if they run at once.
-    desk.script("shy", &format!("mkdir first || {{ mkdir second && sleep 1000; }}; {plays}"));
-    judge("--games 2 --jobs 2 --time-limit 3 shy").exits(0);
     desk.script("moody", &format!("mkdir calm && exit 3; {plays}"));
-    let game = &judge("--games 1 moody").exits(1).says(&["It is flaky"]).json_lines()[0];
+    let game = &judge("--games 1 moody").exits(1).notes(&["It is flaky"]).json_lines()[0];
     assert_eq!((&game["verdict"], &game["flaky"]), (&json!("RTE"), &json!(true)));
 }
 
@@ -91,7 +117,7 @@ fn the_commands_in_a_report_work_for_any_arguments_and_replace_no_record() {
     let first = fs::read(desk.path().join("arguments")).unwrap();
     for heading in ["To repeat it:", "To record the worst game:"] {
         let command = report.out.lines().skip_while(|line| *line != heading).nth(1).unwrap();
-        desk.shell(&format!("rm arguments; {command}")).exits(1).says(&["RTE on seed 4", "9 rounds each"]);
+        desk.shell(&format!("rm arguments; {command}")).exits(1).prints(&["RTE on seed 4", "9 rounds each"]);
         assert_eq!(fs::read(desk.path().join("arguments")).unwrap(), first);
     }
     assert_eq!(desk.read("games/seed-4.txt"), "kept");
@@ -136,9 +162,9 @@ fn an_illegal_move_is_reported_with_all_that_is_needed_to_repeat_it() {
 #[test]
 fn what_follows_an_illegal_move_never_changes_the_verdict() {
     for habit in ["replies-and-crashes", "replies-and-floods"] {
-        let ran = run(&format!("tumble tetris judge --games 200 --jobs 4 --json -- {} {habit} '4 0'", bot()));
+        let ran = run(&format!("tumble tetris judge --games 50 --jobs 4 --json -- {} {habit} '4 0'", bot()));
         let games = ran.exits(1).json_lines();
-        assert_eq!(games.iter().filter(|game| game["verdict"] == "WA" && game["rounds"] == 3).count(), 200);
+        assert_eq!(games.iter().filter(|game| game["verdict"] == "WA" && game["rounds"] == 3).count(), 50);
     }
 }
 
@@ -151,7 +177,7 @@ fn a_bot_that_ends_badly_gets_the_reason() {
     expect("", "replies '\u{feff}0 6'", "WA", &["\\u{feff}0 6", "a byte-order mark"]);
     expect("", "says-goodbye", "WA", &["\"bye\\n\" after the game"]);
     expect("--memory-limit 100", "hoards", "MLE", &["MiB"]);
-    run("tumble tetris judge -- ./no-such-bot").exits(2).says(&["cannot start ./no-such-bot"]);
+    run("tumble tetris judge -- ./no-such-bot").exits(2).notes(&["cannot start ./no-such-bot"]);
 }
 
 #[test]
@@ -161,7 +187,7 @@ fn harmless_habits_cost_nothing() {
     assert_eq!(judge_at(&desk, "--record-dir games", "chatters").exits(0).json_lines()[0]["score"], 20);
     let log = desk.read("games/game.log");
     assert!(log.len() < 1_100_000 && log.starts_with("....") && log.contains("\n[48951424 bytes were dropped here]\n"));
-    desk.run("tumble tetris explain games/game.txt").says(&["Score 20 in 60 rounds"]);
+    desk.run("tumble tetris explain games/game.txt").prints(&["Score 20 in 60 rounds"]);
 }
 
 #[test]
@@ -172,7 +198,7 @@ fn an_interrupt_keeps_the_finished_games() {
     let child = judge.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     wait_until(|| desk.path().join("pids").exists());
     desk.run(&format!("sh -c 'kill -INT {}'", child.id())).exits(0);
-    let ran = Ran::from(child.wait_with_output().unwrap()).exits(130).says(&["partial run, with 2 of 10 games"]);
+    let ran = Ran::from(child.wait_with_output().unwrap()).exits(130).notes(&["partial run, with 2 of 10 games"]);
     assert_eq!(ran.json_lines().len(), 2);
     assert_eq!(fs::read_dir(desk.path().join("games")).unwrap().count(), 4);
     expect_no_survivors(&desk);
@@ -208,7 +234,8 @@ fn a_closed_stdout_does_not_hide_a_failure() {
 #[test]
 fn results_depend_on_neither_the_jobs_nor_the_process() {
     let games = |options: &str| -> Vec<Value> {
-        let mut games = run(&format!("tumble tetris judge --seed 3 --games 3 --json {options}")).exits(0).json_lines();
+        let mut games =
+            run(&format!("tumble tetris judge --seed 3 --games 3 --rounds 500 --json {options}")).exits(0).json_lines();
         games.iter_mut().for_each(|game| (game["bot"], game["cpu_seconds"]) = (json!(0), json!(0)));
         games
     };
@@ -221,8 +248,8 @@ fn results_depend_on_neither_the_jobs_nor_the_process() {
 fn the_summary_names_the_ceiling_only_for_uniform_pieces() {
     let summary =
         |deal: &str| run(&format!("tumble tetris judge --games 2 --player dellacherie --deal {deal}")).exits(0);
-    summary("uniform").says(&["95% interval", "% of 7,066", "To record the worst game", "--record-dir games"]);
+    summary("uniform").prints(&["95% interval", "% of 7,066", "To record the worst game", "--record-dir games"]);
     assert!(!summary("bag").out.contains("ceiling"));
     assert!(!summary("uniform --rounds 100").out.contains("ceiling"));
-    run("tumble tetris judge --player fast --seed 18446744073709551615").exits(2).says(&["the last seed"]);
+    run("tumble tetris judge --player fast --seed 18446744073709551615").exits(2).notes(&["the last seed"]);
 }

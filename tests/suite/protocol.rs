@@ -34,7 +34,7 @@ fn solve_reads_nothing_after_the_zero() {
 #[test]
 fn solve_refuses_a_piece_after_the_game() {
     let ran = feed("tumble tetris solve --player dellacherie", "7\n".repeat(10_001)).exits(2);
-    assert_eq!(ran.says(&["line 10001", "the game ended in round 10000"]).out.lines().count(), 10_000);
+    assert_eq!(ran.notes(&["line 10001", "the game ended in round 10000"]).out.lines().count(), 10_000);
 }
 
 #[test]
@@ -45,19 +45,19 @@ fn interact_scores_the_replies_of_solve_as_play_does() {
     let judged = desk.feed("tumble tetris interact --pieces pieces.txt", replies).exits(0);
     assert_eq!(judged.out, desk.read("pieces.txt") + "0\n");
     let score = judged.err.strip_prefix("Score = ").unwrap().trim_end();
-    desk.run("tumble tetris play --player fast --pieces pieces.txt").says(&[&format!("Score {score} in 300 rounds")]);
+    desk.run("tumble tetris play --player fast --pieces pieces.txt").prints(&[&format!("Score {score} in 300 rounds")]);
 }
 
 #[test]
 fn interact_accepts_a_top_out_and_rejects_a_fault() {
-    feed("tumble tetris interact", "0 0\n".repeat(100)).exits(0).says(&["Score = 0"]);
-    feed("tumble tetris interact", "0 0\n0 11\n").exits(1).says(&["WA: in round 2", "sticks out"]);
-    feed("tumble tetris interact", "0 0\n").exits(1).says(&["RTE: in round 2", "no reply"]);
+    feed("tumble tetris interact", "0 0\n".repeat(100)).exits(0).notes(&["Score = 0"]);
+    feed("tumble tetris interact", "0 0\n0 11\n").exits(1).notes(&["WA: in round 2", "sticks out"]);
+    feed("tumble tetris interact", "0 0\n").exits(1).notes(&["RTE: in round 2", "no reply"]);
 }
 
 #[test]
 fn interact_does_not_read_pieces_from_the_bot() {
-    feed("tumble tetris interact --pieces -", "1\n").exits(2).says(&["standard input carries the bot's replies"]);
+    feed("tumble tetris interact --pieces -", "1\n").exits(2).notes(&["standard input carries the bot's replies"]);
 }
 
 /// As under `oj`, which holds the pipe open after the bot has crashed.
@@ -68,7 +68,7 @@ fn interact_gives_up_on_a_silent_bot() {
     for child in ["tumble tetris interact --time-limit 0.1", "tumble tetris interact"].map(start) {
         let mut child = child.unwrap();
         let _held_open = child.stdin.take();
-        Ran::from(child.wait_with_output().unwrap()).exits(1).says(&["TLE: in round 1", "crashed", "\nScore = 0\n"]);
+        Ran::from(child.wait_with_output().unwrap()).exits(1).notes(&["TLE: in round 1", "crashed", "\nScore = 0\n"]);
     }
 }
 
@@ -85,12 +85,12 @@ fn interact_starts_a_bot_as_atcoders_testers_do() {
             desk.feed(&format!("tumble tetris interact {options} -- sh -c {}", quoted(&solve)), input).exits(0);
         let score = tested.err.strip_prefix("Score = 9999\nScore = ").unwrap().trim_end();
         let summary = format!("Score {score} in 300 rounds");
-        desk.run("tumble tetris play --player dellacherie --pieces pieces.txt").says(&[&summary]);
-        feed("tumble tetris explain", tested.out).exits(0).says(&[&summary]);
+        desk.run("tumble tetris play --player dellacherie --pieces pieces.txt").prints(&[&summary]);
+        feed("tumble tetris explain", tested.out).exits(0).prints(&[&summary]);
     }
     let crashed = run("tumble tetris interact --seed 0 -- sh -c 'exit 3'").exits(1);
-    crashed.says(&["RTE: in round 1", "\nScore = 0\n", "seed 0"]);
-    run("tumble tetris interact --seed 1 --time-limit 0.1 -- sleep 100").exits(1).says(&["TLE: "]);
-    run("tumble tetris interact -- true").exits(2).says(&["give the pieces on standard input"]);
-    run("tumble tetris interact --seed 1 -- ./missing").exits(2).says(&["cannot start ./missing"]);
+    crashed.notes(&["RTE: in round 1", "\nScore = 0\n"]).prints(&["seed 0"]);
+    run("tumble tetris interact --seed 1 --time-limit 0.1 -- sleep 100").exits(1).notes(&["TLE: "]);
+    run("tumble tetris interact -- true").exits(2).notes(&["give the pieces on standard input"]);
+    run("tumble tetris interact --seed 1 -- ./missing").exits(2).notes(&["cannot start ./missing"]);
 }

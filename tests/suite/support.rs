@@ -49,6 +49,24 @@ impl Ran {
         self
     }
 
+    /// Checks that each text is on stdout.
+    #[track_caller]
+    pub fn prints(self, texts: &[&str]) -> Ran {
+        for text in texts {
+            assert!(self.out.contains(text), "no {text:?} on stdout:\n{}\nstderr:\n{}", self.out, self.err);
+        }
+        self
+    }
+
+    /// Checks that each text is on stderr.
+    #[track_caller]
+    pub fn notes(self, texts: &[&str]) -> Ran {
+        for text in texts {
+            assert!(self.err.contains(text), "no {text:?} on stderr:\n{}\nstdout:\n{}", self.err, self.out);
+        }
+        self
+    }
+
     pub fn json_lines(&self) -> Vec<serde_json::Value> {
         self.out.lines().map(|line| serde_json::from_str(line).expect("each line is JSON")).collect()
     }

@@ -1,100 +1,130 @@
-//! From the paths and the command that were typed to programs that are ready to run.
+//! From the paths and the commands that were typed to nominees.
 
-use super::folders::{files_in, is_folder};
-use crate::cli::files::{note, progress};
-use crate::referee::batch::in_order;
-use crate::referee::build::{build, CompileError};
-use crate::referee::language::Language;
+use super::folders::is_folder;
+use crate::cli::files::note;
+use crate::referee::command;
+use crate::referee::entrant::{Nomination, Nominee};
+use crate::referee::folder::Contents;
+use crate::referee::language::Languages;
 use crate::referee::program::{Limits, Program};
-use crate::referee::verdict::Verdict;
-use crate::referee::{command, interrupt};
 use crate::text::{count, list, printable, typed_word};
 use anyhow::{bail, ensure, Context, Result};
+use clap::Args;
 use std::collections::HashSet;
 use std::ffi::OsString;
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-/// One of the programs to judge.
-pub struct Entry {
-    /// Its path, or else its command.
-    pub name: String,
-    /// An error is no fault of the program's text: its compiler is missing, say.
-    pub built: Result<Result<Program, CompileError>>,
+#[derive(Args)]
+pub struct Programs {
+    /// Source files (C, C++, Rust, Python, Java, Go, JavaScript), executables, or folders of them
+    #[arg(value_name = "PROGRAM")]
+    pub programs: Vec<PathBuf>,
+    /// A command to judge, with its arguments
+    #[arg(last = true, value_name = "COMMAND")]
+    pub command: Vec<OsString>,
 }
 
-/// The programs that were named, not yet built.
-pub struct Roster {
-    /// Each file, and whether it was named rather than found in a folder.
-    files: Vec<(PathBuf, bool)>,
-    command: Option<Program>,
-    limits: Limits,
-}
+impl Programs {
+    pub fn has_folder(&self) -> bool {
+        self.programs.iter().any(|path| is_folder(path))
+    }
 
-impl Roster {
-    pub fn new(paths: &[PathBuf], command: &[OsString], limits: Limits) -> Result<Roster> {
-        let (mut files, mut others) = (Vec::new(), Vec::new());
-        for path in paths {
-            ensure_exists(path, paths)?;
-            if !is_folder(path) {
-                files.push((path.clone(), true));
-                continue;
-            }
-            let is_program = |file: &PathBuf| Language::of(file).is_some() || command::looks_executable(file);
-            let (programs, rest): (Vec<_>, Vec<_>) = files_in(path)?.into_iter().partition(is_program);
-            let languages = Language::names();
-            ensure!(!programs.is_empty(), "{} holds no executable, and no source in {languages}", path.display());
-            files.extend(programs.into_iter().map(|file| (file, false)));
-            others.extend(rest);
+    /// `Verb` has the options that may have been put after the `--` by mistake.
+    pub fn nominees<Verb: Args>(&self, languages: &Languages, limits: Limits) -> Result<Vec<Nominee>> {
+        let mut files = Vec::new();
+        for path in &self.programs {
+            ensure_exists(path, &self.programs)?;
+            files.extend(if is_folder(path) { programs_in(path, languages)? } else { vec![path.clone()] });
         }
         let mut seen = HashSet::new();
-        files.retain(|(file, _)| seen.insert(file.clone()));
-        if !others.is_empty() {
-            let names = list(others.iter().map(|file| printable(&file.to_string_lossy())));
-            let skipped = count(others.len(), "file that is", "files that are");
-            note(format_args!("Skipped {skipped} not executable, nor in a language that tumble builds: {names}.\n"));
+        files.retain(|file| seen.insert(file.clone()));
+        let mut nominees: Vec<_> = files.into_iter().map(Nominee::file).collect();
+        if let Some((path, arguments)) = self.command.split_first() {
+            let program = checked(Program::new(path.clone(), arguments.to_vec(), limits), languages)?;
+            self.warn_of_late_options::<Verb>();
+            nominees.push(Nominee { name: program.command_line(), nomination: Nomination::Command(program) });
         }
-        let command = command.split_first().map(|(path, rest)| Program::new(path.clone(), rest.to_vec(), limits));
-        if let Some(program) = &command {
-            command::check(program)?;
-            command::doubt(program).iter().for_each(|doubt| note(format_args!("warning: {}.\n", printable(doubt))));
-        }
-        Ok(Roster { files, command, limits })
+        Ok(nominees)
     }
 
-    pub fn len(&self) -> usize {
-        self.files.len() + usize::from(self.command.is_some())
-    }
-
-    /// Whether the user asked for a table, even if it has one row.
-    pub fn is_a_class(&self) -> bool {
-        self.len() > 1 || self.files.iter().any(|(_, is_named)| !is_named)
-    }
-
-    /// Every file that must not be written over.
-    pub fn files(&self) -> Vec<PathBuf> {
-        let files = self.files.iter().map(|(file, _)| file.clone());
-        files.chain(self.command.iter().flat_map(Program::files)).collect()
-    }
-
-    /// Builds them all, in order. After an interrupt there are none.
-    pub fn build(self, jobs: usize) -> Result<Vec<Entry>> {
-        let bar = progress(self.files.len() as u64, "programs built")?;
-        let work = |index: u64| {
-            let (path, is_named) = &self.files[index as usize];
-            let entry =
-                Entry { name: path.to_string_lossy().into_owned(), built: prepare(path, *is_named, self.limits) };
-            bar.inc(1);
-            Ok(Some(entry))
+    /// A program may well have a `--seed` of its own, so this is no error.
+    fn warn_of_late_options<Verb: Args>(&self) {
+        let verb = Verb::augment_args(clap::Command::new("judge"));
+        let is_ours = |word: &&str| {
+            let name = word.strip_prefix("--").and_then(|name| name.split('=').next());
+            name.is_some() && verb.get_arguments().any(|option| option.get_long() == name)
         };
-        let mut entries = Vec::new();
-        in_order(self.files.len() as u64, jobs, work, |entry| {
-            entries.push(entry);
-            Ok(ControlFlow::Continue(()))
-        })?;
-        entries.extend(self.command.map(|program| Entry { name: program.name(), built: Ok(Ok(program)) }));
-        Ok(if interrupt::requested() { Vec::new() } else { entries })
+        // Tumble as a bot certainly has a --player.
+        let is_tumble = |word: &OsString| Path::new(word).file_stem().is_some_and(|name| name == "tumble");
+        let words = self.command.iter().take_while(|word| !is_tumble(word));
+        if let Some(option) = words.filter_map(|word| word.to_str()).find(is_ours) {
+            note(format_args!(
+                "warning: {} goes to the program, since it follows --. If it is meant for tumble, type it before the --.\n",
+                printable(option)
+            ));
+        }
     }
+}
+
+/// The value of `--bot`.
+#[derive(Clone)]
+pub struct NamedBot {
+    pub typed: String,
+    name: String,
+    path: PathBuf,
+    arguments: Vec<OsString>,
+}
+
+impl NamedBot {
+    pub fn parse(typed: &str) -> Result<NamedBot, &'static str> {
+        const FORM: &str = "expected NAME=COMMAND, as in deep='./bot --depth 3'";
+        let (name, line) = typed.split_once('=').ok_or(FORM)?;
+        // In `./bot --depth=3` the name has been forgotten.
+        if name.trim().is_empty() || name.contains(" -") {
+            return Err(FORM);
+        }
+        let words = shlex::split(line).ok_or("a quote in the command is not closed")?;
+        let (path, arguments) = words.split_first().ok_or(FORM)?;
+        let arguments = arguments.iter().map(OsString::from).collect();
+        Ok(NamedBot { typed: typed.into(), name: name.trim().into(), path: path.into(), arguments })
+    }
+
+    pub fn nominee(&self, languages: &Languages, limits: Limits) -> Result<Nominee> {
+        let NamedBot { name, path, arguments, .. } = self.clone();
+        let nomination = if languages.of(&path).is_some() {
+            path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
+            Nomination::File { path, arguments }
+        } else {
+            Nomination::Command(checked(Program::new(path.into(), arguments, limits), languages)?)
+        };
+        Ok(Nominee { name, nomination })
+    }
+}
+
+fn checked(program: Program, languages: &Languages) -> Result<Program> {
+    command::check(&program, languages)?;
+    if let Some(doubt) = command::doubt(&program) {
+        note(format_args!("warning: {}.\n", printable(&doubt)));
+    }
+    Ok(program)
+}
+
+fn programs_in(folder: &Path, languages: &Languages) -> Result<Vec<PathBuf>> {
+    let Contents { sources, modules, executables, others } = Contents::of(folder, languages)?;
+    let mut programs = [sources, executables].concat();
+    ensure!(
+        !programs.is_empty(),
+        "{} holds no executable, and no source in a language that tumble builds",
+        folder.display()
+    );
+    for (skipped, why) in [(modules, "imported by another"), (others, "neither a source nor an executable")] {
+        if !skipped.is_empty() {
+            let names = list(skipped.iter().map(|file| printable(&file.to_string_lossy())));
+            note(format_args!("Skipped {}, {why}: {names}.\n", count(skipped.len(), "file", "files")));
+        }
+    }
+    programs.sort();
+    Ok(programs)
 }
 
 fn ensure_exists(path: &Path, all: &[PathBuf]) -> Result<()> {
@@ -106,28 +136,4 @@ fn ensure_exists(path: &Path, all: &[PathBuf]) -> Result<()> {
         bail!("there is no file {}. A command goes after two dashes: type -- {typed}", typed_word(path));
     }
     Err(error).with_context(|| format!("cannot read {}", path.display()))
-}
-
-fn prepare(path: &Path, is_named: bool, limits: Limits) -> Result<Result<Program, CompileError>> {
-    if let Some(language) = Language::of(path) {
-        return build(path, is_named, language, limits);
-    }
-    let run = if path.components().count() > 1 { path.to_path_buf() } else { Path::new(".").join(path) };
-    let program = Program { source: Some(path.into()), ..Program::new(run.into(), Vec::new(), limits) };
-    command::check(&program)?;
-    Ok(Ok(program))
-}
-
-/// The report on a source that did not compile.
-pub fn compile_report(name: &str, error: &CompileError) -> String {
-    format!("{} for {}: {error}", Verdict::CompileError.painted(), printable(name))
-}
-
-/// The one program that a verb runs: a source or an executable, or else a command.
-/// None if it was interrupted, or did not compile, which has then been told on stderr.
-pub fn one_program(path: Option<&Path>, command: &[OsString], limits: Limits) -> Result<Option<Program>> {
-    let roster = Roster::new(&Vec::from_iter(path.map(PathBuf::from)), command, limits)?;
-    ensure!(roster.len() == 1, "name one program: a source file, an executable, or a command after --");
-    let Some(Entry { name, built }) = roster.build(1)?.pop() else { return Ok(None) };
-    Ok(built?.inspect_err(|error| note(compile_report(&name, error))).ok())
 }

@@ -1,10 +1,10 @@
 //! `tumble tetris compare`.
 
+use crate::cli::exit::Exit;
 use crate::cli::files::print;
 use crate::cli::input::Input;
-use crate::cli::Exit;
-use crate::referee::tetris::compare::{Comparison, Run};
 use crate::referee::tetris::results::read_runs;
+use crate::report::comparison::{Comparison, Series};
 use crate::text::list;
 use anyhow::{Context, Result};
 use std::path::PathBuf;
@@ -28,7 +28,7 @@ impl Compare {
         let inputs: Vec<_> = self.files.iter().map(|path| Input::at(path)).collect();
         let mut runs = Vec::new();
         for input in &inputs {
-            runs.extend(input.read(read_runs)?.into_iter().map(|games| Run { file: Some(input.name()), games }));
+            runs.extend(input.read(read_runs)?.into_iter().map(|games| Series { file: Some(input.name()), games }));
         }
         let comparison = Comparison::new(&runs)
             .with_context(|| format!("cannot compare {}", list(inputs.iter().map(Input::name))))?;

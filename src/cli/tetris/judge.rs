@@ -1,32 +1,31 @@
 //! `tumble tetris judge`.
 
-mod deals;
-mod entrant;
-mod reports;
-
-use super::options::{player_names, Dealing, Playing};
-use crate::cli::files::{keeping_failure, note, print, progress, protect, report};
-use crate::cli::options::programs::{compile_report, Entry};
-use crate::cli::options::Running;
-use crate::cli::Exit;
+use super::games::{reword, GameOptions, USUAL_GAMES};
+use super::options::{player_names, Playing};
+use crate::cli::exit::Exit;
+use crate::cli::files::{note, print, protect, report, save};
+use crate::cli::judging::{conclude, Running};
+use crate::cli::options::programs::{NamedBot, Programs};
+use crate::deal::Deal;
 use crate::player::roster::Builtin;
 use crate::problems::tetris::game::ROUNDS;
-use crate::referee::batch::in_order;
-use crate::referee::interrupt;
+use crate::referee::entrant::{Entrant, Nomination, Nominee, Readiness};
 use crate::referee::program::Limits;
-use crate::referee::tetris::compare::{Comparison, Race, Run};
+use crate::referee::runner::{Event, Purpose, Sheet};
 use crate::referee::tetris::contestant::Contestant;
-use crate::referee::tetris::results::GameResult;
-use crate::referee::verdict::Verdict;
-use crate::text::{list, printable};
+use crate::referee::tetris::deals::Deals;
+use crate::referee::tetris::race::Race;
+use crate::referee::tetris::tournament::{DealtGame, Tournament};
+use crate::referee::tetris::{records, transcript};
+use crate::report::games;
+use crate::report::program::not_compiled;
+use crate::text::{plain_path, printable, typed_word};
 use anyhow::{ensure, Context, Result};
-use clap::{value_parser, ArgGroup};
-use deals::Deals;
-use entrant::{Entrant, Outcome};
-use std::ops::ControlFlow::{Break, Continue};
+use clap::ArgGroup;
+use std::collections::HashSet;
 use std::path::PathBuf;
+use std::sync::Mutex;
 
-const USUAL_GAMES: u64 = 10;
 const USUAL_GAMES_TO_DECIDE: u64 = 1_000;
 
 /// Play many games with one bot or several, and give verdicts, scores and the winner
@@ -34,34 +33,19 @@ const USUAL_GAMES_TO_DECIDE: u64 = 1_000;
 #[command(after_help = "Examples:
   tumble tetris judge bot.py
   tumble tetris judge --until-decided new.cpp old.cpp
+  tumble tetris judge --bot low='bot.cpp --burn 5' --bot high='bot.cpp --burn 9'
   tumble tetris judge --rounds 1000 --player dellacherie bots/
   tumble tetris judge --games 20 --luck -- python3 bot.py --depth 2
   tumble tetris judge --player fast --json > fast.jsonl")]
 #[command(
-    override_usage = "tumble tetris judge [OPTIONS] [--player <NAME>]... [PROGRAM]... [-- <COMMAND>...]",
-    group(ArgGroup::new("bots").args(["player", "programs", "command"]).required(true).multiple(true)),
-    mut_arg("time_limit", |limit| limit.help("Wall time for one game [default: 60]")),
-    mut_arg("seed", |seed| seed.value_name("FIRST").help("The first game's seed; the others follow it")),
-    mut_arg("pieces", |pieces| pieces.value_name("PATH").help("Deal this list or recorded game instead, or each one in this folder")),
+    override_usage = "tumble tetris judge [OPTIONS] [PROGRAM]... [-- <COMMAND>...]",
+    group(ArgGroup::new("bots").args(["player", "bot", "programs", "command"]).required(true).multiple(true)),
+    mut_args = reword,
 )]
-pub struct Judge {
-    /// Games for each bot [default: 10, or up to 1000 with --until-decided]
-    #[arg(long, value_name = "N", conflicts_with = "pieces", value_parser = value_parser!(u64).range(1..=10_000_000))]
-    games: Option<u64>,
-    /// Stop as soon as one bot is shown to be better than each other
-    #[arg(long)]
-    until_decided: bool,
-    /// End each game after this many rounds, for a first look
-    #[arg(long, value_name = "N", default_value_t = ROUNDS, value_parser = value_parser!(u32).range(1..=i64::from(ROUNDS)))]
-    rounds: u32,
-    /// Price the luck of the deal, and give the mean score without it
-    #[arg(long)]
-    luck: bool,
-    #[command(flatten)]
-    dealing: Dealing,
-    /// Write each game here, with the bot's stderr beside it
-    #[arg(long, value_name = "DIR")]
-    record_dir: Option<PathBuf>,
+pub struct JudgeBots {
+    /// Judge a source file or a command with its own arguments, under a name; may be repeated
+    #[arg(long, value_name = "NAME=COMMAND", value_parser = NamedBot::parse)]
+    bot: Vec<NamedBot>,
     /// Judge a built-in player, alone or as a rival; may be repeated
     #[arg(long, value_name = "NAME", value_parser = player_names(|_| true))]
     player: Vec<Builtin>,
@@ -69,149 +53,168 @@ pub struct Judge {
     #[arg(long, value_name = "FILE", requires = "player")]
     weights: Option<PathBuf>,
     #[command(flatten)]
+    games: GameOptions,
+    /// Play until one bot is shown to be the best, or for --games games [default: 1000]
+    #[arg(long)]
+    until_decided: bool,
+    /// Estimate the points that good or bad pieces were worth, and give the mean score without them
+    #[arg(long)]
+    luck: bool,
+    /// Write each game here, with the bot's stderr beside it
+    #[arg(long, value_name = "DIR")]
+    record_dir: Option<PathBuf>,
+    #[command(flatten)]
     running: Running,
+    #[command(flatten)]
+    programs: Programs,
 }
 
-impl Judge {
+/// Prints a tournament. Its lists have an item for each entrant.
+struct Commentator {
+    json: bool,
+    /// The words that name it and its limits in a command.
+    typed: Vec<String>,
+    /// Empty if no records are kept.
+    record_folders: Vec<PathBuf>,
+}
+
+impl JudgeBots {
     pub fn run(self) -> Result<Exit> {
-        let mut failed = false;
-        let outcome = self.judge_all(&mut failed);
-        keeping_failure(failed, outcome)
+        let running = &self.running;
+        let (languages, limits) = (running.building.languages()?, running.limits(Limits::GAME));
+        let mut nominees = self.programs.nominees::<Self>(&languages, limits)?;
+        let typed = self.typed(&nominees);
+        for bot in &self.bot {
+            nominees.push(bot.nominee(&languages, limits)?);
+        }
+        ensure!(!nominees.is_empty() || limits.memory_mib.is_none(), "--memory-limit does not apply to a --player");
+        let players = self.house_players(limits)?;
+        let names: Vec<_> = nominees.iter().map(|it| &*it.name).chain(players.iter().map(|it| &*it.name)).collect();
+        let mut seen = HashSet::new();
+        for name in &names {
+            ensure!(seen.insert(name), "{name} is named twice; give each bot a name of its own");
+        }
+        let (tournament, mut read) = self.tournament(names.len())?;
+        read.extend(nominees.iter().flat_map(Nominee::files));
+        read.extend(self.weights.iter().chain(&running.building.languages).cloned());
+        let record_folders = self.record_dir.as_ref().map_or(Vec::new(), |folder| records::folders(folder, &names));
+
+        let Some(programs) = running.enter(&nominees, &languages, limits)? else { return Ok(Exit::Interrupted) };
+        let entrants: Vec<_> = programs.into_iter().map(|it| it.map(Contestant::Program)).chain(players).collect();
+        for (folder, _) in record_folders.iter().zip(&entrants).filter(|(_, entrant)| entrant.player().is_some()) {
+            protect(&read, records::replaced(folder, &tournament.deals))?;
+            std::fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
+        }
+        let commentator = Commentator { json: running.json, typed, record_folders };
+        let standing = running.run(&tournament, &entrants, Purpose::Compare, |event| commentator.tell(event))?;
+        conclude(standing, |standing| commentator.sum_up(&standing.sheets, &tournament.deals))
     }
 
-    /// With --json, stdout holds nothing but the results.
-    fn tell(&self, text: impl std::fmt::Display) -> Result<Exit> {
-        report(self.running.json, text)
-    }
-
-    fn judge_all(&self, failed: &mut bool) -> Result<Exit> {
-        let roster = self.running.roster::<Judge>(Limits::GAME.wall)?;
-        let mut players = self.house_players()?;
-        let bots = roster.len() + players.len();
+    /// With the files that its pieces were read from.
+    fn tournament(&self, bots: usize) -> Result<(Tournament, Vec<PathBuf>)> {
         ensure!(bots > 1 || !self.until_decided, "--until-decided needs two bots: name another, or add --player NAME");
-        ensure!(roster.len() > 0 || self.running.memory_limit.is_none(), "--memory-limit does not apply to a --player");
-        let games = self.games.unwrap_or(if self.until_decided { USUAL_GAMES_TO_DECIDE } else { USUAL_GAMES });
-        let deals = Deals::new(&self.dealing, games, self.rounds)?;
+        let (deals, files) = self.games.deals(if self.until_decided { USUAL_GAMES_TO_DECIDE } else { USUAL_GAMES })?;
         ensure!(
-            !self.luck || deals.are_uniform(),
+            !self.luck || matches!(deals, Deals::Seeds { deal: Deal::Uniform, .. }),
             "--luck needs uniform pieces from a seed: from a bag or a file, luck would not average zero"
         );
-        let read = [roster.files(), deals.files(), Vec::from_iter(self.weights.clone())].concat();
-
-        interrupt::catch()?;
-        let (mut entrants, mut unjudged) = (Vec::new(), Vec::new());
-        for Entry { name, built } in roster.build(self.running.jobs())? {
-            match built {
-                Ok(Ok(program)) => entrants.push(Entrant::new(Contestant::Program(program))),
-                Ok(Err(error)) => {
-                    *failed = true;
-                    self.tell(compile_report(&name, &error))?;
-                    entrants.push(Entrant::not_compiled(name, error));
-                }
-                Err(error) if bots == 1 => return Err(error),
-                Err(error) => unjudged.push(format!("{error:#}")),
-            }
-        }
-        if interrupt::requested() {
-            note("Interrupted before any game.\n");
-            return Ok(Exit::Interrupted);
-        }
-        entrants.append(&mut players);
-        if let Some(directory) = &self.record_dir {
-            Entrant::share_out(directory, &mut entrants, bots > 1);
-            for directory in entrants.iter().filter_map(|entrant| entrant.records.as_ref()) {
-                protect(&read, deals.records_in(directory))?;
-                std::fs::create_dir_all(directory).with_context(|| format!("cannot create {}", directory.display()))?;
-            }
-        }
-
-        let is_whole = self.play(&mut entrants, &deals, failed)?;
-        unjudged.extend(entrants.iter().filter_map(|entrant| entrant.start_error.get().cloned()));
-        entrants.retain(|entrant| entrant.start_error.get().is_none());
-        if !is_whole {
-            let played = entrants.iter().map(|entrant| entrant.results.len()).min().unwrap_or(0);
-            self.tell(format!("Interrupted: this is a partial run, with {played} of {} games.\n", deals.len()))?;
-        }
-        self.conclude(entrants, &deals)?;
-        ensure!(unjudged.is_empty() || !is_whole, "{}", list(unjudged.iter().map(|error| printable(error))));
-        Ok(match failed {
-            _ if interrupt::requested() => Exit::Interrupted,
-            true => Exit::Failed,
-            false => Exit::Done,
-        })
+        let race = self.until_decided.then(|| Mutex::new(Race::new(bots, deals.rounds())));
+        Ok((Tournament { deals, prices_luck: self.luck, race }, files))
     }
 
-    fn house_players(&self) -> Result<Vec<Entrant>> {
+    fn house_players(&self, limits: Limits) -> Result<Vec<Entrant<Contestant>>> {
         ensure!(self.weights.is_none() || self.player.len() == 1, "--weights is for one --player");
-        let time_limit = self.running.limits(Limits::GAME.wall).wall;
-        let load = |(at, &player): (usize, &Builtin)| {
-            ensure!(!self.player[..at].contains(&player), "--player {} is named twice", player.name());
+        let mut entrants = Vec::new();
+        for &player in &self.player {
             let house = Playing { player: Some(player), weights: self.weights.clone() }.load()?;
-            Ok(Entrant::new(Contestant::House(house, time_limit)))
-        };
-        self.player.iter().enumerate().map(load).collect()
+            entrants.push(Entrant::ready(house.name.clone(), Contestant::House(house, limits.time), limits));
+        }
+        Ok(entrants)
     }
 
-    /// Plays each deal with each entrant, and gives them their results. False if it was interrupted.
-    fn play(&self, entrants: &mut [Entrant], deals: &Deals, failed: &mut bool) -> Result<bool> {
-        let (bots, jobs) = (entrants.len(), self.running.jobs());
-        let all = deals.len() * bots as u64;
-        let bar = progress(all, if self.until_decided { "games at most" } else { "games" })?;
-        let work = |index: u64| {
-            let (bot, deal) = ((index % bots as u64) as usize, index / bots as u64);
-            let outcome = entrants[bot].play(self, &deals.get(deal), jobs > 1 && all > 1).transpose();
-            bar.inc(1);
-            Ok(outcome.map(|outcome| (bot, outcome)))
-        };
-        let mut results: Vec<Vec<GameResult>> = vec![Vec::new(); bots];
-        let (mut race, mut taken, mut is_over) = (Race::new(bots, deals.rounds()), 0, false);
-        let mut failures = vec![0; bots];
-        let mut take = |bot: usize, outcome: Outcome| {
-            taken += 1;
-            if let Outcome::Played { result, details } = outcome {
-                *failed |= result.verdict != Verdict::Accepted;
-                if self.running.json {
-                    bar.suspend(|| print(serde_json::to_string(&result)? + "\n"))?;
-                }
-                if let Some(details) = details {
-                    failures[bot] += 1;
-                    bar.suspend(|| self.tell(reports::failure(&result, &details, failures[bot], bots > 1)))?;
-                }
-                results[bot].push(*result);
-            }
-            if self.until_decided && bot == bots - 1 {
-                let scores = results.iter().map(|games| games.last().map_or(0, |game| game.score));
-                let never_scores = |games: &Vec<GameResult>| games.iter().all(|game| game.verdict != Verdict::Accepted);
-                is_over = race.is_decided_by(&Vec::from_iter(scores))
-                    || (taken >= USUAL_GAMES * bots as u64 && results.iter().all(never_scores));
-            }
-            is_over |= entrants.iter().all(|entrant| entrant.start_error.get().is_some());
-            Ok(if is_over { Break(()) } else { Continue(()) })
-        };
-        // After an error the games in hand are of no use: end them rather than wait.
-        in_order(all, jobs, work, |(bot, outcome)| {
-            outcome.and_then(|outcome| take(bot, outcome)).inspect_err(|_| interrupt::request())
-        })?;
-        entrants.iter_mut().zip(results).for_each(|(entrant, results)| entrant.results = results);
-        Ok(taken == all || is_over)
+    /// How to name each entrant again, with its limits: the `programs`, then the named bots, then the players.
+    fn typed(&self, programs: &[Nominee]) -> Vec<String> {
+        let file =
+            |flag: &str, path: &Option<PathBuf>| path.as_ref().map(|path| format!("{flag}={} ", typed_word(path)));
+        let for_all = [
+            (self.games.rounds < ROUNDS).then(|| format!("--rounds {} ", self.games.rounds)),
+            self.running.time_limit.map(|limit| format!("--time-limit {} ", limit.as_secs_f64())),
+        ];
+        let for_programs = [
+            self.running.memory_limit.map(|limit| format!("--memory-limit {limit} ")),
+            file("--languages", &self.running.building.languages),
+        ];
+        let [for_all, for_programs] =
+            [for_all, for_programs].map(|flags| String::from_iter(flags.into_iter().flatten()));
+        let mut typed = Vec::new();
+        for nominee in programs {
+            let words = match &nominee.nomination {
+                Nomination::File { path, .. } => typed_word(plain_path(path)),
+                _ => format!("-- {}", Vec::from_iter(self.programs.command.iter().map(typed_word)).join(" ")),
+            };
+            typed.push(format!("{for_all}{for_programs}{words}"));
+        }
+        for bot in &self.bot {
+            typed.push(format!("{for_all}{for_programs}--bot={}", typed_word(&bot.typed)));
+        }
+        for player in &self.player {
+            let weights = file("--weights", &self.weights).unwrap_or_default();
+            typed.push(format!("{for_all}{weights}--player {}", player.name()));
+        }
+        typed
+    }
+}
+
+impl Commentator {
+    /// With --json, stdout holds nothing but the results.
+    fn say(&self, text: String) -> Result<()> {
+        report(self.json, text).map(drop)
     }
 
-    fn conclude(&self, mut entrants: Vec<Entrant>, deals: &Deals) -> Result<Exit> {
-        entrants.iter().filter_map(Entrant::slowness).for_each(|warning| note(format_args!("warning: {warning}\n")));
-        let advice = match &entrants[..] {
-            // Its report has been given.
-            [only] if only.contestant.is_err() => return Ok(Exit::Done),
-            [only] => reports::worst_game(self, only, deals),
-            _ => String::new(),
-        };
-        // An interrupt may have come in the middle of a deal.
-        let played = entrants.iter().map(|entrant| entrant.results.len()).min().unwrap_or(0);
-        entrants.iter_mut().for_each(|entrant| entrant.results.truncate(played));
-        let runs: Vec<_> = entrants.into_iter().map(|entrant| Run { file: None, games: entrant.results }).collect();
-        match (played > 0).then(|| Comparison::new(&runs).ok()).flatten() {
-            Some(comparison) => self.tell(format_args!("{comparison}{advice}")),
-            None if runs.is_empty() => Ok(Exit::Done),
-            None => self.tell("No game was finished.\n"),
+    fn tell(&self, event: Event<Tournament>) -> Result<()> {
+        match event {
+            Event::Built(Entrant { name, readiness: Readiness::NotCompiled(error), .. }) => {
+                self.say(not_compiled(name, error))?;
+            }
+            Event::Finished(number, sheet, attempt) => {
+                let (DealtGame { dealt, record, .. }, has_played) =
+                    (&attempt.product, sheet.entrant.player().is_some());
+                if let Some(folder) = self.record_folders.get(number).filter(|_| has_played) {
+                    let game = transcript::write(&sheet.entrant.name, &dealt.hand, record, attempt.failure.as_ref());
+                    save(&folder.join(format!("{}.txt", dealt.record)), game)?;
+                    save(&folder.join(format!("{}.log", dealt.record)), attempt.run.stderr.to_bytes())?;
+                }
+                if self.json {
+                    print(serde_json::to_string(&sheet.notes.last())? + "\n")?;
+                }
+                if has_played && attempt.failure.is_some() {
+                    self.say(games::failure(sheet, attempt, &self.typed[number], self.typed.len() > 1))?;
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn sum_up(&self, sheets: &[Sheet<Tournament>], deals: &Deals) -> Result<()> {
+        let judged: Vec<_> = sheets.iter().filter(|sheet| sheet.unavailable.is_none()).collect();
+        for sheet in sheets {
+            note(games::slowness(&sheet.entrant.name, sheet.slow_runs));
+            // A single reason is given by the last error.
+            if let Some(why) = sheet.unavailable.as_ref().filter(|_| sheets.len() - judged.len() > 1) {
+                note(printable(&format!("{}: {why}", sheet.entrant.name)) + "\n");
+            }
+        }
+        match sheets {
+            _ if judged.is_empty() => Ok(()),
+            [only] if only.entrant.player().is_none() => Ok(()),
+            [only] => {
+                let records = self.record_folders.first().map(PathBuf::as_path);
+                self.say(
+                    games::standings(&judged, deals.len()) + &games::worst_game(only, deals, &self.typed[0], records),
+                )
+            }
+            _ => self.say(games::standings(&judged, deals.len())),
         }
     }
 }

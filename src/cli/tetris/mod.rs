@@ -3,17 +3,21 @@
 mod best;
 mod compare;
 mod explain;
+mod games;
+mod grade;
 mod interact;
 mod judge;
 mod options;
 mod play;
+mod single;
 mod watch;
 
 use super::example::Example;
+use super::exit::Exit;
 use super::files::print;
 use super::input::{dialogue, Input};
+use super::package;
 use super::validate::Validate;
-use super::{package, Exit};
 use crate::export::{submission, Problem};
 use crate::player::roster::Builtin;
 use crate::problems::input::reader::{Layout, Reader};
@@ -26,7 +30,7 @@ use std::path::Path;
 
 #[derive(clap::Subcommand)]
 pub enum Verb {
-    /// Play the judge's protocol on stdin and stdout
+    /// Be a bot: read pieces on stdin, and reply with a built-in player's moves
     #[command(after_help = "Example:\n  tumble tetris gen --rounds 5 | tumble tetris solve --player fast")]
     Solve(Playing),
     Play(play::Play),
@@ -41,10 +45,11 @@ pub enum Verb {
         #[arg(long, value_name = "N", default_value_t = ROUNDS, value_parser = value_parser!(u32).range(1..=i64::from(ROUNDS)))]
         rounds: u32,
     },
-    /// Hold a list of pieces to its exact format
+    /// Check that a file is a list of pieces: one number from 1 to 7 on each line
     #[command(after_help = "Example:\n  tumble tetris validate pieces.txt")]
     Validate(Validate),
-    Judge(judge::Judge),
+    Judge(judge::JudgeBots),
+    Grade(grade::GradeBots),
     Compare(compare::Compare),
     Interact(interact::Interact),
     /// Print our own bot, as one Rust file for an online judge
@@ -76,6 +81,7 @@ impl Verb {
             }
             Verb::Validate(files) => files.run(protocol::validate),
             Verb::Judge(judge) => judge.run(),
+            Verb::Grade(grade) => grade.run(),
             Verb::Compare(compare) => compare.run(),
             Verb::Interact(interact) => interact.run(),
             Verb::Submission { player } => print(submission::tetris(player)?),

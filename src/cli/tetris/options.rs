@@ -53,18 +53,6 @@ pub struct Seeding {
     pub deal: Deal,
 }
 
-impl Seeding {
-    /// The game `later` seeds after the first.
-    pub fn hand(&self, later: u64) -> Hand {
-        let seed = self.seed + later;
-        Hand {
-            origin: self.deal.into(),
-            seed: Some(seed),
-            pieces: self.deal.pieces(seed).take(ROUNDS as usize).collect(),
-        }
-    }
-}
-
 #[derive(clap::Args)]
 pub struct Dealing {
     #[command(flatten)]
@@ -75,9 +63,9 @@ pub struct Dealing {
 }
 
 impl Dealing {
-    /// The first or only game.
     pub fn hand(&self) -> Result<Hand> {
-        self.pieces.as_deref().map_or_else(|| Ok(self.seeding.hand(0)), read_hand)
+        let Seeding { seed, deal } = self.seeding;
+        self.pieces.as_deref().map_or_else(|| Ok(Hand::seeded(deal, seed, ROUNDS)), read_hand)
     }
 }
 

@@ -2,27 +2,31 @@
 
 use super::explain::ensure_round;
 use super::options::{Dealing, Playing};
+use super::single::{confirmed_game, hint_once, one_bot};
 use super::watch::animate;
-use crate::cli::files::{is_dash, keeping_failure, note, print, protect, save};
+use crate::cli::exit::Exit;
+use crate::cli::files::{is_stdout, keeping_failure, note, protect, report, save};
 use crate::cli::input::Input;
-use crate::cli::options::one_program;
-use crate::cli::Exit;
+use crate::cli::judging::Building;
+use crate::cli::options::programs::Programs;
 use crate::explain::tetris::grid::Grid;
 use crate::explain::tetris::losses::headline;
 use crate::player::advice::ADVISER;
-use crate::problems::tetris::judge::Record;
 use crate::problems::tetris::piece::Placement;
+use crate::referee::entrant::{Entrant, Readiness};
 use crate::referee::interrupt;
 use crate::referee::program::Limits;
 use crate::referee::tetris::contestant::{Contestant, Played};
 use crate::referee::tetris::results::{Hand, Origin};
 use crate::referee::tetris::transcript::{self, Transcript};
-use crate::referee::verdict::Failure;
+use crate::report::games::advice;
+use crate::report::program::{not_compiled, stderr_section};
 use crate::text::printable;
 use anyhow::Result;
 use clap::ArgGroup;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 /// Play one game, by a built-in player or your own bot, and show the board and the score
 #[derive(clap::Args)]
@@ -54,6 +58,8 @@ pub struct Play {
     /// Write the game here, for `explain`
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
+    #[command(flatten)]
+    building: Building,
     /// Your own bot, as a command with its arguments
     #[arg(last = true, value_name = "COMMAND")]
     command: Vec<OsString>,
@@ -61,7 +67,7 @@ pub struct Play {
 
 impl Play {
     pub fn run(mut self) -> Result<Exit> {
-        let inputs = [&self.program, &self.playing.weights, &self.dealing.pieces, &self.from];
+        let inputs = [&self.program, &self.playing.weights, &self.dealing.pieces, &self.from, &self.building.languages];
         protect(inputs.into_iter().flatten(), &self.record)?;
         match self.from.take().zip(self.round) {
             Some((path, round)) => self.take_over(&path, round),
@@ -87,63 +93,50 @@ impl Play {
     fn play_house(&self, hand: &Hand, opening: &[Placement], since: &str) -> Result<Exit> {
         let house = self.playing.load()?;
         interrupt::catch()?;
-        let mut player = house.take_over(opening);
-        let mut record = Record::default();
-        opening.iter().for_each(|&placement| record.push(placement));
-        let mut pieces = hand.pieces[opening.len()..].iter();
-        let mut moves = std::iter::from_fn(|| {
-            let &piece = pieces.next().filter(|_| !record.game.is_over() && !interrupt::requested())?;
-            let placement = player.choose(&record.game, piece);
-            record.push(placement);
-            Some(placement)
-        });
-        let name = house.name.clone() + since;
-        self.follow(&name, hand, opening, &mut moves)?;
-        self.report(&name, hand, &record, None)
+        let bot = Entrant::ready(house.name.clone() + since, Contestant::House(house, Duration::MAX), Limits::GAME);
+        self.play(&bot, hand, opening)
     }
 
     fn play_program(&self) -> Result<Exit> {
         let hand = self.dealing.hand()?;
-        interrupt::catch()?;
-        let Some(program) = one_program(self.program.as_deref(), &self.command, Limits::GAME)? else {
-            return Ok(if interrupt::requested() { Exit::Interrupted } else { Exit::Failed });
-        };
-        protect(program.files(), &self.record)?;
-        let contestant = Contestant::Program(program);
-        let (name, mut game) = (contestant.name(), contestant.begin(&hand.pieces)?);
-        self.follow(&name, &hand, &[], &mut game)?;
-        let Played { record, failure, run } = game.finish();
-        let outcome = self.report(&name, &hand, &record, failure.as_ref());
-        if let Some(failure) = &failure {
-            note(format_args!("{}: {}.\n{}", failure.verdict.painted(), failure.reason, run.stderr.section()));
+        let named = Programs { programs: Vec::from_iter(self.program.clone()), command: self.command.clone() };
+        let bot = one_bot::<Self>(&named, &self.building.languages()?, Limits::GAME, self.record.as_deref())?;
+        let Some(bot) = bot else { return Ok(Exit::Interrupted) };
+        if let Readiness::NotCompiled(error) = &bot.readiness {
+            note(not_compiled(&bot.name, error));
+            return Ok(Exit::Failed);
         }
-        keeping_failure(failure.is_some(), outcome)
+        self.play(&bot, &hand, &[])
     }
 
-    /// Draws out the moves, on the screen if they are watched.
-    fn follow(
-        &self,
-        name: &str,
-        hand: &Hand,
-        opening: &[Placement],
-        moves: &mut impl Iterator<Item = Placement>,
-    ) -> Result<()> {
-        if self.watch {
-            return animate(&title(name, hand), Grid::after(opening), moves);
+    fn play(&self, bot: &Entrant<Contestant>, hand: &Hand, opening: &[Placement]) -> Result<Exit> {
+        let (hint, mut is_watched) = (hint_once(&bot.name), self.watch);
+        let played = confirmed_game(bot, |player| {
+            // A second try is not shown.
+            if !std::mem::take(&mut is_watched) {
+                let mut game = player.begin(&hand.pieces, opening, &hint)?;
+                while game.next().is_some() {}
+                return Ok(Some(game.finish()));
+            }
+            let mut game = player.begin(&hand.pieces, opening, &|| {})?;
+            animate(&title(&bot.name, hand), Grid::after(opening), &mut game)?;
+            Ok(Some(game.finish()))
+        })?;
+        let Some(played) = played else { return Ok(Exit::Interrupted) };
+        let outcome = self.report(&bot.name, hand, &played);
+        if played.failure.is_some() {
+            let (verdict, stderr) = (played.verdict().painted(), stderr_section(&played.run.stderr));
+            note(format_args!("{verdict}: {}.\n{}{stderr}", played.reason(), advice(&played)));
         }
-        moves.for_each(drop);
-        Ok(())
+        keeping_failure(played.failure.is_some(), outcome)
     }
 
-    fn report(&self, name: &str, hand: &Hand, record: &Record, failure: Option<&Failure>) -> Result<Exit> {
+    fn report(&self, name: &str, hand: &Hand, played: &Played) -> Result<Exit> {
+        let (record, failure) = (&played.product, played.failure.as_ref());
         let saved = self.record.as_ref().map(|path| save(path, transcript::write(name, hand, record, failure)));
         let text =
             format!("{}{}\nPlayed by {}.\n", Grid::after(&record.moves), headline(&record.game), title(name, hand));
-        if self.record.as_deref().is_some_and(is_dash) {
-            note(text);
-        } else {
-            print(text)?;
-        }
+        report(self.record.as_deref().is_some_and(is_stdout), text)?;
         saved.transpose()?;
         if interrupt::requested() {
             note("Interrupted: this is a partial game.\n");

@@ -103,7 +103,7 @@ impl Package {
             seed,
             source: "JFP12 (SPOJ TETRISIN)",
             statement,
-            time_limit: Limits::GAME.wall,
+            time_limit: Limits::GAME.time,
             judging: Judging::Interactive { grading, dialogue: sample_dialogue() },
             sample: Test { name: "1".into(), input: piece_list(SAMPLE), answer: String::new() },
             secret: secret.collect(),

@@ -1,7 +1,7 @@
 //! Inputs for Biased Dice.
 
-use super::mistakes::Mistake;
-use super::Case;
+use super::case::Case;
+use super::mistakes::UsualMistake;
 use crate::problems::dice::die::Die;
 use crate::problems::dice::format::{answer, Datasets, MOST_DICE};
 use crate::problems::dice::pile::Pile;
@@ -96,7 +96,9 @@ impl Case for DiceCase {
     fn answer(&self) -> String {
         let line = |dice: &Vec<Die>| {
             let mut pile = Pile::new();
-            dice.iter().for_each(|&die| pile.drop_die(die));
+            for &die in dice {
+                pile.drop_die(die);
+            }
             answer(&pile) + "\n"
         };
         self.0.iter().map(line).collect()
@@ -109,7 +111,7 @@ impl Case for DiceCase {
         cuts(&self.0).map(DiceCase).chain(shorter).chain(plainer)
     }
 
-    fn mistakes() -> Vec<Mistake> {
-        Mistake::of_dice()
+    fn mistakes() -> Vec<UsualMistake> {
+        UsualMistake::of_dice()
     }
 }

@@ -2,8 +2,6 @@
 //!
 //! The wrong solutions that go into problem packages make each of them on demand, and are the one catalogue.
 
-use super::same_tokens;
-
 #[allow(dead_code)]
 #[path = "../../../assets/solutions/flawed_dice.rs"]
 mod flawed_dice;
@@ -37,31 +35,37 @@ const READINGS: [(&str, &str); 3] = [
     ("only-weekends-repay", "only weekends repay the debt"),
 ];
 
-type Solution = fn(&str, &dyn Fn(&str) -> bool) -> String;
+type FlawedSolution = fn(&str, &dyn Fn(&str) -> bool) -> String;
 /// Whether an input could have led to an output.
-type Test = Box<dyn Fn(&str, &[u8]) -> bool>;
+type Explanation = Box<dyn Fn(&str, &[u8]) -> bool>;
 
-pub struct Mistake {
+/// Whether two outputs differ in their blanks at most.
+pub fn same_tokens(a: &[u8], b: &[u8]) -> bool {
+    let tokens = |text| <[u8]>::split(text, u8::is_ascii_whitespace).filter(|token| !token.is_empty());
+    tokens(a).eq(tokens(b))
+}
+
+pub struct UsualMistake {
     pub name: String,
     pub words: String,
     /// Whether the statement might be read that way.
     pub is_a_reading: bool,
-    explains: Test,
+    explains: Explanation,
 }
 
-impl Mistake {
-    pub fn of_dice() -> Vec<Mistake> {
-        DICE.map(|flaw| Mistake::made_by(flawed_dice::output, vec![flaw])).into()
+impl UsualMistake {
+    pub fn of_dice() -> Vec<UsualMistake> {
+        DICE.map(|flaw| UsualMistake::made_by(flawed_dice::output, vec![flaw])).into()
     }
 
     /// Those that could be mistaken for a later one come first.
-    pub fn of_schedule() -> Vec<Mistake> {
-        let made = |flaws| Mistake::made_by(flawed_schedule::output, flaws);
+    pub fn of_schedule() -> Vec<UsualMistake> {
+        let made = |flaws| UsualMistake::made_by(flawed_schedule::output, flaws);
         let readings = [1, 2, 4, 3, 5, 6, 7].map(|bits| {
             let flaws = (0..3).filter(|at| bits >> at & 1 == 1).map(|at| READINGS[at]).collect();
-            Mistake { is_a_reading: true, ..made(flaws) }
+            UsualMistake { is_a_reading: true, ..made(flaws) }
         });
-        let gives_up = Mistake {
+        let gives_up = UsualMistake {
             name: "gives-up-early".into(),
             words: "it says -1 where he oversleeps in a later week".into(),
             is_a_reading: false,
@@ -74,9 +78,9 @@ impl Mistake {
         readings.into_iter().chain(SCHEDULE.map(|flaw| made(vec![flaw]))).chain([gives_up]).collect()
     }
 
-    fn made_by(solution: Solution, flaws: Vec<(&'static str, &'static str)>) -> Mistake {
+    fn made_by(solution: FlawedSolution, flaws: Vec<(&'static str, &'static str)>) -> UsualMistake {
         let (names, words): (Vec<_>, Vec<_>) = flaws.into_iter().unzip();
-        Mistake {
+        UsualMistake {
             name: names.join("+"),
             words: words.join(", and "),
             is_a_reading: false,
@@ -92,7 +96,7 @@ impl Mistake {
 
     /// What a report says of it.
     pub fn sentence(&self) -> String {
-        let Mistake { name, words, .. } = self;
+        let UsualMistake { name, words, .. } = self;
         match self.is_a_reading {
             true => format!(
                 "All its answers match another reading of the statement: {words}. The statement's wording is our only evidence against it."

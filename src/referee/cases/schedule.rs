@@ -1,7 +1,7 @@
 //! Inputs for Schedule.
 
-use super::mistakes::Mistake;
-use super::Case;
+use super::case::Case;
+use super::mistakes::UsualMistake;
 use crate::problems::input::error::Error;
 use crate::problems::input::reader::{Layout, Reader};
 use crate::problems::schedule::format::{answer, read, Question, MOST_HOURS};
@@ -91,7 +91,7 @@ impl Case for Question {
         smaller.chain(plainer)
     }
 
-    fn mistakes() -> Vec<Mistake> {
-        Mistake::of_schedule()
+    fn mistakes() -> Vec<UsualMistake> {
+        UsualMistake::of_schedule()
     }
 }

@@ -1,7 +1,7 @@
 //! From a failing input to one in which nothing can be removed or simplified.
 
-use super::trial::Trial;
-use super::Case;
+use super::case::Case;
+use super::trial::{try_case, Trial};
 use crate::referee::program::Program;
 use crate::referee::verdict::Verdict;
 use anyhow::Result;
@@ -9,9 +9,13 @@ use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 use std::time::{Duration, Instant};
 
+/// Runs in which a wrong answer or a crash must come again on the input that is shown.
+const REPEATS: u32 = 3;
+
 pub struct Shrunk<C> {
     pub case: C,
-    pub trial: Trial,
+    /// Its run, unless it is the first input still.
+    pub simpler_trial: Option<Trial>,
     pub runs: u64,
     pub extent: Extent,
 }
@@ -26,7 +30,11 @@ pub enum Extent {
 }
 
 /// Keeps any simpler input that gets the same verdict, until a whole pass finds none.
-pub fn shrink<C: Case>(program: &Program, case: &C, trial: Trial, budget: Duration) -> Result<Shrunk<C>> {
+pub fn shrink<C: Case>(program: &Program, case: &C, trial: &Trial, budget: Duration) -> Result<Shrunk<C>> {
+    let flaky = |runs| Shrunk { case: case.clone(), simpler_trial: None, runs, extent: Extent::Flaky };
+    if trial.flaky {
+        return Ok(flaky(0));
+    }
     let (started, verdict) = (Instant::now(), trial.verdict());
     let (mut best, mut best_trial) = (case.clone(), None);
     let (hasher, mut tried) = (RandomState::new(), HashSet::new());
@@ -39,7 +47,7 @@ pub fn shrink<C: Case>(program: &Program, case: &C, trial: Trial, budget: Durati
                 break 'passes Extent::Stopped;
             }
             if tried.insert(hasher.hash_one(&simpler)) {
-                let Some(trial) = Trial::run(program, &simpler)? else { break 'passes Extent::Stopped };
+                let Some(trial) = try_case(program, &simpler)? else { break 'passes Extent::Stopped };
                 if trial.verdict() == verdict {
                     found = Some((index, simpler, Some(trial)));
                     break;
@@ -54,11 +62,12 @@ pub fn shrink<C: Case>(program: &Program, case: &C, trial: Trial, budget: Durati
     };
     let runs = tried.len() as u64;
     // An input that is shrunk for time or memory ends at the limit's edge, where chance has a say.
-    let must_repeat = matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
-    Ok(match best_trial {
-        Some(last) if must_repeat && !last.repeats(program, &best, 2)? => {
-            Shrunk { case: case.clone(), trial, runs, extent: Extent::Flaky }
+    if matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError) {
+        for _ in 0..REPEATS {
+            if try_case(program, &best)?.is_some_and(|again| again.verdict() != verdict) {
+                return Ok(flaky(runs));
+            }
         }
-        last => Shrunk { case: best, trial: last.unwrap_or(trial), runs, extent },
-    })
+    }
+    Ok(Shrunk { case: best, simpler_trial: best_trial, runs, extent })
 }

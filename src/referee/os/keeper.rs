@@ -56,7 +56,7 @@ impl Keeper {
         let tumble = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { std::env::current_exe()? };
         let mut command = Command::new(tumble);
         command.arg0("keeper").args([MARK, &descriptor.to_string(), &program.limits.stack_mib().to_string()]);
-        command.arg(&program.path).args(&program.arguments).process_group(0);
+        command.arg(&program.path).args(&program.arguments).envs(program.environment.clone()).process_group(0);
         // SAFETY: the closure makes one system call, which is safe after a fork.
         unsafe { command.pre_exec(move || Ok(fcntl_setfd(&far_end, FdFlags::empty())?)) };
         let child = command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
@@ -146,8 +146,8 @@ fn keep(line: &UnixStream, command: &mut Command, stack_mib: u64) -> io::Result<
     #[cfg(target_os = "linux")]
     let _ = rustix::process::set_child_subreaper(Some(getpid()));
     let nowhere = std::fs::File::open("/dev/null")?;
-    let program = Pid::from_child(&command.process_group(0).spawn()?);
     let started = Instant::now();
+    let program = Pid::from_child(&command.process_group(0).spawn()?);
     // The pipes must close when the program closes them.
     let _ = (rustix::stdio::dup2_stdin(&nowhere), rustix::stdio::dup2_stdout(&nowhere));
     send(line, [0, program.as_raw_pid() as u64]);
@@ -171,6 +171,7 @@ fn keep(line: &UnixStream, command: &mut Command, stack_mib: u64) -> io::Result<
     let _ = kill_process_group(program, Signal::KILL);
     let (mut tree, released) = (Tree::under(getpid()), Instant::now());
     while reap(&mut has_ended) && released.elapsed() < PATIENCE {
+        tree.look();
         for id in tree.ids().into_iter().chain((!has_ended).then_some(program)) {
             let _ = kill_process(id, Signal::KILL);
         }

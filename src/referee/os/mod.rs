@@ -1,6 +1,8 @@
 //! Everything that depends on the operating system.
 
 #[cfg(unix)]
+mod clock;
+#[cfg(unix)]
 mod keeper;
 #[cfg(unix)]
 mod process;

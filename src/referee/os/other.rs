@@ -3,6 +3,7 @@
 use crate::referee::program::{Program, Run};
 use std::convert::Infallible;
 use std::io::{self, BufRead, Read};
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
@@ -30,22 +31,38 @@ pub fn has_hung_up() -> bool {
     false
 }
 
-pub fn is_executable(_: &std::path::Path) -> bool {
+pub fn is_executable(_: &Path) -> bool {
     true
+}
+
+pub fn free_mib(_: &Path) -> Option<u64> {
+    None
+}
+
+pub fn largest_stack_mib() -> Option<u64> {
+    None
+}
+
+pub fn symlink(_: PathBuf, _: PathBuf) -> io::Result<()> {
+    Err(unsupported())
+}
+
+fn unsupported() -> io::Error {
+    io::Error::other("judging a program needs Linux or macOS; on Windows, use WSL")
 }
 
 pub fn keep_if_asked() {}
 
 /// No value of it can exist.
-pub struct Process(Infallible);
+pub struct Process<'a>(&'a Infallible);
 
-impl Process {
-    pub fn start(_: &Program) -> io::Result<Process> {
-        Err(io::Error::other("judging a command needs Linux or macOS; on Windows, use WSL"))
+impl<'a> Process<'a> {
+    pub fn start(_: &'a Program, _: &'a dyn Fn()) -> io::Result<Process<'a>> {
+        Err(unsupported())
     }
 
-    pub fn start_on(program: &Program, _: &[u8]) -> io::Result<Process> {
-        Process::start(program)
+    pub fn start_on(_: &'a Program, _: &[u8]) -> io::Result<Process<'a>> {
+        Err(unsupported())
     }
 
     pub fn send(&mut self, _: &[u8]) {}
@@ -55,16 +72,16 @@ impl Process {
     pub fn excuse(&mut self, _: Duration) {}
 
     pub fn wait(self) -> Run {
-        match self.0 {}
+        match *self.0 {}
     }
 
     pub fn dismiss(self) -> Run {
-        match self.0 {}
+        match *self.0 {}
     }
 }
 
-impl Read for Process {
+impl Read for Process<'_> {
     fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
-        match self.0 {}
+        match *self.0 {}
     }
 }

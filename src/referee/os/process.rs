@@ -2,10 +2,11 @@
 //!
 //! No pipe ever blocks: input is queued, stderr is drained, and limits are checked while we wait.
 
+use super::clock::Clock;
 use super::keeper::Keeper;
 use super::tree::{self, Tree};
 use crate::referee::interrupt;
-use crate::referee::program::{Ending, Limits, Log, Program, Run};
+use crate::referee::program::{Ending, Program, Run, StderrLog};
 use rustix::event::{poll, PollFd, PollFlags};
 use rustix::io::{ioctl_fionbio, ioctl_fionread};
 use rustix::process::Pid;
@@ -15,23 +16,29 @@ use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 
 /// How often memory, time and interrupts are looked at.
-const TICK: Duration = Duration::from_millis(10);
+const TICK: Duration = Duration::from_millis(20);
 /// How often a silent program is looked at, to see whether it waits for us.
 const SILENCE: Duration = Duration::from_millis(500);
+/// How long it may sleep on an unanswered line before that is worth a hint.
+const STALL: Duration = Duration::from_secs(2);
 /// How long its children may go on computing with its output open, once it has ended.
 const GRACE: Duration = Duration::from_secs(1);
 
-pub struct Process {
+pub struct Process<'a> {
     keeper: Keeper,
     tree: Tree,
-    limits: Limits,
+    program: &'a Program,
+    on_stall: Option<&'a dyn Fn()>,
+    clock: Clock,
+    /// The clock when something last passed between it and the judge.
+    last_exchange: Clock,
     started: Instant,
     excused: Duration,
     next_tick: Instant,
     silent_since: Instant,
     unsent: Vec<u8>,
     input_complete: bool,
-    stderr: Log,
+    stderr: StderrLog,
     /// Whether the last look at its memory was past the limit. Two in a row must be, since a child
     /// that is being started seems for a moment to hold all its parent's memory again.
     was_too_large: bool,
@@ -41,21 +48,24 @@ pub struct Process {
     stopped: Option<Ending>,
 }
 
-impl Process {
-    /// Its input is a pipe, fed by [`Process::send`].
-    pub fn start(program: &Program) -> io::Result<Process> {
-        Process::with_stdin(program, Stdio::piped())
+impl<'a> Process<'a> {
+    /// Its input is a pipe, fed by [`Process::send`]. `on_stall` is called if it sleeps for long without replying.
+    pub fn start(program: &'a Program, on_stall: &'a dyn Fn()) -> io::Result<Process<'a>> {
+        Ok(Process { on_stall: Some(on_stall), ..Process::with_stdin(program, Stdio::piped())? })
     }
 
     /// Its input is a real file, which it may map or seek in.
-    pub fn start_on(program: &Program, input: &[u8]) -> io::Result<Process> {
-        let mut file = tempfile::tempfile()?;
-        file.write_all(input)?;
-        file.rewind()?;
-        Process::with_stdin(program, file.into())
+    pub fn start_on(program: &'a Program, input: &[u8]) -> io::Result<Process<'a>> {
+        let write = || -> io::Result<_> {
+            let mut file = tempfile::tempfile()?;
+            file.write_all(input)?;
+            file.rewind().map(|()| file)
+        };
+        let blame = |error| io::Error::other(format!("cannot write in {}: {error}", std::env::temp_dir().display()));
+        Process::with_stdin(program, write().map_err(blame)?.into())
     }
 
-    fn with_stdin(program: &Program, stdin: Stdio) -> io::Result<Process> {
+    fn with_stdin(program: &'a Program, stdin: Stdio) -> io::Result<Process<'a>> {
         if program.limits.memory_mib.is_some() && !tree::CAN_BE_SEEN {
             return Err(io::Error::other("--memory-limit needs Linux"));
         }
@@ -68,14 +78,17 @@ impl Process {
         Ok(Process {
             tree: Tree::under(Pid::from_child(&keeper.child)),
             keeper,
-            limits: program.limits,
+            program,
+            on_stall: None,
+            clock: Clock::default(),
+            last_exchange: Clock::default(),
             started,
             excused: Duration::ZERO,
             next_tick: started + TICK,
             silent_since: started,
             unsent: Vec::new(),
             input_complete: false,
-            stderr: Log::default(),
+            stderr: StderrLog::default(),
             was_too_large: false,
             is_spent: false,
             stopped: None,
@@ -84,7 +97,7 @@ impl Process {
 
     /// Queues input. If the program has closed its end, the input is dropped.
     pub fn send(&mut self, bytes: &[u8]) {
-        self.silent_since = Instant::now();
+        self.note_exchange();
         self.unsent.extend_from_slice(bytes);
         self.write_some();
     }
@@ -123,27 +136,26 @@ impl Process {
             self.read_stderr();
         }
         // It may have passed a limit and ended between two ticks.
-        let mib = usage.peak_bytes.div_ceil(1 << 20);
+        let (mib, time) = (usage.peak_bytes.div_ceil(1 << 20), self.clock.stop(wall, usage.cpu));
         let ending = self.stopped.unwrap_or(match exit {
-            _ if self.limits.memory_mib.is_some_and(|limit| mib > limit) => Ending::OutOfMemory { mib },
-            _ if wall > self.limits.wall => Ending::OutOfTime,
-            Some((status, _)) if !status.success() && self.ran_out_of_heap() => Ending::OutOfHeap,
+            _ if self.program.most_mib().is_some_and(|limit| mib > limit) => Ending::OutOfMemory { mib },
+            _ if time > self.program.limits.time => Ending::OutOfTime { hung: false },
+            Some((status, _)) if !status.success() && self.program.ran_out_of_heap(&self.stderr) => Ending::OutOfHeap,
             Some((status, _)) => Ending::Exited(status),
             None => Ending::Dismissed,
         });
-        Run { ending, wall, cpu: usage.cpu, stderr: self.stderr }
+        Run { ending, time, cpu: usage.cpu, stderr: self.stderr }
     }
 
-    fn ran_out_of_heap(&self) -> bool {
-        self.limits.memory_mib.is_some()
-            && self.stderr.crash().is_some_and(|line| line.contains("java.lang.OutOfMemoryError: Java heap space"))
+    fn note_exchange(&mut self) {
+        (self.silent_since, self.last_exchange) = (Instant::now(), self.clock);
     }
 
     fn wall(&self) -> Duration {
         self.keeper.exit().map_or_else(|| self.started.elapsed(), |(_, wall)| wall).saturating_sub(self.excused)
     }
 
-    /// Waits up to a tick for any pipe, and tends all but stdout. True if stdout is ready.
+    /// Waits for any pipe until the next tick, and tends all but stdout. True if stdout is ready.
     fn serve(&mut self) -> bool {
         let Child { stdin, stdout, stderr, .. } = &self.keeper.child;
         let pipes = [
@@ -154,12 +166,14 @@ impl Process {
         ];
         let present = pipes.each_ref().map(Option::is_some);
         let mut watched: Vec<_> = pipes.into_iter().flatten().collect();
+        // Ticks keep their own time. If they came only with replies, they would never find a bot asleep between two.
+        let wait = self.next_tick.saturating_duration_since(Instant::now());
         // A signal makes this fail, which is the same as nothing being ready.
-        let _ = poll(&mut watched, TICK.try_into().ok().as_ref());
+        let _ = poll(&mut watched, wait.try_into().ok().as_ref());
         let mut events = watched.iter().map(|pipe| !pipe.revents().is_empty());
         let [output, errors, input, news] = present.map(|present| present && events.next() == Some(true));
         if output {
-            self.silent_since = Instant::now();
+            self.note_exchange();
         }
         if errors {
             self.read_stderr();
@@ -181,21 +195,37 @@ impl Process {
         if interrupt::requested() {
             return Some(Ending::Interrupted);
         }
-        if let Some((_, wall)) = self.keeper.exit() {
+        let wall = self.wall();
+        self.tree.look();
+        if self.keeper.exit().is_some() {
             // A filter on its output may have work left, but a forgotten child would hold the pipe for ever.
-            if self.tree.is_idle() || self.started.elapsed() > wall + GRACE {
+            if self.tree.is_idle() || self.tree.cpu() > self.clock.cpu + GRACE {
                 self.keeper.release();
                 self.is_spent = true;
             }
             return None;
         }
-        let held = self.limits.memory_mib.and_then(|limit| self.tree.memory_past(limit.saturating_mul(1 << 20)));
+        self.clock.look(wall, self.tree.cpu(), self.tree.is_asleep() && !self.has_unread_output());
+        if self.clock.asleep > self.last_exchange.asleep + STALL && !self.input_complete {
+            if let Some(on_stall) = self.on_stall.take() {
+                on_stall();
+            }
+        }
+        let held = self.program.most_mib().and_then(|limit| self.tree.memory_past(limit.saturating_mul(1 << 20)));
         let was_too_large = std::mem::replace(&mut self.was_too_large, held.is_some());
+        let (time, limit) = (self.clock.time(), self.program.limits.time);
         match held.filter(|_| was_too_large) {
             Some(bytes) => Some(Ending::OutOfMemory { mib: bytes.div_ceil(1 << 20) }),
-            None if self.wall() > self.limits.wall => Some(Ending::OutOfTime),
+            None if time > limit => Some(Ending::OutOfTime { hung: self.last_exchange.time() < limit / 2 }),
             None => self.awaits_us().then_some(Ending::Deadlock),
         }
+    }
+
+    /// If so, it may be asleep only because the judge is late.
+    fn has_unread_output(&self) -> bool {
+        let Child { stdout, stderr, .. } = &self.keeper.child;
+        let pipes = [stdout.as_ref().map(AsFd::as_fd), stderr.as_ref().map(AsFd::as_fd)];
+        pipes.into_iter().flatten().any(|pipe| ioctl_fionread(pipe) != Ok(0))
     }
 
     /// Whether it has read all that we sent, written nothing, and is waiting for more.
@@ -204,10 +234,8 @@ impl Process {
             return false;
         }
         self.silent_since = Instant::now();
-        let Child { stdin: Some(input), stdout, .. } = &self.keeper.child else { return false };
-        self.tree.is_stuck()
-            && ioctl_fionread(input) == Ok(0)
-            && stdout.as_ref().is_none_or(|output| ioctl_fionread(output) == Ok(0))
+        let Some(input) = &self.keeper.child.stdin else { return false };
+        self.tree.is_stuck() && ioctl_fionread(input) == Ok(0) && !self.has_unread_output()
     }
 
     fn write_some(&mut self) {
@@ -237,7 +265,7 @@ fn can_retry(error: &io::Error) -> bool {
 }
 
 /// The program's stdout. It ends when the program does, and fails when a limit is passed.
-impl Read for Process {
+impl Read for Process<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while self.stopped.is_none() {
             // Once it is spent, all that it wrote is in the pipe already.

@@ -5,7 +5,10 @@ use signal_hook::consts::{SIGHUP, SIGQUIT};
 use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::os::fd::AsFd;
+use std::path::Path;
 use std::time::Duration;
+
+pub use std::os::unix::fs::symlink;
 
 /// The signals besides SIGINT and SIGTERM that should end a run. Under `nohup`, a hang-up should not.
 pub fn other_interrupts() -> &'static [i32] {
@@ -48,7 +51,19 @@ pub fn has_hung_up() -> bool {
     rustix::termios::tcgetattr(io::stdout()).is_err_and(|error| error != rustix::io::Errno::INTR)
 }
 
+/// The room that is left on a folder's disk.
+pub fn free_mib(folder: &Path) -> Option<u64> {
+    // Some virtual disks give no size at all.
+    let disk = rustix::fs::statvfs(folder).ok().filter(|disk| disk.f_blocks > 0)?;
+    Some(disk.f_bavail.saturating_mul(disk.f_frsize) >> 20)
+}
+
+/// The most stack that a program can be given, if there is a limit.
+pub fn largest_stack_mib() -> Option<u64> {
+    rustix::process::getrlimit(rustix::process::Resource::Stack).maximum.map(|bytes| bytes >> 20)
+}
+
 /// Whether we may run a file.
-pub fn is_executable(path: &std::path::Path) -> bool {
+pub fn is_executable(path: &Path) -> bool {
     rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok()
 }

@@ -1,6 +1,7 @@
 //! Without Linux's `/proc`, a program's descendants are known only as its process group.
 
 use rustix::process::Pid;
+use std::time::Duration;
 
 pub const CAN_BE_SEEN: bool = false;
 
@@ -11,11 +12,22 @@ impl Tree {
         Tree
     }
 
-    pub fn ids(&mut self) -> Vec<Pid> {
+    pub fn look(&mut self) {}
+
+    pub fn ids(&self) -> Vec<Pid> {
         Vec::new()
     }
 
-    pub fn is_idle(&mut self) -> bool {
+    pub fn cpu(&self) -> Duration {
+        Duration::ZERO
+    }
+
+    /// So a program's time is its wall time.
+    pub fn is_asleep(&self) -> bool {
+        true
+    }
+
+    pub fn is_idle(&self) -> bool {
         true
     }
 
@@ -23,7 +35,7 @@ impl Tree {
         false
     }
 
-    pub fn memory_past(&mut self, _: u64) -> Option<u64> {
+    pub fn memory_past(&self, _: u64) -> Option<u64> {
         None
     }
 }

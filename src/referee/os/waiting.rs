@@ -1,24 +1,9 @@
-//! Telling a program that waits for input from one that sleeps or thinks, by each thread's system call.
+//! Knowing for certain that a program waits for input, by each thread's system call.
 //!
-//! Any doubt counts for the program, which then has its whole time limit.
+//! Anything that is not understood here counts for the program, which then has its whole time limit.
 
 use procfs::process::{FDTarget, Process, Task};
-use std::os::unix::fs::FileExt;
-
-/// The threads of a Java machine that wake on timers and never do the program's work, by the start of their names.
-const HOUSEKEEPERS: [&str; 9] = [
-    "VM Thread",
-    "VM Periodic",
-    "C1 Compiler",
-    "C2 Compiler",
-    "G1 ",
-    "Sweeper thread",
-    "Common-Cleaner",
-    "Monitor Deflati",
-    "Service Thread",
-];
-/// Go's idle runtime wakes once in so many seconds.
-const GO_NAP: u64 = 60;
+use std::fs;
 
 /// Every thread, with the number of times that it has run. If two are equal, nothing happened between them.
 #[derive(PartialEq, Eq)]
@@ -36,13 +21,19 @@ pub fn standstill(processes: impl Iterator<Item = i32>) -> Option<Standstill> {
     let (mut threads, mut wants_input) = (Vec::new(), false);
     for id in processes {
         let process = Process::new(id).ok()?;
+        if fs::read(format!("/proc/{id}/timers")).is_ok_and(|timers| !timers.is_empty()) {
+            return None;
+        }
         for thread in process.tasks().ok()? {
             let thread = thread.ok()?;
             let status = thread.status().ok()?;
-            if !HOUSEKEEPERS.iter().any(|name| status.name.starts_with(name)) {
-                wants_input |= wait_of(&process, &thread).filter(|_| status.state.starts_with('S'))? == Wait::ForInput;
-                threads.push((thread.tid, status.voluntary_ctxt_switches? + status.nonvoluntary_ctxt_switches?));
+            // An alarm that has been set cannot be seen, but its handler can.
+            let awaits_alarm = status.sigcgt >> (libc::SIGALRM - 1) & 1 == 1;
+            if awaits_alarm || !status.state.starts_with('S') {
+                return None;
             }
+            wants_input |= wait_of(&process, &thread)? == Wait::ForInput;
+            threads.push((thread.tid, status.voluntary_ctxt_switches? + status.nonvoluntary_ctxt_switches?));
         }
     }
     threads.sort_unstable();
@@ -51,43 +42,19 @@ pub fn standstill(processes: impl Iterator<Item = i32>) -> Option<Standstill> {
 
 /// None if the wait could end of itself, or from outside.
 fn wait_of(process: &Process, thread: &Task) -> Option<Wait> {
-    let call = std::fs::read_to_string(format!("/proc/{}/task/{}/syscall", thread.pid, thread.tid)).ok()?;
+    let call = fs::read_to_string(format!("/proc/{}/task/{}/syscall", thread.pid, thread.tid)).ok()?;
     let mut words = call.split_whitespace();
     let number: libc::c_long = words.next()?.parse().ok()?;
     let arguments: Option<Vec<_>> = words.map(|word| u64::from_str_radix(word.strip_prefix("0x")?, 16).ok()).collect();
-    let [first, second, third, fourth, fifth, ..] = arguments?[..] else { return None };
-    let events = |is_endless: bool| (is_endless && is_cut_off(process)?).then_some(Wait::ForInput);
-    match number {
-        libc::SYS_read | libc::SYS_readv | libc::SYS_splice => {
-            matches!(process.fd_from_fd(first as i32).ok()?.target, FDTarget::Pipe(_)).then_some(Wait::ForInput)
+    match (number, &arguments?[..]) {
+        (libc::SYS_read | libc::SYS_readv, [0, ..]) => {
+            matches!(process.fd_from_fd(0).ok()?.target, FDTarget::Pipe(_)).then_some(Wait::ForInput)
         }
-        libc::SYS_futex if fourth == 0 => Some(Wait::ForKin),
-        libc::SYS_futex if second as i32 == libc::FUTEX_WAIT | libc::FUTEX_PRIVATE_FLAG => {
-            let mut seconds = [0; 8];
-            process.mem().ok()?.read_exact_at(&mut seconds, fourth).ok()?;
-            (u64::from_ne_bytes(seconds) == GO_NAP).then_some(Wait::ForKin)
+        // With no time-out, on a lock that no other process can reach.
+        (libc::SYS_futex, &[_, operation, _, 0, ..]) if operation as i32 & libc::FUTEX_PRIVATE_FLAG != 0 => {
+            Some(Wait::ForKin)
         }
-        libc::SYS_wait4 | libc::SYS_waitid | libc::SYS_rt_sigsuspend => Some(Wait::ForKin),
-        libc::SYS_ppoll => events(third == 0),
-        libc::SYS_pselect6 => events(fifth == 0),
-        libc::SYS_epoll_pwait => events((fourth as i32) < 0),
-        #[cfg(target_arch = "x86_64")]
-        libc::SYS_poll => events((third as i32) < 0),
-        #[cfg(target_arch = "x86_64")]
-        libc::SYS_select => events(fifth == 0),
-        #[cfg(target_arch = "x86_64")]
-        libc::SYS_epoll_wait => events((fourth as i32) < 0),
+        (libc::SYS_wait4 | libc::SYS_waitid, _) => Some(Wait::ForKin),
         _ => None,
     }
-}
-
-/// Whether no event can reach it from outside, as one would reach `ssh` or `docker run`.
-fn is_cut_off(process: &Process) -> Option<bool> {
-    let is_inner = |target: FDTarget| match target {
-        FDTarget::Pipe(_) => true,
-        FDTarget::AnonInode(kind) => ["[eventpoll]", "[eventfd]", "[io_uring]"].contains(&&*kind),
-        FDTarget::Path(path) => path.is_file() || path.as_os_str() == "/dev/null",
-        _ => false,
-    };
-    Some(process.fd().ok()?.all(|descriptor| descriptor.is_ok_and(|descriptor| is_inner(descriptor.target))))
 }

@@ -52,16 +52,16 @@ impl Wager {
 }
 
 /// Whole numbers within known bounds.
-pub struct Sample {
+pub struct Observations {
     possible: Interval,
     counts: BTreeMap<i64, u64>,
 }
 
-impl Sample {
-    pub fn new(values: impl IntoIterator<Item = i64>, possible: Interval) -> Sample {
+impl Observations {
+    pub fn new(values: impl IntoIterator<Item = i64>, possible: Interval) -> Observations {
         let mut counts = BTreeMap::new();
         values.into_iter().for_each(|value| *counts.entry(value).or_default() += 1);
-        Sample { possible, counts }
+        Observations { possible, counts }
     }
 
     /// The bets on the mean being above `claim`.
@@ -138,7 +138,7 @@ mod tests {
     #[test]
     fn a_real_lead_is_found_when_it_was_foretold() {
         for (lead, games) in [(3_400, 16), (400, 118), (100, 462), (30, 1_534)] {
-            let sample = |games| Sample::new(vec![lead; games], Interval { low: -1e4, high: 1e4 });
+            let sample = |games| Observations::new(vec![lead; games], Interval { low: -1e4, high: 1e4 });
             assert_eq!((10.0 * sample(10).above(0.0).times_needed(RISK / 2.0).unwrap()).ceil() as usize, games);
             assert!(sample(games).interval(RISK).low > 0.0 && sample(games - 1).interval(RISK).low < 0.0);
         }
@@ -148,7 +148,8 @@ mod tests {
     fn an_interval_holds_the_mean_and_only_what_is_possible() {
         for values in [&[0][..], &[10_000, 10_000], &[0, 6_800], &[5_000; 400]] {
             let mean = values.iter().sum::<i64>() as f64 / values.len() as f64;
-            let Interval { low, high } = Sample::new(values.to_vec(), Interval { low: 0.0, high: 1e4 }).interval(RISK);
+            let Interval { low, high } =
+                Observations::new(values.to_vec(), Interval { low: 0.0, high: 1e4 }).interval(RISK);
             assert!(0.0 <= low && low <= mean && mean <= high && high <= 1e4, "{values:?}: {low} to {high}");
         }
     }

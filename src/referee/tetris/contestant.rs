@@ -4,9 +4,10 @@ use crate::player::house::HousePlayer;
 use crate::problems::tetris::game::Player;
 use crate::problems::tetris::judge::{self, Bot, Fault, Record};
 use crate::problems::tetris::piece::{Piece, Placement};
+use crate::referee::confirm::Attempt;
 use crate::referee::interrupt;
 use crate::referee::os::{thread_time, Process};
-use crate::referee::program::{Ending, Log, Program, Run};
+use crate::referee::program::{Ending, Program, Run};
 use crate::referee::verdict::{Failure, Verdict};
 use crate::text::odd_character;
 use anyhow::{Context, Result};
@@ -19,50 +20,59 @@ pub enum Contestant {
     Program(Program),
 }
 
+/// A game with its verdict.
+pub type Played = Attempt<Record>;
+
 impl Contestant {
-    pub fn name(&self) -> String {
-        match self {
-            Contestant::House(house, _) => house.name.clone(),
-            Contestant::Program(program) => program.name(),
-        }
-    }
-
+    /// The checksum of a built-in player's network.
     pub fn weights(&self) -> Option<u64> {
-        if let Contestant::House(house, _) = self {
-            house.weights
-        } else {
-            None
+        match self {
+            Contestant::House(house, _) => house.weights,
+            Contestant::Program(_) => None,
         }
     }
 
+    /// A game of `pieces`. Only a built-in player can take over from an `opening`, the moves for the first of them.
     /// An error if the program cannot be started.
-    pub fn begin<'a>(&'a self, pieces: &'a [Piece]) -> Result<LiveGame<'a>> {
+    pub fn begin<'a>(
+        &'a self,
+        pieces: &'a [Piece],
+        opening: &[Placement],
+        on_stall: &'a dyn Fn(),
+    ) -> Result<LiveGame<'a>> {
+        let mut record = Record::default();
         let seat = match self {
-            Contestant::House(house, time_limit) => Seat::House {
-                player: house.player(),
-                time_limit: *time_limit,
-                wall: Duration::ZERO,
-                cpu_before: thread_time(),
-            },
+            Contestant::House(house, time_limit) => {
+                for &placement in opening {
+                    record.push(placement);
+                }
+                Seat::House { player: house.take_over(opening), time_limit: *time_limit, time: Duration::ZERO }
+            }
             Contestant::Program(program) => {
-                let process = Process::start(program).with_context(|| format!("cannot start {}", self.name()))?;
+                let process = Process::start(program, on_stall);
+                let process = process.with_context(|| format!("cannot start {}", program.path.display()))?;
                 Seat::Program(Box::new(BufReader::new(process)))
             }
         };
-        Ok(LiveGame { seat, pieces, record: Record::default(), last_move: Instant::now() })
+        Ok(LiveGame { seat, pieces, record, last_move: Instant::now() })
     }
 
     /// None if the game was interrupted; an error if the program cannot be started.
-    pub fn play(&self, pieces: &[Piece]) -> Result<Option<Played>> {
-        let mut game = self.begin(pieces)?;
-        game.by_ref().for_each(drop);
+    pub fn play(&self, pieces: &[Piece], on_stall: &dyn Fn()) -> Result<Option<Played>> {
+        let mut game = self.begin(pieces, &[], on_stall)?;
+        while game.next().is_some() {}
         Ok(Some(game.finish()).filter(|played| !matches!(played.run.ending, Ending::Interrupted)))
     }
 }
 
 enum Seat<'a> {
-    House { player: Box<dyn Player + 'a>, time_limit: Duration, wall: Duration, cpu_before: Duration },
-    Program(Box<BufReader<Process>>),
+    /// A built-in player never sleeps, so its time is its thread's.
+    House {
+        player: Box<dyn Player + 'a>,
+        time_limit: Duration,
+        time: Duration,
+    },
+    Program(Box<BufReader<Process<'a>>>),
 }
 
 /// A game under the referee, which yields each legal move. Time between moves is not charged to the bot.
@@ -84,13 +94,13 @@ impl LiveGame<'_> {
         let is_whole = self.next_piece().is_none();
         let LiveGame { seat, mut record, last_move, .. } = self;
         let run = match seat {
-            Seat::House { time_limit, wall, cpu_before, .. } => {
+            Seat::House { time_limit, time, .. } => {
                 let ending = match () {
                     () if !is_whole && interrupt::requested() => Ending::Interrupted,
-                    () if wall > time_limit => Ending::OutOfTime,
+                    () if time > time_limit => Ending::OutOfTime { hung: false },
                     () => Ending::Dismissed,
                 };
-                Run { ending, wall, cpu: thread_time() - cpu_before, stderr: Log::default() }
+                Run { ending, time, cpu: time, ..Run::default() }
             }
             Seat::Program(mut bot) => {
                 bot.get_mut().excuse(last_move.elapsed());
@@ -105,7 +115,11 @@ impl LiveGame<'_> {
                 }
             }
         };
-        Played::new(record, run)
+        if matches!(run.ending, Ending::Interrupted) {
+            record.fault = None;
+        }
+        let failure = failure_of(&record, run.failure());
+        Attempt::new(record, failure, run)
     }
 }
 
@@ -114,16 +128,16 @@ impl Iterator for LiveGame<'_> {
 
     fn next(&mut self) -> Option<Placement> {
         let piece = self.next_piece()?;
-        let asked = Instant::now();
         let reply = match &mut self.seat {
             Seat::House { .. } if interrupt::requested() => return None,
-            Seat::House { player, time_limit, wall, .. } => {
+            Seat::House { player, time_limit, time } => {
+                let asked = thread_time();
                 let placement = player.choose(&self.record.game, piece);
-                *wall += asked.elapsed();
-                Some(placement).filter(|_| wall <= time_limit).ok_or(Fault::NoReply { piece, text: Vec::new() })
+                *time += thread_time() - asked;
+                Some(placement).filter(|_| time <= time_limit).ok_or(Fault::NoReply { piece, text: Vec::new() })
             }
             Seat::Program(bot) => {
-                bot.get_mut().excuse(asked - self.last_move);
+                bot.get_mut().excuse(self.last_move.elapsed());
                 judge::ask(&mut **bot, piece)
             }
         };
@@ -136,7 +150,7 @@ impl Iterator for LiveGame<'_> {
     }
 }
 
-impl Bot for BufReader<Process> {
+impl Bot for BufReader<Process<'_>> {
     fn send(&mut self, line: &[u8]) {
         self.get_mut().send(line);
     }
@@ -146,41 +160,19 @@ impl Bot for BufReader<Process> {
     }
 }
 
-/// A game with its verdict.
-pub struct Played {
-    pub record: Record,
-    pub failure: Option<Failure>,
-    pub run: Run,
-}
-
-impl Played {
-    /// The output is judged first, so a crash counts only once the replies have run out.
-    fn new(mut record: Record, run: Run) -> Played {
-        if matches!(run.ending, Ending::Interrupted) {
-            record.fault = None;
+/// Why a game failed, given what was wrong with the way that its bot `ended`.
+/// The output is judged first, so a crash counts only once the replies have run out.
+pub fn failure_of(record: &Record, ended: Option<Failure>) -> Option<Failure> {
+    let complaint = record.complaint().unwrap_or_else(|| "it did not exit cleanly after the closing 0".into());
+    match &record.fault {
+        Some(Fault::BadReply { text, .. } | Fault::ExtraOutput { text }) => {
+            let odd = odd_character(text).map(|odd| format!("; it holds {odd}"));
+            Some(Failure::new(Verdict::WrongAnswer, complaint + &odd.unwrap_or_default()))
         }
-        let complaint = record.complaint().unwrap_or_else(|| "it did not exit cleanly after the closing 0".into());
-        let failure = match &record.fault {
-            Some(Fault::BadReply { text, .. } | Fault::ExtraOutput { text }) => {
-                let odd = odd_character(text).map(|odd| format!("; it holds {odd}"));
-                Some(Failure::new(Verdict::WrongAnswer, complaint + &odd.unwrap_or_default()))
-            }
-            Some(Fault::NoReply { .. }) => {
-                let early_exit = || Failure::new(Verdict::RuntimeError, "it ended with exit status: 0 in mid-game");
-                Some(run.failure().unwrap_or_else(early_exit).after(&complaint))
-            }
-            None => run.failure().map(|failure| failure.after(&complaint)),
-        };
-        Played { record, failure, run }
-    }
-
-    /// A game that was lost before it began.
-    pub fn forfeit(failure: Failure) -> Played {
-        let run = Run { ending: Ending::Dismissed, wall: Duration::ZERO, cpu: Duration::ZERO, stderr: Log::default() };
-        Played { record: Record::default(), failure: Some(failure), run }
-    }
-
-    pub fn verdict(&self) -> Verdict {
-        self.failure.as_ref().map_or(Verdict::Accepted, |failure| failure.verdict)
+        Some(Fault::NoReply { .. }) => {
+            let early_exit = || Failure::new(Verdict::RuntimeError, "it ended in mid-game");
+            Some(ended.unwrap_or_else(early_exit).after(&complaint))
+        }
+        None => ended.map(|failure| failure.after(&complaint)),
     }
 }

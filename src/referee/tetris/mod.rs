@@ -1,8 +1,9 @@
 //! Games between a Tetris bot and the judge, and the files that they leave.
 
-pub mod compare;
-pub mod confirm;
 pub mod contestant;
+pub mod deals;
+pub mod race;
+pub mod records;
 pub mod results;
-pub mod summary;
+pub mod tournament;
 pub mod transcript;

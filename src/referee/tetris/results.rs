@@ -1,10 +1,10 @@
 //! Result files: one JSON line a game (see `docs/results.md`).
 
-use super::contestant::Played;
 use crate::checksum::checksum;
 use crate::deal::Deal;
-use crate::problems::tetris::game::ROUNDS;
+use crate::problems::tetris::game::{Game, ROUNDS};
 use crate::problems::tetris::piece::Piece;
+use crate::referee::confirm::Attempt;
 use crate::referee::verdict::Verdict;
 use crate::text::{is_invisible, printable};
 use anyhow::{anyhow, bail, ensure, Context, Result};
@@ -65,6 +65,10 @@ impl fmt::Display for Hand {
 }
 
 impl Hand {
+    pub fn seeded(deal: Deal, seed: u64, rounds: u32) -> Hand {
+        Hand { origin: deal.into(), seed: Some(seed), pieces: deal.pieces(seed).take(rounds as usize).collect() }
+    }
+
     /// What tells its pieces from any others.
     pub fn hash(&self) -> String {
         format!("{:016x}", checksum(&Vec::from_iter(self.pieces.iter().map(|piece| piece.number()))))
@@ -110,8 +114,7 @@ fn whole_game() -> u32 {
 }
 
 impl GameResult {
-    pub fn new(bot: &str, hand: &Hand, played: &Played) -> GameResult {
-        let game = played.record.game;
+    pub fn new<T>(bot: &str, hand: &Hand, game: &Game, played: &Attempt<T>) -> GameResult {
         GameResult {
             format: FORMAT,
             seed: hand.seed,
@@ -132,8 +135,8 @@ impl GameResult {
             weights: None,
             luck: None,
             reason: played.failure.as_ref().map(|failure| failure.reason.clone()),
-            flaky: false,
-            was_slow: false,
+            flaky: played.flaky,
+            was_slow: played.was_slow,
         }
     }
 

@@ -18,7 +18,7 @@ fn a_source_is_built_outside_its_folder_however_it_was_saved() {
     desk.write("class/1st try.RS", b"fn main() { println!(\"-1\") } // caf\xe9\r\n");
     fs::create_dir(desk.path().join("scratch")).unwrap();
     let ran = desk.shell(&format!("export TMPDIR=\"$PWD/scratch\"; tumble schedule judge {FREE_WEEK} class"));
-    ran.exits(0).says(&["4 of 4 programs accepted", "Skipped 1 file", "class/right.h"]);
+    ran.exits(0).prints(&["4 of 4 programs accepted"]).notes(&["Skipped 1 file", "class/right.h"]);
     assert_eq!(["class", "scratch"].map(|name| fs::read_dir(desk.path().join(name)).unwrap().count()), [5, 0]);
 }
 
@@ -26,7 +26,7 @@ fn a_source_is_built_outside_its_folder_however_it_was_saved() {
 fn a_source_that_does_not_compile_gets_the_compilers_message() {
     let desk = Desk::new();
     desk.write("-a.c", "int main(void) {\n return undeclared;\n}\n");
-    desk.run("tumble dice judge ./-a.c").exits(1).says(&["CE for ./-a.c", "-a.c:2:", "undeclared"]);
+    desk.run("tumble dice judge ./-a.c").exits(1).prints(&["CE for ./-a.c", "-a.c:2:", "undeclared", "--languages"]);
     let report = &desk.run("tumble dice judge --json ./-a.c").exits(1).json_lines()[0];
     assert!(report["verdict"] == "CE" && report["failure"]["stderr"].as_str().unwrap().contains("undeclared"));
 }
@@ -56,8 +56,8 @@ fn what_cannot_be_judged_here_gets_no_verdict() {
     desk.script("right", "echo -1");
     let judge =
         |rest: &str| desk.run(&format!("env PATH=. {} schedule judge {FREE_WEEK} {rest}", quoted(TUMBLE))).exits(2);
-    judge("a.go").says(&["a.go is Go, which needs go"]);
-    let reports = judge("--json a.go foreign right").says(&["could not judge a.go, foreign"]).json_lines();
+    judge("a.go").notes(&["a.go: go is not installed"]);
+    let reports = judge("--json a.go foreign right").notes(&["could not judge a.go, foreign"]).json_lines();
     let verdicts = reports.iter().map(|report| (report["program"].as_str().unwrap(), report["verdict"].as_str()));
     assert_eq!(Vec::from_iter(verdicts), [("a.go", None), ("foreign", None), ("right", Some("AC"))]);
 }
@@ -67,6 +67,7 @@ fn each_slip_in_naming_a_program_is_told_what_to_type() {
     let desk = desk_with_a_free_week();
     desk.write("a.c", RIGHT);
     desk.write("plain", "#!/bin/sh\n");
+    desk.write("class.zip", "PK\0");
     desk.write("a.kt", "fun main() {}\n");
     ["bin/a", "bin/b", "solution", "true"].iter().for_each(|name| desk.script(name, "echo -1"));
     desk.shell("printf '#!/usr/bin/env sh\\r\\n' > windows; chmod +x windows").exits(0);
@@ -84,10 +85,11 @@ fn each_slip_in_naming_a_program_is_told_what_to_type() {
         ("-- --json ./solution", 2, "Type --json before the --"),
         ("-- ./solution --save=x", 0, "type it before the --"),
         ("-- bin/a bin/b", 0, "only bin/a is judged"),
-        ("-- ./solution 'a b'", 0, "Command: ./solution 'a b'"),
+        ("class.zip", 2, "Unpack it"),
     ] {
-        desk.run(&format!("tumble schedule judge {FREE_WEEK} {typed}")).exits(code).says(&[advice]);
+        desk.run(&format!("tumble schedule judge {FREE_WEEK} {typed}")).exits(code).notes(&[advice]);
     }
+    desk.run(&format!("tumble schedule judge {FREE_WEEK} -- ./solution 'a b'")).prints(&["Command: ./solution 'a b'"]);
 }
 
 #[test]
@@ -98,9 +100,15 @@ fn inputs_come_by_the_folder() {
     )
     .exits(0);
     let judge = format!("tumble dice judge --input data --time-limit 100 -- {}", flawed("dice"));
-    desk.run(&judge).exits(0).says(&["AC on 2 cases"]);
-    desk.run(&format!("{judge} needs-a-drop-of-two")).exits(1).says(&["WA on the case data/1.in"]);
-    desk.run("tumble dice validate data").exits(0).says(&["data/1.in: valid", "data/secret/2.in: valid"]);
-    desk.run("tumble dice validate data/1.ans data/1.in").exits(1).says(&["1.ans: invalid", "1.in: valid", "1 of 2"]);
-    desk.run("tumble dice validate missing data/1.in").exits(2).says(&["cannot read missing", "1.in: valid"]);
+    desk.run(&judge).exits(0).prints(&["AC on 2 cases"]);
+    desk.run(&format!("{judge} needs-a-drop-of-two")).exits(1).prints(&["WA on the case data/1.in"]);
+    desk.run("tumble dice validate data").exits(0).prints(&["data/1.in: valid", "data/secret/2.in: valid"]);
+    desk.run("tumble dice validate data/1.ans data/1.in")
+        .exits(1)
+        .notes(&["1.ans: invalid", "1 of 2"])
+        .prints(&["1.in: valid"]);
+    desk.run("tumble dice validate missing data/1.in")
+        .exits(2)
+        .notes(&["cannot read missing"])
+        .prints(&["1.in: valid"]);
 }

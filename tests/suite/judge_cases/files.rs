@@ -29,9 +29,9 @@ fn nothing_that_is_read_or_run_is_written_over() {
         "--input . --save free.txt wrong",
         "--input - --save free.txt wrong < free.txt",
     ] {
-        desk.shell(&format!("tumble schedule judge {rest}")).exits(2).says(&["name another file"]);
+        desk.shell(&format!("tumble schedule judge {rest}")).exits(2).notes(&["name another file"]);
     }
-    desk.run("tumble schedule judge --save locked wrong").exits(2).says(&["cannot write locked", "read-only"]);
+    desk.run("tumble schedule judge --save locked wrong").exits(2).notes(&["cannot write locked", "read-only"]);
     assert_eq!(everything(), before);
 }
 

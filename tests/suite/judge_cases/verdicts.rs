@@ -26,7 +26,7 @@ fn the_stack_is_as_large_as_the_memory_limit() {
         "int dive(int kib) { volatile char frame[1024] = {0}; return kib ? dive(kib - 1) + frame[kib % 9] : 0; }";
     judge_c("", dive, "dive(64 << 10)").exits(0);
     judge_c("--memory-limit 400", dive, "dive(300 << 10)").exits(0);
-    judge_c("--memory-limit 32", dive, "dive(64 << 10)").exits(1).says(&["MLE"]);
+    judge_c("--memory-limit 32", dive, "dive(64 << 10)").exits(1).prints(&["MLE"]);
 }
 
 #[test]
@@ -42,27 +42,27 @@ fn memory_is_the_whole_trees_with_shared_pages_counted_once() {
         format!("{before}; for (int i = 0; i < 4; i++) if (!fork()) {{ {child}; _exit(0); }} while (wait(0) > 0)")
     };
     judge_c("--memory-limit 100", FILL, &forks("fill(60)", "usleep(200000)")).exits(0);
-    judge_c("--memory-limit 100", FILL, &forks("", "setsid(); fill(40); pause()")).exits(1).says(&["MLE"]);
-    judge_c("--memory-limit 4", FILL, "fill(6)").exits(1).says(&["MLE"]);
+    judge_c("--memory-limit 100", FILL, &forks("", "setsid(); fill(40); pause()")).exits(1).prints(&["MLE"]);
+    judge_c("--memory-limit 4", FILL, "fill(6)").exits(1).prints(&["MLE"]);
 }
 
 #[test]
 fn a_run_past_its_limit_is_never_accepted() {
     // It ends before the judge's first look at the clock.
-    judge_script("--input free.txt --time-limit 0.000001", "echo -1").exits(1).says(&["TLE"]);
+    judge_script("--input free.txt --time-limit 0.000001", "echo -1").exits(1).prints(&["TLE"]);
 }
 
 #[test]
 fn one_slow_run_is_noted_and_forgiven() {
-    let ran = judge_script("--cases 0 --time-limit 3 --json", "mkdir warm && sleep 1000; exec $tumble schedule solve");
-    let report = &ran.exits(0).says(&["1 run was too slow"]).json_lines()[0];
+    let ran = judge_script("--cases 0 --time-limit 1 --json", "mkdir warm && sleep 1000; exec $tumble schedule solve");
+    let report = &ran.exits(0).notes(&["1 run was too slow"]).json_lines()[0];
     assert!(report["slow_runs"] == 1 && report["passed"] == 18, "{report}");
 }
 
 #[test]
 fn a_failure_that_does_not_repeat_is_flaky_and_not_shrunk() {
     let once = "mkdir once && exit 1; exec $tumble schedule solve";
-    judge_script("--jobs 1 --time-limit 100", once).exits(1).says(&["RTE", "It is flaky", "not shrunk:\n    11\n"]);
+    judge_script("--jobs 1 --time-limit 100", once).exits(1).prints(&["RTE", "It is flaky", "not shrunk:\n    11\n"]);
     let report = &judge_script("--time-limit 100 --json", once).json_lines()[0];
     assert!(report["failure"]["flaky"] == true && report["failure"]["minimal"] == false, "{report}");
 }
@@ -106,14 +106,14 @@ fn invisible_characters_are_shown_and_named() {
         (r"\342\210\2221", "\u{2212}1", "not the ASCII minus"),
         (r"\055\061\240", r"-1\xa0", "not UTF-8"),
     ] {
-        judge_script(FREE_WEEK, &format!("printf '{output}'")).exits(1).says(&["WA", shown, name]);
+        judge_script(FREE_WEEK, &format!("printf '{output}'")).exits(1).prints(&["WA", shown, name]);
     }
 }
 
 #[test]
 fn long_stderr_keeps_its_beginning_its_end_and_a_sanitizers_verdict() {
     let log = "echo first; seq 400000; echo SUMMARY: AddressSanitizer: a.c:6; seq 30; echo last";
-    let ran = judge_script(FREE_WEEK, &format!("({log}) >&2; exit 1")).exits(1).says(&["first", "a.c:6", "last"]);
+    let ran = judge_script(FREE_WEEK, &format!("({log}) >&2; exit 1")).exits(1).prints(&["first", "a.c:6", "last"]);
     assert!(ran.out.lines().count() < 50);
 }
 

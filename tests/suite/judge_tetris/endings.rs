@@ -54,7 +54,7 @@ fn a_bot_cannot_leave_its_tree() {
         };
         judge("--rounds 5", "leaves-a-child").exits(0);
         expect_no_survivors(&desk);
-        judge("--memory-limit 100", "hoards").exits(1).says(&["MLE"]);
+        judge("--memory-limit 100", "hoards").exits(1).prints(&["MLE"]);
     }
 }
 

@@ -16,7 +16,7 @@ fn rivals_play_the_same_seeds_and_a_broken_one_stops_no_other() {
     desk.script("bots/quits", "exit 0");
     let ran = desk.run("tumble tetris judge --games 2 --rounds 90 --json --record-dir games --player dellacherie bots");
     let ran =
-        ran.exits(1).says(&["CE for bots/broken.c", "RTE for bots/quits on seed 0", "the same score in every game"]);
+        ran.exits(1).notes(&["CE for bots/broken.c", "RTE for bots/quits on seed 0", "the same score in every game"]);
     let games = ran.json_lines();
     assert_eq!(column(&games, "seed"), json!([0, 0, 0, 0, 1, 1, 1, 1]));
     assert_eq!(column(&games[..4], "verdict"), json!(["CE", "AC", "RTE", "AC"]));
@@ -31,7 +31,7 @@ fn rivals_play_the_same_seeds_and_a_broken_one_stops_no_other() {
 #[test]
 fn fast_is_shown_to_beat_dellacherie_within_sixty_games() {
     let ran = run("tumble tetris judge --until-decided --games 60 --json --player dellacherie --player fast");
-    let ran = ran.exits(0).says(&["fast is better than dellacherie"]);
+    let ran = ran.exits(0).notes(&["fast is better than dellacherie"]);
     let winner = |lines: &[&str]| {
         feed("tumble tetris compare --json", lines.join("\n")).json_lines()[0]["pairs"][0]["winner"].clone()
     };
@@ -43,12 +43,49 @@ fn fast_is_shown_to_beat_dellacherie_within_sixty_games() {
 }
 
 #[test]
+fn named_bots_have_their_own_arguments() {
+    let desk = Desk::new();
+    let source = r#"#include <stdio.h>
+        int main(int count, char **words) {
+            for (int piece; scanf("%d", &piece) == 1 && piece; fflush(stdout)) puts(words[1]);
+        }"#;
+    desk.write("my bot.c", source);
+    let bots = r#"--bot "legal='my bot.c' '0 0'" --bot "wide='my bot.c' '0 11'" --bot 'quits=sh -c true'"#;
+    let ran = desk.run(&format!("tumble tetris judge --games 1 --json --record-dir games {bots}")).exits(1);
+    assert_eq!(column(&ran.json_lines(), "bot"), json!(["legal", "wide", "quits"]));
+    assert_eq!(column(&ran.json_lines(), "verdict"), json!(["AC", "WA", "RTE"]));
+    assert!(desk.read("games/legal/seed-0.txt").contains("bot: legal"));
+    let repeat = ran.err.lines().skip_while(|line| *line != "To repeat it:").nth(1).unwrap();
+    desk.run(repeat).exits(1).prints(&["WA on seed 0", "wide: 1 game"]);
+    for (bots, complaint) in [
+        ("--bot a=true --bot a=false", "a is named twice"),
+        ("--bot fast=true --player fast", "fast is named twice"),
+        ("--bot './bot --depth=3'", "expected NAME=COMMAND"),
+        ("--bot a=", "expected NAME=COMMAND"),
+        ("--bot a=missing.py", "cannot read missing.py"),
+    ] {
+        desk.run(&format!("tumble tetris judge {bots}")).exits(2).notes(&[complaint]);
+    }
+}
+
+#[test]
+fn a_class_of_bots_gets_mean_scores() {
+    let desk = Desk::new();
+    desk.write("o.txt", "7\n".repeat(60));
+    desk.script("class/ann/bot", &format!("exec {}", bot()));
+    desk.script("class/bob", "exit 3");
+    let rows = desk.run("tumble tetris grade --pieces o.txt --json --csv marks.csv class").exits(1).json_lines();
+    assert_eq!((column(&rows, "verdict"), column(&rows, "mean")), (json!(["AC", "RTE"]), json!([20.0, 0.0])));
+    assert!(desk.read("marks.csv").contains("reason,mean\r\nann,class/ann/bot,AC,,20.0\r\n"));
+}
+
+#[test]
 fn a_match_that_cannot_be_decided_ends() {
     let judge = |bots: &str| run(&format!("tumble tetris judge --until-decided --rounds 3 --json {bots}"));
-    let even = judge(&format!("--games 4 --player dellacherie -- {}", bot())).says(&["No winner"]);
+    let even = judge(&format!("--games 4 --player dellacherie -- {}", bot())).notes(&["No winner"]);
     assert_eq!(even.json_lines().len(), 8);
-    assert_eq!(judge("/bin/true /bin/false").exits(1).says(&["both failed every game"]).json_lines().len(), 20);
-    judge("--player fast").exits(2).says(&["needs two bots"]);
+    assert_eq!(judge("/bin/true /bin/false").exits(1).notes(&["both failed every game"]).json_lines().len(), 20);
+    judge("--player fast").exits(2).notes(&["needs two bots"]);
 }
 
 #[test]
@@ -61,20 +98,20 @@ fn pieces_come_from_lists_records_and_folders_of_them() {
     desk.write("deals/same.txt", "1\n2\n3\n0\n");
     let judge =
         |options: &str| desk.run(&format!("tumble tetris judge --json --player dellacherie --pieces {options}"));
-    let games = judge("deals --record-dir games").exits(0).says(&["Skipped deals/same.txt"]).json_lines();
+    let games = judge("deals --record-dir games").exits(0).notes(&["Skipped deals/same.txt"]).json_lines();
     assert_eq!(column(&games, "rounds"), json!([60, 3]));
     assert_eq!(column(&judge("games").json_lines(), "pieces_hash"), column(&games, "pieces_hash"));
-    judge("deals --record-dir deals").exits(2).says(&["name another file"]);
+    judge("deals --record-dir deals").exits(2).notes(&["name another file"]);
     assert_eq!(desk.read("deals/game.txt"), record);
     for (text, place) in [("1\n2\n9\n", "line 3"), ("1\n2 3\n4\n5\n", "line 2"), ("1 2 3 4 5 6 7\n", "line 1")] {
         desk.write("slip.txt", text);
-        judge("slip.txt").exits(2).says(&["slip.txt", place]);
+        judge("slip.txt").exits(2).notes(&["slip.txt", place]);
     }
 }
 
 /// The mean luck, in standard errors.
 fn bias(options: &str) -> f64 {
-    let games = run(&format!("tumble tetris judge --luck --json {options}")).says(&["without luck"]).json_lines();
+    let games = run(&format!("tumble tetris judge --luck --json {options}")).notes(&["without luck"]).json_lines();
     let luck: Vec<_> = games.iter().map(|game| game["luck"].as_f64().unwrap()).collect();
     luck.iter().sum::<f64>() / luck.iter().map(|luck| luck * luck).sum::<f64>().sqrt()
 }
@@ -97,6 +134,6 @@ fn luck_averages_zero_even_for_a_bot_that_fails_on_one_piece() {
 #[test]
 fn luck_is_refused_where_it_would_be_biased() {
     for options in ["--deal bag", "--pieces -"] {
-        feed(&format!("tumble tetris judge --luck --player fast {options}"), "1\n").exits(2).says(&["uniform pieces"]);
+        feed(&format!("tumble tetris judge --luck --player fast {options}"), "1\n").exits(2).notes(&["uniform pieces"]);
     }
 }

@@ -3,13 +3,15 @@
 mod timed;
 
 use super::options::Dealing;
+use super::single::{confirmed_game, hint_once, one_bot};
+use crate::cli::exit::Exit;
 use crate::cli::files::{is_dash, keeping_failure, note, print};
+use crate::cli::options::programs::Programs;
 use crate::cli::options::seconds;
-use crate::cli::Exit;
-use crate::problems::tetris::judge::{referee, Fault, Streams};
-use crate::referee::interrupt;
-use crate::referee::program::{Limits, Program};
-use crate::referee::tetris::contestant::Contestant;
+use crate::problems::tetris::judge::{referee, Streams};
+use crate::referee::language::Languages;
+use crate::referee::program::Limits;
+use crate::referee::tetris::contestant::failure_of;
 use crate::referee::tetris::transcript;
 use crate::referee::verdict::{Failure, Verdict};
 use anyhow::{ensure, Context, Result};
@@ -38,7 +40,7 @@ pub struct Interact {
     seeded: Seeded,
     #[command(flatten)]
     dealing: Dealing,
-    /// Wall time for the game [default: 60 with a COMMAND; without one, 10 for each reply]
+    /// Time for the game [default: 60 with a COMMAND; without one, 10 for each reply]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time_limit: Option<Duration>,
     /// The bot to start, with its arguments
@@ -48,13 +50,14 @@ pub struct Interact {
 
 impl Interact {
     pub fn run(self) -> Result<Exit> {
-        let Some((path, arguments)) = self.command.split_first() else { return self.serve() };
-        let limits = Limits { wall: self.time_limit.unwrap_or(Limits::GAME.wall), ..Limits::GAME };
-        let bot = Contestant::Program(Program::new(path.clone(), arguments.to_vec(), limits));
-        self.test(&bot)
+        if self.command.is_empty() {
+            self.serve()
+        } else {
+            self.test()
+        }
     }
 
-    fn test(mut self, bot: &Contestant) -> Result<Exit> {
+    fn test(mut self) -> Result<Exit> {
         let hand = if self.dealing.pieces.is_some() || self.seeded.0 {
             self.dealing.hand()?
         } else {
@@ -63,14 +66,21 @@ impl Interact {
             self.dealing.pieces = Some("-".into());
             self.dealing.hand().context(HINT)?
         };
-        interrupt::catch()?;
-        let Some(played) = bot.play(&hand.pieces)? else { return Ok(Exit::Interrupted) };
+        let limits = Limits { time: self.time_limit.unwrap_or(Limits::GAME.time), ..Limits::GAME };
+        let named = Programs { programs: Vec::new(), command: self.command };
+        let Some(bot) = one_bot::<Self>(&named, Languages::built_in(), limits, None)? else {
+            return Ok(Exit::Interrupted);
+        };
+        let hint = hint_once(&bot.name);
+        let Some(played) = confirmed_game(&bot, |player| player.play(&hand.pieces, &hint))? else {
+            return Ok(Exit::Interrupted);
+        };
         // The bot's own words go first, and end their line: tools take the last line that gives a score.
         let mut words = played.run.stderr.to_bytes();
         words.extend(words.last().filter(|&&last| last != b'\n').map(|_| b'\n'));
         let _ = io::stderr().write_all(&words);
-        let exit = conclude(played.record.game.score(), played.failure.as_ref());
-        let game = transcript::write(&bot.name(), &hand, &played.record, played.failure.as_ref());
+        let exit = conclude(played.product.game.score(), played.failure.as_ref());
+        let game = transcript::write(&bot.name, &hand, &played.product, played.failure.as_ref());
         keeping_failure(exit == Exit::Failed, print(game).map(|_| exit))
     }
 
@@ -88,14 +98,8 @@ impl Interact {
         };
         let mut bot = Streams { from_bot: TimedStdin::new(patience), to_bot: io::stdout().lock() };
         let record = referee(&hand.pieces, &mut bot);
-        let failure = record.complaint().map(|complaint| match record.fault {
-            Some(Fault::NoReply { .. }) if bot.from_bot.ran_out() => Failure::new(
-                Verdict::TimeLimit,
-                format!("{complaint} in time: the bot has crashed, is slow, or does not flush its output"),
-            ),
-            Some(Fault::NoReply { .. }) => Failure::new(Verdict::RuntimeError, complaint),
-            _ => Failure::new(Verdict::WrongAnswer, complaint),
-        });
+        let silence = "time ran out: the bot has crashed, is slow, or does not flush its output";
+        let failure = failure_of(&record, bot.from_bot.ran_out().then(|| Failure::new(Verdict::TimeLimit, silence)));
         Ok(conclude(record.game.score(), failure.as_ref()))
     }
 }

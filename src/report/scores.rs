@@ -1,22 +1,20 @@
 //! One bot's games, in figures and in a few lines.
 
-use super::results::{GameResult, Origin};
 use crate::problems::tetris::game::{ROUNDS, TIGHT_CEILING};
-use crate::referee::statistics::betting::Sample;
+use crate::referee::statistics::betting::Observations;
 use crate::referee::statistics::{Estimate, Interval, RISK};
+use crate::referee::tetris::race::PACES;
+use crate::referee::tetris::results::{GameResult, Origin};
 use crate::referee::verdict::Verdict;
 use crate::text::{count, figure, printable, table, BOLD};
 use serde_json::{json, Value};
 use std::collections::BTreeMap;
 use std::fmt;
 
-/// A round adds a third of a row, and a row is worth 3 points at most.
-pub const PACES: Interval = Interval { low: 0.0, high: 1.0 };
-
 /// At least one game, by one bot, dealt one way.
-pub struct Summary<'a>(pub Vec<&'a GameResult>);
+pub struct Scores<'a>(pub Vec<&'a GameResult>);
 
-impl Summary<'_> {
+impl Scores<'_> {
     pub fn worst(&self) -> &GameResult {
         self.0.iter().min_by_key(|game| game.score).expect("it has a game")
     }
@@ -32,7 +30,7 @@ impl Summary<'_> {
 
     /// It allows for top-outs that are too rare to have been seen.
     pub fn score_interval(&self) -> Interval {
-        Sample::new(self.0.iter().map(|game| game.score.into()), self.possible_scores()).interval(RISK)
+        Observations::new(self.0.iter().map(|game| game.score.into()), self.possible_scores()).interval(RISK)
     }
 
     pub fn without_luck(&self) -> Option<Estimate> {
@@ -99,7 +97,7 @@ impl Summary<'_> {
     }
 }
 
-impl fmt::Display for Summary<'_> {
+impl fmt::Display for Scores<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let (worst, score) = (self.worst(), self.score());
         let best = self.0.iter().rev().max_by_key(|game| game.score).unwrap_or(&worst);

@@ -1,9 +1,10 @@
 //! Any number of runs, game against game.
 
-use super::results::GameResult;
-use super::summary::{Summary, PACES};
-use crate::referee::statistics::betting::{Sample, Wager};
-use crate::referee::statistics::{Estimate, Interval, RISK};
+use super::scores::Scores;
+use crate::referee::statistics::betting::Observations;
+use crate::referee::statistics::{Estimate, Interval};
+use crate::referee::tetris::race::{pair_risk, PACES};
+use crate::referee::tetris::results::GameResult;
 use crate::text::{count, figure, list, printable, table, BOLD};
 use anyhow::{ensure, Result};
 use serde_json::{json, Value};
@@ -16,45 +17,17 @@ const NEGLIGIBLE: f64 = 0.002;
 const PACE_GAPS: Interval = Interval { low: -PACES.high, high: PACES.high };
 
 /// One bot's results.
-pub struct Run {
+pub struct Series {
     /// Where they were read, if from a file.
     pub file: Option<String>,
     /// At least one.
     pub games: Vec<GameResult>,
 }
 
-/// The risk for each pair of `runs`, so that the chance of any wrong winner among them is [`RISK`].
-fn pair_risk(runs: usize) -> f64 {
-    RISK / (runs * runs.saturating_sub(1) / 2).max(1) as f64
-}
-
-/// Watches games come in, for a bot that has beaten every other.
-pub struct Race {
-    /// On each bot beating each.
-    wagers: Vec<Vec<Wager>>,
-}
-
-impl Race {
-    pub fn new(bots: usize, rounds: u32) -> Race {
-        Race { wagers: vec![vec![Wager::new(-PACES.high * f64::from(rounds), 0.0); bots]; bots] }
-    }
-
-    /// Takes each bot's score in one more game.
-    pub fn is_decided_by(&mut self, scores: &[u32]) -> bool {
-        for (wagers, &ours) in self.wagers.iter_mut().zip(scores) {
-            for (wager, &theirs) in wagers.iter_mut().zip(scores) {
-                wager.settle(f64::from(ours) - f64::from(theirs), 1.0);
-            }
-        }
-        let risk = pair_risk(scores.len()) / 2.0;
-        self.wagers.iter().any(|wagers| wagers.iter().filter(|wager| wager.is_won(risk)).count() == scores.len() - 1)
-    }
-}
-
 pub struct Comparison<'a> {
-    runs: &'a [Run],
+    runs: &'a [Series],
     /// Each run's games among those that all have, in the same order.
-    shared: Vec<Summary<'a>>,
+    shared: Vec<Scores<'a>>,
     /// Each run's other games.
     left_out: Vec<Vec<String>>,
 }
@@ -62,7 +35,7 @@ pub struct Comparison<'a> {
 /// One run against another.
 struct Duel {
     leads: Vec<f64>,
-    sample: Sample,
+    sample: Observations,
     risk: f64,
     pace: Option<Estimate>,
 }
@@ -80,8 +53,8 @@ impl Duel {
 
 impl<'a> Comparison<'a> {
     /// There must be a run.
-    pub fn new(runs: &'a [Run]) -> Result<Comparison<'a>> {
-        let by_key = |run: &'a Run| run.games.iter().map(|game| (game.key(), game)).collect::<HashMap<_, _>>();
+    pub fn new(runs: &'a [Series]) -> Result<Comparison<'a>> {
+        let by_key = |run: &'a Series| run.games.iter().map(|game| (game.key(), game)).collect::<HashMap<_, _>>();
         let (maps, first) = (Vec::from_iter(runs.iter().map(by_key)), &runs[0].games);
         for other in runs.iter().map(|run| &run.games[0]) {
             ensure!(
@@ -91,18 +64,20 @@ impl<'a> Comparison<'a> {
                 other.dealing()
             );
         }
-        let mut shared: Vec<_> = runs.iter().map(|_| Summary(Vec::new())).collect();
+        let mut shared: Vec<_> = runs.iter().map(|_| Scores(Vec::new())).collect();
         for game in first {
             let Some(same) = maps.iter().map(|map| map.get(&game.key())).collect::<Option<Vec<_>>>() else { continue };
             let is_fair = same.iter().all(|other| other.pieces_hash == game.pieces_hash);
             ensure!(is_fair, "the runs were dealt differently: {} has other pieces in each", game.label());
-            shared.iter_mut().zip(same).for_each(|(games, game)| games.0.push(game));
+            for (games, game) in shared.iter_mut().zip(same) {
+                games.0.push(game);
+            }
         }
         let starts = list(runs.iter().map(|run| run.games[0].label()));
         ensure!(!shared[0].0.is_empty(), "the runs share no game: they start with {starts}");
         let keys: HashSet<_> = shared[0].0.iter().map(|game| game.key()).collect();
         let others =
-            |run: &Run| run.games.iter().filter(|game| !keys.contains(&game.key())).map(GameResult::label).collect();
+            |run: &Series| run.games.iter().filter(|game| !keys.contains(&game.key())).map(GameResult::label).collect();
         Ok(Comparison { runs, left_out: runs.iter().map(others).collect(), shared })
     }
 
@@ -110,7 +85,7 @@ impl<'a> Comparison<'a> {
         let games = || self.shared[a].0.iter().zip(&self.shared[b].0);
         let leads: Vec<_> = games().map(|(a, b)| f64::from(a.score) - f64::from(b.score)).collect();
         let most = self.shared[a].possible_scores().high.max(self.shared[b].possible_scores().high);
-        let sample = Sample::new(leads.iter().map(|&lead| lead as i64), Interval { low: -most, high: most });
+        let sample = Observations::new(leads.iter().map(|&lead| lead as i64), Interval { low: -most, high: most });
         let (a, b): (Vec<_>, Vec<_>) =
             games().filter_map(|(a, b)| a.points_and_rounds().zip(b.points_and_rounds())).unzip();
         Duel { leads, sample, risk: pair_risk(self.runs.len()), pace: Estimate::of_ratios(&a, &b) }
@@ -118,7 +93,7 @@ impl<'a> Comparison<'a> {
 
     /// Its bot, and its file too if another run has the same bot.
     fn name(&self, run: usize) -> String {
-        let Run { file, games } = &self.runs[run];
+        let Series { file, games } = &self.runs[run];
         let is_shared = self.runs.iter().filter(|other| other.games[0].bot == games[0].bot).count() > 1;
         let bot = printable(&games[0].bot);
         file.as_ref().filter(|_| is_shared).map_or(bot.clone(), |file| format!("{bot} in {file}"))
@@ -239,7 +214,7 @@ fn ranges(numbers: &[usize]) -> String {
 impl fmt::Display for Comparison<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let mut order: Vec<_> = (0..self.runs.len()).collect();
-        let total = |games: &Summary| games.0.iter().map(|game| u64::from(game.score)).sum::<u64>();
+        let total = |games: &Scores| games.0.iter().map(|game| u64::from(game.score)).sum::<u64>();
         order.sort_by_cached_key(|&run| (Reverse(total(&self.shared[run])), self.shared[run].failed()));
         let [a, b, ..] = order[..] else { return self.shared[0].fmt(f) };
         write!(f, "{}, the same for each bot\n{}", self.shared[0].games(), self.standings(&order))?;

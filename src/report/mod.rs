@@ -1,0 +1,8 @@
+//! What the referee found, as text, JSON and CSV. Nothing here runs a program or writes a file.
+
+pub mod comparison;
+pub mod games;
+pub mod gradebook;
+pub mod program;
+pub mod scores;
+pub mod solutions;

@@ -1,0 +1,72 @@
+//! The table of languages, and what belongs to a program. `.ci/languages` tries the other compilers.
+
+use super::{desk_with_a_free_week, FREE_WEEK};
+use crate::support::{quoted, run};
+
+fn right_program(name: &str) -> String {
+    quoted(&format!("{}/tests/data/right-programs/{name}", env!("CARGO_MANIFEST_DIR")))
+}
+
+#[test]
+fn python_gets_its_authors_bytes_and_its_own_modules_but_no_classmates() {
+    let desk = desk_with_a_free_week();
+    desk.write("class/undeclared.py", b"print(-1); 'caf\xe9'\n");
+    desk.write("class/random.py", "def main():\n    print(-1)\nmain()\n");
+    desk.write("class/calendar.py", "NEVER = -1\n");
+    desk.write("class/ann.py", "import calendar, random\nprint(random.choice([calendar.NEVER]))\n");
+    let programs = ["python_declared_latin1.py", "python_two_files"].map(right_program).join(" ");
+    let ran = desk.run(&format!("tumble schedule judge {FREE_WEEK} class {programs}")).exits(0);
+    ran.prints(&["5 of 5 programs"]).notes(&["imported by another: class/calendar.py"]);
+    desk.run(&format!("tumble schedule judge {FREE_WEEK} class/ann.py")).exits(0);
+}
+
+#[test]
+fn a_program_is_linked_with_its_own_files_whatever_else_is_there() {
+    let desk = desk_with_a_free_week();
+    desk.write("a.c", "#include \"lib/week.h\"\nint main(void) { answer(); }\n");
+    desk.write("lib/week.h", "void answer(void);\n");
+    desk.write("lib/week.c", "\u{feff}#include <stdio.h>\n#include \"week.h\"\nvoid answer(void) { puts(\"-1\"); }\n");
+    desk.write("broken.c", "not a program");
+    desk.run(&format!("tumble schedule judge {FREE_WEEK} a.c")).exits(0);
+    desk.write("lib/week.c", "\u{feff}int typo = nothing;");
+    let ran = desk.run(&format!("tumble schedule judge {FREE_WEEK} a.c")).exits(1).prints(&["lib/week.c:1:"]);
+    assert!(!ran.out.contains("broken.c"), "{}", ran.out);
+}
+
+#[test]
+fn an_entry_replaces_the_built_in_one_or_adds_a_language() {
+    let desk = desk_with_a_free_week();
+    desk.write(
+        "old.c",
+        "#include <stdio.h>\nint main(void) { int restrict = -1; printf(\"%d\\n\", restrict); return 0; }",
+    );
+    desk.write("a.shell", "echo $NEVER");
+    desk.write(
+        "mine.toml",
+        "[old-c]\nextensions = ['c']\nbuild = 'cc -std=gnu89 {source} -o {build}/main'\nrun = '{build}/main'\n\
+        [shell]\nextensions = ['.shell']\nrun = 'NEVER=-1 no-such-shell|sh {source}'\n",
+    );
+    let judge = |rest: &str| desk.run(&format!("tumble schedule judge {FREE_WEEK} {rest}"));
+    judge("old.c").exits(1).prints(&["CE"]);
+    judge("--languages mine.toml old.c").exits(0).prints(&["(old-c: cc -std=gnu89)"]);
+    judge("--languages mine.toml a.shell").exits(0).prints(&["(shell: sh)"]);
+    desk.write("all.toml", run("tumble languages").ok().replace("gnu17", "gnu89"));
+    judge("--languages all.toml old.c").exits(0);
+}
+
+#[test]
+fn a_bad_table_is_refused_with_its_place() {
+    let desk = desk_with_a_free_week();
+    for (table, complaint) in [
+        ("[a]\nextensions = ['c']\n", "missing field `run`"),
+        ("[a]\nextensions = ['c']\nrun = 'x'\nbiuld = 'y'\n", "line 4: unknown field `biuld`"),
+        ("[a]\nextensions = ['c']\nrun = 'x {src}'\n", "line 3: {src} is not one of"),
+        ("[a]\nextensions = ['c']\nrun = 'x && y'\n", "no shell"),
+        ("[a]\nextensions = ['c']\nrun = ''\n", "empty"),
+        ("[a]\nextensions = ['c']\nrun = 'x'\n[b]\nextensions = ['c']\nrun = 'y'\n", "both [a] and [b]"),
+        ("extensions = ['c']\nrun = 'x'\n", "under a heading"),
+    ] {
+        desk.write("bad.toml", table);
+        desk.run("tumble schedule judge --languages bad.toml -- true").exits(2).notes(&["bad.toml", complaint]);
+    }
+}

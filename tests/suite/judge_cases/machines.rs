@@ -1,0 +1,67 @@
+//! A machine that is broken or busy blames nobody.
+
+use super::{desk_with_a_free_week, FREE_WEEK};
+use crate::support::Desk;
+use std::fs;
+
+const RIGHT: &str = "#include <stdio.h>\nint main(void) { puts(\"-1\"); }\n";
+
+/// A desk with a right program, and a tool in `bin` that stands in for a real one.
+fn desk_with_tool(name: &str, script: &str) -> Desk {
+    let desk = desk_with_a_free_week();
+    desk.write("a.c", RIGHT);
+    desk.script(&format!("bin/{name}"), script);
+    desk
+}
+
+#[test]
+fn a_tool_that_fails_on_everything_gives_no_verdict() {
+    let judge = |desk: &Desk, file: &str| {
+        let ran = desk.shell(&format!("PATH=$PWD/bin:$PATH; tumble schedule judge {FREE_WEEK} --json {file}")).exits(2);
+        assert!(ran.json_lines()[0]["verdict"].is_null());
+        ran
+    };
+    let desk = desk_with_tool("gcc", "echo 'error: No space left on device' >&2; exit 1");
+    judge(&desk, "a.c").notes(&["even an empty C program fails", "No space left"]);
+    let desk = desk_with_tool("node", "[ $1 = --check ] || { echo 'cannot reserve memory'; exit 1; }");
+    desk.write("a.js", "console.log(-1)");
+    judge(&desk, "a.js").notes(&["even an empty JavaScript program fails", "cannot reserve memory"]);
+}
+
+#[test]
+fn a_small_stack_is_told_and_its_overflow_gets_no_verdict() {
+    let desk = desk_with_a_free_week();
+    desk.script("right", "echo -1");
+    desk.script("deep", "kill -SEGV $$");
+    let judge = |rest| desk.shell(&format!("ulimit -s 8192; tumble schedule judge {FREE_WEEK} {rest}"));
+    judge("right").exits(0).notes(&["warning: the stack is limited to 8 MiB"]);
+    judge("deep").exits(2).notes(&["perhaps only because the stack"]);
+    judge("--memory-limit 8 deep").exits(1).prints(&["RTE"]);
+}
+
+#[test]
+fn waiting_for_a_processor_is_not_the_programs_time() {
+    let desk = desk_with_a_free_week();
+    desk.write(
+        "a.c",
+        RIGHT.replace("puts", "while (clock() < 80000); puts").replace("int main", "#include <time.h>\nint main"),
+    );
+    desk.run("cc a.c -o works").exits(0);
+    desk.script("sleeps", "sleep 0.5; echo -1");
+    // Beside five others on one processor, its 0.08 s take about half a second.
+    let line = "taskset -cp $(taskset -cp $$ | grep -o '[0-9]*$') $$ >&2
+        for n in 1 2 3 4 5; do timeout 100 sh -c 'while :; do :; done' & busy=\"$busy $!\"; done
+        tumble schedule judge --input free.txt --time-limit 0.2 --shrink-time 0.001 --json works sleeps
+        kill $busy";
+    let reports = desk.shell(line).json_lines();
+    assert!(reports[0]["verdict"] == "AC" && reports[0]["slow_runs"] == 0, "{}", reports[0]);
+    assert_eq!(reports[1]["verdict"], "TLE");
+}
+
+#[test]
+fn an_interrupted_compiler_leaves_nothing() {
+    // Its parent is a keeper, whose parent is the judge.
+    let desk = desk_with_tool("gcc", "mktemp; kill -INT $(cut -d ' ' -f 4 /proc/$PPID/stat); exec sleep 1000");
+    desk.shell("mkdir scratch; export PATH=$PWD/bin:$PATH TMPDIR=$PWD/scratch; tumble dice judge a.c").exits(130);
+    assert_eq!(fs::read_dir(desk.path().join("scratch")).unwrap().count(), 0);
+}
