@@ -1,9 +1,9 @@
 //! Text that people typed or pasted: logs, boards and the names of pieces.
 
-use crate::problems::tetris::piece::Piece;
+use crate::problems::tetris::piece::{Piece, Placement};
 use std::io::{self, Read};
 
-/// A whole text, in which every blank is a space and every line ends in a line feed.
+/// A whole text, in which every blank is a space or a tab and every line ends in a line feed.
 pub fn read_text(input: impl Read, largest_mib: u64) -> io::Result<String> {
     let mut bytes = Vec::new();
     if input.take((largest_mib << 20) + 1).read_to_end(&mut bytes)? as u64 > largest_mib << 20 {
@@ -11,6 +11,7 @@ pub fn read_text(input: impl Read, largest_mib: u64) -> io::Result<String> {
     }
     let plain = |c: char| match c {
         '\r' | '\n' => '\n',
+        '\t' => c,
         // Among numbers, a byte that is not UTF-8 is the no-break space of an older encoding.
         '\u{feff}' | '\u{200b}' | char::REPLACEMENT_CHARACTER => ' ',
         _ if c.is_whitespace() => ' ',
@@ -28,4 +29,9 @@ pub fn piece_lettered(letter: &str) -> Option<Piece> {
 /// `1 (I)`.
 pub fn piece_name(piece: Piece) -> String {
     format!("{} ({piece:?})", piece.number())
+}
+
+/// `rotation 0, column 7`.
+pub fn move_name(placement: Placement) -> String {
+    format!("rotation {}, column {}", placement.rotation(), placement.column())
 }

@@ -3,13 +3,14 @@
 /**
  * Cells are numbered along each row, from the floor up. Score and height are those after the move.
  * @typedef {{piece: number, played: number[], preferred: number[], text: string, luck: number,
- *   fullRows: number, score: number, height: number}} Round
+ *   fullRows: number, score: number, height: number, group: string | null}} Round
  */
-/** @typedef {{points: string, text: string, round: number | null}} Entry */
+/** @typedef {{points: string, text: string, round: number | null, group?: string}} Entry */
 /**
  * @typedef {{title: string, notes: string[], ending: string, endsInFault: boolean, columns: number, rows: number,
- *   usableRows: number, pieces: {name: string, colour: string}[], ceiling: string, trouble: number | null,
- *   remedy: string | null, tables: Record<string, Entry[]>, rounds: Round[], start: number | null}} Review
+ *   usableRows: number, pieces: {name: string, colour: string}[], standing: string, habitsTitle: string,
+ *   trouble: number | null, advice: string | null, tables: Record<string, Entry[]>,
+ *   rounds: Round[], start: number | null}} Review
  */
 
 /**
@@ -56,6 +57,16 @@ const lastRound = review.endsInFault ? END : rounds.length;
 const roundBox = element("#round", HTMLInputElement);
 const slider = element("#slider", HTMLInputElement);
 const speed = element("#speed", HTMLSelectElement);
+const groupBox = element("#group", HTMLSelectElement);
+
+/** The rounds of each group of mistakes. The first group has them all. @type {Map<string, number[]>} */
+const groups = new Map([["all mistakes", []]]);
+rounds.forEach(({ group }, index) => {
+  for (const name of group === null ? [] : ["all mistakes", group]) {
+    if (!groups.has(name)) groups.set(name, []);
+    groups.get(name)?.push(index + 1);
+  }
+});
 
 /** The board before each round, and then the last one, so that any jump is instant. */
 const boards = [new Uint8Array(columns * rows)];
@@ -110,6 +121,13 @@ function drawChart() {
     add(part("#score-scale"), "span", figure(share * top));
     add(part("#height-scale"), "span", figure(share * rows));
   }
+  // Two to five marks, at round numbers.
+  const unit = 10 ** Math.floor(Math.log10(Math.max(1, rounds.length / 2)));
+  const gap = unit * ([1, 2].find((times) => rounds.length <= 5 * times * unit) ?? 5);
+  for (let round = 0; round <= rounds.length; round += gap) {
+    add(part("#round-scale"), "span", figure(round)).style.left = `${(100 * round) / rounds.length}%`;
+  }
+  part("#chart").hidden = rounds.length === 0;
   part("#trouble-key").hidden = review.trouble === null;
   if (review.trouble !== null) {
     const band = element("#trouble", SVGElement);
@@ -119,9 +137,12 @@ function drawChart() {
 }
 
 function fillTables() {
+  if (review.trouble === null) {
+    review.tables.findings.push({ points: "", text: review.ending, round: review.endsInFault ? END : null });
+  }
   for (const [id, entries] of Object.entries(review.tables)) {
     part(`#${id}`).hidden = entries.length === 0;
-    for (const { points, text, round } of entries) {
+    for (const { points, text, round, group } of entries) {
       const entry = add(add(part(`#${id} ul`), "li"), round === null ? "div" : "button");
       entry.className = "entry";
       add(entry, "b", points);
@@ -130,13 +151,18 @@ function fillTables() {
       add(entry, "small", `round ${figure(round)}`);
       entry.dataset.round = String(round);
       entry.addEventListener("click", () => {
+        if (group) groupBox.value = group;
         jump(round);
         part("#viewer").scrollIntoView({ block: "nearest" });
       });
     }
   }
-  say("#ceiling", review.ceiling);
-  say("#remedy", review.remedy === null ? "" : `Try first: ${review.remedy}`);
+  say("#ledger h2", review.standing);
+  say("#habits h2", review.habitsTitle);
+  say("#advice", `Try first: ${review.advice}`);
+  part("#advice").hidden = review.advice === null;
+  for (const [name, { length }] of groups) groupBox.add(new Option(`${name} (${figure(length)})`, name));
+  part("#browse").hidden = groups.size === 1;
 }
 
 // What changes with the round.
@@ -179,7 +205,7 @@ function show(number) {
   roundBox.value = shown > lastRound ? "" : String(shown);
   slider.valueAsNumber = shown;
   slider.setAttribute("aria-valuetext", place());
-  part("#link").setAttribute("href", address());
+  say("#link", "Link");
   part("#cursor").style.left = `${(100 * (shown - 1)) / Math.max(1, rounds.length)}%`;
   for (const button of document.querySelectorAll("[data-round]")) {
     button.setAttribute("aria-current", String(button.getAttribute("data-round") === String(shown)));
@@ -193,8 +219,7 @@ function jump(number) {
   say("#play", "Play");
   show(number);
   const [score, height] = [part("#score").textContent, part("#height").textContent];
-  say("#announcement", `${place()}. ${rounds[shown - 1]?.text ?? ""} Score ${score}, height ${height}.`);
-  if (shown === END) part("#announcement").append(review.endsInFault ? " No legal move was made." : ` ${review.ending}`);
+  say("#announcement", `${place()}. ${part("#move").textContent} Score ${score}, height ${height}.`);
   // Browsers limit how often the address may change, and a held key would pass that.
   clearTimeout(addressTimer);
   addressTimer = setTimeout(() => history.replaceState(null, "", address()), 150);
@@ -225,11 +250,30 @@ function addressed() {
 
 // What the reader does.
 
+/** Goes to the next or the previous mistake of the chosen group, and round again at its end. @param {1 | -1} way */
+function browse(way) {
+  const stops = [...(groups.get(groupBox.value) ?? [])].sort((a, b) => way * (a - b));
+  jump(stops.find((round) => way * (round - shown) > 0) ?? stops[0]);
+}
+
+async function copyLink() {
+  jump(shown);
+  const link = new URL(address(), location.href).href;
+  try {
+    await navigator.clipboard.writeText(link);
+    say("#link", "Copied");
+    say("#announcement", "The link is copied.");
+  } catch {
+    // A page served over plain HTTP has no clipboard.
+    prompt("Copy this link:", link);
+  }
+}
+
 /** @param {KeyboardEvent} event */
 function press(event) {
   const { key, target } = event;
   // A control that has the focus keeps its own keys.
-  if (event.altKey || event.ctrlKey || event.metaKey || target === roundBox || target === speed) return;
+  if (event.altKey || event.ctrlKey || event.metaKey || target === roundBox || target instanceof HTMLSelectElement) return;
   const step = event.shiftKey ? 100 : 1;
   /** @type {Record<string, number>} */
   const stops = { ArrowLeft: shown - step, ArrowRight: shown + step, Home: 1, End: END };
@@ -244,7 +288,12 @@ function listen() {
   part("#back").addEventListener("click", () => jump(shown - 1));
   part("#forward").addEventListener("click", () => jump(shown + 1));
   slider.addEventListener("input", () => jump(slider.valueAsNumber));
+  part("#earlier").addEventListener("click", () => browse(-1));
+  part("#later").addEventListener("click", () => browse(1));
+  groupBox.addEventListener("change", () => browse(1));
+  part("#link").addEventListener("click", copyLink);
   roundBox.addEventListener("focus", () => animation && jump(shown));
+  roundBox.addEventListener("click", () => roundBox.select());
   roundBox.addEventListener("change", () => jump(roundBox.value ? Math.min(roundBox.valueAsNumber, lastRound) : shown));
   const plot = part("#plot");
   /** @param {MouseEvent} event */
@@ -264,7 +313,7 @@ function listen() {
 document.title = `${review.title} \u00b7 tumble`;
 say("#title", review.title);
 say("#notes", review.notes.join(" \u00b7 "));
-say("#length", `(1\u2013${figure(lastRound)})`);
+say("#length", lastRound > 0 ? `(1\u2013${figure(lastRound)})` : "");
 roundBox.max = String(lastRound);
 roundBox.placeholder = "End";
 slider.max = String(END);

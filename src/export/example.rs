@@ -2,6 +2,9 @@
 
 use super::Problem;
 
+/// A Tetris bot in C++ that learns.
+pub const LEARNER: &str = include_str!("../../examples/bots/learner.cpp");
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Language {
     #[value(alias = "py", alias = "python3")]

@@ -16,7 +16,7 @@ pub const PLAIN_COST: f32 = 12.0;
 ///
 /// A round's luck is the mean cost of the seven pieces less that of the one dealt. Under uniform
 /// pieces it averages zero for any bot and any network, so subtracting it biases no score.
-pub struct Luck(Search<'static>);
+pub struct Luck(pub(crate) Search<'static>);
 
 impl Default for Luck {
     fn default() -> Luck {

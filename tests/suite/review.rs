@@ -56,7 +56,7 @@ fn a_recorded_game_replays_to_the_same_board_and_score() {
     assert!(desk.read("game.txt").starts_with("# tumble-game 1\n"));
     let review = desk.run("tumble tetris explain game.txt").ok();
     assert!(review.starts_with(played.split("Played by").next().unwrap()), "{review}");
-    assert_eq!(review.split("points lost\n").nth(1).unwrap().lines().count(), 10);
+    assert!(review.contains("Its worst moves") && !review.contains("Why it topped out"), "{review}");
 }
 
 #[test]
@@ -65,10 +65,12 @@ fn the_prices_account_for_the_points_lost() {
     for game in [burner, log(&thrown_away()), data("tetris-example.txt")] {
         let review = review(game);
         let shortfall = number(&review["ceiling"]) - number(&review["score"]);
-        for table in ["lost", "causes"] {
-            let total: f64 = review[table].as_object().unwrap().values().map(number).sum();
-            assert!((total - shortfall).abs() < 0.01, "{table}: {total} of {shortfall}");
-        }
+        // Each cause is counted on its own.
+        let total: f64 = review["causes"].as_object().unwrap().values().map(number).sum();
+        assert!((total - shortfall).abs() < 0.01, "{total} of {shortfall}");
+        // What no move, fault or luck explains is what our player loses: some 6% of the ceiling, and its last stack.
+        let usual = number(&review["lost"]["usual"]) - 0.058 * number(&review["ceiling"]);
+        assert!(usual.abs() < 25.0, "{}", review["lost"]);
         let mistakes = number(&review["lost"]["mistakes"]);
         assert!((sum_of_points(&review["mistakes"]) - mistakes).abs() < 0.1);
         assert!((sum_of_points(&review["kinds"]) - mistakes).abs() < 0.1);
@@ -108,6 +110,10 @@ fn rounds_never_dealt_are_no_loss_but_a_fault_forfeits_the_rest() {
 fn our_own_game_has_no_mistake_and_the_judges_luck() {
     let moves = moves_by(Builtin::Fast, 4, 2_000);
     let review = review(log(&moves));
+    // With its luck taken out, it scores what a review expects of it.
+    let (score, lost) = (number(&review["score"]), &review["lost"]);
+    assert!((score + number(&lost["bad_luck"]) - 1_338.0).abs() < 25.0, "{score}, {lost}");
+    feed("tumble tetris explain", log(&moves[..200])).says(&["would score about 125", "finds no mistake"]);
     assert_eq!((&review["mistakes"], number(&review["lost"]["mistakes"])), (&serde_json::json!([]), 0.0));
     let luck = tumble::unstable::player::luck::Luck::default().of_game(&moves);
     assert!((number(&review["lost"]["bad_luck"]) + luck).abs() < 0.01);
@@ -115,10 +121,10 @@ fn our_own_game_has_no_mistake_and_the_judges_luck() {
 
 #[test]
 fn the_preferred_move_is_the_one_that_a_takeover_plays() {
-    let (desk, moves) = (Desk::new(), thrown_away());
+    let (desk, moves) = (Desk::new(), moves_by(Builtin::Dellacherie, 5, 60));
     desk.write("game.txt", log(&moves));
     let review = review(log(&moves));
-    for mistake in review["mistakes"].as_array().unwrap().iter().take(8) {
+    for mistake in &review["mistakes"].as_array().unwrap()[..4] {
         let round = number(&mistake["round"]) as usize;
         let taken = desk.run(&format!("tumble tetris play --from game.txt --round {round} --record -")).ok();
         let lines: Vec<_> = taken.lines().filter(|line| !line.starts_with('#')).collect();
@@ -129,20 +135,37 @@ fn the_preferred_move_is_the_one_that_a_takeover_plays() {
 }
 
 #[test]
-fn a_top_out_names_the_trouble_the_last_rescue_and_the_drought() {
+fn a_top_out_is_told_apart_from_the_habits() {
     let (desk, moves) = (Desk::new(), thrown_away());
     desk.write("game.txt", log(&moves));
-    let review = review(log(&moves));
-    let [began, rescue] = ["trouble_began", "last_rescue"].map(|field| number(&review["top_out"][field]) as usize);
-    assert!(250 < began && began <= rescue && rescue <= moves.len(), "{}", review["top_out"]);
-    for round in rescue..=moves.len() {
-        let taken = desk.run(&format!("tumble tetris play --from game.txt --round {round}")).ok();
-        assert_eq!(taken.contains("topped out"), round > rescue, "{taken}");
-    }
+    let all = &desk.run("tumble tetris explain --json game.txt").json_lines()[0];
+    let (review, top_out) = (&all["games"][0], &all["games"][0]["top_out"]);
+    let [began, rescue] = ["trouble_began", "last_rescue"].map(|field| number(&top_out[field]) as usize);
+    // Our player could place the last few pieces, but not get clear of the danger.
+    assert!(250 < began && began <= rescue && rescue + 2 < moves.len(), "{top_out}");
+    assert!(!desk.run(&format!("tumble tetris play --from game.txt --round {rescue}")).ok().contains("topped out"));
     assert!(review["mistakes"].as_array().unwrap().iter().all(|mistake| number(&mistake["round"]) as usize <= rescue));
+    // No I came, but that is not what ended it.
+    assert_eq!((top_out["cause"].as_str(), &top_out["drought"]), (Some("mistakes"), &Value::Null));
+    assert!(number(&review["lost"]["mistakes"]) > 6_000.0 && sum_of_points(&all["summary"]["habits"]) < 20.0);
+}
 
-    // The example's last I comes in round 4.
-    feed("tumble tetris explain", data("tetris-example.txt")).says(&["no I in 15 pieces, from round 5 to 19"]);
+#[test]
+fn our_own_top_out_is_bad_luck_and_names_the_drought() {
+    let pieces = Deal::Uniform.pieces(0).take(40).chain([Piece::I]).chain([Piece::S, Piece::Z].into_iter().cycle());
+    let (_, moves) = play(&mut *Builtin::Fast.player(), pieces);
+    let drought = format!("Bad luck ended the game: no I in {} pieces, from round 42", moves.len() - 41);
+    feed("tumble tetris explain", log(&moves)).exits(0).says(&[&drought]);
+}
+
+#[test]
+fn games_of_different_bots_are_not_averaged_in_silence() {
+    let desk = Desk::new();
+    for (file, bot) in [("a", "old.py"), ("b", "old.py"), ("c", "new.py")] {
+        desk.write(file, format!("# tumble-game 1\n# bot: {bot}\n1\n0 0\n0\n"));
+    }
+    assert_eq!(desk.run("tumble tetris explain a b").exits(0).err, "");
+    desk.run("tumble tetris explain --json a b c").exits(0).says(&["different bots", "old.py  2 games", "new.py"]);
 }
 
 #[test]
@@ -173,9 +196,15 @@ fn several_games_are_summarised_together() {
     assert!(kinds.is_sorted_by(|a, b| number(&a["points"]) >= number(&b["points"])));
     let mean = games.iter().map(|game| number(&game["lost"]["mistakes"])).sum::<f64>() / 2.0;
     assert!((sum_of_points(&all["summary"]["kinds"]) - mean).abs() < 0.01);
-    for kind in kinds {
-        let example = desk.run(&format!("tumble tetris explain --json {} --round {}", kind["file"], kind["round"]));
-        assert_eq!(example.json_lines()[0]["kind"], kind["kind"]);
+    let habits = all["summary"]["habits"].as_array().unwrap();
+    assert!(habits.is_sorted_by(|a, b| number(&a["points"]) >= number(&b["points"])));
+    let examples = habits[0]["examples"].as_array().unwrap();
+    assert_eq!((examples.len(), &habits[0]["kind"]), (3, &kinds[0]["kind"]));
+    for example in examples.iter().chain(&kinds[..1]) {
+        let shown = desk.run(&format!("tumble tetris explain {} --round {}", example["file"], example["round"]));
+        let shown = shown.says(&["a needless burn", "While the stack is low"]).out;
+        let height: usize = shown.rsplit("height ").next().unwrap().trim().parse().unwrap();
+        assert!(height <= 8 || example == &kinds[0], "{shown}");
     }
     desk.run(&format!("{both} --html page.html")).exits(2).says(&["--html is for one game"]);
     desk.run(&format!("{both} missing.txt")).exits(2).says(&["missing.txt"]);
@@ -192,7 +221,9 @@ fn a_fault_has_a_round_and_is_told_once() {
     assert_eq!(desk.read("page.html").matches("must be from 0 to 3").count(), 1);
     feed("tumble tetris play --from - --round 2", &record).exits(0).says(&["in 2 rounds"]);
     let silent = "# verdict: TLE, in round 2, piece 2 got no reply; it ran out of time\n1\n0 0\n2\n";
-    feed("tumble tetris explain", silent).exits(0).says(&["verdict: TLE; it ran out of time"]);
+    feed("tumble tetris explain", silent)
+        .exits(0)
+        .says(&["cut short: TLE, in round 2, piece 2 got no reply; it ran out of time"]);
 }
 
 #[test]

@@ -1,11 +1,13 @@
 //! `tumble tetris explain`.
 
-use crate::cli::files::{is_dash, note, print, progress, protect, save};
+use super::options::tell_reading;
+use crate::cli::files::{is_dash, note, progress, protect, report, save};
 use crate::cli::input::Input;
 use crate::cli::Exit;
 use crate::explain::tetris::json;
+use crate::explain::tetris::overview::mixed_bots;
 use crate::explain::tetris::page::page;
-use crate::explain::tetris::report::{self, Report};
+use crate::explain::tetris::report::{one_round, review_text};
 use crate::explain::tetris::review::Review;
 use crate::referee::tetris::transcript::Transcript;
 use crate::text::count;
@@ -13,17 +15,17 @@ use anyhow::{ensure, Context, Result};
 use rayon::prelude::*;
 use std::path::PathBuf;
 
-/// Review recorded games: luck and skill, the kinds of mistake, and why a game topped out
+/// Review recorded games: why a bot scores slowly, why it topped out, and what to try next
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   tumble tetris explain games/*.txt
   tumble tetris explain game.txt --html game.html
   tumble tetris explain game.txt --round 120")]
 pub struct Explain {
-    /// Recorded games or logs, which are summarised together; `-` is standard input
+    /// Recorded games or your own logs, which are averaged; `-` is standard input
     #[arg(value_name = "FILE", default_value = "-")]
     games: Vec<PathBuf>,
-    /// Show this round's move beside the one that our player prefers
+    /// Show this round's move beside the one that our player, `fast`, prefers
     #[arg(long, value_name = "N")]
     round: Option<usize>,
     /// Also write the review as a page that works offline
@@ -42,26 +44,27 @@ impl Explain {
         protect(&self.games, &self.html)?;
         let reviews = self.reviews()?;
         let text = match (self.round, self.json) {
-            (None, false) => Report(&reviews).to_string(),
+            (None, false) => review_text(&reviews),
             (None, true) => json::reviews(&reviews)? + "\n",
-            (Some(number), false) => report::round(&reviews[0], number).context("no such round")?,
+            (Some(number), false) => one_round(&reviews[0], number).context("no such round")?,
             (Some(number), true) => json::round(&reviews[0], number).context("no such round")?.to_string() + "\n",
         };
         if let Some(path) = &self.html {
             save(path, page(&reviews[0], self.round))?;
         }
-        if self.html.as_deref().is_some_and(is_dash) {
-            note(text);
-            return Ok(Exit::Done);
+        let outcome = report(self.html.as_deref().is_some_and(is_dash), text);
+        // Last, where it will be seen.
+        if let Some(warning) = mixed_bots(&reviews) {
+            note(warning);
         }
-        print(text)
+        outcome
     }
 
     /// Every file is read before any is reviewed, so that a bad one is named at once.
     fn reviews(&self) -> Result<Vec<Review>> {
         let read = |path: &PathBuf| {
             let input = Input::at(path);
-            let transcript = input.read(Transcript::read)?;
+            let transcript = read_game(&input)?;
             self.round.iter().try_for_each(|&round| ensure_round(&input, &transcript, round))?;
             Ok((input.name(), transcript))
         };
@@ -70,6 +73,13 @@ impl Explain {
         let reviews = games.into_par_iter().map(|(name, transcript)| Review::new(name, transcript));
         Ok(reviews.inspect(|_| bar.inc(1)).collect())
     }
+}
+
+/// Reads a recorded game or a log, and says how it read a log.
+pub fn read_game(input: &Input) -> Result<Transcript> {
+    let transcript = input.read(Transcript::read)?;
+    tell_reading(input, transcript.reading.as_deref());
+    Ok(transcript)
 }
 
 /// Refuses a round that was never dealt.

@@ -59,9 +59,17 @@ pub enum Verb {
         #[arg(long, value_name = "NAME", default_value = "mini", value_parser = player_names(Builtin::is_mini))]
         player: Builtin,
     },
-    /// Print a starter bot
-    #[command(after_help = "Example:\n  tumble tetris example --lang cpp > bot.cpp")]
-    Example(Example),
+    /// Print a starter bot, or one that learns
+    #[command(
+        after_help = "Examples:\n  tumble tetris example --lang cpp > bot.cpp\n  tumble tetris example --learner > learner.cpp"
+    )]
+    Example {
+        #[command(flatten)]
+        starter: Example,
+        /// Print a C++ bot that learns by playing against itself, and looks ahead
+        #[arg(long)]
+        learner: bool,
+    },
     Package(package::Tetris),
 }
 
@@ -85,7 +93,8 @@ impl Verb {
             Verb::Compare(compare) => compare.run(),
             Verb::Interact(interact) => interact.run(),
             Verb::Submission { player } => print(submission::tetris(player)?),
-            Verb::Example(example) => example.run(Problem::Tetris),
+            Verb::Example { starter, learner: true } => starter.learner(),
+            Verb::Example { starter, learner: false } => starter.run(Problem::Tetris),
             Verb::Package(package) => package.run(),
         }
     }

@@ -1,5 +1,6 @@
 //! Who plays, and which pieces are dealt.
 
+use crate::cli::files::note;
 use crate::cli::input::Input;
 use crate::deal::Deal;
 use crate::player::house::HousePlayer;
@@ -71,5 +72,15 @@ impl Dealing {
 
 /// The pieces in a list, or else in a recorded game.
 pub fn read_hand(path: &Path) -> Result<Hand> {
-    Ok(Hand { origin: Origin::File, seed: None, pieces: Input::at(path).read(read_deal)? })
+    let input = Input::at(path);
+    let (pieces, reading) = input.read(read_deal)?;
+    tell_reading(&input, reading.as_deref());
+    Ok(Hand { origin: Origin::File, seed: None, pieces })
+}
+
+/// Says how a log that tumble did not write was read.
+pub fn tell_reading(input: &Input, reading: Option<&str>) {
+    if let Some(reading) = reading {
+        note(format_args!("{}: {reading}.\n", input.name()));
+    }
 }

@@ -1,6 +1,6 @@
 //! `tumble tetris play`.
 
-use super::explain::ensure_round;
+use super::explain::{ensure_round, read_game};
 use super::options::{Dealing, Playing};
 use super::single::{confirmed_game, hint_once, one_bot};
 use super::watch::animate;
@@ -9,8 +9,7 @@ use crate::cli::files::{is_stdout, keeping_failure, note, protect, report, save}
 use crate::cli::input::Input;
 use crate::cli::judging::Building;
 use crate::cli::options::programs::Programs;
-use crate::explain::tetris::grid::Grid;
-use crate::explain::tetris::losses::headline;
+use crate::explain::tetris::grid::{headline, Grid};
 use crate::player::advice::ADVISER;
 use crate::problems::tetris::piece::Placement;
 use crate::referee::entrant::{Entrant, Readiness};
@@ -18,7 +17,7 @@ use crate::referee::interrupt;
 use crate::referee::program::Limits;
 use crate::referee::tetris::contestant::{Contestant, Played};
 use crate::referee::tetris::results::{Hand, Origin};
-use crate::referee::tetris::transcript::{self, Transcript};
+use crate::referee::tetris::transcript;
 use crate::report::games::advice;
 use crate::report::program::{not_compiled, stderr_section};
 use crate::text::printable;
@@ -78,7 +77,7 @@ impl Play {
 
     fn take_over(mut self, path: &Path, round: usize) -> Result<Exit> {
         let input = Input::at(path);
-        let transcript = input.read(Transcript::read)?;
+        let transcript = read_game(&input)?;
         ensure_round(&input, &transcript, round)?;
         self.playing.player.get_or_insert(ADVISER);
         let hand = Hand { origin: Origin::File, seed: None, pieces: transcript.pieces() };

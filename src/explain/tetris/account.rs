@@ -1,36 +1,48 @@
-//! A game's shortfall, shared out between its moves, its luck, and what any player loses.
+//! The points that a game lost, and the share of them that each move answers for.
 //!
 //! A regret assumes that our player makes every later move, and that a risk costs its odds. Added
 //! up over a weak bot's game, regrets can be many times what it lost. So they only give each move's
 //! share: the sum is taken from what the game really lost.
 
-use super::critic::Opinion;
+use super::critic::{regrets, Opinion};
 use super::top_out::TopOut;
-use crate::player::advice::{filled_cells, left_to_win, usual_loss, worth_of_cells, worth_of_rounds};
-use crate::player::luck::PLAIN_COST;
-use crate::problems::tetris::game::Game;
+use crate::player::advice::{left_to_win, worth_of_rounds};
+use crate::problems::tetris::game::{Game, ROUNDS};
 use crate::referee::tetris::transcript::Transcript;
 
+/// Our player's mean score in a whole game (see `docs/players.md`).
+const OUR_SCORE: f64 = 6_730.0;
+/// The rounds whose pieces are still in its stack, and have scored nothing yet.
+const ROUNDS_IN_STACK: u32 = 15;
 /// The variance that a round adds to a score, with luck taken out: a whole game's spread is about 22.
 const ROUND_VARIANCE: f64 = 0.05;
 /// The spread of what the cells on the last board are worth.
 const LAST_BOARD_SPREAD: f64 = 8.0;
-/// The regret that doubles a risk. No move takes a larger share of a top-out than such a one.
-const LARGEST_SHARE: f64 = PLAIN_COST as f64 * std::f64::consts::LN_2;
 
-/// The four losses add up to `ceiling - score`.
 #[derive(Clone, Copy, Default)]
 pub struct Account {
-    /// What the rounds on offer were worth.
+    /// What our player would score in the rounds on offer. The next four are the rest of the way from there to the score.
+    pub par: f64,
+    /// What it lost before any final trouble, but for the luck of those rounds.
+    pub slow_play: f64,
+    /// That luck. Negative if the pieces were kind.
+    pub unkind_pieces: f64,
+    /// All that it lost from the final trouble on.
+    pub topping_out: f64,
+    /// The rounds that a bad or missing reply gave up.
+    pub forfeit: f64,
+
+    /// What the rounds on offer were worth, if every row were cleared in a tetris.
     pub ceiling: f64,
     /// The sum of the moves' prices.
     pub mistakes: f64,
-    /// The rounds that a bad or missing reply gave up.
-    pub forfeit: f64,
-    /// Negative if the pieces were kind.
+    /// The luck of every piece, and the part of a top-out that no move caused.
     pub bad_luck: f64,
-    /// What our player would have lost too, and the error of the other figures.
-    pub usual: f64,
+}
+
+/// What our player has scored after some rounds, on average.
+fn par(rounds: u32) -> f64 {
+    OUR_SCORE * f64::from(rounds.saturating_sub(ROUNDS_IN_STACK)) / f64::from(ROUNDS - ROUNDS_IN_STACK)
 }
 
 /// The account, and each move's price. `games` holds the position before each move.
@@ -41,45 +53,36 @@ pub fn settle(
     top_out: Option<TopOut>,
 ) -> (Account, Vec<f64>) {
     let (last, length) = (&transcript.record.game, transcript.length());
-    let usual = |rounds: u32| usual_loss() * f64::from(rounds);
-    let luck = |opinions: &[Opinion]| opinions.iter().map(|opinion| opinion.luck).sum::<f64>();
-    let mut account = Account { ceiling: worth_of_rounds(length), bad_luck: -luck(opinions), ..Account::default() };
-    let shortfall = account.ceiling - f64::from(last.score());
+    let bad_luck = |opinions: &[Opinion]| -opinions.iter().map(|opinion| opinion.luck).sum::<f64>();
+    let (before, trouble) = opinions.split_at(top_out.map_or(opinions.len(), |top_out| top_out.trouble_began - 1));
+    let reached = games.get(before.len()).unwrap_or(last);
+    let behind = par(reached.rounds()) - f64::from(reached.score());
+    let rest = par(length) - f64::from(last.score()) - behind;
+    let mut account = Account {
+        par: par(length),
+        slow_play: behind - bad_luck(before),
+        unkind_pieces: bad_luck(before),
+        ceiling: worth_of_rounds(length),
+        bad_luck: bad_luck(opinions),
+        ..Account::default()
+    };
 
-    // Up to the trouble, or else to the end.
-    let (calm, trouble) = opinions.split_at(top_out.map_or(opinions.len(), |top_out| top_out.trouble_began - 1));
-    let reached = games.get(calm.len()).unwrap_or(last);
-    let still_in_play = if top_out.is_some() { worth_of_cells(filled_cells(reached.board())) } else { 0.0 };
-    let lost = worth_of_rounds(reached.rounds()) - f64::from(reached.score()) - still_in_play;
-    let excess = lost + luck(calm) - usual(reached.rounds());
-    let mut prices =
-        share(reconcile(regrets(calm), excess, reached.rounds()).min(lost + luck(calm)), calm, f64::INFINITY);
-
-    let later = length - reached.rounds();
+    let most = worth_of_rounds(reached.rounds()) - f64::from(reached.score()) - bad_luck(before);
+    let mut prices = share(reconcile(regrets(before), account.slow_play, reached.rounds()).min(most), before);
     if let Some(top_out) = top_out {
-        // After the last rescue, no move could have saved the game.
-        let in_time = &trouble[..top_out.last_rescue.map_or(trouble.len(), |round| round - calm.len())];
-        let excess = (shortfall - lost + luck(trouble) - usual(later)).max(0.0);
-        // The moves multiplied the risk, and answer for the part of it that they added.
-        let blame = 1.0 - (-regrets(in_time) / f64::from(PLAIN_COST)).exp();
-        // The last moves look the worst, but a bot that made the others would have died without them.
-        prices.extend(share(excess * blame, in_time, LARGEST_SHARE));
+        account.topping_out = rest;
+        let lost = (rest - bad_luck(trouble)).max(0.0);
+        prices.extend(share(lost * top_out.blame, &opinions[top_out.in_time()]));
         prices.resize(opinions.len(), 0.0);
-        account.bad_luck += excess * (1.0 - blame);
+        account.bad_luck += lost * (1.0 - top_out.blame);
     } else {
-        account.forfeit = worth_of_rounds(later) - usual(later);
+        account.forfeit = rest;
     }
-
     for (price, game) in prices.iter_mut().zip(games) {
         *price = price.min(left_to_win(game, length));
     }
     account.mistakes = prices.iter().sum();
-    account.usual = shortfall - account.mistakes - account.forfeit - account.bad_luck;
     (account, prices)
-}
-
-fn regrets(opinions: &[Opinion]) -> f64 {
-    opinions.iter().map(|opinion| opinion.regret).sum()
 }
 
 /// What some mistakes cost, from two estimates that are each weighted by their precision.
@@ -92,12 +95,11 @@ fn reconcile(regrets: f64, excess: f64, rounds: u32) -> f64 {
     (regrets * noise + excess.max(0.0) * doubt) / (noise + doubt)
 }
 
-/// `points`, in proportion to each regret, of which no more than `most` counts.
-fn share(points: f64, opinions: &[Opinion], most: f64) -> Vec<f64> {
-    let weights = opinions.iter().map(|opinion| opinion.regret.min(most));
-    let all: f64 = weights.clone().sum();
+/// `points`, in proportion to each regret.
+fn share(points: f64, opinions: &[Opinion]) -> Vec<f64> {
+    let all = regrets(opinions);
     let rate = if all > 0.0 { points.max(0.0) / all } else { 0.0 };
-    weights.map(|weight| weight * rate).collect()
+    opinions.iter().map(|opinion| opinion.regret * rate).collect()
 }
 
 #[cfg(test)]

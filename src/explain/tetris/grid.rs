@@ -4,6 +4,7 @@ use crate::explain::scene::Colour;
 use crate::problems::tetris::board::{Landing, COLUMNS, USABLE_ROWS};
 use crate::problems::tetris::game::Game;
 use crate::problems::tetris::piece::{Piece, Placement};
+use crate::text::{count, figure, BOLD};
 use anstyle::{Ansi256Color, Style};
 use std::fmt;
 
@@ -26,6 +27,18 @@ pub fn colour(piece: Piece) -> Colour {
 
 pub fn terminal_colour(piece: Piece) -> Style {
     Ansi256Color(COLOURS[usize::from(piece.number()) - 1].1).on_default()
+}
+
+/// A game's score and tallies in one line.
+pub fn headline(game: &Game) -> String {
+    let rounds = count(game.rounds(), "round", "rounds");
+    let tetrises = count(game.tetrises(), "tetris", "tetrises");
+    let (bonuses, burned) = (count(game.bonuses(), "bonus", "bonuses"), count(game.burned(), "line", "lines"));
+    let ending = if game.topped_out() { ", topped out" } else { "" };
+    format!(
+        "{BOLD}Score {}{BOLD:#} in {rounds}{ending}: {tetrises}, {bonuses}, {burned} burned",
+        figure(game.score(), 0)
+    )
 }
 
 /// The cells where a move would come to rest in `game`, as (column, row).

@@ -1,12 +1,13 @@
 //! Reviews as data. The fields are a contract, which `docs/review.md` describes.
 
 use super::account::Account;
-use super::losses::losses;
+use super::overview::{habits, Habit, Overview};
 use super::review::{Grade, Review, Round};
-use super::summary::{Habit, Summary};
-use crate::player::advice::RankedMove;
+use crate::player::advice::{filled_cells, worth_of_cells, worth_of_rounds, RankedMove};
+use crate::player::position::BURN_LOSS;
+use crate::problems::tetris::game::BONUS_POINTS;
 use crate::problems::tetris::judge::Fault;
-use crate::problems::tetris::piece::Placement;
+use crate::problems::tetris::piece::{Piece, Placement};
 use serde::{Serialize, Serializer};
 use serde_json::{json, Value};
 
@@ -29,14 +30,17 @@ pub fn reviews(reviews: &[Review]) -> serde_json::Result<String> {
         serializer.collect_seq(reviews.iter().map(game))
     }
 
-    let Summary { score, account, habits } = Summary::of(reviews);
+    let overview = Overview::of(reviews);
     let summary = json!({
         "games": reviews.len(),
         "top_outs": reviews.iter().filter(|review| review.top_out.is_some()).count(),
-        "score": rounded(score),
-        "ceiling": rounded(account.ceiling),
-        "lost": lost(account),
-        "kinds": kinds(&habits),
+        "score": rounded(overview.score),
+        "our_score": rounded(overview.account.par),
+        "ceiling": rounded(overview.account.ceiling),
+        "lost": lost(overview.account, overview.score),
+        "habits": overview.habits.iter().map(habit).collect::<Value>(),
+        "next_step": overview.next_step,
+        "kinds": kinds(reviews),
     });
     serde_json::to_string(&Document { summary, games: reviews })
 }
@@ -51,11 +55,9 @@ fn game(review: &Review) -> Value {
         None if transcript.closed => "out_of_pieces",
         None => "cut_short",
     };
-    let causes = losses(&transcript.record.moves, transcript.length());
-    let [burns, missed_bonuses, cells_left, rounds_not_played, bonus_luck] = causes.map(|(_, points)| rounded(points));
     json!({
         "file": review.name,
-        "notes": transcript.notes,
+        "notes": transcript.notes.lines(),
         "ending": ending,
         "complaint": transcript.record.complaint(),
         "score": game.score(),
@@ -64,37 +66,53 @@ fn game(review: &Review) -> Value {
         "bonuses": game.bonuses(),
         "burned": game.burned(),
         "ceiling": rounded(review.account.ceiling),
-        "lost": lost(review.account),
-        "causes": {
-            "burns": burns,
-            "missed_bonuses": missed_bonuses,
-            "cells_left": cells_left,
-            "rounds_not_played": rounds_not_played,
-            "bonus_luck": bonus_luck,
-        },
+        "lost": lost(review.account, game.score().into()),
+        "causes": causes(review),
         "top_out": review.top_out,
-        "kinds": kinds(&Summary::of(std::slice::from_ref(review)).habits),
-        "mistakes": review.mistakes().into_iter().map(|(round, _)| graded(round)).collect::<Value>(),
+        "kinds": kinds(std::slice::from_ref(review)),
+        "mistakes": review.mistakes().into_iter().map(graded).collect::<Value>(),
     })
 }
 
-fn lost(Account { mistakes, forfeit, bad_luck, usual, .. }: Account) -> Value {
+fn lost(Account { ceiling, mistakes, forfeit, bad_luck, .. }: Account, score: f64) -> Value {
+    let usual = ceiling - score - mistakes - forfeit - bad_luck;
     let [mistakes, forfeit, bad_luck, usual] = [mistakes, forfeit, bad_luck, usual].map(rounded);
     json!({ "mistakes": mistakes, "forfeit": forfeit, "bad_luck": bad_luck, "usual": usual })
 }
 
-fn kinds(habits: &[Habit]) -> Value {
-    let kind = |&Habit { kind, points, moves, example: (review, round) }: &Habit| {
-        json!({
-            "kind": kind,
-            "points": rounded(points),
-            "moves": rounded(moves),
-            "file": review.name,
-            "round": round.number,
-            "remedy": kind.remedy(),
-        })
+/// Where the points between the score and the ceiling went, counted exactly.
+fn causes(review: &Review) -> Value {
+    let (game, bonus) = (review.game(), f64::from(BONUS_POINTS));
+    let chances = review.rounds.iter().filter(|round| round.after_tetris && round.played.piece() == Piece::I).count();
+    json!({
+        "burns": rounded(f64::from(game.burned()) * f64::from(BURN_LOSS)),
+        "missed_bonuses": rounded((chances as f64 - f64::from(game.bonuses())) * bonus),
+        "cells_left": rounded(worth_of_cells(filled_cells(game.board()))),
+        "rounds_not_played": rounded(worth_of_rounds(review.transcript.length() - game.rounds())),
+        "bonus_luck": rounded((f64::from(game.tetrises()) / 7.0 - chances as f64) * bonus),
+    })
+}
+
+fn tally(&Habit { kind, points, moves, .. }: &Habit) -> Value {
+    json!({ "kind": kind, "points": rounded(points), "moves": rounded(moves), "remedy": kind.remedy() })
+}
+
+fn habit(habit: &Habit) -> Value {
+    let example = |&(review, round): &(&Review, &Round)| json!({ "file": review.name, "round": round.number });
+    let mut fields = tally(habit);
+    fields["examples"] = habit.typical().iter().map(example).collect();
+    fields
+}
+
+/// All the mistakes by kind, on any board, each with its worst move.
+fn kinds(reviews: &[Review]) -> Value {
+    let kind = |habit: &Habit| {
+        let (mut fields, (review, round)) = (tally(habit), habit.worst());
+        fields["file"] = review.name.as_str().into();
+        fields["round"] = round.number.into();
+        fields
     };
-    habits.iter().map(kind).collect()
+    habits(reviews, |_| true).iter().map(kind).collect()
 }
 
 fn reply(placement: Placement) -> Value {
@@ -114,8 +132,8 @@ fn graded(round: &Round) -> Value {
         "played": reply(round.played),
         "preferred": reply(round.preferred),
         "grade": grade,
-        "kind": round.mistake().map(|mistake| mistake.kind),
-        "points": rounded(round.mistake().map_or(0.0, |mistake| mistake.points)),
+        "kind": round.kind(),
+        "points": rounded(round.points),
         "luck": rounded(round.luck),
     })
 }

@@ -2,14 +2,14 @@
 
 use crate::player::position::Position;
 use crate::problems::tetris::board::{Board, COLUMNS};
-use crate::problems::tetris::piece::Placement;
+use crate::problems::tetris::piece::{Piece, Placement};
 use serde::Serialize;
 
 /// From this height, a row that is not burned is a risk taken.
 const DANGEROUS_HEIGHT: usize = 14;
 
 /// A mistake is of the first kind that fits it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
     BonusPassedUp,
@@ -21,57 +21,84 @@ pub enum Kind {
     RoughStack,
     BuriedHole,
     NeedlessTopOut,
+    HoleLeftCovered,
+    NoPlaceForAPiece,
+    LowRowsLeftOpen,
     Other,
 }
 
 impl Kind {
     pub fn of(position: &Position, played: Placement, preferred: Placement) -> Kind {
+        Kind::all_of(position, played, preferred).first().copied().unwrap_or(Kind::Other)
+    }
+
+    /// Every kind that fits a move, in order.
+    pub fn all_of(position: &Position, played: Placement, preferred: Placement) -> Vec<Kind> {
         let (worse, better) = (position.step(played), position.step(preferred));
         let (before, left, wanted) = (&position.board, &worse.position.board, &better.position.board);
         let covers = |placement: Placement, column| placement.cells().any(|(x, _)| x == column);
         let blocks_well = (0..COLUMNS).any(|x| is_well(wanted, x) && covers(played, x) && !covers(preferred, x));
-        match (worse.cleared, better.cleared) {
-            (..4, 4) if position.after_tetris => Kind::BonusPassedUp,
-            (..4, 4) => Kind::TetrisPassedUp,
-            (rows, more) if rows < more && before.height() >= DANGEROUS_HEIGHT => Kind::NoBurnInDanger,
-            (0, _) if blocks_well => Kind::BlockedWell,
-            _ if new_holes(before, played) > new_holes(before, preferred) => Kind::NeedlessHole,
-            (rows @ 1..4, fewer) if rows > fewer => Kind::NeedlessBurn,
-            _ if bumps(left) > bumps(wanted) => Kind::RoughStack,
-            _ if cover(left) > cover(wanted) => Kind::BuriedHole,
-            _ if worse.topped_out && !better.topped_out => Kind::NeedlessTopOut,
-            _ => Kind::Other,
-        }
+        let (no_tetris, is_low) = (worse.cleared < 4 && better.cleared == 4, before.height() < DANGEROUS_HEIGHT);
+        let kinds = [
+            (Kind::BonusPassedUp, no_tetris && position.after_tetris),
+            (Kind::TetrisPassedUp, no_tetris),
+            (Kind::NoBurnInDanger, worse.cleared < better.cleared && !is_low),
+            (Kind::BlockedWell, worse.cleared == 0 && blocks_well),
+            (Kind::NeedlessHole, new_holes(before, played) > new_holes(before, preferred)),
+            (Kind::NeedlessBurn, (better.cleared + 1..4).contains(&worse.cleared) && is_low),
+            (Kind::RoughStack, bumps(left) > bumps(wanted)),
+            (Kind::BuriedHole, cover(left) > cover(wanted).max(cover(before))),
+            (Kind::NeedlessTopOut, worse.topped_out && !better.topped_out),
+            (Kind::HoleLeftCovered, before.holes() > 0 && cells_to_open_a_hole(left) > cells_to_open_a_hole(wanted)),
+            (Kind::NoPlaceForAPiece, places(left) < places(wanted)),
+            (Kind::LowRowsLeftOpen, squared_heights(left) > squared_heights(wanted) && worse.cleared == better.cleared),
+        ];
+        kinds.into_iter().filter(|&(_, fits)| fits).map(|(kind, _)| kind).collect()
     }
 
     pub fn name(self) -> &'static str {
-        match self {
-            Kind::BonusPassedUp => "a bonus passed up",
-            Kind::TetrisPassedUp => "a tetris passed up",
-            Kind::NoBurnInDanger => "no burn when in danger",
-            Kind::BlockedWell => "a blocked well",
-            Kind::NeedlessHole => "a needless hole",
-            Kind::NeedlessBurn => "a needless burn",
-            Kind::RoughStack => "a rough stack",
-            Kind::BuriedHole => "a hole buried deeper",
-            Kind::NeedlessTopOut => "a needless top-out",
-            Kind::Other => "another mistake",
-        }
+        self.wording().0
     }
 
     /// The change to a bot that makes it rarer.
     pub fn remedy(self) -> &'static str {
+        self.wording().1
+    }
+
+    fn wording(self) -> (&'static str, &'static str) {
         match self {
-            Kind::BonusPassedUp => "Right after a tetris, always take another: it scores 12.",
-            Kind::TetrisPassedUp => "Reward a move that clears four rows.",
-            Kind::NoBurnInDanger => "When the stack is high, clear rows rather than wait for an I.",
-            Kind::BlockedWell => "Keep a column by the wall empty, and fill it only with an I that clears four rows.",
-            Kind::NeedlessHole => "Charge more for covering an empty cell.",
-            Kind::NeedlessBurn => "While the stack is low, charge for clearing fewer than four rows.",
-            Kind::RoughStack => "Charge more for high steps and deep gaps, even by a wall, but keep one gap as a well.",
-            Kind::BuriedHole => "Charge for each cell above a hole, so that it is soon opened.",
-            Kind::NeedlessTopOut => "Never leave a cell above row 20 while another move is open.",
-            Kind::Other => "Leave a place for each of the seven pieces.",
+            Kind::BonusPassedUp => ("a bonus passed up", "Right after a tetris, always take another: it scores 12."),
+            Kind::TetrisPassedUp => ("a tetris passed up", "Reward a move that clears four rows."),
+            Kind::NoBurnInDanger => {
+                ("no burn when in danger", "When the stack is high, clear rows rather than wait for an I.")
+            }
+            Kind::BlockedWell => ("a blocked well", "Keep a column by the wall empty for an I."),
+            Kind::NeedlessHole => (
+                "a needless hole",
+                "Charge more for each row with a hole, and for deep gaps too, or the bot will leave those instead.",
+            ),
+            Kind::NeedlessBurn => (
+                "a needless burn",
+                "While the stack is low, reward an empty column by the wall, so that an I can clear four rows there.",
+            ),
+            Kind::RoughStack => (
+                "a rough stack",
+                "Charge for each gap between higher columns by the square of its depth. A wall is a high column.",
+            ),
+            Kind::BuriedHole => ("a hole buried deeper", "Charge for each cell above a hole."),
+            Kind::NeedlessTopOut => {
+                ("a needless top-out", "Never leave a cell above row 20 while another move is open.")
+            }
+            Kind::HoleLeftCovered => {
+                ("a hole left covered", "Fill and clear the rows above a hole first, even if that is no tetris.")
+            }
+            Kind::NoPlaceForAPiece => {
+                ("few places for the next piece", "Leave places where an O, an S and a Z fit without covering a hole.")
+            }
+            Kind::LowRowsLeftOpen => ("low rows left unfilled", "Fill the lowest rows first, all but the well."),
+            Kind::Other => {
+                ("another mistake", "No simple rule tells these moves apart: look ahead, or learn the cost.")
+            }
         }
     }
 }
@@ -99,6 +126,26 @@ fn cover(board: &Board) -> u32 {
     board.columns().iter().map(|column| column.count_ones() - column.trailing_ones()).sum()
 }
 
+/// The empty cells in the rows that must be cleared to open the highest hole.
+fn cells_to_open_a_hole(board: &Board) -> u32 {
+    let top_hole = |x: usize| u32::BITS - board.holes_in(x).leading_zeros();
+    let column = (0..COLUMNS).max_by_key(|&x| top_hole(x)).filter(|&x| top_hole(x) > 0);
+    let rows = column.map_or(0, |x| board.columns()[x] >> top_hole(x) << top_hole(x));
+    board.columns().iter().map(|cells| (rows & !cells).count_ones()).sum()
+}
+
+/// The places where the pieces fit without a hole, outside the lowest column. A fourth for one piece adds nothing.
+fn places(board: &Board) -> usize {
+    let lowest = (0..COLUMNS).min_by_key(|&x| board.heights()[x]);
+    let fits =
+        |&placement: &Placement| new_holes(board, placement) == 0 && placement.cells().all(|(x, _)| Some(x) != lowest);
+    Piece::ALL.iter().map(|piece| piece.placements().filter(fits).take(3).count()).sum()
+}
+
+fn squared_heights(board: &Board) -> u32 {
+    board.heights().iter().map(|&height| u32::from(height).pow(2)).sum()
+}
+
 /// The squared steps between neighbouring columns, with the lowest left out, since that may be the well.
 fn bumps(board: &Board) -> u32 {
     let mut heights = board.heights().to_vec();
@@ -109,7 +156,6 @@ fn bumps(board: &Board) -> u32 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::problems::tetris::piece::Piece;
 
     #[test]
     fn each_kind_is_told_from_the_boards() {

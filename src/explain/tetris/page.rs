@@ -2,32 +2,35 @@
 
 use super::grid::{colour, Grid, ROWS};
 use super::json::rounded;
-use super::losses::losses;
-use super::review::{price, Review, Round};
-use super::summary::Summary;
+use super::kind::Kind;
+use super::overview::{Habit, Overview};
+use super::review::{price, Phase, Review, Round};
 use crate::explain::scene::hex;
 use crate::problems::tetris::board::{COLUMNS, USABLE_ROWS};
 use crate::problems::tetris::piece::{Piece, Placement};
 use crate::text::figure;
-use crate::typed::piece_name;
+use crate::typed::{move_name, piece_name};
 use serde_json::{json, Value};
 
 const PAGE: &str = include_str!("../../../assets/review/page.html");
 const STYLE: &str = include_str!("../../../assets/review/page.css");
 const SCRIPT: &str = include_str!("../../../assets/review/page.js");
 const WORST_MOVES: usize = 50;
+const FATAL_HABITS: usize = 3;
 
 /// The page is told where every piece lands and which rows vanish, so it holds none of the rules.
-fn round(grid: &mut Grid, round: &Round) -> Value {
+fn round(review: &Review, grid: &mut Grid, round: &Round) -> Value {
     let cells = |placement: Placement| grid.target(placement).iter().map(|(x, y)| y * COLUMNS + x).collect::<Vec<_>>();
     let played = cells(round.played);
     let preferred = if round.preferred == round.played { Vec::new() } else { cells(round.preferred) };
+    let piece = piece_name(round.played.piece());
     let full_rows = grid.play(round.played).map_or(0, |landing| landing.full_rows());
     json!({
         "piece": round.played.piece().number(),
         "played": played,
         "preferred": preferred,
-        "text": format!("Piece {}, played {}. {}", piece_name(round.played.piece()), round.played, round.comment()),
+        "text": format!("Piece {piece}: {}. {}", move_name(round.played), review.comment(round)),
+        "group": round.kind().map(|kind| group(kind, round.phase)),
         "luck": rounded(round.luck),
         "fullRows": full_rows,
         "score": grid.game().score(),
@@ -35,47 +38,60 @@ fn round(grid: &mut Grid, round: &Round) -> Value {
     })
 }
 
+/// The name of the mistakes that the reader can step through together.
+fn group(kind: Kind, phase: Phase) -> String {
+    match phase {
+        Phase::Calm => kind.name().into(),
+        Phase::Danger => "in a danger that it survived".into(),
+        Phase::Trouble => format!("{}, before the top-out", kind.name()),
+    }
+}
+
 /// A line of a table, perhaps with a round to look at.
 fn entry(points: String, text: &str, round: Option<usize>) -> Value {
     json!({ "points": points, "text": text, "round": round })
 }
 
+/// A line that leads to one of a habit's mistakes, and from there to the others.
+fn habit_entry(points: String, habit: &Habit, example: &Round) -> Value {
+    let mut entry =
+        entry(points, &format!("{} \u{d7}{}", habit.kind.name(), figure(habit.moves, 0)), Some(example.number));
+    entry["group"] = group(habit.kind, example.phase).into();
+    entry
+}
+
 /// The page, which opens at round `start` or else at the end.
 pub fn page(review: &Review, start: Option<usize>) -> String {
-    let (transcript, summary) = (&review.transcript, Summary::of(std::slice::from_ref(review)));
-    let loss = |(cause, points): (&str, f64)| entry(figure(points, 1), cause, None);
-    let causes = losses(&transcript.record.moves, transcript.length());
-    let kinds = summary.habits.iter().map(|habit| {
-        let text = format!("{} \u{d7}{}", habit.kind.name(), figure(habit.moves, 0));
-        entry(figure(habit.points, 1), &text, Some(habit.example.1.number))
-    });
-    let mistakes = review.mistakes().into_iter().take(WORST_MOVES);
+    let overview = Overview::of(std::slice::from_ref(review));
+    let ledger = overview.ledger().into_iter().map(|(cause, points)| entry(figure(points, 0), cause, None));
+    let habits = overview.habits.iter().map(|habit| habit_entry(price(habit.points), habit, habit.typical()[0].1));
+    let fatal =
+        overview.fatal_habits.iter().map(|habit| habit_entry(review.blame(habit.points), habit, habit.worst().1));
+    let findings = review.findings().into_iter().map(|(round, text)| entry(String::new(), &text, Some(round)));
+    let mistakes = review.mistakes().into_iter().filter(|round| round.phase != Phase::Trouble).take(WORST_MOVES);
     let mistakes =
-        mistakes.map(|(round, mistake)| entry(price(mistake.points), mistake.kind.name(), Some(round.number)));
-    // The complaint itself stands only in the fault's own round.
-    let fault = transcript.unplaced().map(|_| (review.rounds.len() + 1, "The bot made no legal move.".to_string()));
-    let findings = review.findings().into_iter().chain(fault.clone());
+        mistakes.filter_map(|round| Some(entry(price(round.points), round.kind()?.name(), Some(round.number))));
     let mut grid = Grid::default();
     let data = json!({
         "title": review.name,
         "notes": review.notes(),
         "ending": review.ending(),
-        "endsInFault": fault.is_some(),
+        "endsInFault": review.transcript.unplaced().is_some(),
         "columns": COLUMNS,
         "rows": ROWS,
         "usableRows": USABLE_ROWS,
         "pieces": Piece::ALL.map(|piece| json!({ "name": piece_name(piece), "colour": hex(colour(piece)) })),
-        "ceiling": figure(summary.account.ceiling, 1),
+        "standing": overview.standing(),
+        "habitsTitle": overview.habits_title(),
         "trouble": review.top_out.map(|top_out| top_out.trouble_began),
-        "remedy": summary.habits.first().map(|habit| habit.kind.remedy()),
+        "advice": overview.advice(),
         "tables": {
-            "findings": findings.map(|(round, text)| entry(String::new(), &text, Some(round))).collect::<Value>(),
-            "ledger": summary.ledger().into_iter().map(loss).collect::<Value>(),
-            "causes": causes.iter().map(|(cause, points)| loss((cause, *points))).collect::<Value>(),
-            "kinds": kinds.collect::<Value>(),
+            "ledger": ledger.collect::<Value>(),
+            "habits": habits.collect::<Value>(),
+            "findings": findings.chain(fatal.take(FATAL_HABITS)).collect::<Value>(),
             "mistakes": mistakes.collect::<Value>(),
         },
-        "rounds": review.rounds.iter().map(|each| round(&mut grid, each)).collect::<Value>(),
+        "rounds": review.rounds.iter().map(|each| round(review, &mut grid, each)).collect::<Value>(),
         "start": start,
     });
     // With no "<" the data cannot close its element, and it goes in last so that it is never searched.

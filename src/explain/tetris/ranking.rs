@@ -7,7 +7,7 @@ use crate::player::advice::RankedMove;
 use crate::player::position::Position;
 use crate::problems::tetris::board::COLUMNS;
 use crate::problems::tetris::game::Game;
-use crate::text::{count, figure, BOLD};
+use crate::text::{count, figure, table, BOLD};
 use crate::typed::piece_name;
 use std::fmt::{self, Display, Formatter};
 
@@ -38,7 +38,7 @@ impl Display for Ranking<'_> {
         let (position, best) = (Position::of(self.game), self.moves[0].placement);
         writeln!(f, "{BOLD}The best moves for piece {}{BOLD:#}, marked @ where it lands", piece_name(best.piece()))?;
         let pictures: Vec<_> = self.moves.iter().take(DRAWN).map(|ranked| self.picture(ranked)).collect();
-        writeln!(f, "{}\n  rank  R C   points lost", side_by_side(&pictures))?;
+        let mut rows = vec![["rank", "rotation", "column", "points lost"].map(String::from).to_vec()];
         for (rank, &RankedMove { placement, loses }) in (1..).zip(self.moves) {
             let step = position.step(placement);
             let remarks = [
@@ -49,9 +49,9 @@ impl Display for Ranking<'_> {
                     .map(|kind| kind.name().into()),
             ];
             let remarks = remarks.into_iter().flatten().collect::<Vec<String>>().join(", ");
-            let line = format!("  {rank:>4}  {:<4}  {:>11}  {remarks}", placement.to_string(), figure(loses, 2));
-            writeln!(f, "{}", line.trim_end())?;
+            let [rank, rotation, column] = [rank, placement.rotation(), placement.column()].map(|n| n.to_string());
+            rows.push(vec![rank, rotation, column, figure(loses, 2), remarks]);
         }
-        Ok(())
+        write!(f, "{}\n{}", side_by_side(&pictures), table(">>>><", &rows))
     }
 }

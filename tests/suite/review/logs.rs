@@ -1,22 +1,31 @@
 //! Logs as authors write them.
 
+use super::log;
 use crate::support::{data, feed};
-use tumble::tetris::Piece;
+use tumble::tetris::{Game, Piece, Placement};
+use tumble::unstable::Random;
 
 const EXPLAIN: &str = "tumble tetris explain";
 
-/// The statement's example, with each round spelled by `round`: N is its number, and P, R and C its move.
+/// A round in the form of `template`: N is its number, and P, R and C its move.
+fn spell(template: &str, index: usize, placement: Placement) -> String {
+    let piece = placement.piece();
+    let numbers = [index + 1, index, piece.number().into(), placement.rotation(), placement.column()];
+    let mut text = template.replace("{letter}", &format!("{piece:?}"));
+    for (field, number) in ["{N}", "{index}", "{P}", "{R}", "{C}"].into_iter().zip(numbers) {
+        text = text.replace(field, &number.to_string());
+    }
+    text
+}
+
+/// The statement's example, with each round spelled by `round`.
 fn example(start: &str, round: &str, end: &str) -> String {
-    let numbers: Vec<u8> =
-        data("tetris-example.txt").split_whitespace().map(|word| word.parse::<u8>().unwrap()).collect();
+    let numbers: Vec<u8> = data("tetris-example.txt").split_whitespace().map(|word| word.parse().unwrap()).collect();
+    let placement = |row: &[u8]| Placement::new(Piece::from_number(row[0]).unwrap(), row[1].into(), row[2].into());
     // The whole example takes a search for a rescue, so its first rounds stand for it.
-    let rounds = numbers.chunks_exact(3).take(8).enumerate().map(|(index, numbers)| {
-        let letter = format!("{:?}", Piece::from_number(numbers[0]).unwrap());
-        let text = round.replace("{N}", &(index + 1).to_string()).replace("{index}", &index.to_string());
-        let fields = ["{P}", "{R}", "{C}"].into_iter().zip(numbers);
-        fields.fold(text.replace("{letter}", &letter), |text, (field, value)| text.replace(field, &value.to_string()))
-    });
-    format!("{start}{}{end}", rounds.collect::<String>())
+    let rounds =
+        numbers.chunks_exact(3).take(8).enumerate().map(|(index, row)| spell(round, index, placement(row).unwrap()));
+    format!("{start}{}{end}", String::from_iter(rounds))
 }
 
 #[test]
@@ -48,8 +57,79 @@ fn every_spelling_gives_the_same_review() {
         ("", "[{index}] piece={P} col={C} rot={R} cost=-17\n", "0"),
         ("", "{\"column\": {C}, \"piece\": \"{letter}\", \"rotation\": {R}}\n", "0"),
         ("[\n", "  [{P}, {R}, {C}],\n", "  [0]\n]\n"),
+        ("Piece number,Column (left),Rotation,Note\n", "{P},{C},{R},\"good, for 2 rows\"\n", "0\nTotal,,12,\n"),
+        ("#,tetromino,pos,spin\n", "{N},{P},{C},{R}\n", "0"),
+        ("", "got {P} at {C} turned {R}\n", "got 0"),
+        ("", "{{'piece': '{letter}', 'rot': {R}, 'col': {C}, 'cost': 1e-05}}\n", "0"),
     ] {
         assert_eq!(feed(EXPLAIN, example(start, round, end)).ok(), expected, "{round}");
+    }
+}
+
+#[test]
+fn titles_remarks_and_words_like_pieces_are_no_moves() {
+    for (game, moves) in [
+        ("1 0 3\n2 1 0\nFinished in 3 seconds\n", "1 0 3, 2 1 0"),
+        ("Run 2, depth 1, beam 4\n1 0 3\n2 1 0\n", "1 0 3, 2 1 0"),
+        ("Bot that tries each column and rotation\n1 0 3\n2 1 0\n7 0 2\n", "1 0 3, 2 1 0, 7 0 2"),
+        ("1 -> rot 0 col 3 (0.002 s)\n7 -> rot 0 col 0 (0.002 s)\n", "1 0 3, 7 0 0"),
+        ("got 2, I play rot 0 col 3\ngot 7, I play rot 0 col 0\n", "2 0 3, 7 0 0"),
+        ("| # | piece | col | rot |\n|---|---|---|---|\n| 1 | I | 3 | 0 |\n| 2 | J | 0 | 1 |\n", "1 0 3, 2 1 0"),
+        ("piece,column,orientation\n1,3,0\n2,0,1\n", "1 0 3, 2 1 0"),
+    ] {
+        assert_eq!(feed(EXPLAIN, game).ok(), feed(EXPLAIN, moves.replace(", ", "\n")).ok(), "{game}");
+    }
+    let reading =
+        "standard input: read 2 moves from lines 2 to 3, taking \"T,5,1\" as piece 6 (T), rotation 1, column 5";
+    feed(EXPLAIN, "piece,col,rot\nT,5,1\nO,0,0\nTook 3 s\n").says(&[reading, "from line 4"]);
+    assert_eq!(feed(EXPLAIN, data("format-1/game.txt")).err, "");
+}
+
+/// A log of `moves` in a spelling drawn at random.
+fn spelled(moves: &[Placement], random: &mut Random) -> String {
+    let mut names = [
+        (random.pick(&["piece", "P", "Tile"]), random.pick(&["{P}", "{letter}"])),
+        (random.pick(&["rot", "Rotation", "r"]), "{R}"),
+        (random.pick(&["col", "Column", "x"]), "{C}"),
+    ]
+    .to_vec();
+    let (header, round) = if random.below(3) == 0 {
+        let piece = random.pick(&["", "{N}. ", "[{index}] ", "Round {N}: ", "got "]).to_string() + names[0].1;
+        let reply = random.pick(&[" {R} {C}", " -> ({R}, {C})", ", I play rot {R} col {C}", " {R} {C} (0.{N}1 s)"]);
+        let apart = ["{P}\n{R} {C}", "<{letter}\n>{R} {C}", "judge: {P}\nbot: col {C} rot {R}\nscore {N}"];
+        (String::new(), if random.below(3) == 0 { random.pick(&apart).into() } else { piece + reply })
+    } else {
+        let extras = [("No.", "{N}"), ("score", "{index}"), ("time", "0.{N}"), ("depth", "2"), ("note", "fine")];
+        names.extend(extras.into_iter().filter(|_| random.below(3) == 0));
+        random.shuffle(&mut names);
+        let gap = random.pick(&[",", "; ", "\t", " | ", " "]);
+        let joined = |cell: fn(&(&str, &str)) -> String| Vec::from_iter(names.iter().map(cell)).join(gap);
+        match random.below(2) {
+            0 => (joined(|(name, _)| name.to_string()) + "\n", joined(|(_, value)| value.to_string())),
+            _ => (String::new(), joined(|(name, value)| format!("{name}={value}"))),
+        }
+    };
+    let title = random.pick(&["", "Run 2, depth 1, beam 4\n", "I try each column and rotation\n", "# 1 0 3\n\n"]);
+    let remark = random.pick(&["", "Finished in 3 seconds\n", "Game over\n", "0\nScore = 4\n"]);
+    let rounds = moves.iter().enumerate().map(|(index, &placement)| spell(&round, index, placement) + "\n");
+    format!("{title}{header}{}{remark}", String::from_iter(rounds)).replace('\n', random.pick(&["\n", "\r\n"]))
+}
+
+#[test]
+fn random_games_in_random_spellings_read_back() {
+    let random = &mut Random::new(0);
+    for _ in 0..200 {
+        let (mut game, mut moves) = (Game::new(), Vec::new());
+        for _ in 0..6 + random.below(30) {
+            let placements: Vec<_> = random.pick(&Piece::ALL).placements().collect();
+            let placement = random.pick(&placements);
+            moves.extend(game.play(placement).map(|_| placement));
+        }
+        // A takeover in the last round records all the moves before it, and needs no network.
+        let (text, last) = (spelled(&moves, random), moves.len());
+        let taken = feed(&format!("tumble tetris play --player dellacherie --from - --round {last} --record -"), &text);
+        assert!(taken.out.contains(&format!("AC\n{}", log(&moves[..last - 1]))), "{text}\n{}", taken.err);
+        taken.says(&[&format!("read {last} moves")]);
     }
 }
 
@@ -87,16 +167,25 @@ fn what_is_no_game_is_refused_with_its_place() {
         ("", "line 1, column 1"),
         ("0\n", "expected a piece and its reply"),
         ("some notes\n", "expected a piece and its reply"),
-        ("1\n", "expected the first piece's reply"),
-        (
-            "1\n2\n3\n",
-            "line 2, column 1: found \"2\", expected the first piece's reply, as R C; this looks like a list",
-        ),
+        ("1\n", "expected a piece and its reply"),
+        ("1\n2\n3\n", "this looks like a list of pieces"),
         ("1 2 3 4 5 6\n", "line 1, column 1"),
-        ("1\n  hello\n2\n0 0\n", "line 2, column 3: found \"hello\", expected the first piece's reply"),
+        ("1\n  hello\n2\n0 0\n", "line 1, column 1: found \"1\""),
+        (
+            "No.,piece,col,rot\n1,T,,2\n2,I,5,0\n",
+            "line 2, column 1: found \"1,T,,2\", expected a whole number for the column",
+        ),
+        ("piece,column,spin\n1,3,0\n2,0,1\n", "the name \"spin\" is unknown; name the values"),
+        ("Tries each piece, column and rotation\n1 3 0\n2 0 1\n", "a title names the column before the rotation"),
+        ("got 1, I play rot 0 col 3\ngot 2, I play rot 0 col 0\n", "it is not clear which of these 4 values"),
+        ("best 2 0 1\nmove 1 0 3\n", "if either is no move, put # before it"),
+        ("1 3 0\n2 7 1\n3 0 0\n", "line 2, column 1: found \"2 7 1\", expected a legal piece, rotation and column"),
+        ("round 1: 1 0 0\nround 3: 2 0 4\n", "line 2, column 1: found \"round 3: 2 0 4\", expected round 2"),
+        ("1 x 3\n2 0 1\n3 0 1\n", "line 1, column 1"),
+        ("p=1 r=0 c=0\np=2 r=0 c=4\np=3 r=0 c=null\n", "line 3, column 1"),
         ("1\n0 0\n9\n0 0\n", "line 3, column 1: found \"9\""),
         ("1 0 0\n2 0\n3 0 0\n", "line 2, column 1"),
-        ("1 0 0\n2\n3 0 0\n", "line 3, column 1: found \"3 0 0\", expected round 2's reply"),
+        ("1 0 0\n2\n3 0 0\n", "line 2, column 1: found \"2\", expected a round written like line 1"),
         ("1 0 0\ntwo zero one\n3 0 0\n", "line 2, column 1: found \"two zero one\""),
         ("round,piece,R,C,score\n1,2,,1,0\n", "line 2, column 1"),
         ("piece,R,C\n#REF!,0,0\n1,0,0\n", "line 2, column 1"),
@@ -122,6 +211,7 @@ fn a_game_deals_its_pieces_again() {
     assert_eq!(play("# tumble-game 1\n1\n1 1\n2\noops\n").ok(), play("1\n2\n").ok());
     for (pieces, cause) in [
         ("1 2 3\n4 1 6\n", "line 1, column 3: found \"2\", expected the end of the line"),
+        ("piece,col,rot\nT,,2\nI,5,0\n", "line 2, column 1: found \"T,,2\", expected a whole number for the column"),
         ("1\n2 3\n4\n", "line 2, column 3"),
         ("1\n2\n9\n", "line 3, column 1: found \"9\", expected a piece's number"),
         ("1\n0 0\n9\n0 0\n", "line 3, column 1: found \"9\""),

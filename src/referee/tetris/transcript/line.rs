@@ -1,162 +1,222 @@
-//! One line of a log, however its author spelled it.
-//!
-//! A line is values among words and punctuation. The word before a value, or above it in a header,
-//! may say what it is. The other values are the piece, the rotation and the column, in that order.
+//! The values in a log's lines, each with the word that stands before it or above it in a header.
 
-use crate::problems::tetris::piece::Piece;
+use crate::problems::input::error::{quote, Error, Place};
 use crate::typed::piece_lettered;
 
+/// Twenty for each round of a game. Comments and blank lines do not count.
+const MOST_LINES: usize = 200_000;
 /// No move takes this many, so the rest of a longer line need not be looked at.
 const MOST_WORDS: usize = 64;
 
 /// What a value is.
-#[derive(Clone, Copy, PartialEq)]
-enum Role {
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
     Piece,
     Rotation,
     Column,
+    Round,
     /// Something that the moves imply, or that is not about them.
     Aside,
 }
 
-const MOVE: [Role; 3] = [Role::Piece, Role::Rotation, Role::Column];
+pub const MOVE: [Role; 3] = [Role::Piece, Role::Rotation, Role::Column];
 
-fn role_named(word: &str) -> Option<Role> {
+pub fn role_named(word: &str) -> Option<Role> {
     match word.to_ascii_lowercase().as_str() {
         "p" | "piece" | "tile" | "shape" => Some(Role::Piece),
-        "r" | "rot" | "rotation" | "rotate" => Some(Role::Rotation),
+        "r" | "rot" | "rotation" | "rotate" | "orientation" => Some(Role::Rotation),
         "c" | "col" | "column" | "x" => Some(Role::Column),
-        "round" | "turn" | "step" | "game" | "seed" | "score" | "points" | "lines" | "height" => Some(Role::Aside),
+        "round" => Some(Role::Round),
+        "turn" | "step" | "game" | "seed" | "score" | "points" | "lines" | "height" => Some(Role::Aside),
         _ => None,
     }
 }
 
-/// A whole number, perhaps as a spreadsheet or a numbered list writes it.
-fn integer(word: &str) -> Option<i64> {
-    let (whole, fraction) = word.split_once('.').unwrap_or((word, ""));
-    whole.parse().ok().filter(|_| fraction.bytes().all(|digit| digit == b'0'))
+/// A number or a piece's letter.
+#[derive(Clone, Copy)]
+pub struct Field<'a> {
+    /// Empty if it has none.
+    pub label: &'a str,
+    /// Empty for a cell that should hold a part of the move, and does not.
+    pub text: &'a str,
 }
 
-/// The line without its comment.
+impl Field<'_> {
+    pub fn role(self) -> Option<Role> {
+        role_named(self.label)
+    }
+
+    /// A whole number, perhaps as a spreadsheet or a numbered list writes it.
+    pub fn integer(self) -> Option<i64> {
+        let (whole, fraction) = self.text.split_once('.').unwrap_or((self.text, ""));
+        whole.parse().ok().filter(|_| fraction.bytes().all(|digit| digit == b'0'))
+    }
+
+    pub fn piece_number(self) -> Option<i64> {
+        self.integer().or_else(|| Some(piece_lettered(self.text)?.number().into()))
+    }
+
+    /// Whether it is a letter that also stands in prose, as in "I play" and "0.2 s".
+    pub fn may_be_word(self) -> bool {
+        piece_lettered(self.text).is_some() && (self.text == "I" || self.text.chars().all(char::is_lowercase))
+    }
+
+    pub fn is_fraction(self) -> bool {
+        is_number(self.text) && self.integer().is_none()
+    }
+}
+
+fn is_number(word: &str) -> bool {
+    word.parse::<f64>().is_ok() && word.contains(|c: char| c.is_ascii_digit())
+}
+
+pub fn is_value(word: &str) -> bool {
+    is_number(word) || piece_lettered(word).is_some()
+}
+
+pub fn words(text: &str) -> Vec<&str> {
+    let separates = |c: char| !c.is_alphanumeric() && !"+-._'\u{2212}\u{2013}".contains(c);
+    // A dash before a number is its sign, and one after it is the shaft of an arrow.
+    let words = text.split(separates).map(|word| word.trim_end_matches('-').trim_matches('\''));
+    words.filter(|word| word.contains(char::is_alphanumeric)).take(MOST_WORDS).collect()
+}
+
 pub fn uncommented(line: &str) -> &str {
-    ["#", "//"].iter().fold(line, |line, mark| line.split(mark).next().unwrap_or(line)).trim()
+    ["#", "//"].iter().fold(line, |line, mark| line.split(mark).next().unwrap_or(line))
 }
 
-fn words(line: &str) -> Vec<&str> {
-    let separates = |c: char| {
-        c.is_whitespace() || c.is_ascii_punctuation() && !"+-._".contains(c) || "\u{2190}\u{2192}\u{21d2}".contains(c)
-    };
-    let in_cell = |cell| {
-        // A dash before a number is its sign, and one after it is the shaft of an arrow.
-        let words = str::split(cell, separates).map(|word| word.trim_end_matches('-')).filter(|word| !word.is_empty());
-        // An empty cell keeps its place under the header.
-        words.chain(cell.trim().is_empty().then_some(""))
-    };
-    line.split([',', ';']).flat_map(in_cell).take(MOST_WORDS).collect()
+/// The values in a text. `label` is that of a value which comes first.
+fn fields<'a>(text: &'a str, mut label: &'a str) -> Vec<Field<'a>> {
+    let mut fields = Vec::new();
+    for word in words(text) {
+        if is_value(word) {
+            fields.push(Field { label: std::mem::take(&mut label), text: word });
+        } else {
+            label = word;
+        }
+    }
+    fields
 }
 
-/// What a line holds.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Entry {
-    /// Or the closing 0.
-    Piece(i64),
-    Reply(i64, i64),
-    Move(i64, i64, i64),
-    /// Only values such as the score or the round's number.
-    Aside,
-    /// No values at all.
-    Prose,
-    /// Values that make none of these.
-    Unclear,
+/// A line's cells. Without a delimiter, each word is one.
+fn cells(line: &str, delimiter: Option<char>) -> Vec<&str> {
+    let Some(delimiter) = delimiter else { return words(line) };
+    let mut is_quoted = false;
+    let ends_cell = |c: char| {
+        is_quoted ^= c == '"';
+        c == delimiter && !is_quoted
+    };
+    line.split(ends_cell).take(MOST_WORDS).collect()
 }
 
 /// The names of a table's columns.
-#[derive(Default)]
-pub struct Header(Vec<Option<Role>>);
+struct Header<'a> {
+    delimiter: Option<char>,
+    labels: Vec<&'a str>,
+}
 
-impl Header {
-    /// None unless the line names a rotation and a column.
-    pub fn of(line: &str) -> Option<Header> {
-        let roles: Vec<_> = words(line).into_iter().map(role_named).collect();
-        (roles.contains(&Some(Role::Rotation)) && roles.contains(&Some(Role::Column))).then_some(Header(roles))
-    }
-
-    /// The header in a comment that holds nothing else, as NumPy writes it.
-    pub fn in_comment(comment: &str) -> Option<Header> {
-        Header::of(comment).filter(|header| header.0.iter().all(Option::is_some))
-    }
-
-    /// Whether a comment is really a row, whose first cell a spreadsheet could not work out.
-    pub fn has_broken_row(&self, comment: &str) -> bool {
-        !self.0.is_empty()
-            && ["DIV/0!", "N/A", "NAME?", "NUM!", "REF!", "VALUE!"].iter().any(|error| comment.starts_with(error))
-    }
-
-    /// Whether a reply's numbers come in the protocol's order.
-    pub fn is_rotation_first(&self) -> bool {
-        self.place(Role::Rotation) <= self.place(Role::Column)
-    }
-
-    fn place(&self, role: Role) -> Option<usize> {
-        self.0.iter().position(|&named| named == Some(role))
-    }
-
-    /// Reads a line of the round after `played` others.
-    pub fn entry(&self, line: &str, played: u32) -> Entry {
-        let (mut values, played) = (self.values(&words(line)), i64::from(played));
-        if values.is_empty() {
-            return Entry::Prose;
+impl<'a> Header<'a> {
+    /// A line without numbers that names the parts of a move, starts with the piece, or has one word a cell.
+    fn of(line: &'a str) -> Option<Header<'a>> {
+        let words = words(line);
+        if words.len() < 2 || words.iter().any(|word| is_number(word)) {
+            return None;
         }
-        values.retain(|&(role, _)| role != Some(Role::Aside));
-        // Lines may be numbered, from 0 or from 1.
-        if matches!(values[..], [(None, first), _, _, _] if first == played || first == played + 1) {
-            values.remove(0);
-        }
-        let named = |role| values.iter().filter(move |value| value.0 == Some(role)).map(|value| value.1);
-        if MOVE.iter().all(|&role| named(role).count() == 1) {
-            // Whatever else is there, the move is clear.
-            values.retain(|value| value.0.is_some());
-        }
-        let roles = match values.len() {
-            0 => return Entry::Aside,
-            1 => &MOVE[..1],
-            2 => &MOVE[1..],
-            _ => &MOVE[..],
-        };
-        match self.assign(&values, roles).as_deref() {
-            Some(&[piece]) => Entry::Piece(piece),
-            Some(&[rotation, column]) => Entry::Reply(rotation, column),
-            Some(&[piece, rotation, column]) => Entry::Move(piece, rotation, column),
-            _ => Entry::Unclear,
-        }
+        let delimiter = ['\t', ';', '|', ','].into_iter().find(|&delimiter| line.contains(delimiter));
+        let first_word = |cell| self::words(cell).first().copied().unwrap_or("");
+        let labels: Vec<_> = cells(line, delimiter).into_iter().map(first_word).collect();
+        let named = labels.iter().filter(|label| role_named(label).is_some_and(|role| MOVE.contains(&role))).count();
+        let is_terse = delimiter.is_some() && labels.iter().filter(|label| !label.is_empty()).eq(&words);
+        // A sentence may happen to have as many words as a row, and to mention the column and the rotation.
+        let needed = if delimiter.is_none() && words.len() > 3 { 3 } else { 2 };
+        (named >= needed || role_named(words[0]) == Some(Role::Piece) || is_terse)
+            .then_some(Header { delimiter, labels })
     }
 
-    /// Each value, with its role if the line or the header names one.
-    fn values(&self, words: &[&str]) -> Vec<(Option<Role>, i64)> {
-        let fits_header = words.len() == self.0.len();
-        // In a sentence, "I" is no piece.
-        let is_prose = words.iter().all(|word| integer(word).is_none())
-            && words.iter().any(|word| word.len() > 1 && role_named(word).is_none());
-        let letter = |word: &str| piece_lettered(word).filter(|_| !is_prose).map(Piece::number);
-        let value = |(index, word): (usize, &&str)| {
-            let label = index.checked_sub(1).and_then(|before| role_named(words[before]));
-            let role = if fits_header { label.or(self.0[index]) } else { label };
-            match integer(word) {
-                Some(number) => Some((role, number)),
-                None if role.is_some_and(|role| role != Role::Piece) => None,
-                None => letter(word).map(|number| (Some(Role::Piece), number.into())),
+    /// None unless the line is a row of this table.
+    fn row(&self, line: &'a str) -> Option<Vec<Field<'a>>> {
+        let (cells, words) = (cells(line, self.delimiter), words(line));
+        let values = words.iter().filter(|word| is_value(word)).count();
+        let fits = cells.get(self.labels.len()..)?.iter().all(|cell| fields(cell, "").is_empty());
+        if !fits || values < words.len().clamp(1, 2) {
+            return None;
+        }
+        let mut row = Vec::new();
+        for (cell, &label) in cells.into_iter().zip(&self.labels) {
+            let found = fields(uncommented(cell), label);
+            if found.is_empty() && role_named(label).is_some_and(|role| MOVE.contains(&role)) {
+                row.push(Field { label, text: "" });
             }
-        };
-        words.iter().enumerate().filter_map(value).collect()
+            row.extend(found);
+        }
+        Some(row)
+    }
+}
+
+pub struct Line<'a> {
+    pub number: u64,
+    /// With its comment, if it has one.
+    pub text: &'a str,
+    /// The values that may be part of a move.
+    pub fields: Vec<Field<'a>>,
+    /// The round that it says it is.
+    pub round: Option<i64>,
+    /// Whether it has words and no values at all.
+    pub is_prose: bool,
+}
+
+impl<'a> Line<'a> {
+    fn new(number: u64, text: &'a str, mut fields: Vec<Field<'a>>) -> Line<'a> {
+        let is_prose = fields.is_empty() && !words(uncommented(text)).is_empty();
+        let round = fields.iter().find(|field| field.role() == Some(Role::Round)).and_then(|field| field.integer());
+        fields.retain(|field| field.role().is_none_or(|role| MOVE.contains(&role)));
+        let mut named: Vec<_> = fields.iter().copied().filter(|field| field.role().is_some()).collect();
+        named.sort_by_key(|field| field.role());
+        // Whatever else is there, such a move is clear.
+        let is_clear = named.iter().filter_map(|field| field.role()).eq(MOVE);
+        Line { number, text, fields: if is_clear { named } else { fields }, round, is_prose }
     }
 
-    /// One value for each of `roles`. Those without a name take the roles left, in the header's order.
-    fn assign(&self, values: &[(Option<Role>, i64)], roles: &[Role]) -> Option<Vec<i64>> {
-        let mut free: Vec<_> = roles.iter().filter(|&&role| values.iter().all(|value| value.0 != Some(role))).collect();
-        free.sort_by_key(|&&role| self.place(role));
-        let mut free = free.into_iter().copied();
-        let named: Option<Vec<_>> = values.iter().map(|&(role, n)| Some((role.or_else(|| free.next())?, n))).collect();
-        let named = named.filter(|named| named.len() == roles.len())?;
-        roles.iter().map(|&role| named.iter().find(|value| value.0 == role).map(|value| value.1)).collect()
+    /// What the lines of one kind have in common.
+    pub fn labels(&self) -> Vec<&'a str> {
+        self.fields.iter().map(|field| field.label).collect()
     }
+
+    pub fn reject(&self, expected: &str) -> Error {
+        reject(self.number, self.text, expected)
+    }
+}
+
+pub fn reject(line: u64, text: &str, expected: &str) -> Error {
+    let column = text.chars().take_while(|c| c.is_whitespace()).count() as u64 + 1;
+    Error::Input { place: Place { line, column }, found: quote(text.trim().as_bytes()), expected: expected.into() }
+}
+
+/// The lines that are neither blank nor `#` comments. A header counts for the rows under it, unless `is_signed`.
+pub fn lines(text: &str, is_signed: bool) -> Result<Vec<Line<'_>>, Error> {
+    let (mut lines, mut header, mut has_begun) = (Vec::new(), None::<Header>, false);
+    for (number, text) in (1..).zip(text.lines()) {
+        let (content, comment) = (uncommented(text), text.trim_start().strip_prefix('#'));
+        // A row may start with a spreadsheet's error, such as `#REF!`.
+        let may_be_row = comment.is_none_or(|comment| comment.starts_with(char::is_alphabetic));
+        let row = header
+            .as_ref()
+            .filter(|_| may_be_row)
+            .and_then(|header| header.row(content).or_else(|| header.row(text).filter(|_| header.delimiter.is_some())));
+        // NumPy writes its header as a comment.
+        let may_be_header = !is_signed && row.is_none() && (comment.is_none() || header.is_none() && !has_begun);
+        if let Some(found) = may_be_header.then(|| Header::of(text)).flatten() {
+            header = Some(found);
+        }
+        if row.is_none() && (comment.is_some() || text.trim().is_empty()) {
+            continue;
+        }
+        if lines.len() == MOST_LINES {
+            return Err(reject(number, text, &format!("at most {MOST_LINES} lines that are not comments")));
+        }
+        let line = Line::new(number, text, row.unwrap_or_else(|| fields(content, "")));
+        has_begun |= line.fields.len() > 1;
+        lines.push(line);
+    }
+    Ok(lines)
 }

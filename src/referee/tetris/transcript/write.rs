@@ -1,0 +1,40 @@
+//! From a game to its record.
+
+use super::notes::{Notes, LENGTH};
+use crate::problems::input::error::quote;
+use crate::problems::tetris::game::ROUNDS;
+use crate::problems::tetris::judge::{two_numbers, Fault, Record, LONGEST_REPLY};
+use crate::referee::tetris::results::Hand;
+use crate::referee::verdict::{Failure, Verdict};
+use crate::text::printable;
+
+pub fn write(bot: &str, hand: &Hand, record: &Record, failure: Option<&Failure>) -> String {
+    let stopped = record.fault.is_none() && !record.game.is_over() && record.moves.len() < hand.pieces.len();
+    let verdict = match failure {
+        Some(failure) => format!("{}, {}", failure.verdict, failure.reason),
+        None if stopped => "none, since the game was stopped".to_string(),
+        None => Verdict::Accepted.to_string(),
+    };
+    let deal = match hand.pieces.len() {
+        length if record.moves.len() < length && length < ROUNDS as usize => format!("{hand}, {length}{LENGTH}"),
+        _ => hand.to_string(),
+    };
+    let mut text = Notes { bot: Some(printable(bot)), deal: Some(deal), verdict: Some(verdict) }.heading();
+    text.extend(record.moves.iter().map(|placement| format!("{}\n{placement}\n", placement.piece().number())));
+    text + &match &record.fault {
+        Some(Fault::BadReply { piece, text, .. }) => format!("{}\n{}\n", piece.number(), bad_reply(text)),
+        Some(Fault::NoReply { piece, .. }) => format!("{}\n", piece.number()),
+        None if stopped => String::new(),
+        Some(Fault::ExtraOutput { .. }) | None => "0\n".to_string(),
+    }
+}
+
+/// A line that is the same bad reply when it is read back: plain text as it is, and the rest quoted.
+fn bad_reply(text: &[u8]) -> String {
+    let is_plain = text.iter().all(|byte| (b' '..=b'~').contains(byte)) && text.len() < LONGEST_REPLY;
+    match (two_numbers(text), text.trim_ascii_start().first()) {
+        (Some((rotation, column)), _) => format!("{rotation} {column}"),
+        (None, Some(&first)) if is_plain && first != b'#' => String::from_utf8_lossy(text).into_owned(),
+        _ => quote(text),
+    }
+}
