@@ -5,14 +5,18 @@
 //
 // ANSWER is not read.
 
+#define _POSIX_C_SOURCE 200809L
+
 #include <signal.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { COLUMNS = 12, USABLE_ROWS = 20, ROWS = USABLE_ROWS + 4, ROUNDS = 10000, LONGEST_REPLY = 4096 };
+enum { LAST_WORD_SECONDS = 1 };
 enum { BROKEN = 1, ACCEPTED = 42, REJECTED = 43 };
 
 // The points that a game needs, unless its list is cut short as the sample's is.
@@ -129,6 +133,18 @@ static void play_round(Game *game, int round, int piece) {
     play(game, &shape, (int)column);
 }
 
+static void wake(int signal_number) { (void)signal_number; }
+
+// A bot may stop at the 0 or at the end of its input, so it gets both. Problemtools holds the pipe open until
+// the interactor has ended, so the wait for stray output has a limit. A bot that never ends is the host's to stop.
+static void end_game(void) {
+    send_line(0);
+    fclose(stdout);
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = wake}, NULL);
+    alarm(LAST_WORD_SECONDS);
+    if (getchar() != EOF) finish(REJECTED, "it wrote more after the game had ended");
+}
+
 static int read_pieces(const char *path, int pieces[ROUNDS]) {
     FILE *file = fopen(path, "r");
     if (!file) broken("cannot read", path);
@@ -154,8 +170,7 @@ int main(int argc, char **argv) {
     Game game = {{0}, 0, false};
     for (int round = 1; round <= rounds && !game.rows[USABLE_ROWS]; round++)
         play_round(&game, round, pieces[round - 1]);
-    send_line(0);
-    if (getchar() != EOF) finish(REJECTED, "it wrote more after the game had ended");
+    end_game();
 
     if (PASS_MARK == NO_MARK) {
         char score[16];

@@ -8,7 +8,6 @@ use tumble::tetris::{Builtin, Deal, Game, Piece, Placement};
 use tumble::unstable::input::reader::{Layout, Reader};
 use tumble::unstable::player::network::Network;
 use tumble::unstable::player::position::Position;
-use tumble::unstable::player::search::Evaluation;
 use tumble::unstable::player::simd::passes;
 use tumble::unstable::{dice, Random};
 

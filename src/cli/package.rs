@@ -79,10 +79,8 @@ impl Destination {
         if let Some(warning) = target.warning() {
             note(format_args!("warning: {warning}\n"));
         }
-        if self.format == Format::Domjudge && !package.is_solved_without_rust() {
-            note(
-                "warning: only our solution in Rust reaches that mark, and DOMjudge skips it unless Rust is enabled\n",
-            );
+        if !package.is_solved_without_rust() {
+            note("warning: only our solution in Rust reaches that mark, so the host cannot check the package unless Rust is enabled\n");
         }
         print(format_args!(
             "Wrote {} files to {}.\nThe secret data came from --seed {seed}. Keep that from the contestants.\n",

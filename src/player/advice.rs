@@ -5,7 +5,6 @@ use super::learned::Learned;
 use super::luck::PLAIN_COST;
 use super::position::{Position, ROW_WORTH};
 use super::roster::Builtin;
-use super::search::Evaluation;
 use super::weights::BadWeights;
 use crate::problems::tetris::board::{Board, COLUMNS};
 use crate::problems::tetris::game::{Game, Player, BONUS_POINTS, ROUNDS};
@@ -87,7 +86,10 @@ pub(crate) fn adviser() -> Learned<'static> {
 
 /// What [`ADVISER`] loses against the ceiling in an average round.
 pub(crate) fn usual_loss() -> f64 {
-    ADVISER.network().drift().into()
+    let drift = |eighth: u32| {
+        ADVISER.network().drift(&Position::of(&Game::resumed(Board::default(), eighth * ROUNDS / 8, false)))
+    };
+    f64::from((0..8).map(drift).sum::<f32>()) / 8.0
 }
 
 /// Every move for `piece`. The first is the one that `player` would play.
@@ -103,7 +105,7 @@ pub(crate) fn rank(mut player: Learned, game: &Game, piece: Piece) -> Vec<Ranked
 
     // A large cost is a risk of topping out, which the search prices only roughly.
     let at_risk = left_to_win(game, ROUNDS) - usual_loss() * f64::from(ROUNDS - game.rounds());
-    let top_out = player.search.top_out(&position);
+    let top_out = player.search.network.top_out(&position);
     let points = |cost: f32| {
         let risk = ((cost - PLAIN_COST) / (top_out - PLAIN_COST)).clamp(0.0, 1.0);
         f64::from(cost.min(PLAIN_COST)) + f64::from(risk) * at_risk

@@ -17,9 +17,9 @@ impl Player for Dellacherie {
         // A bound is far cheaper than a penalty, and rules out nearly every move.
         let ground = Ground::of(game.board());
         let mut bounds = Vec::with_capacity(4 * COLUMNS);
-        piece
-            .placements()
-            .for_each(|placement| bounds.push((ground.least_penalty(placement), bounds.len(), placement)));
+        for placement in piece.placements() {
+            bounds.push((ground.least_penalty(placement), bounds.len(), placement));
+        }
         let judge =
             |&(_, nth, placement): &(i32, usize, Placement)| (penalty(*game.board(), placement), nth, placement);
         let mut best = judge(bounds.iter().min_by_key(|(bound, ..)| bound).expect("every piece has a placement"));
@@ -95,7 +95,9 @@ impl<'a> Ground<'a> {
     fn of(board: &'a Board) -> Ground<'a> {
         let walled = walled(board);
         let mut wells_before = [0; COLUMNS + 1];
-        (0..COLUMNS).for_each(|x| wells_before[x + 1] = wells_before[x] + wells(&walled, x));
+        for x in 0..COLUMNS {
+            wells_before[x + 1] = wells_before[x] + wells(&walled, x);
+        }
         let transitions_and_holes = transitions_and_holes(board, &walled);
         Ground { board, walled, transitions_and_holes, wells_before, surface: Surface::of(board) }
     }

@@ -3,7 +3,7 @@
 //! The *well* is the lowest column and the *base* is the height of the next lowest, so rows below
 //! the base lack only the well. A board is mirrored if need be, to put its well on the right.
 
-use super::position::Position;
+use super::position::{Position, STAGES};
 use super::table::Table;
 use crate::problems::tetris::board::{Board, COLUMNS, USABLE_ROWS};
 use crate::problems::tetris::piece::{Piece, SHAPES};
@@ -43,9 +43,11 @@ const HOLE_LEVEL: Table = HOLE_SHAPE.then([USABLE_ROWS, 5, 1, 1]);
 /// The next rows to complete: the first of a clean board, or one of the three over the top hole.
 /// Which row; the cells that it lacks; the gaps that they form; whether it covers that hole.
 const NEXT_ROW: Table = HOLE_LEVEL.then([4, 8, 4, 2]);
+/// The stage of the game, and half the height of the stack.
+const STAGE: Table = NEXT_ROW.then([STAGES, 10, 1, 1]);
 
-pub const ROWS: usize = NEXT_ROW.end();
-pub const TABLES: [Table; 16] = [
+pub const ROWS: usize = STAGE.end();
+pub const TABLES: [Table; 17] = [
     HEIGHT,
     CLIFF,
     READY,
@@ -62,6 +64,7 @@ pub const TABLES: [Table; 16] = [
     HOLE_SHAPE,
     HOLE_LEVEL,
     NEXT_ROW,
+    STAGE,
 ];
 /// What weights files call the tables. One that a file lacks is all zeros, so tables may be added, but never changed.
 pub const TABLE_NAMES: [&str; TABLES.len()] = [
@@ -81,10 +84,11 @@ pub const TABLE_NAMES: [&str; TABLES.len()] = [
     "hole_shape",
     "hole_level",
     "next_row",
+    "stage",
 ];
 
-/// The most rows that a position selects: for each column a height, steps, a cliff and three for a hole; and 13 more.
-pub const MOST_ACTIVE: usize = 6 * COLUMNS - 4 + 13;
+/// The most rows that a position selects: for each column a height, steps, a cliff and three for a hole; and 14 more.
+pub const MOST_ACTIVE: usize = 6 * COLUMNS - 4 + 14;
 
 /// For two neighbouring steps from -3 to 3, the hole-free placements, the I apart, that start on the first
 /// of their three columns: a byte for each piece. The second entry counts only the shapes two
@@ -269,6 +273,7 @@ impl Inputs {
         push(SPREAD.row([base, highest - base, 0, 0]));
         push(WELL.row([COLUMNS - 1 - well, above_base(well - 1), above_base(well + 1), 0]));
         push(DEPTH.row([floor, base - floor, 0, 0]));
+        push(STAGE.row([position.stage.into(), highest / 2, 0, 0]));
         let mut next_row = |which: usize, row: usize| {
             let open = (ONES * (128 + row as u128) - packed(board)) & (ONES * 128);
             let (cells, gaps) = (open.count_ones() as usize, (open & !(open << 8)).count_ones() as usize);
@@ -277,7 +282,10 @@ impl Inputs {
         if holed_rows == 0 {
             next_row(0, base);
         } else {
-            (1..4).for_each(|which| next_row(which, (32 - holed_rows.leading_zeros() as usize).max(floor) + which - 1));
+            let over_the_holes = (32 - holed_rows.leading_zeros() as usize).max(floor);
+            for which in 1..4 {
+                next_row(which, over_the_holes + which - 1);
+            }
         }
         for tetris in 0..2 {
             let lacking = ((lacks[0] + lacks[1]) >> (8 * tetris)) as u8 as usize - 4 * (tetris + 1);

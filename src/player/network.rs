@@ -6,11 +6,9 @@
 
 use super::inputs::{Inputs, ROWS};
 use super::math::exp2;
-use super::policy::{Policy, Shortlist, Surface};
-use super::position::Position;
-use super::search::Evaluation;
+use super::policy::Policy;
+use super::position::{Position, STAGES};
 use super::vector::{Baseline, Lanes, Vector};
-use crate::problems::tetris::piece::Piece;
 
 /// The width of the second layer.
 pub const HIDDEN: usize = 32;
@@ -27,9 +25,9 @@ pub struct Head<'a> {
     pub biases: &'a [i16],
     /// A weight for each unit, then a bias.
     pub output: &'a [i16],
-    /// The loss of an average round, and the whole points that a top-out loses.
-    pub drift: i16,
-    pub top_out: i16,
+    /// The loss of an average round, and the whole points that a top-out loses: for each stage, or one for all.
+    pub drifts: &'a [i16],
+    pub top_outs: &'a [i16],
     pub policy: &'a [i16],
 }
 
@@ -50,15 +48,18 @@ pub struct Network {
     second: Vec<[[Lanes; HIDDEN / 8]; 16]>,
     biases: [i32; HIDDEN],
     output: [i32; HIDDEN + 1],
-    drift: f32,
-    top_out: f32,
-    policy: Policy,
+    drifts: [i32; STAGES],
+    top_outs: [i32; STAGES],
+    pub policy: Policy,
     pub pass: Pass,
 }
 
+/// The numbers, repeated if there are too few.
 fn widened<const N: usize>(numbers: &[i16]) -> [i32; N] {
     let mut wide = [0; N];
-    wide.iter_mut().zip(numbers).for_each(|(wide, &number)| *wide = number.into());
+    for (wide, &number) in wide.iter_mut().zip(numbers.iter().cycle()) {
+        *wide = number.into();
+    }
     wide
 }
 
@@ -83,8 +84,8 @@ impl Network {
             second,
             biases: widened(head.biases),
             output: widened(head.output),
-            drift: f32::from(head.drift) / (1 << DRIFT_BITS) as f32,
-            top_out: head.top_out.into(),
+            drifts: widened(head.drifts),
+            top_outs: widened(head.top_outs),
             policy: Policy::new(head.policy),
             pass: Network::forward::<Baseline>,
         }
@@ -120,22 +121,20 @@ impl Network {
         }
         exp2(total as f32 / (1 << (12 + LATER_BITS)) as f32)
     }
-}
 
-impl Evaluation for Network {
-    fn value(&self, position: &Position) -> f32 {
+    /// The points that a position stands to lose beyond the drift, plus a constant that makes
+    /// every value positive. The position has not topped out.
+    pub fn value(&self, position: &Position) -> f32 {
         (self.pass)(self, position)
     }
 
-    fn drift(&self) -> f32 {
-        self.drift
+    /// The loss of an average round. Values are relative to it, which keeps them finite.
+    pub fn drift(&self, position: &Position) -> f32 {
+        self.drifts[usize::from(position.stage)] as f32 / (1 << DRIFT_BITS) as f32
     }
 
-    fn top_out(&self) -> f32 {
-        self.top_out
-    }
-
-    fn shortlist(&self, surface: &Surface, piece: Piece, breadth: f32) -> Shortlist {
-        self.policy.shortlist(surface, piece, breadth)
+    /// What a top-out loses.
+    pub fn top_out(&self, position: &Position) -> f32 {
+        self.top_outs[usize::from(position.stage)] as f32
     }
 }

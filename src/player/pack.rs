@@ -24,9 +24,9 @@ impl Choices {
 
     fn tensor(&mut self, Tensor { columns, numbers }: &Tensor) {
         let columns = LONGEST_ROW.min(*columns);
-        [numbers.len() / QUESTIONS, columns, numbers.len() % QUESTIONS]
-            .into_iter()
-            .for_each(|size| self.size(COUNT, size));
+        for size in [numbers.len() / QUESTIONS, columns, numbers.len() % QUESTIONS] {
+            self.size(COUNT, size);
+        }
         for row in numbers.chunks(columns) {
             let grain = grain(row);
             let sizes = row.iter().map(|number| usize::from((number / grain).unsigned_abs()));
@@ -78,6 +78,8 @@ pub fn pack(weights: &Weights) -> Option<String> {
     let tensors = [&HEAD.map(|name| &weights.tensors()[name])[..], &[&places], &all_embeddings, &bases].concat();
     let mut choices = Choices { odds: Odds::FRESH, made: Vec::new() };
     choices.size(COUNT, tensors.len());
-    tensors.into_iter().for_each(|tensor| choices.tensor(tensor));
+    for tensor in tensors {
+        choices.tensor(tensor);
+    }
     Some(choices.digits())
 }

@@ -83,6 +83,6 @@ pub fn unpack(text: &str) -> Network {
     let t = &tensors;
     Network::new(
         &first,
-        Head { second: &t[0], biases: &t[1], output: &t[2], drift: t[3][0], top_out: t[4][0], policy: &t[5] },
+        Head { second: &t[0], biases: &t[1], output: &t[2], drifts: &t[3], top_outs: &t[4], policy: &t[5] },
     )
 }

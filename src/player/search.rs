@@ -6,23 +6,10 @@
 use super::math::log2;
 use super::network::Network;
 use super::outlook::{raise, Outlook};
-use super::policy::{Shortlist, Surface};
+use super::policy::Surface;
 use super::position::Position;
 use crate::problems::tetris::piece::{Piece, Placement};
 use std::cmp::Ordering;
-
-/// What a search needs to know about positions.
-pub trait Evaluation {
-    /// The points that a position stands to lose beyond the drift, plus a constant that makes
-    /// every value positive. The position has not topped out.
-    fn value(&self, position: &Position) -> f32;
-    /// The loss of an average round. Values are relative to it, which keeps them finite.
-    fn drift(&self) -> f32;
-    /// What a top-out loses.
-    fn top_out(&self) -> f32;
-    /// The placements worth evaluating: at least one, and more with more `breadth`.
-    fn shortlist(&self, surface: &Surface, piece: Piece, breadth: f32) -> Shortlist;
-}
 
 /// All that differs between the searches of two players.
 #[derive(Clone, Copy, Debug)]
@@ -75,8 +62,8 @@ pub struct Choice {
 /// The three best moves for each piece on one board. A place that no move fills costs `f32::MAX`.
 pub type Expansion = [[Choice; 3]; 7];
 
-pub struct Search<'a, E = Network> {
-    evaluation: &'a E,
+pub struct Search<'a> {
+    pub network: &'a Network,
     pub budget: Budget,
     /// The moves that it may yet weigh.
     pub savings: i64,
@@ -87,10 +74,10 @@ pub struct Search<'a, E = Network> {
     pub weighed: u64,
 }
 
-impl<'a, E: Evaluation> Search<'a, E> {
-    pub fn new(evaluation: &'a E, budget: Budget) -> Self {
+impl<'a> Search<'a> {
+    pub fn new(network: &'a Network, budget: Budget) -> Self {
         Search {
-            evaluation,
+            network,
             budget,
             savings: budget.allowance * SAVED_ROUNDS,
             expansions: vec![None; 1 << EXPANSION_BITS],
@@ -102,11 +89,6 @@ impl<'a, E: Evaluation> Search<'a, E> {
     /// Puts the savings back to those of a new search.
     pub fn refill(&mut self) {
         self.savings = self.budget.allowance * SAVED_ROUNDS;
-    }
-
-    /// What a top-out loses in `position`'s game.
-    pub fn top_out(&self, _position: &Position) -> f32 {
-        self.evaluation.top_out()
     }
 
     /// The best move found. Each pass looks deeper, at only the moves that might still be best.
@@ -139,7 +121,7 @@ impl<'a, E: Evaluation> Search<'a, E> {
     /// The shortlist for one piece, `broader` by some nats than an expansion's, at the network's own costs.
     pub fn choices(&mut self, position: &Position, piece: Piece, outlook: Outlook, broader: f32) -> Vec<Choice> {
         let breadth = self.breadth(position, outlook) + broader;
-        let shortlist = self.evaluation.shortlist(&Surface::of(&position.board), piece, breadth);
+        let shortlist = self.network.policy.shortlist(&Surface::of(&position.board), piece, breadth);
         shortlist.map(|placement| Choice { placement, cost: self.cost(position, placement, outlook, 0.0) }).collect()
     }
 
@@ -150,7 +132,7 @@ impl<'a, E: Evaluation> Search<'a, E> {
         self.savings -= 1;
         let step = position.step(placement);
         let now = step.loss - outlook.row_credit() * step.cleared as f32;
-        let top_out = self.evaluation.top_out();
+        let top_out = self.network.top_out(position);
         now + match outlook.next() {
             None => 0.0,
             // Worse than any board, however hopeless.
@@ -169,7 +151,7 @@ impl<'a, E: Evaluation> Search<'a, E> {
     pub fn deepen(&mut self, position: &Position, outlook: Outlook, effort: f32) -> f32 {
         let expansion = self.expand(position, outlook);
         let pieces = &expansion[outlook.first_piece()..];
-        let top_out = self.evaluation.top_out();
+        let top_out = self.network.top_out(position);
         let weight = |cost: f32| cost.min(top_out).max(GOOD);
         let all_weights: f32 = pieces.iter().map(|moves| weight(moves[0].cost)).sum();
         let mut total = 0.0;
@@ -189,7 +171,7 @@ impl<'a, E: Evaluation> Search<'a, E> {
             }
             total += cost.min(top_out);
         }
-        total / pieces.len() as f32 - self.evaluation.drift()
+        total / pieces.len() as f32 - self.network.drift(position)
     }
 
     pub fn expand(&mut self, position: &Position, outlook: Outlook) -> Expansion {
@@ -201,7 +183,7 @@ impl<'a, E: Evaluation> Search<'a, E> {
         let (surface, breadth) = (Surface::of(&position.board), self.breadth(position, outlook));
         let mut expansion = [[Choice { placement: Placement::trusted(Piece::I, 0, 0), cost: f32::MAX }; 3]; 7];
         for (best, &piece) in expansion.iter_mut().zip(&Piece::ALL) {
-            for placement in self.evaluation.shortlist(&surface, piece, breadth) {
+            for placement in self.network.policy.shortlist(&surface, piece, breadth) {
                 let choice = Choice { placement, cost: self.cost(position, placement, outlook, 0.0) };
                 if choice.cost < best[0].cost {
                     *best = [choice, best[0], best[1]];
@@ -222,7 +204,7 @@ impl<'a, E: Evaluation> Search<'a, E> {
         // The tag is odd, so that it matches no empty slot.
         let tag = key as u32 | 1;
         if known.0 != tag {
-            *known = (tag, self.evaluation.value(position));
+            *known = (tag, self.network.value(position));
         }
         known.1
     }
@@ -236,7 +218,7 @@ impl<'a, E: Evaluation> Search<'a, E> {
 /// A hash of a position, and of what else decides its costs.
 #[inline(always)]
 fn key(position: &Position, context: u32) -> u64 {
-    let mut key = u64::from(context << 1 | u32::from(position.after_tetris)) << 32;
+    let mut key = u64::from(context << 3 | u32::from(position.stage) << 1 | u32::from(position.after_tetris)) << 32;
     for three in position.board.columns().chunks_exact(3) {
         let cells = u64::from(three[0]) | u64::from(three[1]) << 20 | u64::from(three[2]) << 40;
         key = key.wrapping_mul(0x9e37_79b9_7f4a_7c15);

@@ -1,6 +1,7 @@
-//! The three problems: all the code that a submission or a package's programs can contain.
+//! The three problems' rules and formats.
 //!
-//! It uses only `std`, compiles on Rust 1.56 in every edition, and is ASCII.
+//! Submissions are made of this code and, for Tetris, a part of `player`.
+//! So it uses only `std`, compiles on Rust 1.56 in every edition, and is ASCII.
 
 pub mod dice;
 #[allow(missing_docs)]

@@ -110,6 +110,23 @@ fn a_statement_says_the_same_in_tex_and_as_a_page() {
 }
 
 #[test]
+fn a_page_gives_the_limits_and_starter_files_and_the_sample_just_before_its_note() {
+    let desk = Desk::new();
+    desk.run("tumble schedule package schedule --cases 0").exits(0);
+    desk.run("tumble tetris package tetris --games 1").exits(0);
+    for (problem, seconds) in [("schedule", 2), ("tetris", 60)] {
+        let page = desk.read(&format!("{problem}/attachments/statement.html"));
+        assert!(page.contains(&format!("Time limit: {seconds} seconds")) && page.contains("Memory limit: 1024 MiB"));
+        assert!(desk.read(&format!("{problem}/problem.yaml")).contains("limits:\n  memory: 1024\n"));
+        assert!(page.contains("</pre></td></tr>\n</table>\n<h2>Note on the sample</h2>"), "{problem}");
+    }
+    let page = desk.read("tetris/attachments/statement.html");
+    for starter in ["starter.py", "starter.cpp", "starter.rs"] {
+        assert!(page.contains(starter) && desk.path().join("tetris/attachments").join(starter).exists());
+    }
+}
+
+#[test]
 fn tetris_has_a_pass_mark_wherever_the_host_has_no_scores() {
     let desk = Desk::new();
     for (name, options, statement, mark) in [

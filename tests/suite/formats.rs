@@ -5,7 +5,6 @@ use tumble::tetris::Deal;
 use tumble::unstable::player::network::Network;
 use tumble::unstable::player::policy::Surface;
 use tumble::unstable::player::position::Position;
-use tumble::unstable::player::search::Evaluation;
 
 #[test]
 fn a_format_1_game_opens() {
@@ -22,8 +21,10 @@ fn format_1_results_open() {
 fn signature(file: &[u8]) -> String {
     let (network, mut position, mut total) = (Network::from_bytes(file).unwrap(), Position::default(), 0.0);
     for piece in Deal::Uniform.pieces(0).take(300) {
-        let steps =
-            network.shortlist(&Surface::of(&position.board), piece, 2.0).map(|placement| position.step(placement));
+        let steps = network
+            .policy
+            .shortlist(&Surface::of(&position.board), piece, 2.0)
+            .map(|placement| position.step(placement));
         let valued = steps.filter(|step| !step.topped_out).map(|step| (network.value(&step.position), step.position));
         let (value, next) = valued.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
         (position, total) = (next, total + f64::from(value));

@@ -11,7 +11,7 @@ use tumble::tetris::{Builtin, Deal, Game, Piece, Placement, Player, ROUNDS};
 use tumble::unstable::player::learned::Learned;
 use tumble::unstable::player::luck::Luck;
 use tumble::unstable::player::outlook::Outlook;
-use tumble::unstable::player::position::Position;
+use tumble::unstable::player::position::{Position, STAGES};
 use tumble::unstable::player::search::Search;
 use tumble::unstable::{checksum, Random};
 
@@ -24,7 +24,7 @@ fn positions(count: usize) -> impl Iterator<Item = Position> {
         let is_wild = random.below(150) < game.rounds() as usize;
         game.play(if is_wild { wild } else { Builtin::Dellacherie.player().choose(&game, piece) }).unwrap();
         game = if game.is_over() { Game::new() } else { game };
-        Position { after_tetris: n % 3 == 0, ..position }
+        Position { after_tetris: n % 3 == 0, stage: (n / 7 % STAGES) as u8, ..position }
     })
 }
 

@@ -2,15 +2,16 @@
 
 use crate::checkpoint::{self, Checkpoint};
 use crate::model::Model;
+use crate::objective::Objective;
 use crate::policy::PolicyFit;
-use crate::recipe::Recipe;
+use crate::recipe::{Flags, Recipe};
 use crate::run::{Learning, Run, Teacher};
 use anyhow::{ensure, Context, Result};
 use atomic_write_file::AtomicWriteFile;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use tumble::unstable::player::weights::Weights;
+use tumble::unstable::player::weights::{Weights, OBJECTIVE};
 use tumble::unstable::{checksum, Random};
 
 const CHECKPOINT: &str = "checkpoint";
@@ -24,29 +25,26 @@ pub struct Directory {
 
 impl Directory {
     /// The run in `path`, resumed if it has a checkpoint.
-    pub fn open(path: PathBuf, recipe: Recipe) -> Result<(Directory, Run)> {
+    pub fn open(path: PathBuf, flags: &Flags) -> Result<(Directory, Run)> {
         let mut directory = Directory { path, written: Vec::new() };
         let (checkpoint, weights) = (directory.path.join(CHECKPOINT), directory.path.join(WEIGHTS));
         let run = if checkpoint.exists() {
             let own = load(&checkpoint, Checkpoint::decode)?;
+            let others = flags.against(&own.recipe)?.join(", ");
             ensure!(
-                own.recipe == recipe,
-                "{} holds a run with other settings: {:?}",
-                directory.path.display(),
-                own.recipe
+                others.is_empty(),
+                "{} holds a run with other settings ({others}); give no flags to resume it, or name another directory",
+                directory.path.display()
             );
-            let teacher = match (own.teacher, &recipe.teacher) {
-                // Format 1 did not keep its teacher.
-                (None, Some(path)) if recipe.is_warming_up(own.positions) => Some(load_weights(path)?),
-                (teacher, _) => teacher,
-            };
-            let run = Run::new(recipe, own.learning, teacher.map(Teacher::new), own.positions);
+            let mut run = Run::new(own.recipe, own.learning, own.teacher.map(Teacher::new), own.positions);
+            // Format 1 did not keep its teacher.
+            if let Some(path) = run.recipe.teacher.as_ref().filter(|_| run.teacher.is_none() && run.warmth() < 1.0) {
+                run.teacher = Some(Teacher::new(load_weights(path)?));
+            }
             directory.written = own.written.unwrap_or_else(|| Vec::from_iter(checksum_if_own(&weights, &run)));
             run
         } else {
-            let teacher = recipe.teacher.as_deref().map(load_weights).transpose()?;
-            let learning = start(&recipe, teacher.as_ref())?;
-            Run::new(recipe, learning, teacher.map(Teacher::new), 0)
+            start(flags)?
         };
         directory.own_weights()?;
         fs::create_dir_all(&directory.path).with_context(|| format!("cannot create {}", directory.path.display()))?;
@@ -82,30 +80,58 @@ fn checksum_if_own(path: &Path, run: &Run) -> Option<u64> {
         .then(|| checksum(&file))
 }
 
-/// What a new run knows at first.
-fn start(recipe: &Recipe, teacher: Option<&Weights>) -> Result<Learning> {
-    let mut learning = match &recipe.from {
-        Some(path) if path.is_dir() => load(&path.join(CHECKPOINT), Checkpoint::decode)?.learning,
-        Some(path) => Learning::of(&load_weights(path)?),
-        None => {
-            let new = if recipe.mini { Model::generated } else { Model::stored };
-            let model = new(recipe.width, &mut Random::stream(recipe.seed, 1));
-            Learning { model, policy: PolicyFit::new(), drift: 0.0 }
-        }
-    };
-    let model = &mut learning.model;
-    // A small network of format 1 is now a stored one, so --mini is allowed with those.
-    let fits = model.width() == recipe.width && (recipe.mini || !model.is_generated());
-    ensure!(fits, "--from names another shape of network: match its --width and --mini");
-    model.parameters().for_each(|parameter| parameter.grains.fill(0.0));
-    if let Some(Learning { policy, drift, .. }) = teacher.map(Learning::of) {
-        (learning.policy, learning.drift) = (policy, drift);
+/// A new run. What the flags leave open comes from the network that it starts from, or else from its teacher.
+fn start(flags: &Flags) -> Result<Run> {
+    let asked = flags.over(&Recipe::default())?;
+    let teacher = asked.teacher.as_deref().map(load_weights).transpose()?;
+    let source = asked.from.as_deref().map(load_source).transpose()?;
+
+    let is_generated = source.as_ref().is_some_and(|(learning, _)| learning.model.is_generated());
+    let mut base = if asked.mini || is_generated { Recipe::mini() } else { Recipe::default() };
+    if let Some(teacher) = &teacher {
+        base = Objective::read(teacher).given_to(base);
+        base.warm_up = flags.over(&base)?.millions;
     }
-    Ok(learning)
+    if let Some((learning, objective)) = &source {
+        base = objective.given_to(base);
+        base.width = learning.model.width();
+    }
+    let recipe = flags.over(&base)?;
+
+    let mut learning = source.map(|(learning, _)| learning).unwrap_or_else(|| {
+        let new = if recipe.mini { Model::generated } else { Model::stored };
+        let model = new(recipe.width, &mut Random::stream(recipe.seed, 1));
+        Learning { model, policy: PolicyFit::new(), drifts: Default::default() }
+    });
+    let width = learning.model.width();
+    ensure!(width == recipe.width, "--from names another shape of network: its --width is {width}");
+    for parameter in learning.model.parameters() {
+        parameter.grains.fill(0.0);
+    }
+    if let Some(Learning { policy, drifts, .. }) = teacher.as_ref().map(Learning::of) {
+        (learning.policy, learning.drifts) = (policy, drifts);
+    }
+    Ok(Run::new(recipe, learning, teacher.map(Teacher::new), 0))
 }
 
+/// What a run or a weights file has learned, and what it was trained for.
+fn load_source(path: &Path) -> Result<(Learning, Objective)> {
+    if path.is_dir() {
+        let Checkpoint { learning, recipe, .. } = load(&path.join(CHECKPOINT), Checkpoint::decode)?;
+        return Ok((learning, Objective::of(&recipe)));
+    }
+    let weights = load_weights(path)?;
+    if !weights.tensors().contains_key(OBJECTIVE) {
+        let path = path.display();
+        eprintln!("note: {path} is from release 0.1, which did not record --discount and --untidiness; they have today's defaults unless given");
+    }
+    Ok((Learning::of(&weights), Objective::read(&weights)))
+}
+
+/// A weights file, or the one in a run's directory.
 pub fn load_weights(path: &Path) -> Result<Weights> {
-    load(path, |file| Ok(Weights::decode(file)?))
+    let file = if path.is_dir() { path.join(WEIGHTS) } else { path.into() };
+    load(&file, |bytes| Ok(Weights::decode(bytes)?))
 }
 
 fn load<T>(path: &Path, decode: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {

@@ -1,9 +1,11 @@
 //! Games against chance, played with the library's search, and the samples that they yield.
 
 use crate::chance::draw;
-use crate::model::loss::{Group, Sample};
+use crate::model::loss::{cheapest, Group, Sample};
+use crate::objective::Objective;
 use crate::policy::Ranking;
-use tumble::tetris::{Board, Piece, Placement};
+use crate::recipe::Recipe;
+use tumble::tetris::{Piece, Placement};
 use tumble::unstable::player::outlook::Outlook;
 use tumble::unstable::player::position::Position;
 use tumble::unstable::player::search::{Choice, Search, ROOT_BREADTH};
@@ -11,37 +13,12 @@ use tumble::unstable::Random;
 
 /// A move is a rival if its cost is within this share of the best one's.
 const RIVALRY: f32 = 0.08;
-/// From this cost on, targets get the objective's effort, and every move in an expansion is a rival.
+/// From this cost on, targets get the recipe's effort, and every move in an expansion is a rival.
 const DANGER: f32 = 20.0;
 /// A move that costs this many times the best one teaches a student little.
 const HOPELESS: f32 = 1.35;
 /// A game starts afresh once in this many rounds.
 const LIFETIME: usize = 3000;
-
-/// What a position's value means at this point of training.
-#[derive(Clone, Copy)]
-pub struct Objective {
-    pub discount: f32,
-    pub top_out: f32,
-    /// A cost each round for buried holes. Under a discount, it stops the player from putting off every burn.
-    pub untidiness: f32,
-    /// A cost each round for every row above the eighth, until the player has learned to live.
-    pub height_cost: f32,
-    /// How much of the next round's error is added to a target.
-    pub lambda: f32,
-    /// Moves within about this share of the best value are sometimes played instead.
-    pub temperature: f32,
-    /// The search's effort for a target in danger.
-    pub effort: f32,
-}
-
-impl Objective {
-    fn upkeep(self, board: &Board) -> f32 {
-        // The rows that must be cleared to open every hole: those with a cell over one.
-        let burial = board.columns().iter().fold(0, |rows, &cells| rows | cells & (cells + 1)).count_ones();
-        self.untidiness * burial as f32 + self.height_cost * board.height().saturating_sub(8) as f32
-    }
-}
 
 /// One of the many endless games that run side by side.
 pub struct Bout {
@@ -69,16 +46,23 @@ struct Round {
 }
 
 impl Bout {
-    pub fn new(random: Random, malice: f32) -> Bout {
-        Bout { position: Position::default(), random, malice, rankings: Vec::new() }
+    /// It stays in one `stage` for ever.
+    pub fn new(random: Random, malice: f32, stage: u8) -> Bout {
+        Bout { position: Position { stage, ..Position::default() }, random, malice, rankings: Vec::new() }
     }
 
     /// At least `samples` samples whose targets are the network's own values a ply deeper, corrected
     /// by the errors that the rounds after them showed.
-    pub fn self_play(&mut self, search: &mut Search, objective: Objective, samples: usize) -> Vec<Group> {
+    pub fn self_play(
+        &mut self,
+        search: &mut Search,
+        recipe: &Recipe,
+        objective: Objective,
+        samples: usize,
+    ) -> Vec<Group> {
         let (mut rounds, mut count) = (Vec::new(), 0);
         while count < samples {
-            let round = self.round(search, objective);
+            let round = self.round(search, recipe, objective);
             count += round.group.len();
             rounds.push(round);
         }
@@ -89,8 +73,10 @@ impl Bout {
                 continue;
             };
             // Rivals share most of their future, so they share the correction, and their order stays.
-            let correction = if *goes_on { (1.0 + objective.lambda * next_error / own).max(0.5) } else { 1.0 };
-            group.iter_mut().for_each(|sample| sample.target = (sample.target * correction).max(0.25));
+            let correction = if *goes_on { (1.0 + recipe.lambda * next_error / own).max(0.5) } else { 1.0 };
+            for sample in group.iter_mut() {
+                sample.target = (sample.target * correction).max(0.25);
+            }
             next_error = *weight * (group[*best].loss + group[*best].target - *expected);
         }
         rounds.into_iter().map(|round| round.group).filter(|group| !group.is_empty()).collect()
@@ -98,17 +84,17 @@ impl Bout {
 
     /// A target is a mean over all seven pieces, so it has no sampling noise. The move is chosen by
     /// the targets, so the games are those of a player that searches.
-    fn round(&mut self, search: &mut Search, objective: Objective) -> Round {
+    fn round(&mut self, search: &mut Search, recipe: &Recipe, objective: Objective) -> Round {
         let (position, outlook) = (self.position, Outlook::endless());
         // Now and then every move is weighed, or the policy would never learn what it misses.
         if let Some(&piece) = Piece::ALL.get(self.random.below(7 * 8)) {
             self.rankings.push(Ranking::new(&position, &search.choices(&position, piece, outlook, f32::MAX)));
         }
-        let expansion = search.expand(&position, outlook);
-        let costs = expansion.map(|moves| moves[0].cost.min(objective.top_out));
+        let (expansion, top_out) = (search.expand(&position, outlook), search.network.top_out(&position));
+        let costs = expansion.map(|moves| moves[0].cost.min(top_out));
         let (dealt, chance) = draw(&mut self.random, costs.map(|cost| cost.powf(self.malice)));
         let expected = costs[dealt];
-        let (effort, slack) = if expected > DANGER { (objective.effort, 1.0) } else { (1.0, RIVALRY) };
+        let (effort, slack) = if expected > DANGER { (recipe.effort.into(), 1.0) } else { (1.0, RIVALRY) };
         let (mut group, mut placements) = (Vec::new(), Vec::new());
         for rival in expansion[dealt].iter().filter(|rival| rival.cost <= expected * (1.0 + slack)) {
             let step = position.step(rival.placement);
@@ -119,8 +105,8 @@ impl Bout {
             }
         }
         let deeper: Vec<_> = group.iter().map(|sample| sample.loss + sample.target).collect();
-        let best = (0..deeper.len()).min_by(|&a, &b| deeper[a].total_cmp(&deeper[b])).unwrap_or(0);
-        let played = self.stray(&deeper, objective.temperature);
+        let best = cheapest(&deeper);
+        let played = self.stray(&deeper, recipe.temperature);
         let goes_on = self.play(placements.get(played).copied());
         Round { group, expected, best, played, weight: (1.0 / (7.0 * chance)).min(1.25), goes_on }
     }
@@ -131,15 +117,14 @@ impl Bout {
         &mut self,
         teacher: &mut Search,
         mut student: Option<&mut Search>,
-        objective: Objective,
+        recipe: &Recipe,
         samples: usize,
     ) -> Vec<Group> {
         let (mut groups, mut count, outlook) = (Vec::new(), 0, Outlook::endless());
         while count < samples {
-            let position = self.position;
+            let (position, top_out) = (self.position, teacher.network.top_out(&self.position));
             let mut lists = Piece::ALL.map(|piece| teacher.choices(&position, piece, outlook, 0.0));
-            let cheapest =
-                |list: &Vec<Choice>| list.iter().fold(objective.top_out, |least, choice| choice.cost.min(least));
+            let cheapest = |list: &Vec<Choice>| list.iter().fold(top_out, |least, choice| choice.cost.min(least));
             let costs = lists.each_ref().map(cheapest);
             let (dealt, _) = draw(&mut self.random, costs.map(|cost| cost.powf(self.malice)));
             lists[dealt] = teacher.choices(&position, Piece::ALL[dealt], outlook, ROOT_BREADTH);
@@ -148,7 +133,7 @@ impl Bout {
                 None => choice.cost,
             };
             let guesses: Vec<_> = lists[dealt].iter().map(&mut cost).collect();
-            let played = self.stray(&guesses, objective.temperature);
+            let played = self.stray(&guesses, recipe.temperature);
             for (piece, list) in lists.iter().enumerate() {
                 let mut group = Group::new();
                 for (n, choice) in list.iter().enumerate() {
@@ -183,12 +168,15 @@ impl Bout {
     fn play(&mut self, placement: Option<Placement>) -> bool {
         let step = placement.map(|placement| self.position.step(placement));
         let next = step.filter(|step| !step.topped_out && self.random.below(LIFETIME) > 0);
-        self.position = next.map(|step| step.position).unwrap_or_else(|| {
-            (0..self.random.below(5)).fold(Position::default(), |position, _| {
-                let placements: Vec<_> = self.random.pick(&Piece::ALL).placements().collect();
-                position.step(self.random.pick(&placements)).position
-            })
-        });
-        next.is_some()
+        if let Some(step) = next {
+            self.position = step.position;
+            return true;
+        }
+        self.position = Position { stage: self.position.stage, ..Position::default() };
+        for _ in 0..self.random.below(5) {
+            let placements: Vec<_> = self.random.pick(&Piece::ALL).placements().collect();
+            self.position = self.position.step(self.random.pick(&placements)).position;
+        }
+        false
     }
 }

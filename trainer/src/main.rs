@@ -6,17 +6,18 @@ mod directory;
 mod games;
 mod measure;
 mod model;
+mod objective;
 mod policy;
 mod recipe;
 mod run;
 
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{value_parser, Parser};
+use clap::{value_parser, CommandFactory, FromArgMatches, Parser};
 use directory::{load_weights, Directory};
 use indicatif::{ProgressBar, ProgressStyle};
 use measure::Measurement;
-use recipe::Recipe;
+use recipe::{Flags, Recipe};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -42,9 +43,9 @@ struct Options {
     #[arg(value_name = "DIR", required_unless_present = "measure")]
     directory: Option<PathBuf>,
     /// Seconds between checkpoints, each with a measurement on the validation seeds
-    #[arg(long, default_value_t = 120, value_name = "SECONDS")]
+    #[arg(long, default_value_t = 300, value_name = "SECONDS")]
     every: u64,
-    /// Games in a measurement [default: 30 at a checkpoint, 300 with --measure]
+    /// Games in a measurement [default: 20 at a checkpoint, 300 with --measure]
     #[arg(long, value_parser = value_parser!(u64).range(1..=100_000))]
     games: Option<u64>,
 
@@ -72,12 +73,14 @@ fn budget(player: Builtin) -> Budget {
 }
 
 fn main() -> ExitCode {
-    let Options { directory, every, games, measure: player, weights, first_seed, recipe } = Options::parse();
+    let matches = Options::command().get_matches();
+    let Options { directory, every, games, measure: player, weights, first_seed, .. } =
+        Options::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let outcome = match (player, directory) {
         (Some(player), _) => measure(player, weights.as_deref(), first_seed..first_seed + games.unwrap_or(300)),
-        (None, directory) => {
-            train(directory.unwrap_or_default(), recipe, Duration::from_secs(every.max(1)), games.unwrap_or(30))
-        }
+        (None, directory) => Flags::given(&matches).and_then(|flags| {
+            train(directory.unwrap_or_default(), &flags, Duration::from_secs(every.max(1)), games.unwrap_or(20))
+        }),
     };
     outcome.unwrap_or_else(|error| {
         // The terminal may be gone.
@@ -100,9 +103,9 @@ fn measure(player: Builtin, weights: Option<&Path>, seeds: std::ops::Range<u64>)
     Ok(ExitCode::SUCCESS)
 }
 
-fn train(path: PathBuf, recipe: Recipe, every: Duration, games: u64) -> Result<ExitCode> {
+fn train(path: PathBuf, flags: &Flags, every: Duration, games: u64) -> Result<ExitCode> {
     let stopped = catch_signals()?;
-    let (mut directory, mut run) = Directory::open(path, recipe)?;
+    let (mut directory, mut run) = Directory::open(path, flags)?;
     let progress = progress(run.recipe.positions(), "positions")?.with_position(run.positions);
     let mut saved = None::<Instant>;
     loop {

@@ -1,98 +1,100 @@
-//! The settings of a run, and how they change as it goes.
+//! The settings of a run. The defaults make the networks that we ship.
 
-use crate::games::Objective;
-use crate::model::loss::Loss;
-use crate::model::Pace;
+use anyhow::Result;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
-use clap::{Args, Command, FromArgMatches};
+use clap::parser::ValueSource;
+use clap::{ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 use std::path::PathBuf;
-
-/// The shares of a run between which a generated model is rounded.
-const ROUNDING: (f32, f32) = (0.6, 0.96);
 
 /// All that decides a run's result. A checkpoint keeps these by name, and one that it lacks has its default.
 #[derive(Clone, Debug, PartialEq, Args, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Recipe {
-    /// Millions of positions to learn from
-    #[arg(long, default_value_t = 10.0, value_parser = positive)]
+    /// How long to train, in millions of positions
+    #[arg(long, default_value_t = 85.0, value_parser = positive)]
     pub millions: f32,
-    /// Seed of the first weights and of the training games
+    /// Another seed gives another network
     #[arg(long, default_value_t = 0)]
     pub seed: u64,
-    /// Start from the parameters of the run in this directory, or of this weights file
+    /// Go on training the network of this run or weights file
     #[arg(long, value_name = "PATH")]
     pub from: Option<PathBuf>,
-    /// Let these weights set the warm-up's targets
-    #[arg(long, value_name = "FILE")]
+    /// Learn to copy the network of this run or weights file
+    #[arg(long, value_name = "PATH")]
     pub teacher: Option<PathBuf>,
-    /// Millions of positions with the teacher or, from nothing, with an easier objective
-    #[arg(long, default_value_t = 3.0, value_parser = positive)]
-    pub warm_up: f32,
-
-    /// Generate the first layer from few enough numbers to fit in a submission
-    #[arg(long, help_heading = "Network")]
+    /// Train a network that is small enough for a submission
+    #[arg(long)]
     pub mini: bool,
+    /// The points that topping out loses, on average over a game. More makes the player more careful
+    #[arg(long, value_name = "POINTS", default_value_t = 3400.0, value_parser = positive)]
+    pub top_out: f32,
+
+    // The rest are for experiments, and `--help` leaves them out.
+    /// Millions of positions with the teacher or, from nothing, with an easier objective
+    #[arg(long, hide = true, default_value_t = 2.0, value_parser = positive)]
+    pub warm_up: f32,
     /// Width of the first layer
-    #[arg(long, default_value = "192", help_heading = "Network",
+    #[arg(long, hide = true, default_value = "192",
         value_parser = PossibleValuesParser::new(["32", "64", "128", "192", "256"]).try_map(|width| width.parse::<usize>()))]
     pub width: usize,
     /// Round stored first-layer weights to this many 2048ths; coarser makes a smaller file
-    #[arg(long, default_value_t = 8, value_parser = clap::value_parser!(u8).range(1..), help_heading = "Network")]
+    #[arg(long, hide = true, default_value_t = 8, value_parser = clap::value_parser!(u8).range(1..))]
     pub grain: u8,
     /// Round a generated network until its text in a submission is about this long
-    #[arg(long, default_value_t = 27_000, help_heading = "Network")]
+    #[arg(long, hide = true, default_value_t = 27_000)]
     pub bytes: usize,
 
+    /// Whether a top-out costs less in each stage of a game. It did not in runs that lack this setting
+    #[arg(long, hide = true, default_value_t = true, action = ArgAction::Set)]
+    #[serde(default)]
+    pub staged: bool,
     /// What a loss counts for, a round later
-    #[arg(long, default_value_t = 0.995, value_parser = share, help_heading = "Self-play")]
+    #[arg(long, hide = true, default_value_t = 0.999, value_parser = share)]
     pub discount: f32,
-    /// The cost of topping out
-    #[arg(long, default_value_t = 1000.0, value_parser = positive, help_heading = "Self-play")]
-    pub top_out: f32,
     /// Cost a round of each row that covers a hole
-    #[arg(long, default_value_t = 0.01, value_parser = positive, help_heading = "Self-play")]
+    #[arg(long, hide = true, default_value_t = 0.002, value_parser = positive)]
     pub untidiness: f32,
     /// Share of the next position's error in a target
-    #[arg(long, default_value_t = 0.6, value_parser = share, help_heading = "Self-play")]
+    #[arg(long, hide = true, default_value_t = 0.5, value_parser = share)]
     pub lambda: f32,
     /// How far from the best move the games stray, as a share of its cost
-    #[arg(long, default_value_t = 0.01, value_parser = share, help_heading = "Self-play")]
+    #[arg(long, hide = true, default_value_t = 0.01, value_parser = share)]
     pub temperature: f32,
     /// The meanest games deal pieces in proportion to their cost to this power
-    #[arg(long, default_value_t = 2.0, value_parser = positive, help_heading = "Self-play")]
+    #[arg(long, hide = true, default_value_t = 1.5, value_parser = positive)]
     pub malice: f32,
     /// How far below its favourite, in nats, the policy lets a placement be
-    #[arg(long, default_value_t = 3.0, value_parser = positive, help_heading = "Self-play")]
+    #[arg(long, hide = true, default_value_t = 3.0, value_parser = positive)]
     pub breadth: f32,
     /// The search's effort for a target in danger: 1 is one ply, 7 is two
-    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..), help_heading = "Self-play")]
+    #[arg(long, hide = true, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
     pub effort: u16,
 
     /// Learning rate of the first layer; both rates fall linearly to zero
-    #[arg(long, default_value_t = 0.001, value_parser = share, help_heading = "Fitting")]
+    #[arg(long, hide = true, default_value_t = 0.0015, value_parser = share)]
     pub first_rate: f32,
     /// Learning rate of the later layers, and of a generator's bases
-    #[arg(long, default_value_t = 0.001, value_parser = share, help_heading = "Fitting")]
+    #[arg(long, hide = true, default_value_t = 0.001, value_parser = share)]
     pub rate: f32,
     /// Weight decay
-    #[arg(long, default_value_t = 0.01, value_parser = share, help_heading = "Fitting")]
+    #[arg(long, hide = true, default_value_t = 0.01, value_parser = share)]
     pub decay: f32,
     /// Positions in an optimiser step
-    #[arg(long, default_value_t = 512, value_parser = RangedU64ValueParser::<usize>::new().range(1..=65_536), help_heading = "Fitting")]
+    #[arg(long, hide = true, default_value_t = 4096, value_parser = RangedU64ValueParser::<usize>::new().range(1..=65_536))]
     pub batch: usize,
     /// Times that each position is learned from, on average
-    #[arg(long, default_value_t = 2, value_parser = RangedU64ValueParser::<usize>::new().range(1..=100), help_heading = "Fitting")]
+    #[arg(long, hide = true, default_value_t = 2, value_parser = RangedU64ValueParser::<usize>::new().range(1..=100))]
     pub reuse: usize,
     /// Errors at values well above this count for less
-    #[arg(long, default_value_t = 5.0, value_parser = positive, help_heading = "Fitting")]
+    #[arg(long, hide = true, default_value_t = 10.0, value_parser = positive)]
     pub calm: f32,
-    /// Errors are relative to a point this far from the value to the target; less is more cautious
-    #[arg(long, default_value_t = 0.4, value_parser = share, help_heading = "Fitting")]
+    /// Errors are relative to a point this far from the value to the target; more takes more risks
+    #[arg(long, hide = true, default_value_t = 0.01, value_parser = share)]
     pub skew: f32,
     /// The weight of the order of rival moves, against that of their values
-    #[arg(long, default_value_t = 3.0, value_parser = positive, help_heading = "Fitting")]
+    #[arg(long, hide = true, default_value_t = 3.0, value_parser = positive)]
     pub ranking: f32,
 }
 
@@ -115,49 +117,57 @@ fn share(text: &str) -> Result<f32, &'static str> {
 }
 
 impl Recipe {
+    /// The defaults under `--mini`.
+    pub fn mini() -> Recipe {
+        Recipe {
+            mini: true,
+            millions: 150.0,
+            width: 128,
+            malice: 1.2,
+            first_rate: 0.007,
+            rate: 0.003,
+            batch: 8192,
+            reuse: 3,
+            calm: 15.0,
+            ranking: 8.0,
+            ..Recipe::default()
+        }
+    }
+
     pub fn positions(&self) -> u64 {
         (f64::from(self.millions) * 1e6).ceil() as u64
     }
 
-    pub fn is_warming_up(&self, positions: u64) -> bool {
-        (positions as f32) < self.warm_up * 1e6
+    fn by_name(&self) -> Result<Map<String, Value>> {
+        // Through text, which keeps a number as short as it was typed.
+        Ok(serde_json::from_str(&serde_json::to_string(self)?)?)
+    }
+}
+
+/// The settings that a command line gives. They replace those of the run, or the defaults.
+pub struct Flags(Map<String, Value>);
+
+impl Flags {
+    pub fn given(matches: &ArgMatches) -> Result<Flags> {
+        let mut settings = Recipe::from_arg_matches(matches)?.by_name()?;
+        settings.retain(|name, _| matches.value_source(name) == Some(ValueSource::CommandLine));
+        Ok(Flags(settings))
     }
 
-    /// Whether it starts from nothing, and alone.
-    pub fn is_novice(&self) -> bool {
-        self.teacher.is_none() && self.from.is_none()
+    pub fn over(&self, base: &Recipe) -> Result<Recipe> {
+        let mut settings = base.by_name()?;
+        settings.extend(self.0.clone());
+        Ok(serde_json::from_value(settings.into())?)
     }
 
-    pub fn loss(&self) -> Loss {
-        Loss { calm: self.calm, skew: self.skew, ranking: self.ranking }
-    }
-
-    /// The share of a generated model's numbers that should by now be rounded, once that has begun.
-    pub fn rounded_share(&self, positions: u64) -> Option<f32> {
-        let share = (self.progress(positions) - ROUNDING.0) / (ROUNDING.1 - ROUNDING.0);
-        (share >= 0.0).then_some(share)
-    }
-
-    fn progress(&self, positions: u64) -> f32 {
-        positions as f32 / self.positions() as f32
-    }
-
-    /// What to aim at and how fast, after `positions` positions.
-    pub fn schedule(&self, positions: u64) -> (Objective, Pace) {
-        // A player that knows nothing dies whatever it does. It learns to live only if the horizon
-        // is short, death is cheap and height costs at once.
-        let warm = if self.is_novice() { (positions as f32 / (self.warm_up * 1e6)).min(1.0) } else { 1.0 };
-        let between = |from: f32, to: f32| to * (from / to).powf(1.0 - warm);
-        let objective = Objective {
-            discount: 1.0 - between(0.1, 1.0 - self.discount),
-            top_out: between(20.0, self.top_out),
-            untidiness: between(0.2, self.untidiness),
-            height_cost: 0.1 * (1.0 - warm).powi(2),
-            lambda: self.lambda,
-            temperature: self.temperature,
-            effort: self.effort.into(),
+    /// The flags that `recipe` contradicts, each with the recipe's own value.
+    pub fn against(&self, recipe: &Recipe) -> Result<Vec<String>> {
+        let mut settings = recipe.by_name()?;
+        settings.retain(|name, own| self.0.get(name).is_some_and(|given| given != own));
+        let tell = |(name, own): (String, Value)| match own {
+            Value::Null | Value::Bool(false) => format!("no --{name}"),
+            own => format!("--{} {own}", name.replace('_', "-")),
         };
-        let left = 1.0 - self.progress(positions);
-        (objective, Pace { rate: self.rate * left, first_rate: self.first_rate * left, decay: self.decay })
+        Ok(settings.into_iter().map(tell).collect())
     }
 }

@@ -1,15 +1,17 @@
 //! One training run: what it has learned, and a turn of playing and fitting.
 
 use crate::games::Bout;
-use crate::model::loss::{Fit, Group};
+use crate::model::loss::{Fit, Group, Loss};
 use crate::model::parameter::rounded;
-use crate::model::Model;
+use crate::model::{Model, Rates};
+use crate::objective::Objective;
 use crate::policy::PolicyFit;
 use crate::recipe::Recipe;
 use rayon::prelude::*;
 use std::collections::VecDeque;
 use tumble::unstable::player::network::{Network, DRIFT_BITS};
 use tumble::unstable::player::pack::pack;
+use tumble::unstable::player::position::{Position, STAGES};
 use tumble::unstable::player::search::{Budget, Search};
 use tumble::unstable::player::weights::{Tensor, Weights};
 use tumble::unstable::Random;
@@ -24,18 +26,24 @@ const STUDY_TURN: usize = 768;
 const RECENT_TURNS: usize = 4;
 /// The value at which the best tenth of positions is held, by adjusting the drift.
 const ANCHOR: f32 = 2.0;
+/// Each stage gets as large a share of the bouts as it has of a game.
+const STAGE_OF_EIGHTH: [u8; 8] = [0, 0, 0, 0, 1, 1, 2, 3];
+/// The shares of a run between which a generated model is rounded.
+const ROUNDING: (f32, f32) = (0.6, 0.96);
 
 /// All that training changes.
 pub struct Learning {
     pub model: Model,
     pub policy: PolicyFit,
-    pub drift: f32,
+    pub drifts: [f32; STAGES],
 }
 
 impl Learning {
     pub fn of(weights: &Weights) -> Learning {
-        let drift = f32::from(weights.tensors()["drift"].numbers[0]) / (1 << DRIFT_BITS) as f32;
-        Learning { model: Model::of(weights), policy: PolicyFit::of(weights), drift }
+        let network = weights.network();
+        let drifts =
+            std::array::from_fn(|stage| network.drift(&Position { stage: stage as u8, ..Position::default() }));
+        Learning { model: Model::of(weights), policy: PolicyFit::of(weights), drifts }
     }
 }
 
@@ -68,7 +76,7 @@ impl Run {
     pub fn new(recipe: Recipe, learning: Learning, teacher: Option<Teacher>, positions: u64) -> Run {
         // Stream 0 deals the games that are scored, so training never sees them.
         let stream = |n: usize| Random::stream(recipe.seed, (positions << 16) + 2 + n as u64);
-        let bout = |n| Bout::new(stream(n), recipe.malice * (n % 4) as f32 / 3.0);
+        let bout = |n| Bout::new(stream(n), recipe.malice * (n % 4) as f32 / 3.0, STAGE_OF_EIGHTH[n / 4 % 8]);
         let (bouts, random) = ((0..BOUTS).map(bout).collect(), stream(BOUTS));
         Run { recipe, learning, teacher, positions, fit: Fit::default(), bouts, recent: VecDeque::new(), random }
     }
@@ -77,88 +85,131 @@ impl Run {
         self.positions >= self.recipe.positions()
     }
 
+    fn progress(&self) -> f32 {
+        self.positions as f32 / self.recipe.positions() as f32
+    }
+
+    /// How much of the warm-up has passed: 1 or more once it is over.
+    pub fn warmth(&self) -> f32 {
+        self.positions as f32 / (self.recipe.warm_up * 1e6)
+    }
+
+    /// Whether it started from nothing, and alone.
+    fn is_novice(&self) -> bool {
+        self.recipe.teacher.is_none() && self.recipe.from.is_none()
+    }
+
+    fn objective(&self) -> Objective {
+        Objective::of(&self.recipe).eased(if self.is_novice() { self.warmth() } else { 1.0 })
+    }
+
     pub fn weights(&self) -> Weights {
-        weights(&self.recipe, self.positions, &self.learning.model, &self.learning.policy, self.learning.drift)
+        let Learning { model, policy, drifts } = &self.learning;
+        let mut tensors = model.tensors(self.recipe.grain);
+        tensors.insert("policy".into(), policy.tensor());
+        tensors.insert("drift".into(), Tensor::row(drifts.map(|drift| rounded(drift, DRIFT_BITS, 1.0)).into()));
+        tensors.extend(self.objective().tensors());
+        Weights::new(tensors).expect("a model has a network's shape")
+    }
+
+    /// The samples that each bout yields in the next turn.
+    fn turn_length(&self) -> usize {
+        match self.teacher {
+            Some(_) => STUDY_TURN.min(8 + self.recipe.positions() as usize / 20_000),
+            // From nothing, values move fast at first, and short turns keep the targets fresh.
+            None if self.is_novice() => SELF_PLAY_TURN.min(8 + self.positions as usize / 100_000),
+            None => SELF_PLAY_TURN,
+        }
     }
 
     /// Plays new positions while fitting the recent ones. The result is the same on any number of cores.
     pub fn advance(&mut self) {
         self.round();
-        let own = self.weights().network();
-        let Run {
-            recipe, learning: Learning { model, policy, drift }, teacher, bouts, recent, random, positions, ..
-        } = self;
-        let (objective, pace) = recipe.schedule(*positions);
-        let rankings: Vec<_> = bouts.iter_mut().flat_map(|bout| bout.rankings.drain(..)).collect();
-        let samples = match teacher {
-            Some(_) => STUDY_TURN.min(8 + recipe.positions() as usize / 20_000),
-            // From nothing, values move fast at first, and short turns keep the targets fresh.
-            None if recipe.is_novice() => SELF_PLAY_TURN.min(8 + *positions as usize / 100_000),
-            None => SELF_PLAY_TURN,
-        };
+        let (own, objective, samples) = (self.weights().network(), self.objective(), self.turn_length());
+        let left = 1.0 - self.progress();
+        let Run { recipe, learning: Learning { model, policy, .. }, teacher, bouts, recent, random, fit, .. } = self;
         let learn = || {
-            let mut fit = Fit::default();
-            for _ in 0..if recent.is_empty() { 0 } else { (recipe.reuse * samples * BOUTS).div_ceil(recipe.batch) } {
-                let (mut batch, mut count) = (Vec::new(), 0);
-                while count < recipe.batch {
-                    let turn = &recent[random.below(recent.len())];
-                    let group = &turn[random.below(turn.len())];
-                    count += group.len();
-                    batch.push(group);
-                }
-                fit += model.fit(&batch, recipe.loss(), pace);
+            let rates = Rates { rate: recipe.rate * left, first_rate: recipe.first_rate * left, decay: recipe.decay };
+            let loss = Loss { calm: recipe.calm, skew: recipe.skew, ranking: recipe.ranking };
+            // A short turn still takes several steps.
+            let size = recipe.batch.min(samples * BOUTS / 4);
+            let steps = if recent.is_empty() { 0 } else { (recipe.reuse * samples * BOUTS).div_ceil(size) };
+            for _ in 0..steps {
+                *fit += model.fit(&draw_batch(recent, size, random), loss, rates);
             }
-            fit
         };
-        let budget = Budget { price: 0.0, allowance: 0, breadth: recipe.breadth };
         let play_some = |bouts: &mut [Bout]| {
-            let (mut own, mut teacher) =
-                (Search::new(&own, budget), teacher.as_ref().map(|teacher| Search::new(&teacher.network, budget)));
-            let play = |(n, bout): (usize, &mut Bout)| match &mut teacher {
-                // A student plays most of the games; the teacher's show it where it should be.
-                Some(teacher) => bout.study(teacher, (n % 5 != 2).then_some(&mut own), objective, samples),
-                None => bout.self_play(&mut own, objective, samples),
-            };
-            bouts.iter_mut().enumerate().flat_map(play).collect::<Vec<_>>()
+            let budget = Budget { price: 0.0, allowance: 0, breadth: recipe.breadth };
+            let mut own = Search::new(&own, budget);
+            let mut teacher = teacher.as_ref().map(|teacher| Search::new(&teacher.network, budget));
+            let mut groups = Vec::new();
+            for (n, bout) in bouts.iter_mut().enumerate() {
+                groups.extend(match &mut teacher {
+                    // A student plays most of the games; the teacher's show it where it should be.
+                    Some(teacher) => bout.study(teacher, (n % 5 != 2).then_some(&mut own), recipe, samples),
+                    None => bout.self_play(&mut own, recipe, objective, samples),
+                });
+            }
+            groups
         };
         let play = || {
-            rankings.iter().for_each(|ranking| policy.learn(ranking));
+            for ranking in bouts.iter_mut().flat_map(|bout| bout.rankings.drain(..)) {
+                policy.learn(&ranking);
+            }
             bouts.par_chunks_mut(BOUTS_A_TASK).with_max_len(1).flat_map_iter(play_some).collect::<Vec<_>>()
         };
-        let (fit, played) = rayon::join(learn, play);
+        let ((), played) = rayon::join(learn, play);
 
-        if teacher.is_none() {
-            // Relative value iteration: without a discount, values would otherwise grow for ever.
-            let mut values: Vec<_> = played.iter().map(|group| group[0].target).collect();
+        if self.teacher.is_none() {
+            self.adjust_drifts(&played);
+        }
+        self.recent.push_front(played);
+        self.recent.truncate(RECENT_TURNS);
+        self.positions += (samples * BOUTS) as u64;
+        if self.warmth() >= 1.0 {
+            self.teacher = None;
+        }
+    }
+
+    /// Relative value iteration: without a discount, values would otherwise grow for ever.
+    fn adjust_drifts(&mut self, played: &[Group]) {
+        for (stage, drift) in self.learning.drifts.iter_mut().enumerate() {
+            let firsts = played.iter().map(|group| &group[0]).filter(|sample| usize::from(sample.stage) == stage);
+            let mut values: Vec<_> = firsts.map(|sample| sample.target).collect();
             let tenth = values.len() / 10;
             let good_value = *values.select_nth_unstable_by(tenth, f32::total_cmp).1;
-            *drift += 0.2 * ((0.02 + 0.05 * (good_value - ANCHOR)).clamp(0.0, 0.49) - *drift);
+            let wanted = (0.02 + 0.05 * (good_value - ANCHOR)).clamp(0.0, 0.49);
+            *drift += 0.2 * (wanted - *drift);
         }
-        recent.push_front(played);
-        recent.truncate(RECENT_TURNS);
-        *positions += (samples * BOUTS) as u64;
-        teacher.take_if(|_| !recipe.is_warming_up(*positions));
-        self.fit += fit;
     }
 
     /// Goes on rounding a generated model, once its time has come.
     fn round(&mut self) {
-        let Run { recipe, learning: Learning { model, policy, drift }, positions, .. } = self;
-        let Some(share) = recipe.rounded_share(*positions).filter(|_| model.is_generated()) else { return };
-        if !model.has_grains() {
-            let size =
-                |model: &Model| pack(&weights(recipe, *positions, model, policy, *drift)).map_or(0, |text| text.len());
-            model.choose_grains(|model| size(model) <= recipe.bytes);
+        let share = (self.progress() - ROUNDING.0) / (ROUNDING.1 - ROUNDING.0);
+        if share < 0.0 || !self.learning.model.is_generated() {
+            return;
         }
-        model.round(share);
+        if !self.learning.model.has_grains() {
+            let (weights, recipe) = (self.weights(), &self.recipe);
+            self.learning.model.choose_grains(|model| {
+                let mut tensors = weights.tensors().clone();
+                tensors.extend(model.tensors(recipe.grain));
+                let weights = Weights::new(tensors).expect("a model has a network's shape");
+                pack(&weights).is_none_or(|text| text.len() <= recipe.bytes)
+            });
+        }
+        self.learning.model.round(share);
     }
 }
 
-fn weights(recipe: &Recipe, positions: u64, model: &Model, policy: &PolicyFit, drift: f32) -> Weights {
-    let (objective, _) = recipe.schedule(positions);
-    let mut tensors = model.tensors(recipe.grain);
-    tensors.insert("policy".into(), policy.tensor());
-    tensors.insert("drift".into(), Tensor::row(vec![rounded(drift, DRIFT_BITS, 1.0)]));
-    tensors.insert("top_out".into(), Tensor::row(vec![(objective.top_out as i16).max(1)]));
-    Weights::new(tensors).expect("a model has a network's shape")
+/// Random groups that hold at least `size` samples.
+fn draw_batch<'a>(turns: &'a VecDeque<Vec<Group>>, size: usize, random: &mut Random) -> Vec<&'a Group> {
+    let (mut batch, mut count) = (Vec::new(), 0);
+    while count < size {
+        let turn = &turns[random.below(turns.len())];
+        let group = &turn[random.below(turn.len())];
+        count += group.len();
+        batch.push(group);
+    }
+    batch
 }

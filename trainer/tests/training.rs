@@ -13,11 +13,7 @@ const TEACHER: &[u8] = include_bytes!("../../tests/data/format-1/shipped-mini.ne
 
 fn trainer(directory: &Path, options: &str) -> Command {
     let mut command = Command::new(TRAINER);
-    command
-        .current_dir(directory)
-        .arg(".")
-        .args(["--mini", "--width", "32", "--games", "1"])
-        .args(options.split_whitespace());
+    command.current_dir(directory).args([".", "--width", "32", "--games", "1"]).args(options.split_whitespace());
     command
 }
 
@@ -38,20 +34,46 @@ fn refusal(command: &mut Command) -> String {
 }
 
 #[test]
-fn a_little_training_beats_none() {
+fn a_little_self_play_beats_none() {
     let run = TempDir::new().unwrap();
-    let scores = progress(trainer(run.path(), "--millions 0.4 --warm-up 1").output().unwrap());
-    assert!(scores[0].1 < 10.0 && scores[scores.len() - 1].1 > 300.0, "{scores:?}");
+    let options = "--millions 0.15 --warm-up 0.5 --batch 512 --first-rate 0.01 --rate 0.005";
+    let scores = progress(trainer(run.path(), options).output().unwrap());
+    assert!(scores[0].1 < 10.0 && scores[scores.len() - 1].1 > 1_000.0, "{scores:?}");
+}
+
+fn weights_in(run: &Path) -> Weights {
+    Weights::decode(&fs::read(run.join("weights.net")).unwrap()).unwrap()
+}
+
+#[test]
+fn a_run_keeps_the_objective_that_it_starts_from_unless_a_flag_changes_it() {
+    let desk = TempDir::new().unwrap();
+    let objective = |name: &str, options: &str| {
+        let run = desk.path().join(name);
+        fs::create_dir(&run).unwrap();
+        progress(trainer(&run, &format!("--millions 0.001 --warm-up 0.001 {options}")).output().unwrap());
+        ["top_out", "objective"].map(|name| weights_in(&run).tensors()[name].numbers.clone())
+    };
+    let [top_outs, rest] = objective("first", "--top-out 800 --discount 0.99 --untidiness 0.03");
+    assert_eq!(top_outs, [1200, 600, 300, 100]);
+    for (name, source) in [("a", "--from ../first"), ("b", "--from ../first/weights.net"), ("c", "--teacher ../first")]
+    {
+        assert_eq!(objective(name, source), [top_outs.clone(), rest.clone()], "{source}");
+    }
+    assert_eq!(objective("d", "--from ../first --top-out 80"), [vec![120, 60, 30, 10], rest.clone()]);
+    assert_ne!(objective("e", "--from ../first --discount 0.9")[1], rest);
 }
 
 #[test]
 fn a_recipe_gives_the_same_weights_on_any_number_of_cores() {
-    let [one, three] = ["1", "3"].map(|threads| {
-        let run = TempDir::new().unwrap();
-        progress(trainer(run.path(), "--millions 0.01").env("RAYON_NUM_THREADS", threads).output().unwrap());
-        fs::read(run.path().join("weights.net")).unwrap()
-    });
-    assert!(one == three);
+    for options in ["--millions 0.01", "--millions 0.01 --mini"] {
+        let [one, three] = ["1", "3"].map(|threads| {
+            let run = TempDir::new().unwrap();
+            progress(trainer(run.path(), options).env("RAYON_NUM_THREADS", threads).output().unwrap());
+            weights_in(run.path())
+        });
+        assert!(one == three, "{options}");
+    }
 }
 
 /// Starts a run, and sends it `signal` once it reports more than `beyond` million positions.
@@ -86,10 +108,11 @@ fn a_student_learns_from_its_teacher_fits_its_bytes_and_can_be_taken_further() {
     let [first, second, third] = ["first", "second", "third"].map(|name| desk.path().join(name));
     [&first, &second, &third].iter().for_each(|run| fs::create_dir(run).unwrap());
     fs::write(desk.path().join("teacher.net"), TEACHER).unwrap();
-    let options = "--teacher ../teacher.net --millions 0.3 --bytes 7000 --rate 0.004 --first-rate 0.01";
+    let options =
+        "--mini --teacher ../teacher.net --millions 0.3 --batch 1024 --bytes 7000 --rate 0.004 --first-rate 0.01";
     let taught = progress(trainer(&first, options).output().unwrap());
     assert!(taught[0].1 < 100.0 && taught[taught.len() - 1].1 > 3_000.0, "{taught:?}");
-    let bytes = pack(&Weights::decode(&fs::read(first.join("weights.net")).unwrap()).unwrap()).unwrap().len();
+    let bytes = pack(&weights_in(&first)).unwrap().len();
     assert!((6_500..7_300).contains(&bytes), "{bytes}");
 
     for (run, from) in [(&second, "../first"), (&third, "../first/weights.net")] {
@@ -97,7 +120,8 @@ fn a_student_learns_from_its_teacher_fits_its_bytes_and_can_be_taken_further() {
         assert!(further[0].1 > 3_000.0, "{further:?}");
     }
     let mut wider = Command::new(TRAINER);
-    assert!(refusal(wider.arg(desk.path().join("wider")).arg("--from").arg(&first)).contains("another shape"));
+    wider.current_dir(desk.path()).args(["wider", "--from", "first", "--width", "64"]);
+    assert!(refusal(&mut wider).contains("another shape"));
 }
 
 #[test]
@@ -122,12 +146,12 @@ fn checkpoints_of_each_format_open_and_damaged_ones_are_refused() {
         (
             include_bytes!("data/format-1/checkpoint"),
             include_bytes!("../../tests/data/format-1/mini.net"),
-            "--millions 1 --grain 64",
+            "--mini --millions 1 --grain 64",
         ),
         (
             include_bytes!("data/format-2/checkpoint"),
             include_bytes!("../../tests/data/format-2/generated.net"),
-            "--millions 0.3 --warm-up 1 --teacher tests/data/format-1/mini.net --bytes 7000",
+            "--mini --millions 0.3 --warm-up 1 --teacher tests/data/format-1/mini.net --bytes 7000",
         ),
     ];
     for (checkpoint, weights, options) in samples {
@@ -138,9 +162,12 @@ fn checkpoints_of_each_format_open_and_damaged_ones_are_refused() {
         let files = [&fs::read(run.path().join("weights.net")).unwrap()[..], weights];
         let [now, then] = files.map(|file| Weights::decode(file).unwrap());
         assert!(now.first_layer() == then.first_layer());
-        for name in ["second", "biases", "output", "drift", "policy"] {
+        for name in ["second", "biases", "output", "top_out", "policy"] {
             assert_eq!(now.tensors()[name], then.tensors()[name]);
         }
+        // A file that has one drift has it for every stage.
+        let drifts = then.tensors()["drift"].numbers.iter().cycle();
+        assert!(now.tensors()["drift"].numbers.iter().zip(drifts).all(|(now, then)| now == then));
 
         fs::write(run.path().join("checkpoint"), &checkpoint[..1000]).unwrap();
         assert!(refusal(&mut trainer(run.path(), "")).contains("damaged or cut short"));

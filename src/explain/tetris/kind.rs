@@ -176,7 +176,7 @@ mod tests {
             (ready(2), false, Piece::O, (0, 9), (0, 0), Kind::Other),
         ] {
             let [played, preferred] = [played, preferred].map(|(r, c)| Placement::new(piece, r, c).unwrap());
-            assert_eq!(Kind::of(&Position { board, after_tetris }, played, preferred), kind);
+            assert_eq!(Kind::of(&Position { board, after_tetris, stage: 0 }, played, preferred), kind);
         }
     }
 }

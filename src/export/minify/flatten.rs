@@ -170,7 +170,12 @@ impl Renamer<'_> {
     fn rename_imports(&self, tree: &mut UseTree, parent: Option<&Ident>) {
         let (ident, mut name) = match tree {
             UseTree::Path(path) => return self.rename_imports(&mut path.tree, Some(&path.ident)),
-            UseTree::Group(group) => return group.items.iter_mut().for_each(|tree| self.rename_imports(tree, parent)),
+            UseTree::Group(group) => {
+                for tree in &mut group.items {
+                    self.rename_imports(tree, parent);
+                }
+                return;
+            }
             UseTree::Glob(_) => return,
             UseTree::Name(leaf) => {
                 (&leaf.ident, parent.filter(|_| leaf.ident == "self").unwrap_or(&leaf.ident).clone())
@@ -189,10 +194,16 @@ impl VisitMut for Renamer<'_> {
         match item {
             Item::Use(import) => self.rename_imports(&mut import.tree, None),
             Item::Impl(block) => self.owner = self.scopes.owner(self.module, &block.self_ty),
-            _ => name_of(item).into_iter().for_each(|name| self.rename(self.module, name)),
+            _ => {
+                if let Some(name) = name_of(item) {
+                    self.rename(self.module, name);
+                }
+            }
         }
         if let (Item::Impl(block @ syn::ItemImpl { trait_: None, .. }), Some(owner)) = (&mut *item, &self.owner) {
-            block.items.iter_mut().filter_map(name_of_member).for_each(|name| self.rename(owner, name));
+            for name in block.items.iter_mut().filter_map(name_of_member) {
+                self.rename(owner, name);
+            }
         }
         visit_mut::visit_item_mut(self, item);
     }

@@ -111,7 +111,9 @@ impl VisitMut for Renamer {
     }
 
     fn visit_field_mut(&mut self, field: &mut syn::Field) {
-        field.ident.iter_mut().for_each(|name| rename(&self.fields, name));
+        if let Some(name) = &mut field.ident {
+            rename(&self.fields, name);
+        }
     }
 
     fn visit_member_mut(&mut self, member: &mut syn::Member) {

@@ -13,7 +13,7 @@ use crate::problems::schedule::format::Question;
 use crate::referee::cases::dice::DiceCase;
 use crate::referee::cases::{suite, Case};
 use anyhow::{Context, Result};
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
 const DICE_ANSWER: &str =
     "REP(6, SPACE) INT(0, 25) END NEWLINE\nWHILE(!ISEOF) REP(6, SPACE) INT(0, 25) END NEWLINE END\n";
@@ -30,7 +30,7 @@ impl Package {
 
         let source = "ICPC Japan Domestic 2012, problem C";
         let mut package = Package::exact::<DiceCase>(Problem::Dice, source, statement, DICE_ANSWER, seed, cases)?;
-        package.add_flawed(include_str!("../../../assets/solutions/flawed_dice.rs"))?;
+        package.add_flawed::<DiceCase>(include_str!("../../../assets/solutions/flawed_dice.rs"))?;
         package.add_slip("never_rolls_toward_a_four", "way[0] >= 4", "way[0] > 4")?;
         Ok(package)
     }
@@ -40,7 +40,7 @@ impl Package {
         let source = "St Petersburg school team contest 2017";
         let mut package =
             Package::exact::<Question>(Problem::Schedule, source, statement, SCHEDULE_ANSWER, seed, cases)?;
-        package.add_flawed(include_str!("../../../assets/solutions/flawed_schedule.rs"))?;
+        package.add_flawed::<Question>(include_str!("../../../assets/solutions/flawed_schedule.rs"))?;
         package.add_slip("sleeps_ten_hours_at_least", "min(10,", "max(10,")?;
         Ok(package)
     }
@@ -75,9 +75,8 @@ impl Package {
     }
 
     /// One wrong solution for each mistake that `flawed` can make.
-    fn add_flawed(&mut self, flawed: &str) -> Result<()> {
-        let mistakes = flawed.split("makes(\"").skip(1).filter_map(|rest| rest.split('"').next());
-        for mistake in mistakes.collect::<BTreeSet<_>>() {
+    fn add_flawed<C: Case>(&mut self, flawed: &str) -> Result<()> {
+        for mistake in C::mistakes().iter().filter(|mistake| !mistake.is_compound).map(|mistake| &mistake.name) {
             let source = edit(flawed, "MISTAKE: &str = \"none\"", &format!("MISTAKE: &str = \"{mistake}\""))?;
             self.solutions.push(Solution::wrong(format!("{}.rs", mistake.replace('-', "_")), source));
         }

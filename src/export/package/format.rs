@@ -1,10 +1,13 @@
-//! Where each host wants a package's parts. `docs/exports.md` gives the reasons.
+//! Where each host wants a package's parts.
 
 use super::statement::SampleTable;
 use super::{Files, Grading, Judging, Package, Solution};
 use crate::export::bundle::program;
 use crate::random::Random;
 use anyhow::Result;
+
+/// The default of problemtools. Every format is told it, so that the statement is true on every host.
+const MEMORY_MIB: u32 = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -48,6 +51,7 @@ impl Package {
         let mut random = Random::stream(self.seed, 1 + self.problem as u64);
         let id = uuid::Builder::from_random_bytes(std::array::from_fn(|_| random.below(256) as u8)).into_uuid();
         tree.add("problem.yaml", format!("name: {}\nsource: {}\nuuid: {id}\n", self.statement.title, self.source));
+        tree.add("problem.yaml", self.limits(format));
         for (group, test) in
             [("sample", &self.sample)].into_iter().chain(self.secret.iter().map(|test| ("secret", test)))
         {
@@ -70,6 +74,18 @@ impl Package {
         self.solutions.iter().any(|solution| solution.is_accepted && !solution.is_rust())
     }
 
+    fn limits(&self, format: Format) -> String {
+        let seconds = self.time_limit.as_secs();
+        let time = match format {
+            Format::V2025 => format!("  time_limit: {seconds}\n"),
+            // Here the time limit is a multiple of the slowest accepted solution's time, five unless told.
+            // Ours in Rust takes about a second, and five of those would fail every bot in Python.
+            Format::Legacy if !self.is_solved_without_rust() => format!("  time_multiplier: {seconds}\n"),
+            Format::Legacy | Format::Domjudge => String::new(),
+        };
+        format!("limits:\n  memory: {MEMORY_MIB}\n{time}")
+    }
+
     fn add_legacy(&self, tree: &mut Tree) -> Result<()> {
         self.add_sources(tree, "problem_statement")?;
         let Judging::Interactive { grading, .. } = self.judging else { return Ok(()) };
@@ -80,16 +96,15 @@ impl Package {
         }
         tree.add("problem.yaml", "type: scoring\nvalidation: custom interactive score\ngrading:\n  objective: max\n");
         tree.add("data/testdata.yaml", "on_reject: continue\nrange: 0 inf\ngrader_flags: ignore_sample\n");
-        for group in ["sample", "secret"] {
-            tree.add(format!("data/{group}/testdata.yaml"), "grader_flags: sum\n");
-        }
+        tree.add("data/sample/testdata.yaml", "grader_flags: sum\n");
+        // Otherwise one failed game would cost the points of them all.
+        tree.add("data/secret/testdata.yaml", "grader_flags: sum accept_if_any_accepted\n");
         Ok(())
     }
 
     fn add_2025(&self, tree: &mut Tree) -> Result<()> {
         self.add_sources(tree, "statement")?;
-        let seconds = self.time_limit.as_secs();
-        tree.add("problem.yaml", format!("problem_format_version: 2025-09\nlimits:\n  time_limit: {seconds}\n"));
+        tree.add("problem.yaml", "problem_format_version: 2025-09\n");
         // The format takes a validator in Rust only with a script that builds it.
         tree.add("input_validators/validate/build", "#!/bin/sh\nexec rustc -O validate.rs -o run\n");
         tree.add("input_validators/validate/README", "Building this validator needs rustc 1.56 or later.\n");
@@ -111,6 +126,7 @@ impl Package {
         Ok(())
     }
 
+    /// Its importer reads settings at the root alone, never reads TeX, and may abort at a `testdata.yaml`.
     fn add_domjudge(&self, tree: &mut Tree) -> Result<()> {
         tree.add("domjudge-problem.ini", format!("timelimit = {}\n", self.time_limit.as_secs()));
         tree.add("problem.html", self.page()?);
@@ -145,15 +161,23 @@ impl Package {
     }
 
     fn page(&self) -> Result<String> {
-        self.statement.html(&match &self.judging {
-            Judging::Exact { .. } => {
-                SampleTable { headings: ["Input", "Output"], rows: vec![[&self.sample.input, &self.sample.answer]] }
-            }
-            Judging::Interactive { dialogue, .. } => SampleTable {
-                headings: ["You read", "You write"],
-                rows: dialogue.iter().map(|(line, reply)| [line, reply.as_deref().unwrap_or("")]).collect(),
+        let limits = format!(
+            "Time limit: {} seconds for each test. Memory limit: {MEMORY_MIB} MiB. \
+             If your contest system shows other limits, those count.",
+            self.time_limit.as_secs()
+        );
+        self.statement.html(
+            &limits,
+            &match &self.judging {
+                Judging::Exact { .. } => {
+                    SampleTable { headings: ["Input", "Output"], rows: vec![[&self.sample.input, &self.sample.answer]] }
+                }
+                Judging::Interactive { dialogue, .. } => SampleTable {
+                    headings: ["You read", "You write"],
+                    rows: dialogue.iter().map(|(line, reply)| [line, reply.as_deref().unwrap_or("")]).collect(),
+                },
             },
-        })
+        )
     }
 }
 

@@ -1,6 +1,7 @@
 //! A statement, written once in Markdown, as TeX and as a page.
 //!
 //! Formulas stand between dollar signs, in plain Unicode. A picture with a title is a figure with that caption.
+//! A rule, `---`, marks where the page shows the sample.
 
 use crate::explain::scene::Scene;
 use crate::export::edit::edit;
@@ -23,6 +24,17 @@ pub struct Statement {
 pub struct SampleTable<'a> {
     pub headings: [&'a str; 2],
     pub rows: Vec<[&'a str; 2]>,
+}
+
+impl SampleTable<'_> {
+    fn html(&self) -> String {
+        let [left, right] = self.headings;
+        let mut html = format!("<h2>Sample</h2>\n<table class=\"sample\">\n<tr><th>{left}</th><th>{right}</th></tr>\n");
+        for [left, right] in &self.rows {
+            html += &format!("<tr><td><pre>{left}</pre></td><td><pre>{right}</pre></td></tr>\n");
+        }
+        html + "</table>\n"
+    }
 }
 
 /// A piece of the text, where a picture is one piece.
@@ -64,10 +76,11 @@ impl Statement {
         Ok(tex.trim_end().to_string() + "\n")
     }
 
-    /// One page that needs no other file and no script.
-    pub fn html(&self, sample: &SampleTable) -> Result<String> {
+    /// One page that needs no other file and no script, with `limits` under its title.
+    pub fn html(&self, limits: &str, sample: &SampleTable) -> Result<String> {
         let events = self.parts()?.into_iter().map(|part| match part {
             Part::Text(Event::InlineMath(formula)) => Event::InlineHtml(formula_html(&formula).into()),
+            Part::Text(Event::Rule) => Event::Html(sample.html().into()),
             Part::Text(event) => event,
             Part::Picture { png, width, description, caption, .. } => {
                 let data = BASE64_STANDARD.encode(png);
@@ -77,15 +90,10 @@ impl Statement {
                 Event::InlineHtml(if caption.is_empty() { picture } else { figure() }.into())
             }
         });
-        let mut body = format!("<h1>{}</h1>\n", self.title);
+        let mut body = format!("<h1>{}</h1>\n<p class=\"limits\">{limits}</p>\n", self.title);
         html::push_html(&mut body, events);
-        let [left, right] = sample.headings;
-        body += &format!("<h2>Sample</h2>\n<table class=\"sample\">\n<tr><th>{left}</th><th>{right}</th></tr>\n");
-        for [left, right] in &sample.rows {
-            body += &format!("<tr><td><pre>{left}</pre></td><td><pre>{right}</pre></td></tr>\n");
-        }
         let page = edit(include_str!("../../../assets/statements/page.html"), "TITLE", self.title)?;
-        edit(&page, "BODY", &(body + "</table>"))
+        edit(&page, "BODY", &body)
     }
 
     fn parts(&self) -> Result<Vec<Part<'_>>> {
@@ -127,7 +135,7 @@ fn event_tex(event: Event) -> Result<String> {
         }
         Event::End(TagEnd::Table) => "\\end{tabular}\n\\end{center}\n\n",
         Event::End(TagEnd::TableCell) => " & ",
-        Event::Start(Tag::Paragraph | Tag::TableHead | Tag::TableRow | Tag::TableCell) => "",
+        Event::Rule | Event::Start(Tag::Paragraph | Tag::TableHead | Tag::TableRow | Tag::TableCell) => "",
         Event::End(TagEnd::Paragraph) => "\n\n",
         Event::SoftBreak | Event::End(TagEnd::Item) => "\n",
         Event::Start(Tag::Heading { .. }) => "\\section*{",

@@ -72,6 +72,11 @@ impl Grading {
 impl Package {
     pub fn tetris(seed: u64, games: u64, grading: Grading) -> Result<Package> {
         let text = edit(include_str!("../../../assets/statements/tetris.md"), "SCORING", &grading.wording(games))?;
+        let starter =
+            |language: Language| (format!("starter.{}", language.extension()), example(Problem::Tetris, language));
+        let starters = Language::ALL.map(starter);
+        let [first, second, third] = starters.each_ref().map(|(name, _)| name);
+        let text = edit(&text, "STARTERS", &format!("`{first}`, `{second}` and `{third}`"))?;
         let mut statement = Statement::new("Interactive Tetris", &text);
         for piece in Piece::ALL {
             statement.add_picture(&format!("piece{}.png", piece.number()), &pictures::piece(piece))?;
@@ -96,8 +101,6 @@ impl Package {
         if grading == Grading::Sum {
             solutions.push(Solution::accepted("starter.py", example(Problem::Tetris, Language::Python)));
         }
-        let starter =
-            |language: Language| (format!("starter.{}", language.extension()), example(Problem::Tetris, language));
         Ok(Package {
             problem: Problem::Tetris,
             seed,
@@ -108,7 +111,7 @@ impl Package {
             sample: Test { name: "1".into(), input: piece_list(SAMPLE), answer: String::new() },
             secret: secret.collect(),
             solutions,
-            attachments: Language::ALL.map(starter).into(),
+            attachments: starters.into(),
         })
     }
 }

@@ -95,7 +95,9 @@ fn move_entries(from: &Path, to: &Path) -> io::Result<()> {
     let names = fs::read_dir(from)?.map(|entry| Ok(entry?.file_name())).collect::<io::Result<Vec<_>>>()?;
     for (moved, name) in names.iter().enumerate() {
         fs::rename(from.join(name), to.join(name)).inspect_err(|_| {
-            names[..moved].iter().for_each(|name| drop(fs::rename(to.join(name), from.join(name))));
+            for name in &names[..moved] {
+                let _ = fs::rename(to.join(name), from.join(name));
+            }
         })?;
     }
     Ok(())

@@ -31,7 +31,9 @@ impl Weights {
         let mut writer = Writer::default();
         writer.bits(self.0.len() as u32, 8);
         for (name, tensor) in &self.0 {
-            name.bytes().chain([0]).for_each(|byte| writer.bits(byte.into(), 8));
+            for byte in name.bytes().chain([0]) {
+                writer.bits(byte.into(), 8);
+            }
             let (rows, columns) = tensor.shape();
             writer.bits(rows as u32, 16);
             writer.bits(columns as u32, 16);

@@ -93,7 +93,9 @@ pub fn first_layer(mini: bool, width: usize, first: &[i16]) -> BTreeMap<String, 
             // There is one window of two steps more than there are of three.
             if column == 8 {
                 let last = row("two_steps", [9, step(b), step(c), 0]);
-                sums.iter_mut().zip(last).for_each(|(sum, term)| *sum = sum.saturating_add(term));
+                for (sum, term) in sums.iter_mut().zip(last) {
+                    *sum = sum.saturating_add(term);
+                }
             }
             sums
         }

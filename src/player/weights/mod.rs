@@ -8,6 +8,7 @@ use super::generator::{embedding_count, generate};
 use super::inputs::{ROWS, TABLES, TABLE_NAMES};
 use super::network::{Head, Network, HIDDEN};
 use super::policy::POLICY_ROWS;
+use super::position::STAGES;
 use super::simd::fastest_pass;
 use std::collections::BTreeMap;
 use std::error::Error;
@@ -19,6 +20,8 @@ const MOST_NUMBERS: usize = 1 << 22;
 pub const WIDEST: usize = 512;
 /// The tensors of a [`Head`], in the order of its fields.
 pub const HEAD: [&str; 6] = ["second", "biases", "output", "drift", "top_out", "policy"];
+/// A tensor that only the trainer reads, so that it can go on as it began.
+pub const OBJECTIVE: &str = "objective";
 
 /// A matrix in fixed point, row by row.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -84,12 +87,16 @@ impl Weights {
     /// A table is either stored under its name, or generated from `TABLE/BASIS` and `/BASIS`, or absent.
     pub fn new(tensors: BTreeMap<String, Tensor>) -> Result<Weights, BadWeights> {
         let get = |name: &str| tensors.get(name).ok_or_else(|| BadWeights(format!("the weights lack {name:?}")));
-        HEAD.iter().try_for_each(|name| get(name).map(drop))?;
         let width = 2 * get("second")?.columns;
         if !(1..=WIDEST).contains(&width) || width % 32 != 0 {
             return Err(BadWeights(format!("the weights are {width} wide, which is no multiple of 32 up to {WIDEST}")));
         }
-        let head = [(HIDDEN, width / 2), (1, HIDDEN), (1, HIDDEN + 1), (1, 1), (1, 1), (1, POLICY_ROWS)];
+        for name in HEAD {
+            get(name)?;
+        }
+        let by_stage = |name: &str| (1, if tensors[name].columns == 1 { 1 } else { STAGES });
+        let (drifts, top_outs) = (by_stage("drift"), by_stage("top_out"));
+        let head = [(HIDDEN, width / 2), (1, HIDDEN), (1, HIDDEN + 1), drifts, top_outs, (1, POLICY_ROWS)];
         let mut sourced = [false; TABLES.len()];
         for (name, tensor) in &tensors {
             let (own, basis) = name.split_at(name.find('/').unwrap_or(name.len()));
@@ -101,6 +108,7 @@ impl Weights {
                 }
                 (_, Some(table)) if basis.is_empty() => (TABLES[table].rows(), width),
                 (_, Some(table)) => (embedding_count(&TABLES[table]), get(basis)?.numbers.len() / width),
+                _ if name == OBJECTIVE => (2, 2),
                 _ if own.is_empty() => ((tensor.numbers.len() / width).clamp(1, WIDEST), width),
                 _ => return Err(BadWeights(format!("the weights hold {name:?}, which this release does not know"))),
             };
@@ -109,7 +117,7 @@ impl Weights {
                 return Err(BadWeights(format!("the shape of {name:?} is {found:?}, but the network's is {shape:?}")));
             }
         }
-        if get("top_out")?.numbers[0] < 1 {
+        if get("top_out")?.numbers.iter().any(|&cost| cost < 1) {
             return Err(BadWeights::because("the weights give a top-out no cost"));
         }
         Ok(Weights(tensors))
@@ -153,8 +161,8 @@ impl Weights {
 
     /// The network, with the fastest pass that this processor has.
     pub fn network(&self) -> Network {
-        let [second, biases, output, drift, top_out, policy] = HEAD.map(|name| &self.0[name].numbers[..]);
-        let head = Head { second, biases, output, drift: drift[0], top_out: top_out[0], policy };
+        let [second, biases, output, drifts, top_outs, policy] = HEAD.map(|name| &self.0[name].numbers[..]);
+        let head = Head { second, biases, output, drifts, top_outs, policy };
         let mut network = Network::new(&self.first_layer(), head);
         network.pass = fastest_pass();
         network

@@ -50,6 +50,8 @@ pub struct UsualMistake {
     pub words: String,
     /// Whether the statement might be read that way.
     pub is_a_reading: bool,
+    /// Whether it is several mistakes at once.
+    pub is_compound: bool,
     explains: Explanation,
 }
 
@@ -69,6 +71,7 @@ impl UsualMistake {
             name: "gives-up-early".into(),
             words: "it says -1 where he oversleeps in a later week".into(),
             is_a_reading: false,
+            is_compound: false,
             // Whatever number of weeks it tries.
             explains: Box::new(|input, output| {
                 let right = flawed_schedule::output(input, &|_| false);
@@ -84,6 +87,7 @@ impl UsualMistake {
             name: names.join("+"),
             words: words.join(", and "),
             is_a_reading: false,
+            is_compound: names.len() > 1,
             explains: Box::new(move |input, output| {
                 same_tokens(output, solution(input, &|name| names.contains(&name)).as_bytes())
             }),

@@ -28,13 +28,16 @@ fn under<'a>(entries: &'a Entries, prefix: &str) -> Vec<(&'a str, &'a str)> {
 }
 
 fn settings<'a>(text: &'a str, sign: &str) -> BTreeMap<&'a str, &'a str> {
-    text.lines().map(|line| line.split_once(sign).expect("each line is a setting")).collect()
+    let setting = |line: &'a str| line.split_once(sign).map(|(name, value)| (name.trim_end(), value.trim()));
+    text.lines().map(|line| setting(line).expect("each line is a setting")).collect()
 }
 
 fn check_settings(entries: &Entries, is_interactive: bool) {
     // Both files are looked for at the root alone, and a missing time limit silently becomes 10 s.
-    let (yaml, ini) = (settings(&entries["problem.yaml"], ": "), settings(&entries["domjudge-problem.ini"], " = "));
+    let (yaml, ini) = (settings(&entries["problem.yaml"], ":"), settings(&entries["domjudge-problem.ini"], "="));
     assert!(ini.len() == 1 && ini["timelimit"].parse::<f64>().unwrap() > 0.0);
+    // Without it, the memory limit would be the installation's, and not the statement's.
+    assert_eq!((yaml["limits"], yaml["  memory"]), ("", "1024"));
     // Without a name the problem is called after the zip.
     assert!(!yaml["name"].is_empty());
     // It is compared as a whole string, and anything else makes a problem that is not interactive.

@@ -118,6 +118,35 @@ fn it_never_blames_a_bot_for_bad_data() {
     }
 }
 
+/// Joined by pipes, as on a host. A bot that never ends is the host's to stop, so the interactor must not reject it.
+#[test]
+fn it_lets_a_bot_end_as_the_referee_does() {
+    let desk = desk("");
+    desk.write("in", "1\n1\n1\n");
+    let replies = r#"while read piece && [ "$piece" != 0 ]; do echo 0 0; done"#;
+    let to_the_end = "while read rest; do :; done";
+    for (ending, verdict, code) in [
+        ("exit", "AC", 42),
+        (to_the_end, "AC", 42),
+        ("echo bye", "WA", 43),
+        (&format!("{to_the_end}; echo bye"), "WA", 43),
+        ("exec sleep 1000", "TLE", 42),
+    ] {
+        desk.write("bot.sh", format!("{replies}\n{ending}\n"));
+        let judged = desk.run("tumble tetris judge --json --time-limit 2 --pieces in -- sh bot.sh").json_lines();
+        assert_eq!(judged[0]["verdict"], verdict, "{ending}");
+
+        let mut bot = desk.command("sh bot.sh").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let (to_bot, from_bot) = (bot.stdin.take().unwrap(), bot.stdout.take().unwrap());
+        let mut interactor = desk.command("./run in ans .").stdin(from_bot).stdout(to_bot).spawn().unwrap();
+        assert_eq!(interactor.wait().unwrap().code(), Some(code), "{ending}");
+        if verdict == "TLE" {
+            bot.kill().unwrap();
+        }
+        assert_eq!(bot.wait().unwrap().success(), verdict != "TLE", "{ending}");
+    }
+}
+
 #[test]
 fn it_outlives_a_bot_that_has_closed_its_input() {
     let desk = desk("");

@@ -71,6 +71,7 @@ fn plain_inputs(position: &Position) -> Vec<(&'static str, Vec<i32>)> {
     rows.push(("spread", vec![base, heights.iter().max().unwrap() - base]));
     let above_base = |column: usize| heights.get(column).map_or(0, |height| height - base);
     rows.push(("well", vec![11 - well as i32, above_base(well - 1), above_base(well + 1)]));
+    rows.push(("stage", vec![position.stage.into(), heights.iter().max().unwrap() / 2]));
     rows.push(("depth", vec![floor, base - floor]));
     let next_rows = top_hole.map_or(vec![(0, base)], |top| (1..4).map(|n| (n, floor.max(top + 1) + n - 1)).collect());
     for (which, row) in next_rows {

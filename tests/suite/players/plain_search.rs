@@ -3,14 +3,15 @@
 use super::positions;
 use tumble::tetris::{Builtin, Game, Piece, Placement};
 use tumble::unstable::player::math::log2;
+use tumble::unstable::player::network::Network;
 use tumble::unstable::player::outlook::Outlook;
 use tumble::unstable::player::policy::Surface;
 use tumble::unstable::player::position::{Position, BURN_LOSS};
-use tumble::unstable::player::search::{Budget, Evaluation, Search, ROOT_BREADTH};
+use tumble::unstable::player::search::{Budget, Search, ROOT_BREADTH};
 
-const BUDGET: Budget = Budget { price: f32::MAX, allowance: 0, breadth: 2.0 };
+const BUDGET: Budget = Budget { price: 0.02, allowance: 1_000_000, breadth: 2.0 };
 
-fn network() -> &'static impl Evaluation {
+fn network() -> &'static Network {
     Builtin::Mini.network()
 }
 
@@ -18,7 +19,7 @@ fn network() -> &'static impl Evaluation {
 fn ranked(position: Position, piece: Piece, outlook: Outlook, broader: f32) -> Vec<(f32, Placement)> {
     let danger = log2(network().value(&position) / 4.0).max(0.0);
     let breadth = BUDGET.breadth + 1.5 * danger + 2.0 * outlook.row_credit() + broader;
-    let shortlist = network().shortlist(&Surface::of(&position.board), piece, breadth);
+    let shortlist = network().policy.shortlist(&Surface::of(&position.board), piece, breadth);
     let mut moves: Vec<_> = shortlist.map(|placement| (cost(position, placement, outlook, 0.0), placement)).collect();
     moves.sort_by(|a, b| a.0.total_cmp(&b.0));
     moves
@@ -29,12 +30,12 @@ fn cost(position: Position, placement: Placement, outlook: Outlook, effort: f32)
     let cleared = game.play(placement).unwrap().cleared();
     let missed_bonus = position.after_tetris && placement.piece() == Piece::I && game.bonuses() == 0;
     let loss = BURN_LOSS * game.burned() as f32 + if missed_bonus { 4.0 } else { 0.0 };
-    let (now, top_out) = (loss - outlook.row_credit() * cleared as f32, network().top_out());
+    let (now, top_out) = (loss - outlook.row_credit() * cleared as f32, network().top_out(&position));
     let Some(next) = outlook.next() else { return now };
     if game.topped_out() {
         return now + 3.0 * top_out;
     }
-    let position = Position::of(&game);
+    let position = Position { stage: position.stage, ..Position::of(&game) };
     if effort < 1.0 {
         return now + network().value(&position).min(top_out);
     }
@@ -58,7 +59,45 @@ fn cost(position: Position, placement: Placement, outlook: Outlook, effort: f32)
         moves.iter().take(3).skip(1).fold(cost(position, moves[0].1, next, share), look)
     };
     let total: f32 = lists.iter().map(|moves| best_cost(moves).min(top_out)).sum();
-    now + (total / lists.len() as f32 - network().drift())
+    now + (total / lists.len() as f32 - network().drift(&position))
+}
+
+/// The best move, and the passes that it took. Each pass drops the moves that are too far behind to overtake.
+fn best(position: Position, piece: Piece, outlook: Outlook) -> (Placement, i32) {
+    let mut moves = ranked(position, piece, outlook, ROOT_BREADTH);
+    let mut passes = 0;
+    loop {
+        let (least, effort) = (moves[0].0, 7f32.powi(passes));
+        let spread = 0.012 / 2f32.powi(passes) * least.max(2.0) * (least / 6.0).clamp(1.0, 8.0);
+        let reach = spread * log2(spread / (effort * BUDGET.price));
+        if moves.len() == 1 || moves[1].0 - least >= reach {
+            return (moves[0].1, passes);
+        }
+        moves.retain(|(cost, _)| cost - least < reach);
+        for (own, placement) in &mut moves {
+            *own = cost(position, *placement, outlook, effort);
+        }
+        moves.sort_by(|a, b| a.0.total_cmp(&b.0));
+        passes += 1;
+    }
+}
+
+#[test]
+fn the_deepening_agrees_with_a_plain_loop() {
+    let (mut search, outlook) = (Search::new(network(), BUDGET), Outlook::endless());
+    let (mut deepest, mut changes_of_mind) = (0, 0);
+    for (n, position) in positions(600).enumerate().filter(|(_, position)| network().value(position) < 100.0) {
+        let piece = Piece::ALL[n % 7];
+        let (placement, passes) = best(position, piece, outlook);
+        assert_eq!(search.best(&position, piece, outlook), placement, "{position:?} {piece:?}");
+        deepest = deepest.max(passes);
+        changes_of_mind += usize::from(placement != ranked(position, piece, outlook, ROOT_BREADTH)[0].1);
+
+        // With nothing saved, there is no pass.
+        let mut poor = Search::new(network(), Budget { allowance: 0, ..BUDGET });
+        assert_eq!(poor.best(&position, piece, outlook), ranked(position, piece, outlook, ROOT_BREADTH)[0].1);
+    }
+    assert!(deepest >= 2 && changes_of_mind >= 3, "{deepest} passes, {changes_of_mind} changes of mind");
 }
 
 /// One search serves every case, so a result remembered under the wrong key would show.
@@ -70,9 +109,6 @@ fn the_search_agrees_with_a_plain_expectimax() {
         for (rounds_left, drought) in [(900, 0), (900, 70), (30, 0), (2, 0), (1, 0), (0, 0)] {
             let outlook = Outlook::new(rounds_left, drought);
             let (_, favourite) = ranked(position, piece, outlook, ROOT_BREADTH)[0];
-            if drought == 0 {
-                assert_eq!(search.best(&position, piece, outlook), favourite);
-            }
             for effort in [0.0, 1.0, 7.0, 49.0] {
                 let plain = cost(position, favourite, outlook, effort);
                 assert_eq!(

@@ -9,7 +9,6 @@ use tumble::unstable::player::network::{Network, HIDDEN};
 use tumble::unstable::player::pack::pack;
 use tumble::unstable::player::packed::unpack;
 use tumble::unstable::player::policy::POLICY_ROWS;
-use tumble::unstable::player::search::Evaluation;
 use tumble::unstable::player::simd::passes;
 use tumble::unstable::player::weights::{Tensor, Weights, WIDEST};
 use tumble::unstable::{checksum, Random};

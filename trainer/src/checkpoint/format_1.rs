@@ -13,6 +13,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use tumble::unstable::player::network::{FIRST_BITS, HIDDEN};
 use tumble::unstable::player::policy::POLICY_ROWS;
+use tumble::unstable::player::position::STAGES;
 use tumble::unstable::player::weights::format_1::{first_layer, tables, PADDED_POLICY, WIDTHS};
 use tumble::unstable::Random;
 
@@ -99,7 +100,8 @@ pub fn decode(body: &[u8]) -> Result<Checkpoint> {
     let policy =
         PolicyFit(Array2::from_shape_fn((POLICY_ROWS, 2), |(row, column)| <[f32; 2]>::from(policy[row])[column]));
     let recipe = serde_json::from_value(serde_json::to_value(recipe)?)?;
-    Ok(Checkpoint { recipe, positions, learning: Learning { model, policy, drift }, teacher: None, written: None })
+    let learning = Learning { model, policy, drifts: [drift; STAGES] };
+    Ok(Checkpoint { recipe, positions, learning, teacher: None, written: None })
 }
 
 /// Each table's parts and their squares, by name. The small set of inputs is converted to today's, row by row.

@@ -11,10 +11,12 @@ use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use tumble::unstable::checksum;
+use tumble::unstable::player::position::STAGES;
 use tumble::unstable::player::weights::Weights;
 
 const MAGIC: &[u8] = b"TUMBLRUN";
 const VERSION: u8 = 2;
+const DRIFTS: &str = "drifts";
 
 pub struct Checkpoint {
     pub recipe: Recipe,
@@ -32,6 +34,7 @@ struct Body {
     recipe: String,
     positions: u64,
     steps: i32,
+    /// The first stage's. Runs of release 0.1 have no other.
     drift: f32,
     /// Two weights files: the run's own, which gives the model's shape, and its teacher's.
     weights: Vec<u8>,
@@ -66,8 +69,12 @@ impl Body {
                     Array2::from_shape_vec(matrix.dim(), numbers).with_context(|| format!("{name:?} is misshapen"))?;
             }
         }
+        learning.drifts = match self.tensors.remove(DRIFTS) {
+            Some(drifts) => drifts.try_into().ok().context("its drifts are misshapen")?,
+            None => [self.drift; STAGES],
+        };
         ensure!(self.tensors.is_empty(), "it holds tensors that this release does not know");
-        (learning.model.steps, learning.drift) = (self.steps, self.drift);
+        learning.model.steps = self.steps;
         let teacher = self.teacher.as_deref().map(Weights::decode).transpose()?;
         let (recipe, written) = (serde_json::from_str(&self.recipe)?, Some(self.written));
         Ok(Checkpoint { recipe, positions: self.positions, learning, teacher, written })
@@ -84,8 +91,8 @@ fn matrices<'a>(model: &'a mut Model, policy: &'a mut PolicyFit) -> Vec<(String,
 
 /// The checkpoint of `run`, whose weights file is `weights`.
 pub fn encode(run: &mut Run, weights: &[u8], written: &[u64]) -> Result<Vec<u8>> {
-    let Learning { model, policy, drift } = &mut run.learning;
-    let (steps, drift) = (model.steps, *drift);
+    let Learning { model, policy, drifts } = &mut run.learning;
+    let (steps, drift) = (model.steps, drifts[0]);
     let tensors = matrices(model, policy).into_iter().map(|(name, matrix)| (name, matrix.iter().copied().collect()));
     let body = Body {
         recipe: serde_json::to_string(&run.recipe)?,
@@ -95,7 +102,7 @@ pub fn encode(run: &mut Run, weights: &[u8], written: &[u64]) -> Result<Vec<u8>>
         weights: weights.to_vec(),
         teacher: run.teacher.as_ref().map(|teacher| teacher.weights.encode()),
         written: written.to_vec(),
-        tensors: tensors.collect(),
+        tensors: tensors.chain([(DRIFTS.into(), drifts.to_vec())]).collect(),
     };
     let mut file = postcard::to_extend(&body, [MAGIC, &[VERSION]].concat())?;
     file.extend(checksum(&file).to_le_bytes());

@@ -4,7 +4,7 @@
 //! in one index: a rare pattern thus starts from what its relatives have learned. In a generated
 //! table the parts are embeddings, and their sum goes through a ReLU and a basis.
 
-use super::kernels::{add, gather, scatter};
+use super::kernels::{add, gather};
 use super::parameter::{rounded, Optimiser, Parameter};
 use ndarray::{Array2, ArrayView2, ArrayViewMut2};
 use tumble::unstable::player::generator::{embedding_count, embeddings_of};
@@ -56,6 +56,11 @@ impl Block {
         Block { table, parts, basis, sums, used: Vec::new(), shares: Array2::zeros((0, 0)) }
     }
 
+    /// Tables with the same basis are a family, and so are the stored ones.
+    pub fn family(&self) -> usize {
+        self.basis.map_or(0, |basis| basis + 1)
+    }
+
     /// Writes the `used` ones of its `rows`.
     pub fn forward(&mut self, mut rows: ArrayViewMut2<f32>, used: &[bool], bases: &[Parameter]) {
         self.used = (0..used.len()).filter(|&row| used[row]).collect();
@@ -69,7 +74,9 @@ impl Block {
         self.shares = Array2::zeros((self.used.len(), self.parts.values.ncols()));
         for (shares, &row) in self.shares.rows_mut().into_iter().zip(&self.used) {
             let shares = shares.into_slice().expect("rows are contiguous");
-            self.sums[row].iter().for_each(|&part| add(shares, self.parts.row(part.into())));
+            for &part in &self.sums[row] {
+                add(shares, self.parts.row(part.into()));
+            }
         }
         self.shares.mapv_inplace(|share| share.max(0.0));
         for (generated, &row) in self.shares.dot(&bases[basis].values).rows().into_iter().zip(&self.used) {
@@ -77,27 +84,33 @@ impl Block {
         }
     }
 
-    /// Passes the slopes of its rows, summed over `shards`, back to its parts. Returns those of its basis.
-    pub fn backward(&mut self, shards: &[ArrayView2<f32>], bases: &[Parameter]) -> Option<(usize, Array2<f32>)> {
+    /// The slopes of the rows in use, summed over `shards`.
+    pub fn row_slopes(&self, shards: &[ArrayView2<f32>]) -> Array2<f32> {
         let mut slopes = Array2::zeros((self.used.len(), shards[0].ncols()));
         for (sums, &row) in slopes.rows_mut().into_iter().zip(&self.used) {
-            let all = sums.into_slice().expect("rows are contiguous");
-            shards.iter().for_each(|shard| {
-                add(all, shard.row(self.table.first_row + row).to_slice().expect("rows are contiguous"))
-            });
-            if self.basis.is_none() {
-                scatter(self.parts.slopes.as_slice_mut().expect("it is contiguous"), &self.sums[row], all);
+            let sums = sums.into_slice().expect("rows are contiguous");
+            for shard in shards {
+                add(sums, shard.row(self.table.first_row + row).to_slice().expect("rows are contiguous"));
             }
         }
-        let basis = self.basis?;
-        let mut share_slopes = slopes.dot(&bases[basis].values.t()).as_standard_layout().into_owned();
-        share_slopes.zip_mut_with(&self.shares, |slope, &share| *slope *= f32::from(share > 0.0));
-        for (slopes, &row) in share_slopes.rows().into_iter().zip(&self.used) {
+        slopes
+    }
+
+    /// Passes the slopes of its rows back to their sums of parts, and to its basis if it has one.
+    pub fn backward(&self, row_slopes: Array2<f32>, bases: &[Parameter]) -> (Array2<f32>, Option<Array2<f32>>) {
+        let Some(basis) = self.basis else { return (row_slopes, None) };
+        let mut sum_slopes = row_slopes.dot(&bases[basis].values.t());
+        sum_slopes.zip_mut_with(&self.shares, |slope, &share| *slope *= f32::from(share > 0.0));
+        (sum_slopes, Some(self.shares.t().dot(&row_slopes)))
+    }
+
+    /// Gives each part the slopes of the sums that it is in.
+    pub fn share_out(&mut self, sum_slopes: &Array2<f32>) {
+        for (slopes, &row) in sum_slopes.as_standard_layout().rows().into_iter().zip(&self.used) {
             for &part in &self.sums[row] {
                 self.parts.add_slopes(part.into(), slopes.to_slice().expect("rows are contiguous"));
             }
         }
-        Some((basis, self.shares.t().dot(&slopes)))
     }
 
     /// What a weights file holds for it: embeddings, or rows rounded to `grain`.

@@ -1,10 +1,11 @@
-//! The inner loops of training, compiled for AVX2 as well.
+//! The inner loops of training, compiled for wider vectors as well.
 
-use super::parameter::MOMENTUM;
 use multiversion::multiversion;
 use ndarray::{s, Array1, Array2};
 
-/// Every width is a multiple of this, and this many sums stay in registers.
+/// The share of a running mean of slopes that each step keeps.
+pub const MOMENTUM: f32 = 0.9;
+/// Every width is a multiple of this.
 const TILE: usize = 32;
 
 /// A matrix whose tiles each fill two cache lines, and so need not be fetched from three.
@@ -17,7 +18,7 @@ pub fn aligned_zeros(rows: usize, columns: usize) -> Array2<f32> {
         .expect("it is contiguous")
 }
 
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 pub fn add(sums: &mut [f32], terms: &[f32]) {
     for (sum, term) in sums.iter_mut().zip(terms) {
         *sum += term;
@@ -25,35 +26,33 @@ pub fn add(sums: &mut [f32], terms: &[f32]) {
 }
 
 /// Sums the chosen `rows` of `matrix`, which is as wide as `sums`.
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 pub fn gather(sums: &mut [f32], matrix: &[f32], rows: &[u16]) {
-    let width = sums.len();
-    for (n, sums) in sums.chunks_exact_mut(TILE).enumerate() {
-        let mut tile = [0.0; TILE];
-        for &row in rows {
-            for (sum, term) in tile.iter_mut().zip(&matrix[usize::from(row) * width + n * TILE..][..TILE]) {
-                *sum += term;
-            }
+    sums.fill(0.0);
+    let (tiles, _) = sums.as_chunks_mut::<TILE>();
+    let (matrix, _) = matrix.as_chunks::<TILE>();
+    for &row in rows {
+        let terms = &matrix[usize::from(row) * tiles.len()..];
+        for (sums, terms) in tiles.iter_mut().zip(terms) {
+            *sums = std::array::from_fn(|n| sums[n] + terms[n]);
         }
-        sums.copy_from_slice(&tile);
     }
 }
 
 /// Adds `terms` to the chosen `rows` of `matrix`, which is as wide as they are.
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 pub fn scatter(matrix: &mut [f32], rows: &[u16], terms: &[f32]) {
-    let width = terms.len();
-    for (n, &tile) in terms.as_chunks::<TILE>().0.iter().enumerate() {
-        for &row in rows {
-            for (sum, term) in matrix[usize::from(row) * width + n * TILE..][..TILE].iter_mut().zip(tile) {
-                *sum += term;
-            }
+    let (tiles, _) = terms.as_chunks::<TILE>();
+    let (matrix, _) = matrix.as_chunks_mut::<TILE>();
+    for &row in rows {
+        for (sums, terms) in matrix[usize::from(row) * tiles.len()..].iter_mut().zip(tiles) {
+            *sums = std::array::from_fn(|n| sums[n] + terms[n]);
         }
     }
 }
 
 /// Moves one row along its momentum, and uses up its slopes.
-#[multiversion(targets("x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 pub fn adam(values: &mut [f32], means: &mut [f32], slopes: &mut [f32], keep: f32, rate: f32) {
     for ((value, mean), slope) in values.iter_mut().zip(means).zip(slopes) {
         // The small constant keeps an idle mean from becoming a slow denormal.

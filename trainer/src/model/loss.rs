@@ -5,12 +5,15 @@ use tumble::unstable::player::position::Position;
 
 /// The softmax over a group's costs has this temperature, as a share of the best cost.
 const TEMPERATURE: f32 = 0.05;
-/// The value of a move counts for half when its cost is this share above the best one's, by both target and network.
+/// The value of a move counts for half when its cost is this share above the best one's, by the network.
 const FAR: f32 = 0.25;
+/// A target counts as at most this many times its value too high, so that one surprise cannot wreck a step.
+const WORST_NEWS: f32 = 8.0;
 
 /// The position after one move, and the value that it should have.
 pub struct Sample {
     pub inputs: Inputs,
+    pub stage: u8,
     /// What the move itself lost.
     pub loss: f32,
     pub target: f32,
@@ -20,7 +23,7 @@ impl Sample {
     pub fn new(position: &Position, loss: f32, target: f32) -> Sample {
         let mut inputs = Inputs::new();
         inputs.read(position);
-        Sample { inputs, loss, target }
+        Sample { inputs, stage: position.stage, loss, target }
     }
 }
 
@@ -59,27 +62,37 @@ impl std::ops::AddAssign for Fit {
 
 impl Loss {
     /// Writes the loss's slope in the logarithm of each of a group's `values`.
+    ///
+    /// How much an error counts depends on the network's own costs alone. A weight that fell as the
+    /// target rose would hide bad news: values would settle below the mean, and the player would grow reckless.
     pub fn slopes(self, group: &[Sample], values: &[f32], slopes: &mut [f32]) -> Fit {
-        let cheapest =
-            |cost: &dyn Fn(usize) -> f32| (0..group.len()).min_by(|&a, &b| cost(a).total_cmp(&cost(b))).unwrap_or(0);
-        let (true_cost, own_cost) = (|n: usize| group[n].loss + group[n].target, |n: usize| group[n].loss + values[n]);
-        let (best, chosen) = (cheapest(&true_cost), cheapest(&own_cost));
-        let least = true_cost(best);
-        let odds = |cost: f32, least_cost: f32| ((least_cost - cost) / (TEMPERATURE * least)).max(-30.0).exp();
-        let (true_odds, own_odds) = (|n| odds(true_cost(n), least), |n| odds(own_cost(n), own_cost(chosen)));
-        let (true_total, own_total): (f32, f32) =
-            ((0..group.len()).map(true_odds).sum(), (0..group.len()).map(own_odds).sum());
-        // A weight that fell as the target rose would hide bad news, and the player would grow reckless.
-        let weight = (self.calm / (self.calm + own_cost(chosen))).sqrt();
+        let true_costs: Vec<_> = group.iter().map(|sample| sample.loss + sample.target).collect();
+        let own_costs: Vec<_> = group.iter().zip(values).map(|(sample, value)| sample.loss + value).collect();
+        let (best, chosen) = (cheapest(&true_costs), cheapest(&own_costs));
+        let (true_chances, own_chances) =
+            (softmax(&true_costs, true_costs[best]), softmax(&own_costs, own_costs[chosen]));
+        let least = own_costs[chosen];
+        let weight = (self.calm / (self.calm + least)).sqrt();
         for (n, (sample, &value)) in group.iter().zip(values).enumerate() {
-            let error = ((value - sample.target) / (value + self.skew * (sample.target - value))).clamp(-4.0, 4.0);
-            let behind = (true_cost(n) / least).min(own_cost(n) / own_cost(chosen)) - 1.0;
+            let error = ((value - sample.target) / (value + self.skew * (sample.target - value))).max(-WORST_NEWS);
+            let behind = own_costs[n] / least - 1.0;
             let relevance = 1.0 / (1.0 + (behind / FAR).powi(2));
             // The slope of the cross-entropy between the two softmaxes.
-            let misorder = (true_odds(n) / true_total - own_odds(n) / own_total) * (value / least).min(2.0);
+            let misorder = (true_chances[n] - own_chances[n]) * (value / least).min(2.0);
             slopes[n] = weight * (error * relevance + self.ranking * TEMPERATURE * misorder);
         }
         let error = (values[best] / group[best].target - 1.0).abs().min(1.0);
-        Fit { groups: 1.0, error, regret: (true_cost(chosen) / least - 1.0).min(1.0) }
+        Fit { groups: 1.0, error, regret: (true_costs[chosen] / true_costs[best] - 1.0).min(1.0) }
     }
+}
+
+/// The index of the least cost.
+pub fn cheapest(costs: &[f32]) -> usize {
+    (0..costs.len()).min_by(|&a, &b| costs[a].total_cmp(&costs[b])).unwrap_or(0)
+}
+
+fn softmax(costs: &[f32], least: f32) -> Vec<f32> {
+    let odds: Vec<_> = costs.iter().map(|cost| ((least - cost) / (TEMPERATURE * least)).max(-30.0).exp()).collect();
+    let total: f32 = odds.iter().sum();
+    odds.into_iter().map(|own| own / total).collect()
 }

@@ -9,6 +9,7 @@ mod rounding;
 mod start;
 #[cfg(test)]
 mod tests;
+mod whitening;
 
 use block::Block;
 use kernels::aligned_zeros;
@@ -20,6 +21,7 @@ use rayon::prelude::*;
 use std::collections::BTreeMap;
 use tumble::unstable::player::inputs::ROWS;
 use tumble::unstable::player::weights::Tensor;
+use whitening::Whitening;
 
 /// A batch is cut into this many shares whatever the number of cores, so that its sums are always the same.
 const SHARDS: usize = 2;
@@ -28,7 +30,7 @@ const GROUPS_AT_ONCE: usize = 24;
 
 /// The settings of one optimiser step.
 #[derive(Clone, Copy)]
-pub struct Pace {
+pub struct Rates {
     pub rate: f32,
     pub first_rate: f32,
     pub decay: f32,
@@ -43,6 +45,8 @@ pub struct Model {
     first: Array2<f32>,
     used: Vec<bool>,
     shards: Vec<Slopes>,
+    /// For each family of tables.
+    whitenings: Vec<Whitening>,
 }
 
 impl Model {
@@ -50,7 +54,9 @@ impl Model {
         let rows = || aligned_zeros(ROWS, 2 * dense[0].values.ncols());
         let shard = |_| Slopes { first: rows(), dense: dense.each_ref().map(|layer| layer.slopes.clone()) };
         let (first, shards) = (rows(), (0..SHARDS).map(shard).collect());
-        Model { blocks, bases, dense, steps: 0, first, used: vec![false; ROWS], shards }
+        let widths = [first.ncols()].into_iter().chain(bases.iter().map(|basis| basis.values.nrows()));
+        let whitenings = widths.map(Whitening::new).collect();
+        Model { blocks, bases, dense, steps: 0, first, used: vec![false; ROWS], shards, whitenings }
     }
 
     pub fn width(&self) -> usize {
@@ -74,7 +80,7 @@ impl Model {
     }
 
     /// One optimiser step. Returns the fit before it.
-    pub fn fit(&mut self, batch: &[&Group], loss: Loss, pace: Pace) -> Fit {
+    pub fn fit(&mut self, batch: &[&Group], loss: Loss, rates: Rates) -> Fit {
         let fit = self.differentiate(batch, |group, outputs, slopes| {
             let values: Vec<_> = outputs.iter().map(|output| output.clamp(-8.0, 13.0).exp2()).collect();
             loss.slopes(group, &values, slopes)
@@ -85,7 +91,7 @@ impl Model {
         let tables = self.blocks.len();
         let mut parameters: Vec<_> = self.parameters().enumerate().collect();
         parameters.par_iter_mut().with_max_len(1).for_each(|(n, parameter)| {
-            parameter.step(warm * if *n < tables { pace.first_rate } else { pace.rate }, pace.decay, steps);
+            parameter.step(warm * if *n < tables { rates.first_rate } else { rates.rate }, rates.decay, steps);
         });
         fit
     }
@@ -93,17 +99,10 @@ impl Model {
     /// Adds a batch's gradient to each parameter's slopes. `judge` writes the slopes of a group's outputs.
     fn differentiate(&mut self, batch: &[&Group], judge: impl Fn(&[Sample], &[f32], &mut [f32]) -> Fit + Sync) -> Fit {
         self.assemble(batch);
-        let Model { blocks, bases, dense, first, used, shards, .. } = self;
+        let Model { blocks, bases, dense, first, used, shards, whitenings, .. } = self;
         let share = batch.len().div_ceil(SHARDS);
         let learn = |(n, slopes): (usize, &mut Slopes)| {
-            slopes
-                .first
-                .rows_mut()
-                .into_iter()
-                .zip(&*used)
-                .filter(|(_, &used)| used)
-                .for_each(|(mut row, _)| row.fill(0.0));
-            slopes.dense.iter_mut().for_each(|layer| layer.fill(0.0));
+            slopes.clear(used);
             let mut fit = Fit::default();
             for groups in batch.chunks(share).nth(n).unwrap_or_default().chunks(GROUPS_AT_ONCE) {
                 let samples: Vec<_> = groups.iter().copied().flatten().collect();
@@ -120,12 +119,26 @@ impl Model {
         let fits: Vec<_> = shards.par_iter_mut().enumerate().map(learn).collect();
 
         let views: Vec<_> = shards.iter().map(|shard| shard.first.view()).collect();
-        let of_bases: Vec<_> =
-            blocks.par_iter_mut().with_max_len(1).filter_map(|block| block.backward(&views, bases)).collect();
-        of_bases.iter().for_each(|(basis, slopes)| bases[*basis].slopes += slopes);
+        let backward = |block: &Block| block.backward(block.row_slopes(&views), bases);
+        let (sum_slopes, basis_slopes): (Vec<_>, Vec<_>) = blocks.par_iter().with_max_len(1).map(backward).unzip();
+        blocks.par_iter_mut().zip(&sum_slopes).with_max_len(1).for_each(|(block, slopes)| {
+            block.share_out(&whitenings[block.family()].apply(slopes));
+        });
+        for ((block, sum_slopes), basis_slopes) in blocks.iter().zip(&sum_slopes).zip(basis_slopes) {
+            whitenings[block.family()].observe(sum_slopes);
+            if let (Some(basis), Some(slopes)) = (block.basis, basis_slopes) {
+                bases[basis].slopes += &slopes;
+            }
+        }
+        for whitening in whitenings {
+            whitening.step();
+        }
+
         let mut total = Fit::default();
         for (shard, fit) in shards.iter().zip(fits) {
-            dense.iter_mut().zip(&shard.dense).for_each(|(layer, slopes)| layer.slopes += slopes);
+            for (layer, slopes) in dense.iter_mut().zip(&shard.dense) {
+                layer.slopes += slopes;
+            }
             total += fit;
         }
         total
@@ -135,11 +148,11 @@ impl Model {
     fn assemble(&mut self, batch: &[&Group]) {
         let Model { blocks, bases, first, used, .. } = self;
         used.fill(false);
-        batch
-            .iter()
-            .copied()
-            .flatten()
-            .for_each(|sample| sample.inputs.rows().iter().for_each(|&row| used[usize::from(row)] = true));
+        for sample in batch.iter().copied().flatten() {
+            for &row in sample.inputs.rows() {
+                used[usize::from(row)] = true;
+            }
+        }
         let (mut rest, mut tasks) = (first.view_mut(), Vec::new());
         for block in blocks {
             let (rows, later) = rest.split_at(Axis(0), block.table.rows());

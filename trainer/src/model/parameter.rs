@@ -1,10 +1,9 @@
 //! One trainable matrix, with its gradient and its optimiser.
 
-use super::kernels::{adam, add};
+use super::kernels::{adam, add, MOMENTUM};
 use ndarray::{Array2, Zip};
 use tumble::unstable::player::weights::Tensor;
 
-pub const MOMENTUM: f32 = 0.9;
 const SQUARES: f32 = 0.998;
 
 /// How a matrix follows its gradient.

@@ -1,8 +1,9 @@
 //! The network in floating point: from the first layer's rows to values, and back again to slopes.
 
-use super::kernels::{gather, scatter};
+use super::kernels::{aligned_zeros, gather, scatter};
 use super::loss::Sample;
 use super::parameter::Parameter;
+use multiversion::multiversion;
 use ndarray::linalg::general_mat_mul;
 use ndarray::{s, Array1, Array2, Axis};
 use tumble::unstable::player::network::{FIRST_BITS, HIDDEN};
@@ -10,7 +11,7 @@ use tumble::unstable::player::vector::CLIP;
 
 const LIMIT: f32 = CLIP as f32 / (1 << FIRST_BITS) as f32;
 /// A sum that strays far past its clip would overflow the engine's sixteen bits, so it is pulled back this hard.
-pub const STRAYING: f32 = 1e-4;
+const STRAYING: f32 = 1e-4;
 
 /// The second layer, its biases, and the output.
 pub type Dense = [Parameter; 3];
@@ -19,6 +20,20 @@ pub type Dense = [Parameter; 3];
 pub struct Slopes {
     pub first: Array2<f32>,
     pub dense: [Array2<f32>; 3],
+}
+
+impl Slopes {
+    /// Zeroes the dense layers' slopes, and those of the `used` rows.
+    pub fn clear(&mut self, used: &[bool]) {
+        for (row, &used) in rows_of_mut(&mut self.first).zip(used) {
+            if used {
+                row.fill(0.0);
+            }
+        }
+        for layer in &mut self.dense {
+            layer.fill(0.0);
+        }
+    }
 }
 
 /// What the layers gave for some samples, a row each.
@@ -40,15 +55,34 @@ fn rows_of_mut(matrix: &mut Array2<f32>) -> std::slice::ChunksExactMut<'_, f32> 
     matrix.as_slice_mut().expect("it is contiguous").chunks_exact_mut(columns)
 }
 
+/// The first half of the sums gates the second.
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+fn gate(sums: &[f32], gated: &mut [f32]) {
+    let (gates, signals) = sums.split_at(gated.len());
+    for ((gated, gate), signal) in gated.iter_mut().zip(gates).zip(signals) {
+        *gated = gate.clamp(0.0, LIMIT) * signal.clamp(-LIMIT, LIMIT);
+    }
+}
+
+/// Replaces each sum by its slope.
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+fn gate_backward(sums: &mut [f32], gated_slopes: &[f32]) {
+    let stray = |sum: f32| STRAYING * (sum - sum.clamp(-1.5 * LIMIT, LIMIT));
+    let (gates, signals) = sums.split_at_mut(gated_slopes.len());
+    for ((gate, signal), slope) in gates.iter_mut().zip(signals).zip(gated_slopes) {
+        let (gate_slope, signal_slope) = (slope * signal.clamp(-LIMIT, LIMIT), slope * gate.clamp(0.0, LIMIT));
+        *gate = stray(*gate) + if (*gate > 0.0) & (*gate < LIMIT) { gate_slope } else { 0.0 };
+        *signal = stray(*signal) + if signal.abs() < LIMIT { signal_slope } else { 0.0 };
+    }
+}
+
 impl<'a> Pass<'a> {
     pub fn forward(samples: &'a [&'a Sample], first: &Array2<f32>, [second, biases, output]: &Dense) -> Pass<'a> {
         let (count, half) = (samples.len(), first.ncols() / 2);
-        let (mut sums, mut gated) = (Array2::zeros((count, 2 * half)), Array2::zeros((count, half)));
+        let (mut sums, mut gated) = (aligned_zeros(count, 2 * half), Array2::zeros((count, half)));
         for ((sums, gated), sample) in rows_of_mut(&mut sums).zip(rows_of_mut(&mut gated)).zip(samples) {
             gather(sums, first.as_slice().expect("it is contiguous"), sample.inputs.rows());
-            for ((gated, gate), signal) in gated.iter_mut().zip(&sums[..half]).zip(&sums[half..]) {
-                *gated = gate.clamp(0.0, LIMIT) * signal.clamp(-LIMIT, LIMIT);
-            }
+            gate(sums, gated);
         }
         let mut units = Array2::zeros((count, HIDDEN)) + &biases.values;
         general_mat_mul(1.0, &gated, &second.values.t(), 1.0, &mut units);
@@ -72,15 +106,8 @@ impl<'a> Pass<'a> {
         *bias_slopes += &self.units.sum_axis(Axis(0));
         general_mat_mul(1.0, &self.units.t(), &self.gated, 1.0, second_slopes);
         general_mat_mul(1.0, &self.units, &second.values, 0.0, &mut self.gated);
-        let stray = |sum: f32| STRAYING * (sum - sum.clamp(-1.5 * LIMIT, LIMIT));
-        // So is each sum.
         for ((sums, gated_slopes), sample) in rows_of_mut(&mut self.sums).zip(rows_of(&self.gated)).zip(self.samples) {
-            let (gates, signals) = sums.split_at_mut(gated_slopes.len());
-            for ((gate, signal), slope) in gates.iter_mut().zip(signals).zip(gated_slopes) {
-                let (gate_slope, signal_slope) = (slope * signal.clamp(-LIMIT, LIMIT), slope * gate.clamp(0.0, LIMIT));
-                *gate = stray(*gate) + if (*gate > 0.0) & (*gate < LIMIT) { gate_slope } else { 0.0 };
-                *signal = stray(*signal) + if signal.abs() < LIMIT { signal_slope } else { 0.0 };
-            }
+            gate_backward(sums, gated_slopes);
             scatter(slopes.first.as_slice_mut().expect("it is contiguous"), sample.inputs.rows(), sums);
         }
     }

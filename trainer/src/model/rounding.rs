@@ -43,14 +43,26 @@ impl Model {
         let (mut fine, mut coarse) = (1e-5f32, 1e3f32);
         for _ in 0..16 {
             let middle = (fine * coarse).sqrt();
-            self.parameters().for_each(|parameter| parameter.choose_grains(middle));
-            *if fits(self) { &mut coarse } else { &mut fine } = middle;
+            self.set_grains(middle);
+            if fits(self) {
+                coarse = middle;
+            } else {
+                fine = middle;
+            }
         }
-        self.parameters().for_each(|parameter| parameter.choose_grains(coarse));
+        self.set_grains(coarse);
+    }
+
+    fn set_grains(&mut self, coarseness: f32) {
+        for parameter in self.parameters() {
+            parameter.choose_grains(coarseness);
+        }
     }
 
     /// Rounds this `share` of the numbers for good. A larger share includes a smaller one.
     pub fn round(&mut self, share: f32) {
-        self.parameters().for_each(|parameter| parameter.round(share));
+        for parameter in self.parameters() {
+            parameter.round(share);
+        }
     }
 }

@@ -103,7 +103,9 @@ impl Model {
         };
         let blocks = TABLE_NAMES.into_iter().zip(TABLES).zip(weights.sources()).map(block).collect();
         let mut dense = dense(width, &mut Random::new(0));
-        dense.iter_mut().for_each(|layer| layer.values = real(&tensors[&layer.name], LATER_BITS));
+        for layer in &mut dense {
+            layer.values = real(&tensors[&layer.name], LATER_BITS);
+        }
         Model::new(blocks, bases, dense)
     }
 }

@@ -1,14 +1,13 @@
-//! The gradient against finite differences, and the trainer's network against the engine's.
+//! The gradient against finite differences, fitted values against their targets' means, and the trainer's network against the engine's.
 
 use super::loss::{Fit, Group, Loss, Sample};
 use super::pass::Pass;
-use super::Model;
+use super::{Model, Rates};
 use crate::policy::PolicyFit;
 use crate::recipe::Recipe;
 use crate::run::{Learning, Run};
 use tumble::tetris::{Builtin, Deal, Game};
 use tumble::unstable::player::position::Position;
-use tumble::unstable::player::search::Evaluation;
 use tumble::unstable::Random;
 
 /// A game in which every fourth piece is thrown into the corner, which makes holes.
@@ -43,7 +42,9 @@ fn the_gradient_agrees_with_finite_differences() {
     let mut random = Random::new(2);
     for mut model in models() {
         model.differentiate(&[&group], |group, _, slopes| {
-            slopes.iter_mut().zip(group).for_each(|(slope, sample)| *slope = sample.target);
+            for (slope, sample) in slopes.iter_mut().zip(group) {
+                *slope = sample.target;
+            }
             Fit::default()
         });
         for n in 0..model.parameters().count() {
@@ -92,12 +93,43 @@ fn the_ranking_term_is_the_slope_of_a_cross_entropy() {
     }
 }
 
+/// The values of two rivals, fitted by the default recipe's loss to targets that are one of `targets` at random.
+fn fitted(targets: &[[f32; 2]], ranking: f32) -> Vec<f32> {
+    let (positions, Recipe { calm, skew, .. }) = (positions(), Recipe::default());
+    let rivals = |targets: &[f32; 2]| -> Group {
+        [&positions[3], &positions[20]]
+            .into_iter()
+            .zip(targets)
+            .map(|(at, &target)| Sample::new(at, 0.0, target))
+            .collect()
+    };
+    let groups: Vec<_> = targets.iter().map(rivals).collect();
+    let mut model = Model::stored(32, &mut Random::new(1));
+    for left in (0..300).rev() {
+        let rate = 0.01 * left as f32 / 300.0;
+        model.fit(&Vec::from_iter(&groups), Loss { calm, skew, ranking }, Rates { rate, first_rate: rate, decay: 0.0 });
+    }
+    outputs(&mut model, &groups[0]).into_iter().map(f32::exp2).collect()
+}
+
+/// A value below the mean would make a player reckless: danger is rare bad news.
+#[test]
+fn a_value_settles_at_the_mean_of_noisy_targets() {
+    let is_near = |values: &[f32], means: [f32; 2]| values.iter().zip(means).all(|(a, b)| (a / b - 1.0).abs() < 0.03);
+    // Bad news for both rivals, one time in four.
+    let values = fitted(&[[3.0, 3.3], [3.0, 3.3], [3.0, 3.3], [15.0, 16.5]], Recipe::default().ranking);
+    assert!(is_near(&values, [6.0, 6.6]), "{values:?}");
+    // For one alone, which is otherwise as good as the best.
+    let values = fitted(&[[3.0, 3.0], [3.0, 3.0], [3.0, 3.0], [3.0, 9.0]], 0.0);
+    assert!(is_near(&values, [3.0, 4.5]), "{values:?}");
+}
+
 #[test]
 fn the_engine_gives_a_models_values() {
     let group: Group = positions().iter().map(|position| Sample::new(position, 0.0, 1.0)).collect();
     for mut model in models() {
         let outputs = outputs(&mut model, &group);
-        let learning = Learning { model, policy: PolicyFit::new(), drift: 0.0 };
+        let learning = Learning { model, policy: PolicyFit::new(), drifts: Default::default() };
         let weights = Run::new(Recipe { grain: 1, ..Recipe::default() }, learning, None, 0).weights();
         let (network, again) = (weights.network(), self::outputs(&mut Model::of(&weights), &group));
         for ((position, output), again) in positions().iter().zip(outputs).zip(again) {
