@@ -47,11 +47,11 @@ pub mod tetris {
     pub use crate::player::advice::{Adviser, RankedMove};
     pub use crate::player::roster::Builtin;
     pub use crate::player::weights::BadWeights;
-    pub use crate::problems::tetris::board::{Board, Landing, COLUMNS, USABLE_ROWS};
+    pub use crate::problems::tetris::board::{Board, Landing, USABLE_ROWS};
     pub use crate::problems::tetris::game::Player;
     pub use crate::problems::tetris::game::{Game, GameOver, CEILING, ROUNDS, TIGHT_CEILING};
     pub use crate::problems::tetris::picture::BadBoard;
-    pub use crate::problems::tetris::piece::{IllegalMove, Piece, Placement};
+    pub use crate::problems::tetris::piece::{IllegalMove, Piece, Placement, COLUMNS};
 }
 
 /// Biased Dice: dice that roll only toward their 4, 5 or 6.

@@ -1,7 +1,7 @@
 //! `package`, for all three problems.
 
+use super::exit::Exit;
 use super::files::{note, print};
-use super::Exit;
 use crate::export::package::{Format, Grading, Package, Target, USUAL_PASS_MARK};
 use crate::problems::tetris::game::CEILING;
 use crate::referee::interrupt;

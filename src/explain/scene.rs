@@ -83,7 +83,9 @@ impl Scene {
         for Polygon { points, fill, outline } in &self.polygons {
             let mut path = PathBuilder::new();
             path.move_to(points[0].0, points[0].1);
-            points[1..].iter().for_each(|&(x, y)| path.line_to(x, y));
+            for &(x, y) in &points[1..] {
+                path.line_to(x, y);
+            }
             path.close();
             let path = path.finish().context("a shape is empty")?;
             pixels.fill_path(&path, &paint(*fill), FillRule::Winding, transform, None);

@@ -6,7 +6,7 @@ use super::Problem;
 pub const LEARNER: &str = include_str!("../../examples/bots/learner.cpp");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Language {
+pub enum ExampleLanguage {
     #[value(alias = "py", alias = "python3")]
     Python,
     #[value(alias = "c++")]
@@ -15,26 +15,26 @@ pub enum Language {
     Rust,
 }
 
-impl Language {
-    pub const ALL: [Language; 3] = [Language::Python, Language::Cpp, Language::Rust];
+impl ExampleLanguage {
+    pub const ALL: [ExampleLanguage; 3] = [ExampleLanguage::Python, ExampleLanguage::Cpp, ExampleLanguage::Rust];
 
     pub fn extension(self) -> &'static str {
         match self {
-            Language::Python => "py",
-            Language::Cpp => "cpp",
-            Language::Rust => "rs",
+            ExampleLanguage::Python => "py",
+            ExampleLanguage::Cpp => "cpp",
+            ExampleLanguage::Rust => "rs",
         }
     }
 }
 
 /// A solution, or for Tetris a starter bot.
-pub fn example(problem: Problem, language: Language) -> &'static str {
+pub fn example(problem: Problem, language: ExampleLanguage) -> &'static str {
     macro_rules! source {
         ($stem:literal) => {
             match language {
-                Language::Python => include_str!(concat!("../../", $stem, ".py")),
-                Language::Cpp => include_str!(concat!("../../", $stem, ".cpp")),
-                Language::Rust => include_str!(concat!("../../", $stem, ".rs")),
+                ExampleLanguage::Python => include_str!(concat!("../../", $stem, ".py")),
+                ExampleLanguage::Cpp => include_str!(concat!("../../", $stem, ".cpp")),
+                ExampleLanguage::Rust => include_str!(concat!("../../", $stem, ".rs")),
             }
         };
     }

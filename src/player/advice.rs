@@ -6,9 +6,9 @@ use super::luck::PLAIN_COST;
 use super::position::{Position, ROW_WORTH};
 use super::roster::Builtin;
 use super::weights::BadWeights;
-use crate::problems::tetris::board::{Board, COLUMNS};
+use crate::problems::tetris::board::Board;
 use crate::problems::tetris::game::{Game, Player, BONUS_POINTS, ROUNDS};
-use crate::problems::tetris::piece::{Piece, Placement};
+use crate::problems::tetris::piece::{Piece, Placement, COLUMNS};
 use std::fmt;
 
 /// The one player behind reviews, rankings and takeovers, so that they agree. It is the quick one,

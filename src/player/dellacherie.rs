@@ -1,9 +1,9 @@
 //! Pierre Dellacherie's player: one ply and six weighted features. It plays to survive, not to score.
 
 use super::policy::Surface;
-use crate::problems::tetris::board::{Board, COLUMNS, USABLE_ROWS};
+use crate::problems::tetris::board::{Board, USABLE_ROWS};
 use crate::problems::tetris::game::{Game, Player};
-use crate::problems::tetris::piece::{Piece, Placement};
+use crate::problems::tetris::piece::{Piece, Placement, COLUMNS};
 
 const WALL: u32 = (1 << (USABLE_ROWS + 4)) - 1;
 

@@ -5,8 +5,8 @@
 
 use super::position::{Position, STAGES};
 use super::table::Table;
-use crate::problems::tetris::board::{Board, COLUMNS, USABLE_ROWS};
-use crate::problems::tetris::piece::{Piece, SHAPES};
+use crate::problems::tetris::board::{Board, USABLE_ROWS};
+use crate::problems::tetris::piece::{Piece, COLUMNS, SHAPES};
 
 const HEIGHTS: usize = USABLE_ROWS + 1;
 

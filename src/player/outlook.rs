@@ -1,7 +1,8 @@
 //! The ways in which a real game differs from the endless, uniform one that the network knows.
 
 use super::position::ROW_WORTH;
-use crate::problems::tetris::board::{Board, COLUMNS};
+use crate::problems::tetris::board::Board;
+use crate::problems::tetris::piece::COLUMNS;
 
 /// From this many rounds before the end, the stack is cashed in.
 const ENDGAME: u32 = 63;

@@ -1,7 +1,7 @@
 //! Writes the text that `packed.rs` reads.
 
 use super::packed::{Odds, CERTAIN, CLASS, COUNT, GRAIN, LEAST_STATE, QUESTIONS, RADIX, SHIFT, ZERO};
-use super::weights::{grain, Source, Tensor, Weights, HEAD};
+use super::weights::{grain, RowOrigin, Tensor, Weights, HEAD};
 
 /// A long row, such as the policy, is cut into rows of this many, so that each finds its own class.
 const LONGEST_ROW: usize = 192;
@@ -67,7 +67,7 @@ pub fn pack(weights: &Weights) -> Option<String> {
     let (mut all_embeddings, mut bases, mut places) = (Vec::new(), Vec::new(), Vec::new());
     let sources = weights.sources();
     for source in &sources {
-        let &Source::Generated { embeddings, basis } = source else { return None };
+        let &RowOrigin::Generated { embeddings, basis } = source else { return None };
         if !bases.contains(&basis) {
             bases.push(basis);
         }

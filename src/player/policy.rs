@@ -5,8 +5,8 @@
 
 use super::inputs::Well;
 use super::table::Table;
-use crate::problems::tetris::board::{Board, COLUMNS};
-use crate::problems::tetris::piece::{Piece, Placement};
+use crate::problems::tetris::board::Board;
+use crate::problems::tetris::piece::{Piece, Placement, COLUMNS};
 
 /// A factor of e in a policy score.
 pub const NAT: i32 = 4;

@@ -86,11 +86,6 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Puts the savings back to those of a new search.
-    pub fn refill(&mut self) {
-        self.savings = self.budget.allowance * SAVED_ROUNDS;
-    }
-
     /// The best move found. Each pass looks deeper, at only the moves that might still be best.
     pub fn best(&mut self, position: &Position, piece: Piece, outlook: Outlook) -> Placement {
         let raised = outlook.pretended_rows(position.board.height());

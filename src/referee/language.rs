@@ -19,8 +19,8 @@ pub struct Language {
     pub build: Option<Template>,
     pub run: Template,
     pub sample: Option<String>,
-    pub main: Option<Pattern>,
-    pub imports: Option<Pattern>,
+    pub main: Option<Expression>,
+    pub imports: Option<Expression>,
     link: Option<bool>,
     pub file: Option<String>,
     pub masks: Option<BTreeMap<String, String>>,
@@ -33,13 +33,13 @@ pub struct Language {
 
 #[derive(Clone, Deserialize)]
 #[serde(try_from = "String")]
-pub struct Pattern(pub Regex);
+pub struct Expression(pub Regex);
 
-impl TryFrom<String> for Pattern {
+impl TryFrom<String> for Expression {
     type Error = regex_lite::Error;
 
-    fn try_from(text: String) -> Result<Pattern, Self::Error> {
-        Regex::new(&text).map(Pattern)
+    fn try_from(text: String) -> Result<Expression, Self::Error> {
+        Regex::new(&text).map(Expression)
     }
 }
 

@@ -23,6 +23,11 @@ impl Interval {
         Interval { low: lowest(hits), high: 1.0 - lowest(tries - hits) }
     }
 
+    /// With neither end further from 0 than `most`.
+    pub fn within(self, most: f64) -> Interval {
+        Interval { low: self.low.clamp(-most, most), high: self.high.clamp(-most, most) }
+    }
+
     pub fn show(self, number: impl Fn(f64) -> String) -> String {
         format!("{} to {}", number(self.low), number(self.high))
     }

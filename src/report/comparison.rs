@@ -37,10 +37,16 @@ struct Duel {
     leads: Vec<f64>,
     sample: Observations,
     risk: f64,
+    /// No lead can be greater in the long run.
+    widest: f64,
     pace: Option<Estimate>,
 }
 
 impl Duel {
+    fn interval(&self) -> Interval {
+        self.sample.interval(self.risk).within(self.widest)
+    }
+
     fn is_won(&self) -> bool {
         self.sample.above(0.0).is_won(self.risk / 2.0)
     }
@@ -86,9 +92,10 @@ impl<'a> Comparison<'a> {
         let leads: Vec<_> = games().map(|(a, b)| f64::from(a.score) - f64::from(b.score)).collect();
         let most = self.shared[a].possible_scores().high.max(self.shared[b].possible_scores().high);
         let sample = Observations::new(leads.iter().map(|&lead| lead as i64), Interval { low: -most, high: most });
+        let widest = self.shared[a].highest_mean().max(self.shared[b].highest_mean());
         let (a, b): (Vec<_>, Vec<_>) =
             games().filter_map(|(a, b)| a.points_and_rounds().zip(b.points_and_rounds())).unzip();
-        Duel { leads, sample, risk: pair_risk(self.runs.len()), pace: Estimate::of_ratios(&a, &b) }
+        Duel { leads, sample, risk: pair_risk(self.runs.len()), widest, pace: Estimate::of_ratios(&a, &b) }
     }
 
     /// Its bot, and its file too if another run has the same bot.
@@ -115,7 +122,7 @@ impl<'a> Comparison<'a> {
                 "winner": winner.map(bot),
                 "winning_run": winner,
                 "difference": Estimate::of(&duel.leads).mean,
-                "interval": duel.sample.interval(duel.risk),
+                "interval": duel.interval(),
                 "pace_difference": duel.pace.map(|pace| pace.mean),
                 "pace_interval": duel.pace.and_then(|pace| pace.interval(PACE_GAPS)),
                 "wins": wins,
@@ -148,7 +155,7 @@ impl<'a> Comparison<'a> {
                     + &score.standard_error().map(|error| format!(" ± {error:.1}")).unwrap_or_default()
             });
             let pace = games.pace().map(|pace| {
-                let range = pace.interval(PACES).map(|range| format!(" ({})", range.show(|end| figure(end, 3))));
+                let range = games.pace_interval().map(|range| format!(" ({})", range.show(|end| figure(end, 3))));
                 figure(pace.mean, 3) + &range.unwrap_or_default()
             });
             let beaten = (1..).zip(order).filter(|&(_, &other)| self.duel(run, other).is_won());
@@ -170,7 +177,7 @@ impl<'a> Comparison<'a> {
     /// What can be said of the leader and its nearest rival.
     fn conclusion(&self, [a, b]: [usize; 2], duel: &Duel) -> String {
         let (games, lead) = (duel.leads.len(), Estimate::of(&duel.leads).mean);
-        let Interval { low, high } = duel.sample.interval(duel.risk);
+        let Interval { low, high } = duel.interval();
         let names = [a, b].map(|run| self.name(run));
         let [leader, rival] = &names;
         if duel.is_won() {
@@ -231,7 +238,7 @@ impl fmt::Display for Comparison<'_> {
         };
         let [wins, losses, ties] = duel.tally();
         let lines = [
-            Some(line("score", Estimate::of(&duel.leads).mean, Some(duel.sample.interval(duel.risk)), 1)),
+            Some(line("score", Estimate::of(&duel.leads).mean, Some(duel.interval()), 1)),
             duel.pace.map(|pace| line("pace", pace.mean, pace.interval(PACE_GAPS), 4)),
             Some(vec!["games".into(), format!("wins {wins}, loses {losses} and ties {ties}")]),
         ];

@@ -1,5 +1,6 @@
 //! One bot's games, in figures and in a few lines.
 
+use crate::player::advice::worth_of_rounds;
 use crate::problems::tetris::game::{ROUNDS, TIGHT_CEILING};
 use crate::referee::statistics::betting::Observations;
 use crate::referee::statistics::{Estimate, Interval, RISK};
@@ -30,7 +31,18 @@ impl Scores<'_> {
 
     /// It allows for top-outs that are too rare to have been seen.
     pub fn score_interval(&self) -> Interval {
-        Observations::new(self.0.iter().map(|game| game.score.into()), self.possible_scores()).interval(RISK)
+        let scores = Observations::new(self.0.iter().map(|game| game.score.into()), self.possible_scores());
+        scores.interval(RISK).within(self.highest_mean())
+    }
+
+    /// What no bot can average in the long run. A few lucky games can, and a list of pieces has no such bound.
+    pub fn highest_mean(&self) -> f64 {
+        let ceiling = match (self.0[0].deal, self.0[0].piece_count) {
+            (Origin::File, _) => self.possible_scores().high,
+            (_, ROUNDS) => TIGHT_CEILING.into(),
+            (_, rounds) => worth_of_rounds(rounds),
+        };
+        ceiling.max(self.score().mean)
     }
 
     pub fn without_luck(&self) -> Option<Estimate> {
@@ -41,6 +53,12 @@ impl Scores<'_> {
     /// Points a round, in the games that did not fail.
     pub fn pace(&self) -> Option<Estimate> {
         Estimate::of_ratio(&Vec::from_iter(self.0.iter().filter_map(|game| game.points_and_rounds())))
+    }
+
+    pub fn pace_interval(&self) -> Option<Interval> {
+        let pace = self.pace()?;
+        let highest = if self.0[0].deal == Origin::File { PACES.high } else { worth_of_rounds(1) };
+        Some(pace.interval(PACES)?.within(highest.max(pace.mean)))
     }
 
     pub fn top_outs(&self) -> usize {
@@ -90,7 +108,7 @@ impl Scores<'_> {
             "mean_without_luck": luckless.map(|score| score.mean),
             "standard_error_without_luck": luckless.and_then(Estimate::standard_error),
             "pace": self.pace().map(|pace| pace.mean),
-            "pace_interval": self.pace().and_then(|pace| pace.interval(PACES)),
+            "pace_interval": self.pace_interval(),
             "top_outs": self.top_outs(),
             "top_out_interval": Interval::of_share(self.top_outs(), self.0.len()),
         })
@@ -121,7 +139,7 @@ impl fmt::Display for Scores<'_> {
         }
         if let Some(pace) = self.pace() {
             let interval =
-                pace.interval(PACES).map(|paces| format!("95% interval {}", paces.show(|end| figure(end, 4))));
+                self.pace_interval().map(|paces| format!("95% interval {}", paces.show(|end| figure(end, 4))));
             row("pace", noted(format!("{} points a round", figure(pace.mean, 4)), interval));
         }
         row("top-outs", format!("{} (95% interval {} of games)", self.top_outs(), self.top_out_range()));

@@ -85,10 +85,10 @@ fn intervals_stay_within_what_is_possible() {
     let report = compare_json(&[results("a", 0, &[6_800, 40]), results("b", 0, &[10, 6_700])]);
     let (run, pair) = (&report["runs"][0], &report["pairs"][0]);
     for (interval, low, high) in [
-        (&run["interval"], 0.0, 1e4),
-        (&run["pace_interval"], 0.0, 1.0),
+        (&run["interval"], 0.0, 7_066.0),
+        (&run["pace_interval"], 0.0, 0.715),
         (&run["top_out_interval"], 0.0, 1.0),
-        (&pair["interval"], -1e4, 1e4),
+        (&pair["interval"], -7_066.0, 7_066.0),
         (&pair["pace_interval"], -1.0, 1.0),
     ] {
         assert!(low <= interval["low"].as_f64().unwrap() && interval["high"].as_f64().unwrap() <= high, "{interval}");

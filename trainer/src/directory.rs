@@ -5,7 +5,7 @@ use crate::model::Model;
 use crate::objective::Objective;
 use crate::policy::PolicyFit;
 use crate::recipe::{Flags, Recipe};
-use crate::run::{Learning, Run, Teacher};
+use crate::run::{Learning, Teacher, Training};
 use anyhow::{ensure, Context, Result};
 use atomic_write_file::AtomicWriteFile;
 use std::fs;
@@ -25,7 +25,7 @@ pub struct Directory {
 
 impl Directory {
     /// The run in `path`, resumed if it has a checkpoint.
-    pub fn open(path: PathBuf, flags: &Flags) -> Result<(Directory, Run)> {
+    pub fn open(path: PathBuf, flags: &Flags) -> Result<(Directory, Training)> {
         let mut directory = Directory { path, written: Vec::new() };
         let (checkpoint, weights) = (directory.path.join(CHECKPOINT), directory.path.join(WEIGHTS));
         let run = if checkpoint.exists() {
@@ -36,7 +36,7 @@ impl Directory {
                 "{} holds a run with other settings ({others}); give no flags to resume it, or name another directory",
                 directory.path.display()
             );
-            let mut run = Run::new(own.recipe, own.learning, own.teacher.map(Teacher::new), own.positions);
+            let mut run = Training::new(own.recipe, own.learning, own.teacher.map(Teacher::new), own.positions);
             // Format 1 did not keep its teacher.
             if let Some(path) = run.recipe.teacher.as_ref().filter(|_| run.teacher.is_none() && run.warmth() < 1.0) {
                 run.teacher = Some(Teacher::new(load_weights(path)?));
@@ -52,7 +52,7 @@ impl Directory {
     }
 
     /// The checkpoint goes first and names both the old weights and the new, so a crash between the two does no harm.
-    pub fn save(&mut self, run: &mut Run) -> Result<()> {
+    pub fn save(&mut self, run: &mut Training) -> Result<()> {
         let (weights, old) = (run.weights().encode(), self.own_weights());
         self.written = old.iter().flatten().copied().chain([checksum(&weights)]).collect();
         write(&self.path.join(CHECKPOINT), &checkpoint::encode(run, &weights, &self.written)?)?;
@@ -71,7 +71,7 @@ impl Directory {
 }
 
 /// Format 1 kept no checksums, so there a weights file is the run's own if it holds the run's network.
-fn checksum_if_own(path: &Path, run: &Run) -> Option<u64> {
+fn checksum_if_own(path: &Path, run: &Training) -> Option<u64> {
     let file = fs::read(path).ok()?;
     let (found, own) = (Weights::decode(&file).ok()?, run.weights());
     ["second", "output", "policy"]
@@ -81,7 +81,7 @@ fn checksum_if_own(path: &Path, run: &Run) -> Option<u64> {
 }
 
 /// A new run. What the flags leave open comes from the network that it starts from, or else from its teacher.
-fn start(flags: &Flags) -> Result<Run> {
+fn start(flags: &Flags) -> Result<Training> {
     let asked = flags.over(&Recipe::default())?;
     let teacher = asked.teacher.as_deref().map(load_weights).transpose()?;
     let source = asked.from.as_deref().map(load_source).transpose()?;
@@ -111,7 +111,7 @@ fn start(flags: &Flags) -> Result<Run> {
     if let Some(Learning { policy, drifts, .. }) = teacher.as_ref().map(Learning::of) {
         (learning.policy, learning.drifts) = (policy, drifts);
     }
-    Ok(Run::new(recipe, learning, teacher.map(Teacher::new), 0))
+    Ok(Training::new(recipe, learning, teacher.map(Teacher::new), 0))
 }
 
 /// What a run or a weights file has learned, and what it was trained for.

@@ -3,7 +3,7 @@
 use crate::chance::draw;
 use crate::model::loss::{cheapest, Group, Sample};
 use crate::objective::Objective;
-use crate::policy::Ranking;
+use crate::policy::Lesson;
 use crate::recipe::Recipe;
 use tumble::tetris::{Piece, Placement};
 use tumble::unstable::player::outlook::Outlook;
@@ -28,11 +28,11 @@ pub struct Bout {
     /// danger too rarely to learn it, and this leads along the very lines that the risk comes from.
     malice: f32,
     /// For the policy, since the trainer last took them.
-    pub rankings: Vec<Ranking>,
+    pub lessons: Vec<Lesson>,
 }
 
 /// One round of self-play.
-struct Round {
+struct Decision {
     /// Empty if every move topped out.
     group: Group,
     /// The dealt piece's best cost by the network, and the rival that was best a ply deeper.
@@ -48,7 +48,7 @@ struct Round {
 impl Bout {
     /// It stays in one `stage` for ever.
     pub fn new(random: Random, malice: f32, stage: u8) -> Bout {
-        Bout { position: Position { stage, ..Position::default() }, random, malice, rankings: Vec::new() }
+        Bout { position: Position { stage, ..Position::default() }, random, malice, lessons: Vec::new() }
     }
 
     /// At least `samples` samples whose targets are the network's own values a ply deeper, corrected
@@ -67,7 +67,7 @@ impl Bout {
             rounds.push(round);
         }
         let mut next_error = 0.0;
-        for Round { group, expected, best, played, weight, goes_on } in rounds.iter_mut().rev() {
+        for Decision { group, expected, best, played, weight, goes_on } in rounds.iter_mut().rev() {
             let Some(own) = group.get(*played).map(|sample| sample.target) else {
                 next_error = 0.0;
                 continue;
@@ -84,11 +84,11 @@ impl Bout {
 
     /// A target is a mean over all seven pieces, so it has no sampling noise. The move is chosen by
     /// the targets, so the games are those of a player that searches.
-    fn round(&mut self, search: &mut Search, recipe: &Recipe, objective: Objective) -> Round {
+    fn round(&mut self, search: &mut Search, recipe: &Recipe, objective: Objective) -> Decision {
         let (position, outlook) = (self.position, Outlook::endless());
         // Now and then every move is weighed, or the policy would never learn what it misses.
         if let Some(&piece) = Piece::ALL.get(self.random.below(7 * 8)) {
-            self.rankings.push(Ranking::new(&position, &search.choices(&position, piece, outlook, f32::MAX)));
+            self.lessons.push(Lesson::new(&position, &search.choices(&position, piece, outlook, f32::MAX)));
         }
         let (expansion, top_out) = (search.expand(&position, outlook), search.network.top_out(&position));
         let costs = expansion.map(|moves| moves[0].cost.min(top_out));
@@ -108,7 +108,7 @@ impl Bout {
         let best = cheapest(&deeper);
         let played = self.stray(&deeper, recipe.temperature);
         let goes_on = self.play(placements.get(played).copied());
-        Round { group, expected, best, played, weight: (1.0 / (7.0 * chance)).min(1.25), goes_on }
+        Decision { group, expected, best, played, weight: (1.0 / (7.0 * chance)).min(1.25), goes_on }
     }
 
     /// At least `samples` samples whose targets are the teacher's values. A `student` makes the

@@ -11,21 +11,21 @@ const FRESH: f32 = 0.1;
 const SETTLED: f32 = 30.0;
 
 /// Every placement of one piece on one board, judged by the value network.
-pub struct Ranking {
+pub struct Lesson {
     moves: Vec<MoveRows>,
     best: usize,
     /// What the second-best move would lose.
     lead: f32,
 }
 
-impl Ranking {
+impl Lesson {
     /// `choices` holds all of a piece's placements, in their usual order.
-    pub fn new(position: &Position, choices: &[Choice]) -> Ranking {
+    pub fn new(position: &Position, choices: &[Choice]) -> Lesson {
         let mut moves = Vec::with_capacity(choices.len());
         Surface::of(&position.board).describe(choices[0].placement.piece(), |_, rows| moves.push(rows));
         let mut order: Vec<_> = (0..choices.len()).collect();
         order.sort_by(|&a, &b| choices[a].cost.total_cmp(&choices[b].cost));
-        Ranking { moves, best: order[0], lead: choices[order[1]].cost - choices[order[0]].cost }
+        Lesson { moves, best: order[0], lead: choices[order[1]].cost - choices[order[0]].cost }
     }
 }
 
@@ -49,13 +49,13 @@ impl PolicyFit {
     }
 
     /// Weighting by the lead makes a score mean regret avoided, not just a chance of being best.
-    pub fn learn(&mut self, ranking: &Ranking) {
+    pub fn learn(&mut self, lesson: &Lesson) {
         let (weights, _) = self.0.as_slice_mut().expect("it is contiguous").as_chunks_mut::<2>();
         let score = |rows: &MoveRows| rows.iter().map(|&row| weights[usize::from(row)][0]).sum::<f32>();
-        let odds: Vec<_> = ranking.moves.iter().map(|rows| score(rows).clamp(-40.0, 40.0).exp()).collect();
+        let odds: Vec<_> = lesson.moves.iter().map(|rows| score(rows).clamp(-40.0, 40.0).exp()).collect();
         let total: f32 = odds.iter().sum();
-        for (index, (rows, odds)) in ranking.moves.iter().zip(odds).enumerate() {
-            let slope = (odds / total - f32::from(index == ranking.best)) * (0.02 + ranking.lead.min(0.5));
+        for (index, (rows, odds)) in lesson.moves.iter().zip(odds).enumerate() {
+            let slope = (odds / total - f32::from(index == lesson.best)) * (0.02 + lesson.lead.min(0.5));
             if slope.abs() < 1e-4 {
                 continue;
             }

@@ -58,7 +58,7 @@ impl Teacher {
     }
 }
 
-pub struct Run {
+pub struct Training {
     pub recipe: Recipe,
     pub learning: Learning,
     /// Until the warm-up ends.
@@ -71,14 +71,14 @@ pub struct Run {
     random: Random,
 }
 
-impl Run {
+impl Training {
     /// A run whose games and schedule stand at `positions`.
-    pub fn new(recipe: Recipe, learning: Learning, teacher: Option<Teacher>, positions: u64) -> Run {
+    pub fn new(recipe: Recipe, learning: Learning, teacher: Option<Teacher>, positions: u64) -> Training {
         // Stream 0 deals the games that are scored, so training never sees them.
         let stream = |n: usize| Random::stream(recipe.seed, (positions << 16) + 2 + n as u64);
         let bout = |n| Bout::new(stream(n), recipe.malice * (n % 4) as f32 / 3.0, STAGE_OF_EIGHTH[n / 4 % 8]);
         let (bouts, random) = ((0..BOUTS).map(bout).collect(), stream(BOUTS));
-        Run { recipe, learning, teacher, positions, fit: Fit::default(), bouts, recent: VecDeque::new(), random }
+        Training { recipe, learning, teacher, positions, fit: Fit::default(), bouts, recent: VecDeque::new(), random }
     }
 
     pub fn is_finished(&self) -> bool {
@@ -127,7 +127,8 @@ impl Run {
         self.round();
         let (own, objective, samples) = (self.weights().network(), self.objective(), self.turn_length());
         let left = 1.0 - self.progress();
-        let Run { recipe, learning: Learning { model, policy, .. }, teacher, bouts, recent, random, fit, .. } = self;
+        let Training { recipe, learning: Learning { model, policy, .. }, teacher, bouts, recent, random, fit, .. } =
+            self;
         let learn = || {
             let rates = Rates { rate: recipe.rate * left, first_rate: recipe.first_rate * left, decay: recipe.decay };
             let loss = Loss { calm: recipe.calm, skew: recipe.skew, ranking: recipe.ranking };
@@ -153,8 +154,8 @@ impl Run {
             groups
         };
         let play = || {
-            for ranking in bouts.iter_mut().flat_map(|bout| bout.rankings.drain(..)) {
-                policy.learn(&ranking);
+            for lesson in bouts.iter_mut().flat_map(|bout| bout.lessons.drain(..)) {
+                policy.learn(&lesson);
             }
             bouts.par_chunks_mut(BOUTS_A_TASK).with_max_len(1).flat_map_iter(play_some).collect::<Vec<_>>()
         };

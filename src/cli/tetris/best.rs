@@ -1,9 +1,9 @@
 //! `tumble tetris best`.
 
 use super::options::Playing;
+use crate::cli::exit::Exit;
 use crate::cli::files::print;
 use crate::cli::input::{Input, Source};
-use crate::cli::Exit;
 use crate::explain::tetris::json;
 use crate::explain::tetris::ranking::Ranking;
 use crate::player::advice::{rank, ADVISER};

@@ -1,9 +1,9 @@
 //! `tumble tetris explain`.
 
 use super::options::tell_reading;
-use crate::cli::files::{is_dash, note, progress, protect, report, save};
+use crate::cli::exit::Exit;
+use crate::cli::files::{is_stdout, note, progress, protect, report, save};
 use crate::cli::input::Input;
-use crate::cli::Exit;
 use crate::explain::tetris::json;
 use crate::explain::tetris::overview::mixed_bots;
 use crate::explain::tetris::page::page;
@@ -52,7 +52,7 @@ impl Explain {
         if let Some(path) = &self.html {
             save(path, page(&reviews[0], self.round))?;
         }
-        let outcome = report(self.html.as_deref().is_some_and(is_dash), text);
+        let outcome = report(self.html.as_deref().is_some_and(is_stdout), text);
         // Last, where it will be seen.
         if let Some(warning) = mixed_bots(&reviews) {
             note(warning);

@@ -2,8 +2,8 @@
 
 use crate::cli::files::print_raw;
 use crate::explain::tetris::grid::{terminal_colour, Grid};
-use crate::problems::tetris::board::{COLUMNS, USABLE_ROWS};
-use crate::problems::tetris::piece::Placement;
+use crate::problems::tetris::board::USABLE_ROWS;
+use crate::problems::tetris::piece::{Placement, COLUMNS};
 use crate::referee::interrupt;
 use crate::referee::os::has_hung_up;
 use crate::text::{figure, BOLD};

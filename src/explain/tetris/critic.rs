@@ -63,7 +63,7 @@ pub fn opinions(moves: &[Placement], topped_out: bool) -> Vec<Opinion> {
         let luck = luck(costs, game.after_tetris(), piece).into();
         let mut opinion = Opinion { preferred: played, regret: 0.0, luck, is_calm: is_calm(costs) };
         if position.step(chosen).position != position.step(played).position {
-            let (top_out, effort) = (prices.0.top_out(&position), if searches { EFFORT } else { 0.0 });
+            let (top_out, effort) = (prices.0.network.top_out(&position), if searches { EFFORT } else { 0.0 });
             let mut cost = |placement| tempered(prices.0.cost(&position, placement, outlook, effort).min(top_out));
             let regret = cost(played) - cost(chosen);
             opinion.regret = if regret < LEAST_REGRET { 0.0 } else { regret.into() };

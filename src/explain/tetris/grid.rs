@@ -1,9 +1,9 @@
 //! The board with each cell's piece, as the statement draws it.
 
 use crate::explain::scene::Colour;
-use crate::problems::tetris::board::{Landing, COLUMNS, USABLE_ROWS};
+use crate::problems::tetris::board::{Landing, USABLE_ROWS};
 use crate::problems::tetris::game::Game;
-use crate::problems::tetris::piece::{Piece, Placement};
+use crate::problems::tetris::piece::{Piece, Placement, COLUMNS};
 use crate::text::{count, figure, BOLD};
 use anstyle::{Ansi256Color, Style};
 use std::fmt;

@@ -1,8 +1,8 @@
 //! What is wrong with a move, told from the two boards: the one that it left, and the better one.
 
 use crate::player::position::Position;
-use crate::problems::tetris::board::{Board, COLUMNS};
-use crate::problems::tetris::piece::{Piece, Placement};
+use crate::problems::tetris::board::Board;
+use crate::problems::tetris::piece::{Piece, Placement, COLUMNS};
 use serde::Serialize;
 
 /// From this height, a row that is not burned is a risk taken.

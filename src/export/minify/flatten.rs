@@ -1,6 +1,6 @@
 //! Puts all of a file's items in one module, each under a name of its own.
 
-use super::{count_names, name_of, name_of_member, visit_arguments};
+use super::syntax::{count_names, name_of, name_of_member, visit_arguments};
 use anyhow::{bail, Result};
 use quote::format_ident;
 use std::collections::{BTreeMap, BTreeSet};
@@ -11,19 +11,19 @@ use syn::{parse_quote, Attribute, File, Ident, ImplItem, Item, Type, UseTree};
 const PRIMITIVES: [&str; 6] = ["usize", "u32", "u64", "i16", "i32", "f32"];
 
 /// A path from the root of the file, or from `std`.
-type Place = Vec<String>;
+type ItemPath = Vec<String>;
 
-fn within(place: &[String], name: impl ToString) -> Place {
+fn within(place: &[String], name: impl ToString) -> ItemPath {
     [place, &[name.to_string()]].concat()
 }
 
 /// What each name of each module stands for.
 #[derive(Default)]
 struct Scopes {
-    modules: BTreeSet<Place>,
-    imports: BTreeMap<Place, Place>,
+    modules: BTreeSet<ItemPath>,
+    imports: BTreeMap<ItemPath, ItemPath>,
     /// The new name of each item, of each type's own constants and constructors, and of each import from `std`.
-    names: BTreeMap<Place, Ident>,
+    names: BTreeMap<ItemPath, Ident>,
 }
 
 /// The flat file, and the names that it gave. Those are in no other use.
@@ -72,10 +72,10 @@ impl Scopes {
     /// Adds a module's items to `flat`, with the `conditions` under which it is compiled, and notes its imports.
     fn gather(
         &mut self,
-        module: Place,
+        module: ItemPath,
         conditions: &[Attribute],
         items: Vec<Item>,
-        flat: &mut Vec<(Place, Item)>,
+        flat: &mut Vec<(ItemPath, Item)>,
     ) -> Result<()> {
         for item in items {
             match item {
@@ -99,7 +99,7 @@ impl Scopes {
         Ok(())
     }
 
-    fn import(&mut self, module: &[String], from: Place, tree: &UseTree) -> Result<()> {
+    fn import(&mut self, module: &[String], from: ItemPath, tree: &UseTree) -> Result<()> {
         let (place, name) = match tree {
             UseTree::Path(path) => return self.import(module, step(from, &path.ident), &path.tree),
             UseTree::Group(group) => {
@@ -114,7 +114,7 @@ impl Scopes {
     }
 
     /// What `name` means in the module or the type at `place`. An import from `std` is not followed.
-    fn follow(&self, place: Place, name: &Ident) -> Place {
+    fn follow(&self, place: ItemPath, name: &Ident) -> ItemPath {
         let mut place = step(place, name);
         while let Some(source) = self.imports.get(&place).filter(|source| source[0] != "std") {
             place.clone_from(source);
@@ -122,13 +122,13 @@ impl Scopes {
         place
     }
 
-    fn owner(&self, module: &[String], owner: &Type) -> Option<Place> {
+    fn owner(&self, module: &[String], owner: &Type) -> Option<ItemPath> {
         let Type::Path(owner) = owner else { return None };
         Some(owner.path.segments.iter().fold(module.to_vec(), |place, segment| self.follow(place, &segment.ident)))
     }
 }
 
-fn step(mut place: Place, name: &Ident) -> Place {
+fn step(mut place: ItemPath, name: &Ident) -> ItemPath {
     match &*name.to_string() {
         "crate" => place.clear(),
         "std" => place = vec!["std".into()],
@@ -145,7 +145,7 @@ struct Renamer<'a> {
     scopes: &'a Scopes,
     module: &'a [String],
     /// What `Self` is.
-    owner: Option<Place>,
+    owner: Option<ItemPath>,
     failure: syn::Result<()>,
 }
 

@@ -1,6 +1,6 @@
 //! Drops what a flat file does not need to run.
 
-use super::{count_names, name_of, name_of_member};
+use super::syntax::{count_names, name_of, name_of_member};
 use quote::{format_ident, ToTokens};
 use std::collections::{BTreeMap, BTreeSet};
 use syn::visit_mut::{self, VisitMut};

@@ -1,6 +1,6 @@
 //! Short names for a flat file's items, fields and variables, the shortest for the commonest.
 
-use super::{count_names, visit_arguments};
+use super::syntax::{count_names, visit_arguments};
 use quote::format_ident;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
@@ -19,7 +19,7 @@ pub fn shorten(file: &mut File, items: &BTreeSet<String>) -> Names {
     let mut declared = Declared::default();
     declared.visit_file(file);
     let fields = short_names(declared.fields, &taken, &BTreeMap::new(), 'a'..='z');
-    Renamer { fields, variables: Names::new() }.visit_file_mut(file);
+    Shortener { fields, variables: Names::new() }.visit_file_mut(file);
     short_names(items.iter().cloned(), &taken, &taken, 'A'..='Z')
 }
 
@@ -65,13 +65,13 @@ impl Visit<'_> for Declared {
     }
 }
 
-struct Renamer {
+struct Shortener {
     fields: Names,
     /// Those of the item or the method in hand. Each has the whole alphabet.
     variables: Names,
 }
 
-impl Renamer {
+impl Shortener {
     fn enter(&mut self, code: &impl quote::ToTokens, declare: impl FnOnce(&mut Declared)) {
         let mut declared = Declared::default();
         declare(&mut declared);
@@ -86,7 +86,7 @@ fn rename(names: &Names, name: &mut Ident) {
     }
 }
 
-impl VisitMut for Renamer {
+impl VisitMut for Shortener {
     fn visit_file_mut(&mut self, file: &mut File) {
         for item in &mut file.items {
             self.enter(item, |declared| declared.visit_item(item));

@@ -1,12 +1,12 @@
 //! The packages of the two problems that have one right answer.
 
+use super::parts::{Judging, Package, Solution, Test};
 use super::statement::Statement;
-use super::{Judging, Package, Solution, Test};
 use crate::explain::dice::Story;
 use crate::explain::pictures;
 use crate::explain::scene::Scene;
 use crate::export::edit::edit;
-use crate::export::example::{example, Language};
+use crate::export::example::{example, ExampleLanguage};
 use crate::export::{submission, Problem};
 use crate::problems::dice::die::Die;
 use crate::problems::schedule::format::Question;
@@ -65,8 +65,8 @@ impl Package {
         let sample = Test { name: "1".into(), ..tests.next().context("the first edge case is the sample")? };
         let solutions = vec![
             Solution::accepted("tumble.rs", submission::exact(problem)),
-            Solution::accepted("simulate.py", example(problem, Language::Python)),
-            Solution::accepted("plain.cpp", example(problem, Language::Cpp)),
+            Solution::accepted("simulate.py", example(problem, ExampleLanguage::Python)),
+            Solution::accepted("plain.cpp", example(problem, ExampleLanguage::Cpp)),
         ];
         let (time_limit, judging, attachments) =
             (std::time::Duration::from_secs(2), Judging::Exact { answer_format }, Vec::new());
@@ -85,7 +85,7 @@ impl Package {
 
     /// The Python solution with one slip, so that a host without Rust also has something to reject.
     fn add_slip(&mut self, name: &str, right: &str, wrong: &str) -> Result<()> {
-        let source = edit(example(self.problem, Language::Python), right, wrong)?;
+        let source = edit(example(self.problem, ExampleLanguage::Python), right, wrong)?;
         self.solutions.push(Solution::wrong(format!("{name}.py"), source));
         Ok(())
     }

@@ -1,10 +1,14 @@
 //! Where each host wants a package's parts.
 
+use super::parts::{Grading, Judging, Package, Solution};
 use super::statement::SampleTable;
-use super::{Files, Grading, Judging, Package, Solution};
 use crate::export::bundle::program;
 use crate::random::Random;
 use anyhow::Result;
+use std::collections::BTreeMap;
+
+/// The files of a package, by path.
+pub type Files = BTreeMap<String, Vec<u8>>;
 
 /// The default of problemtools. Every format is told it, so that the statement is true on every host.
 const MEMORY_MIB: u32 = 1024;
@@ -29,9 +33,9 @@ impl Format {
 
 /// A package's files, as they are gathered.
 #[derive(Default)]
-struct Tree(Files);
+struct FileTree(Files);
 
-impl Tree {
+impl FileTree {
     /// Adds to a file, or starts it.
     fn add(&mut self, path: impl Into<String>, content: impl AsRef<[u8]>) {
         self.0.entry(path.into()).or_default().extend(content.as_ref());
@@ -46,7 +50,7 @@ impl Tree {
 
 impl Package {
     pub fn files(&self, format: Format) -> Result<Files> {
-        let mut tree = Tree::default();
+        let mut tree = FileTree::default();
         // The id is public, so it comes from a stream that the secret data does not use.
         let mut random = Random::stream(self.seed, 1 + self.problem as u64);
         let id = uuid::Builder::from_random_bytes(std::array::from_fn(|_| random.below(256) as u8)).into_uuid();
@@ -86,7 +90,7 @@ impl Package {
         format!("limits:\n  memory: {MEMORY_MIB}\n{time}")
     }
 
-    fn add_legacy(&self, tree: &mut Tree) -> Result<()> {
+    fn add_legacy(&self, tree: &mut FileTree) -> Result<()> {
         self.add_sources(tree, "problem_statement")?;
         let Judging::Interactive { grading, .. } = self.judging else { return Ok(()) };
         tree.add("output_validators/interactor/interactor.c", grading.interactor()?);
@@ -102,7 +106,7 @@ impl Package {
         Ok(())
     }
 
-    fn add_2025(&self, tree: &mut Tree) -> Result<()> {
+    fn add_2025(&self, tree: &mut FileTree) -> Result<()> {
         self.add_sources(tree, "statement")?;
         tree.add("problem.yaml", "problem_format_version: 2025-09\n");
         // The format takes a validator in Rust only with a script that builds it.
@@ -127,7 +131,7 @@ impl Package {
     }
 
     /// Its importer reads settings at the root alone, never reads TeX, and may abort at a `testdata.yaml`.
-    fn add_domjudge(&self, tree: &mut Tree) -> Result<()> {
+    fn add_domjudge(&self, tree: &mut FileTree) -> Result<()> {
         tree.add("domjudge-problem.ini", format!("timelimit = {}\n", self.time_limit.as_secs()));
         tree.add("problem.html", self.page()?);
         // Rust is off in a new installation, and the importer warns of each solution that it must skip.
@@ -142,7 +146,7 @@ impl Package {
     }
 
     /// What a problem setter's tools need, in either version of the format.
-    fn add_sources(&self, tree: &mut Tree, statement_directory: &str) -> Result<()> {
+    fn add_sources(&self, tree: &mut FileTree, statement_directory: &str) -> Result<()> {
         tree.add(format!("{statement_directory}/problem.en.tex"), self.statement.tex()?);
         for (name, png) in &self.statement.pictures {
             tree.add(format!("{statement_directory}/{name}"), png);

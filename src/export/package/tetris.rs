@@ -1,11 +1,11 @@
 //! The package of Interactive Tetris.
 
+use super::parts::{Grading, Judging, Package, Solution, Test};
 use super::statement::Statement;
-use super::{Judging, Package, Solution, Test};
 use crate::deal::Deal;
 use crate::explain::pictures;
 use crate::export::edit::edit;
-use crate::export::example::{example, Language};
+use crate::export::example::{example, ExampleLanguage};
 use crate::export::{submission, Problem};
 use crate::player::roster::Builtin;
 use crate::problems::tetris::game::{Game, ROUNDS};
@@ -23,15 +23,6 @@ pub const USUAL_PASS_MARK: u32 = 3_000;
 const SAMPLE: [Piece; 5] = [Piece::I, Piece::L, Piece::O, Piece::J, Piece::T];
 /// Our submission.
 const MODEL: Builtin = Builtin::Mini;
-
-/// What a game's points are good for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Grading {
-    /// They add up to the submission's score.
-    Sum,
-    /// Every game needs this many, for hosts that know only right and wrong.
-    PassMark(u32),
-}
 
 impl Grading {
     fn wording(self, games: u64) -> String {
@@ -72,9 +63,10 @@ impl Grading {
 impl Package {
     pub fn tetris(seed: u64, games: u64, grading: Grading) -> Result<Package> {
         let text = edit(include_str!("../../../assets/statements/tetris.md"), "SCORING", &grading.wording(games))?;
-        let starter =
-            |language: Language| (format!("starter.{}", language.extension()), example(Problem::Tetris, language));
-        let starters = Language::ALL.map(starter);
+        let starter = |language: ExampleLanguage| {
+            (format!("starter.{}", language.extension()), example(Problem::Tetris, language))
+        };
+        let starters = ExampleLanguage::ALL.map(starter);
         let [first, second, third] = starters.each_ref().map(|(name, _)| name);
         let text = edit(&text, "STARTERS", &format!("`{first}`, `{second}` and `{third}`"))?;
         let mut statement = Statement::new("Interactive Tetris", &text);
@@ -99,7 +91,7 @@ impl Package {
             Solution::wrong("ignores_the_wall.py", include_str!("../../../assets/solutions/ignores_the_wall.py")),
         ];
         if grading == Grading::Sum {
-            solutions.push(Solution::accepted("starter.py", example(Problem::Tetris, Language::Python)));
+            solutions.push(Solution::accepted("starter.py", example(Problem::Tetris, ExampleLanguage::Python)));
         }
         Ok(Package {
             problem: Problem::Tetris,

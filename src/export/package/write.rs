@@ -1,6 +1,6 @@
 //! Putting a package on disk, whole or not at all.
 
-use super::{Files, Format};
+use super::format::{Files, Format};
 use anyhow::{ensure, Context, Result};
 use std::fs::{self, File};
 use std::io::{self, Write};

@@ -1,6 +1,6 @@
 //! The weights file: its envelope, and the tensors of format 2.
 
-use super::rice::{Reader, Writer};
+use super::rice::{BitReader, BitWriter};
 use super::{format_1, grain, BadWeights, Tensor, Weights, MOST_NUMBERS};
 use crate::checksum::checksum;
 use std::collections::BTreeMap;
@@ -28,7 +28,7 @@ impl Weights {
 
     /// The file, in the newest format.
     pub fn encode(&self) -> Vec<u8> {
-        let mut writer = Writer::default();
+        let mut writer = BitWriter::default();
         writer.bits(self.0.len() as u32, 8);
         for (name, tensor) in &self.0 {
             for byte in name.bytes().chain([0]) {
@@ -50,7 +50,7 @@ impl Weights {
 }
 
 fn decode(body: &[u8]) -> Result<Weights, BadWeights> {
-    let (mut reader, mut tensors, mut total) = (Reader::new(body), BTreeMap::new(), 0);
+    let (mut reader, mut tensors, mut total) = (BitReader::new(body), BTreeMap::new(), 0);
     for _ in 0..reader.bits(8) {
         let name: String =
             std::iter::repeat_with(|| char::from(reader.bits(8) as u8)).take_while(|&c| c != '\0').take(64).collect();

@@ -3,7 +3,7 @@
 //! Its small set of inputs had three tables of its own. Each is a function of a table in the full
 //! set, so it is converted when it is read, and the engine knows only one set.
 
-use super::rice::Reader;
+use super::rice::BitReader;
 use super::{BadWeights, Tensor, Weights};
 use crate::player::network::HIDDEN;
 use crate::player::policy::POLICY_ROWS;
@@ -16,9 +16,9 @@ pub const PADDED_POLICY: usize = POLICY_ROWS.next_multiple_of(32);
 /// What its search took a top-out to cost.
 const TOP_OUT: i16 = 3400;
 
-type Layout = &'static [(&'static str, [usize; 4])];
+type Tables = &'static [(&'static str, [usize; 4])];
 
-const COMMON: Layout = &[
+const COMMON: Tables = &[
     ("height", [12, 21, 1, 1]),
     ("cliff", [11, 2, 3, 1]),
     ("ready", [2, 13, 1, 1]),
@@ -28,8 +28,8 @@ const COMMON: Layout = &[
     ("cover", [5, 7, 1, 1]),
     ("dirt", [6, 7, 1, 1]),
 ];
-const MINI: Layout = &[("two_steps", [10, 5, 5, 1]), ("base", [21, 1, 1, 1]), ("hole_column", [12, 1, 1, 1])];
-const FULL: Layout = &[
+const MINI: Tables = &[("two_steps", [10, 5, 5, 1]), ("base", [21, 1, 1, 1]), ("hole_column", [12, 1, 1, 1])];
+const FULL: Tables = &[
     ("three_steps", [9, 7, 7, 7]),
     ("spread", [21, 10, 1, 1]),
     ("well", [6, 5, 5, 1]),
@@ -58,7 +58,7 @@ pub(super) fn decode(body: &[u8]) -> Result<Weights, BadWeights> {
         }
         _ => return Err(BadWeights::because("the weights are for a shape of network that this release lacks")),
     };
-    let mut reader = Reader::new(code);
+    let mut reader = BitReader::new(code);
     let mut read = |count: usize, grain: i16| {
         let mut numbers = vec![0; count];
         reader.numbers(&mut numbers, grain);

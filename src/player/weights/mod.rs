@@ -55,7 +55,7 @@ pub fn grain(row: &[i16]) -> i16 {
 }
 
 /// Where a table's rows come from.
-pub enum Source<'a> {
+pub enum RowOrigin<'a> {
     Zeros,
     Stored(&'a Tensor),
     Generated { embeddings: &'a Tensor, basis: &'a Tensor },
@@ -133,13 +133,13 @@ impl Weights {
     }
 
     /// The source of each of [`TABLES`].
-    pub fn sources(&self) -> [Source<'_>; TABLES.len()] {
+    pub fn sources(&self) -> [RowOrigin<'_>; TABLES.len()] {
         TABLE_NAMES.map(|table| {
             let own = self.0.iter().find(|(name, _)| name.split('/').next() == Some(table));
             match own.map(|(name, tensor)| (&name[table.len()..], tensor)) {
-                None => Source::Zeros,
-                Some(("", rows)) => Source::Stored(rows),
-                Some((basis, embeddings)) => Source::Generated { embeddings, basis: &self.0[basis] },
+                None => RowOrigin::Zeros,
+                Some(("", rows)) => RowOrigin::Stored(rows),
+                Some((basis, embeddings)) => RowOrigin::Generated { embeddings, basis: &self.0[basis] },
             }
         })
     }
@@ -149,9 +149,9 @@ impl Weights {
         let mut first = Vec::with_capacity(ROWS * self.width());
         for (table, source) in TABLES.iter().zip(self.sources()) {
             match source {
-                Source::Zeros => first.resize(table.end() * self.width(), 0),
-                Source::Stored(rows) => first.extend(&rows.numbers),
-                Source::Generated { embeddings, basis } => {
+                RowOrigin::Zeros => first.resize(table.end() * self.width(), 0),
+                RowOrigin::Stored(rows) => first.extend(&rows.numbers),
+                RowOrigin::Generated { embeddings, basis } => {
                     first.extend(generate(table, &embeddings.numbers, &basis.numbers))
                 }
             }

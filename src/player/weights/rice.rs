@@ -6,14 +6,14 @@ pub const BLOCK: usize = 32;
 const LONGEST: u32 = 40;
 
 /// Reads bits, the lowest of each byte first, and zeros past the end.
-pub struct Reader<'a> {
+pub struct BitReader<'a> {
     bytes: &'a [u8],
     at: usize,
 }
 
-impl<'a> Reader<'a> {
-    pub fn new(bytes: &'a [u8]) -> Reader<'a> {
-        Reader { bytes, at: 0 }
+impl<'a> BitReader<'a> {
+    pub fn new(bytes: &'a [u8]) -> BitReader<'a> {
+        BitReader { bytes, at: 0 }
     }
 
     /// Whether it has read into the last byte, and no further.
@@ -55,12 +55,12 @@ impl<'a> Reader<'a> {
 }
 
 #[derive(Default)]
-pub struct Writer {
+pub struct BitWriter {
     pub bytes: Vec<u8>,
     at: usize,
 }
 
-impl Writer {
+impl BitWriter {
     pub fn bits(&mut self, bits: u32, count: u32) {
         for bit in 0..count {
             self.bytes.resize(self.at / 8 + 1, 0);

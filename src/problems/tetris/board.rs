@@ -1,9 +1,7 @@
 //! The grid, as one bitboard a column.
 
-use super::piece::Placement;
+use super::piece::{Placement, COLUMNS};
 
-/// The width of the grid.
-pub const COLUMNS: usize = 12;
 /// The game ends when, after clearing, a column is higher than this.
 pub const USABLE_ROWS: usize = 20;
 

@@ -1,6 +1,7 @@
 //! A board from its picture.
 
-use super::board::{Board, COLUMNS, USABLE_ROWS};
+use super::board::{Board, USABLE_ROWS};
+use super::piece::COLUMNS;
 use std::error::Error;
 use std::fmt;
 

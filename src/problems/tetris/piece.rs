@@ -1,8 +1,10 @@
 //! The seven pieces, their rotations, and the places they may be dropped.
 
-use super::board::COLUMNS;
 use std::error::Error;
 use std::fmt;
+
+/// The width of the grid.
+pub const COLUMNS: usize = 12;
 
 /// A tetromino. Its discriminant is its number in the statement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

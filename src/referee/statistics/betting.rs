@@ -60,7 +60,9 @@ pub struct Observations {
 impl Observations {
     pub fn new(values: impl IntoIterator<Item = i64>, possible: Interval) -> Observations {
         let mut counts = BTreeMap::new();
-        values.into_iter().for_each(|value| *counts.entry(value).or_default() += 1);
+        for value in values {
+            *counts.entry(value).or_default() += 1;
+        }
         Observations { possible, counts }
     }
 
@@ -84,7 +86,9 @@ impl Observations {
 
     fn wager(&self, sign: f64, floor: f64, claim: f64) -> Wager {
         let mut wager = Wager::new(floor, claim);
-        self.counts.iter().for_each(|(&value, &times)| wager.settle(sign * value as f64, times as f64));
+        for (&value, &times) in &self.counts {
+            wager.settle(sign * value as f64, times as f64);
+        }
         wager
     }
 }

@@ -5,7 +5,7 @@ mod format_1;
 use crate::model::Model;
 use crate::policy::PolicyFit;
 use crate::recipe::Recipe;
-use crate::run::{Learning, Run};
+use crate::run::{Learning, Training};
 use anyhow::{bail, ensure, Context, Result};
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
@@ -90,7 +90,7 @@ fn matrices<'a>(model: &'a mut Model, policy: &'a mut PolicyFit) -> Vec<(String,
 }
 
 /// The checkpoint of `run`, whose weights file is `weights`.
-pub fn encode(run: &mut Run, weights: &[u8], written: &[u64]) -> Result<Vec<u8>> {
+pub fn encode(run: &mut Training, weights: &[u8], written: &[u64]) -> Result<Vec<u8>> {
     let Learning { model, policy, drifts } = &mut run.learning;
     let (steps, drift) = (model.steps, drifts[0]);
     let tensors = matrices(model, policy).into_iter().map(|(name, matrix)| (name, matrix.iter().copied().collect()));

@@ -16,7 +16,7 @@ use kernels::aligned_zeros;
 use loss::{Fit, Group, Loss, Sample};
 use ndarray::{Array2, Axis};
 use parameter::Parameter;
-use pass::{Dense, Pass, Slopes};
+use pass::{Activations, Dense, Slopes};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 use tumble::unstable::player::inputs::ROWS;
@@ -106,7 +106,7 @@ impl Model {
             let mut fit = Fit::default();
             for groups in batch.chunks(share).nth(n).unwrap_or_default().chunks(GROUPS_AT_ONCE) {
                 let samples: Vec<_> = groups.iter().copied().flatten().collect();
-                let pass = Pass::forward(&samples, first, dense);
+                let pass = Activations::forward(&samples, first, dense);
                 let (outputs, mut output_slopes, mut at) = (pass.outputs.to_vec(), vec![0.0; samples.len()], 0);
                 for group in groups {
                     fit += judge(group, &outputs[at..][..group.len()], &mut output_slopes[at..][..group.len()]);

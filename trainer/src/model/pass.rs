@@ -37,7 +37,7 @@ impl Slopes {
 }
 
 /// What the layers gave for some samples, a row each.
-pub struct Pass<'a> {
+pub struct Activations<'a> {
     samples: &'a [&'a Sample],
     sums: Array2<f32>,
     gated: Array2<f32>,
@@ -76,8 +76,12 @@ fn gate_backward(sums: &mut [f32], gated_slopes: &[f32]) {
     }
 }
 
-impl<'a> Pass<'a> {
-    pub fn forward(samples: &'a [&'a Sample], first: &Array2<f32>, [second, biases, output]: &Dense) -> Pass<'a> {
+impl<'a> Activations<'a> {
+    pub fn forward(
+        samples: &'a [&'a Sample],
+        first: &Array2<f32>,
+        [second, biases, output]: &Dense,
+    ) -> Activations<'a> {
         let (count, half) = (samples.len(), first.ncols() / 2);
         let (mut sums, mut gated) = (aligned_zeros(count, 2 * half), Array2::zeros((count, half)));
         for ((sums, gated), sample) in rows_of_mut(&mut sums).zip(rows_of_mut(&mut gated)).zip(samples) {
@@ -88,7 +92,7 @@ impl<'a> Pass<'a> {
         general_mat_mul(1.0, &gated, &second.values.t(), 1.0, &mut units);
         units.mapv_inplace(|unit| unit.max(0.0));
         let outputs = units.dot(&output.values.slice(s![0, ..HIDDEN])) + output.values[(0, HIDDEN)];
-        Pass { samples, sums, gated, units, outputs }
+        Activations { samples, sums, gated, units, outputs }
     }
 
     /// Adds to `slopes` what follows from those of the outputs.

@@ -7,7 +7,7 @@ use super::Model;
 use ndarray::{s, Array2};
 use tumble::unstable::player::inputs::{TABLES, TABLE_NAMES};
 use tumble::unstable::player::network::{FIRST_BITS, HIDDEN, LATER_BITS};
-use tumble::unstable::player::weights::{Source, Weights};
+use tumble::unstable::player::weights::{RowOrigin, Weights};
 use tumble::unstable::Random;
 
 /// Each basis of a generated model, its rows in sixteenths of the width, and the tables that share it.
@@ -87,9 +87,9 @@ impl Model {
             .collect();
         let block = |((name, table), source)| {
             let (mut block, tensor) = match source {
-                Source::Zeros => return Block::stored(name, table, width),
-                Source::Stored(rows) => (Block::stored(name, table, width), rows),
-                Source::Generated { embeddings, basis } => {
+                RowOrigin::Zeros => return Block::stored(name, table, width),
+                RowOrigin::Stored(rows) => (Block::stored(name, table, width), rows),
+                RowOrigin::Generated { embeddings, basis } => {
                     let index = bases
                         .iter()
                         .position(|known| std::ptr::eq(&tensors[&known.name], basis))

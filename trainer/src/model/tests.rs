@@ -1,11 +1,11 @@
 //! The gradient against finite differences, fitted values against their targets' means, and the trainer's network against the engine's.
 
 use super::loss::{Fit, Group, Loss, Sample};
-use super::pass::Pass;
+use super::pass::Activations;
 use super::{Model, Rates};
 use crate::policy::PolicyFit;
 use crate::recipe::Recipe;
-use crate::run::{Learning, Run};
+use crate::run::{Learning, Training};
 use tumble::tetris::{Builtin, Deal, Game};
 use tumble::unstable::player::position::Position;
 use tumble::unstable::Random;
@@ -27,7 +27,7 @@ fn models() -> [Model; 2] {
 
 fn outputs(model: &mut Model, group: &Group) -> Vec<f32> {
     model.assemble(&[group]);
-    Pass::forward(&Vec::from_iter(group), &model.first, &model.dense).outputs.to_vec()
+    Activations::forward(&Vec::from_iter(group), &model.first, &model.dense).outputs.to_vec()
 }
 
 /// Each parameter is moved along its own gradient's signs, so that every one of its slopes counts,
@@ -130,7 +130,7 @@ fn the_engine_gives_a_models_values() {
     for mut model in models() {
         let outputs = outputs(&mut model, &group);
         let learning = Learning { model, policy: PolicyFit::new(), drifts: Default::default() };
-        let weights = Run::new(Recipe { grain: 1, ..Recipe::default() }, learning, None, 0).weights();
+        let weights = Training::new(Recipe { grain: 1, ..Recipe::default() }, learning, None, 0).weights();
         let (network, again) = (weights.network(), self::outputs(&mut Model::of(&weights), &group));
         for ((position, output), again) in positions().iter().zip(outputs).zip(again) {
             assert!((network.value(position).log2() - output).abs() < 0.02 && (again - output).abs() < 0.02);

@@ -2,7 +2,7 @@
 
 use super::line::{is_value, role_named, uncommented, words, Field, Line, Role, MOVE};
 use crate::problems::input::error::Error;
-use crate::problems::tetris::board::COLUMNS;
+use crate::problems::tetris::piece::COLUMNS;
 use crate::typed::piece_lettered;
 use std::collections::HashMap;
 
