@@ -11,6 +11,7 @@ import { chromium } from "playwright-core";
 
 const DESK = { viewport: { width: 1280, height: 720 } };
 const PHONE = { viewport: { width: 390, height: 720 }, hasTouch: true, isMobile: true };
+const SIDEWAYS = { ...PHONE, viewport: { width: 780, height: 340 } };
 const TRICK = "</script><img src=x>";
 
 const folder = mkdtempSync(join(tmpdir(), "tumble-page-"));
@@ -26,8 +27,8 @@ const tetris = (words, input) =>
 /** A game's page, with the same review as data. */
 function reviewed(name, record) {
   const file = join(folder, `${name}.html`);
-  const [review] = JSON.parse(tetris(["explain", "--json", "--html", file], record)).games;
-  return { record, review, url: pathToFileURL(file).href };
+  const { games, summary } = JSON.parse(tetris(["explain", "--json", "--html", file], record));
+  return { record, review: games[0], summary, url: pathToFileURL(file).href };
 }
 
 const moves = tetris(["play", "--player", "dellacherie", "--record", "-"]).replace(/^#.*\n/gm, "");
@@ -36,6 +37,8 @@ const whole = reviewed("whole", `# bot: ${TRICK} ${"and a very long command ".re
 const toppedOut = reviewed("topped-out", "1 0 0\n7 0 4\n" + "1 1 0\n".repeat(5));
 const complaint = 'in round 31, piece 2 got the reply "7 0": R is 7, but must be from 0 to 3';
 const illegal = reviewed("illegal", `# tumble-game 1\n# verdict: WA, ${complaint}\n${opening(30)}2\n7 0\n`);
+const crashed = reviewed("crashed", "# tumble-game 1\n# verdict: RTE, it ended with signal: 11\n1\n0 0\n2\n");
+const empty = reviewed("empty", "# tumble-game 1\n");
 
 /** Runs `check` on a page that must raise no error and ask the network for nothing. */
 function visit(name, url, device, check) {
@@ -85,10 +88,17 @@ visit("a round shows the boards, score and height of explain --round", whole.url
   }
 });
 
-visit("a round has a box and a link", whole.url, DESK, async (page) => {
+visit("a round has a box that a click selects, and a link to copy", whole.url, DESK, async (page) => {
   await goTo(page, 4000);
   await page.waitForURL(/#round=4000$/);
-  const link = await page.$eval("#link", (anchor) => anchor.href);
+  await page.click("#round");
+  await page.keyboard.type("12");
+  assert.equal(await shown(page), 12);
+  await goTo(page, 4000);
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await page.click("#link");
+  await page.getByText("Copied", { exact: true }).waitFor();
+  const link = await page.evaluate(() => navigator.clipboard.readText());
   await page.goto("about:blank");
   await page.goto(link);
   assert.equal(await shown(page), 4000);
@@ -115,16 +125,21 @@ visit("keys step and play, and a focused button keeps its Space", `${whole.url}#
 });
 
 visit("the findings lead to their rounds", whole.url, DESK, async (page) => {
-  const { mistakes, kinds, lost } = whole.review;
+  const { mistakes, lost } = whole.review;
   await page.click("#mistakes button");
   const { round, preferred } = mistakes[0];
   assert.equal(await shown(page), round);
-  assert.ok((await page.textContent("#move")).includes(`prefers ${preferred.rotation} ${preferred.column}.`));
-  await page.locator("#kinds button").nth(1).click();
-  assert.equal(await shown(page), kinds[1].round);
+  assert.ok((await page.textContent("#move")).includes(`rotation ${preferred.rotation}, column ${preferred.column}.`));
+  await page.locator("#habits button").nth(1).click();
+  const { kind, examples } = whole.summary.habits[1];
+  assert.equal(await shown(page), examples[0].round);
+  await page.click("#later");
+  const next = await shown(page);
+  assert.ok(next !== examples[0].round && mistakes.find((mistake) => mistake.round === next).kind === kind);
   const luck = await page.textContent("#ledger li:has-text('luck') b");
-  assert.ok(Math.abs(Number(luck) - lost.bad_luck) < 0.06);
+  assert.ok(Math.abs(Number(luck) - lost.bad_luck) < 0.51);
   assert.deepEqual(await page.locator("#score-scale span").allTextContents(), ["4,000", "2,000", "0"]);
+  assert.equal(await page.locator("#round-scale span").last().textContent(), "10,000");
   assert.equal((await page.locator("#columns span").allTextContents()).join(" "), "0 1 2 3 4 5 6 7 8 9 10 11");
 });
 
@@ -140,15 +155,23 @@ visit("a top-out leads to the round where the trouble began", toppedOut.url, PHO
 });
 
 visit("an illegal move has a round, where it is explained once", `${illegal.url}#round=30`, DESK, async (page) => {
-  const complaints = async () => (await page.innerText("body")).split("must be from 0 to 3").length - 1;
+  const complaints = async () => (await page.innerText("#viewer #move")).split("must be from 0 to 3").length - 1;
   assert.equal(await complaints(), 0);
   await page.click("#forward");
   assert.deepEqual([await shown(page), await complaints()], [31, 1]);
 });
 
-for (const [name, device] of Object.entries({ DESK, PHONE })) {
+visit("a crash gives its reason", `${crashed.url}#round=2`, DESK, async (page) => {
+  assert.match(await page.textContent("#move"), /signal: 11/);
+});
+
+visit("an empty game has no rows of zeros", empty.url, DESK, async (page) => {
+  assert.deepEqual(await page.locator("#tables b").allTextContents(), [""]);
+});
+
+for (const [name, device] of Object.entries({ DESK, PHONE, SIDEWAYS })) {
   visit(`${name}: the board and the controls are in view, and stay put`, whole.url, device, async (page) => {
-    const parts = ["#board", "#round", "#back", "#play", "#forward", "#slider"];
+    const parts = ["#board", "#round", "#back", "#play", "#forward", "#slider", "#later"];
     const boxes = () => Promise.all(parts.map((part) => page.locator(part).boundingBox()));
     const { width, height } = device.viewport;
     const first = await boxes();

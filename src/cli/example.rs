@@ -7,6 +7,7 @@ use crate::export::Problem;
 use anyhow::{ensure, Result};
 
 #[derive(clap::Args)]
+#[group(skip)]
 pub struct Example {
     /// The program's language [default: python]
     #[arg(long, value_name = "LANGUAGE", ignore_case = true)]

@@ -11,7 +11,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 pub const BUILT_IN_TABLE: &str = include_str!("../../assets/languages.toml");
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "an entry with `extensions` and `run`, under a heading such as [old-cpp]")]
+#[serde(deny_unknown_fields)]
 pub struct Language {
     #[serde(skip)]
     pub name: String,
@@ -83,6 +83,9 @@ impl Languages {
 
     /// These languages, with the entries of a TOML table in their place.
     pub fn with(&self, table: &str) -> Result<Languages> {
+        if let Some((key, _)) = table.parse::<toml::Table>().iter().flatten().find(|(_, value)| !value.is_table()) {
+            bail!("`{key}` must stand under a heading, such as [old-cpp]");
+        }
         let entries: BTreeMap<String, Language> = match toml::from_str(table) {
             Ok(entries) => entries,
             Err(error) => {

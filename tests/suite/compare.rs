@@ -25,7 +25,9 @@ fn compare(a: &str, b: &str) -> Ran {
 
 fn compare_json(runs: &[String]) -> Value {
     let desk = Desk::new();
-    (0..).zip(runs).for_each(|(number, run)| desk.write(&format!("{number}.jsonl"), run));
+    for (number, run) in runs.iter().enumerate() {
+        desk.write(&format!("{number}.jsonl"), run);
+    }
     desk.shell("tumble tetris compare --json *.jsonl").exits(0).json_lines().remove(0)
 }
 

@@ -3,7 +3,7 @@
 mod endings;
 mod rivals;
 
-use crate::support::{compile, quoted, run, Desk, Ran, TUMBLE};
+use crate::support::{compile, feed, quoted, run, Desk, Ran, TUMBLE};
 use serde_json::{json, Value};
 use std::process::Stdio;
 use std::time::Duration;
@@ -79,7 +79,8 @@ fn naps_between_replies_count() {
 #[test]
 fn a_record_on_stdout_is_not_mixed_with_the_report() {
     for name in ["-", "/dev/stdout", "/dev/fd/1"] {
-        let ran = run(&format!("tumble tetris play --record {name} -- {}", bot())).exits(0).notes(&["Played by"]);
+        let ran = feed(&format!("tumble tetris play --pieces - --record {name} -- {}", bot()), "7\n7\n");
+        let ran = ran.exits(0).notes(&["Played by"]);
         assert!(ran.out.starts_with("# tumble-game") && ran.out.ends_with("\n0\n"), "{}", ran.out);
     }
 }

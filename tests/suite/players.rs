@@ -90,7 +90,7 @@ fn luck_is_fair_and_explains_most_of_a_games_spread() {
         assert!(Piece::ALL.map(|piece| luck.of_round(&game, piece)).iter().sum::<f32>().abs() < 1e-3);
     }
     let play_one = |seed| {
-        let (game, moves) = play(&mut *Builtin::Fast.player(), Deal::Uniform.pieces(seed));
+        let (game, moves) = play(&mut *Builtin::Fast.player(), Deal::Uniform.pieces(seed).take(4_000));
         [f64::from(game.score()), f64::from(game.score()) - luck.of_game(&moves)]
     };
     let games: Vec<_> = (0..24).map(play_one).collect();

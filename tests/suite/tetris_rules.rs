@@ -3,6 +3,8 @@
 use crate::support::{data, feed, run, seeded};
 use proptest::prelude::*;
 use tumble::tetris::{Builtin, Deal, Game, GameOver, IllegalMove, Piece, Placement, CEILING, ROUNDS, TIGHT_CEILING};
+use tumble::unstable::player::learned::Learned;
+use tumble::unstable::player::search::Budget;
 
 /// The rules again, as slowly and literally as possible.
 #[derive(Default)]
@@ -81,7 +83,9 @@ proptest! {
     /// Good moves fill rows, and wild ones make holes and top out.
     #[test]
     fn the_bitboard_agrees_with_the_grid(seed: u64, wildness in 0..40u8, dice: [[(u8, u8, u8); 20]; 15]) {
-        let (mut game, mut grid, mut player) = (Game::new(), Grid::default(), Builtin::MiniFast.player());
+        // With no search, which would spend long on the wild boards.
+        let mut player = Learned::new(Builtin::Mini.network(), Budget { price: 1.0, allowance: 0, breadth: 3.0 });
+        let (mut game, mut grid) = (Game::new(), Grid::default());
         for (piece, &(chance, rotation, column)) in Deal::Uniform.pieces(seed).zip(dice.iter().flatten()) {
             let wild = Placement::new(piece, (rotation % 4).into(), (column % 12).into()).ok();
             let placement = wild.filter(|_| chance < wildness).unwrap_or_else(|| player.choose(&game, piece));

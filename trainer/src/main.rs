@@ -42,10 +42,10 @@ struct Options {
     /// Where the run is kept
     #[arg(value_name = "DIR", required_unless_present = "measure")]
     directory: Option<PathBuf>,
-    /// Seconds between checkpoints, each with a measurement on the validation seeds
+    /// Seconds between saves; each save also prints the score so far
     #[arg(long, default_value_t = 300, value_name = "SECONDS")]
     every: u64,
-    /// Games in a measurement [default: 20 at a checkpoint, 300 with --measure]
+    /// Games in a measurement [default: 20 at a save, 300 with --measure]
     #[arg(long, value_parser = value_parser!(u64).range(1..=100_000))]
     games: Option<u64>,
 

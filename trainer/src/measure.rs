@@ -21,6 +21,8 @@ const ALARM: f32 = 14.0;
 const RELIEF: f32 = 9.0;
 /// How often each crisis is played again.
 const REPLAYS: usize = 2;
+/// A game is given up after this many top-outs. Such a player scores next to nothing later on, and is slow to measure.
+const MOST_TOP_OUTS: u32 = 5;
 
 /// One game. After a top-out it goes on from an empty board, so that every stretch is played.
 #[derive(Clone)]
@@ -59,7 +61,7 @@ fn play(network: &Network, budget: Budget, seed: u64) -> Tally {
     let (mut judge, mut random) = (Luck::default(), Random::stream(seed, 1));
     let mut tally =
         Tally { points: [0.0; STRETCHES], hazard: [0.0; STRETCHES], topped_out_at: None, score: 0, weighed: 0 };
-    let (mut game, mut in_crisis) = (Game::new(), false);
+    let (mut game, mut in_crisis, mut top_outs) = (Game::new(), false, 0);
     for piece in Deal::Uniform.pieces(seed).take(ROUNDS as usize) {
         let (before, costs) = (game, judge.costs(&game));
         if !in_crisis && danger(costs) > ALARM {
@@ -77,6 +79,10 @@ fn play(network: &Network, budget: Budget, seed: u64) -> Tally {
             // The replays have already counted one in a crisis.
             tally.hazard[stretch(&before)] += f64::from(!in_crisis);
             tally.topped_out_at.get_or_insert(tally.score);
+            top_outs += 1;
+            if top_outs == MOST_TOP_OUTS {
+                break;
+            }
             (game, in_crisis) = (Game::resumed(Board::default(), game.rounds(), false), false);
         }
     }

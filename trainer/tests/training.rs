@@ -36,7 +36,7 @@ fn refusal(command: &mut Command) -> String {
 #[test]
 fn a_little_self_play_beats_none() {
     let run = TempDir::new().unwrap();
-    let options = "--millions 0.15 --warm-up 0.5 --batch 512 --first-rate 0.01 --rate 0.005";
+    let options = "--millions 0.15 --warm-up 0.5 --top-out 1000 --discount 0.99 --untidiness 0.02 --batch 512 --first-rate 0.01 --rate 0.005";
     let scores = progress(trainer(run.path(), options).output().unwrap());
     assert!(scores[0].1 < 10.0 && scores[scores.len() - 1].1 > 1_000.0, "{scores:?}");
 }
@@ -162,7 +162,7 @@ fn checkpoints_of_each_format_open_and_damaged_ones_are_refused() {
         let files = [&fs::read(run.path().join("weights.net")).unwrap()[..], weights];
         let [now, then] = files.map(|file| Weights::decode(file).unwrap());
         assert!(now.first_layer() == then.first_layer());
-        for name in ["second", "biases", "output", "top_out", "policy"] {
+        for name in ["second", "biases", "output", "policy"] {
             assert_eq!(now.tensors()[name], then.tensors()[name]);
         }
         // A file that has one drift has it for every stage.

@@ -49,12 +49,12 @@ pub struct JudgeBots {
     /// Judge a built-in player, alone or as a rival; may be repeated
     #[arg(long, value_name = "NAME", value_parser = player_names(|_| true))]
     player: Vec<Builtin>,
-    /// Give the player this network instead of its own
+    /// Give the player a network that you trained, instead of its own
     #[arg(long, value_name = "FILE", requires = "player")]
     weights: Option<PathBuf>,
     #[command(flatten)]
     games: GameOptions,
-    /// Play until one bot is shown to be the best, or for --games games [default: 1000]
+    /// Play until one bot is shown to be the best; stop after 1000 games, or --games
     #[arg(long)]
     until_decided: bool,
     /// Estimate the points that good or bad pieces were worth, and give the mean score without them

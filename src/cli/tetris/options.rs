@@ -27,7 +27,7 @@ pub struct Playing {
     /// A built-in player [default: strong]
     #[arg(long, value_name = "NAME", value_parser = player_names(|_| true))]
     pub player: Option<Builtin>,
-    /// Give the player this network instead of its own
+    /// Give the player a network that you trained, instead of its own
     #[arg(long, value_name = "FILE")]
     pub weights: Option<PathBuf>,
 }
@@ -45,10 +45,10 @@ impl Playing {
 
 #[derive(clap::Args)]
 pub struct Seeding {
-    /// A seed names the same pieces in every release
+    /// Chooses the pieces; the same seed always gives the same ones
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
-    /// Independent pieces, or shuffled bags of seven
+    /// Draw each piece at random, or deal all seven in a shuffled order again and again
     #[arg(long, default_value = "uniform",
         value_parser = PossibleValuesParser::new(["uniform", "bag"]).map(|name| if name == "bag" { Deal::Bag } else { Deal::Uniform }))]
     pub deal: Deal,

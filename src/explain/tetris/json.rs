@@ -39,6 +39,7 @@ pub fn reviews(reviews: &[Review]) -> serde_json::Result<String> {
         "ceiling": rounded(overview.account.ceiling),
         "lost": lost(overview.account, overview.score),
         "habits": overview.habits.iter().map(habit).collect::<Value>(),
+        "advice": overview.advice(),
         "next_step": overview.next_step,
         "kinds": kinds(reviews),
     });

@@ -79,7 +79,7 @@ impl Kind {
             ),
             Kind::NeedlessBurn => (
                 "a needless burn",
-                "While the stack is low, reward an empty column by the wall, so that an I can clear four rows there.",
+                "While the stack is low, reward an empty column by the wall by its depth, up to five rows, for an I to fill.",
             ),
             Kind::RoughStack => (
                 "a rough stack",

@@ -135,6 +135,11 @@ impl<'a> Overview<'a> {
         parts.into_iter().filter(|(_, points)| points.abs() > 0.5).collect()
     }
 
+    /// Playing for tetrises makes a top-out likelier, and weights can win back only a part of the slow play.
+    pub fn top_outs_come_first(&self) -> bool {
+        self.account.topping_out > self.account.slow_play / 4.0
+    }
+
     /// What to change first, unless our player finds nothing wrong.
     pub fn advice(&self) -> Option<&'static str> {
         let Account { slow_play, topping_out, forfeit, .. } = self.account;
@@ -142,8 +147,7 @@ impl<'a> Overview<'a> {
         if forfeit > slow_play.max(topping_out).max(0.0) {
             return Some("Mend the bad or missing reply: the judge scores such a game 0.");
         }
-        // Playing for tetrises makes a top-out likelier, and weights can win back only a part of the slow play.
-        let dearer = if topping_out > slow_play / 4.0 { &self.fatal_habits } else { &self.habits };
+        let dearer = if self.top_outs_come_first() { &self.fatal_habits } else { &self.habits };
         let weight = remedy(dearer).or(remedy(&self.habits)).or(remedy(&self.fatal_habits))?;
         Some(self.next_step.map_or(weight, NextStep::advice))
     }

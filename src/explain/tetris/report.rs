@@ -26,11 +26,17 @@ pub fn review_text(reviews: &[Review]) -> String {
     let ledger: Vec<_> =
         overview.ledger().into_iter().map(|(cause, points)| vec![figure(points, 0), cause.into()]).collect();
     text += &section(&overview.standing(), table("><", &ledger));
-    text += &section(overview.habits_title(), slow_play(&overview, place));
+    let mut answers = [
+        section(overview.habits_title(), slow_play(&overview, place)),
+        section("Why it topped out", top_outs(reviews) + &fatal_habits(&overview, place)),
+    ];
+    if overview.top_outs_come_first() {
+        answers.reverse();
+    }
+    text += &answers.concat();
     if let [review] = reviews {
         text += &section("Its worst moves, apart from any top-out", worst_moves(review));
     }
-    text += &section("Why it topped out", top_outs(reviews) + &fatal_habits(&overview, place));
     match overview.advice() {
         Some(advice) => text + &format!("\n{BOLD}Try first:{BOLD:#} {advice}\n"),
         None => text + "\nOur player finds no mistake.\n",

@@ -29,7 +29,9 @@ fn the_coachs_commands_work() {
 
 #[test]
 fn the_other_pages_commands_work() {
-    ["docs/exports.md", "docs/dice.md"].into_iter().for_each(follow);
+    for page in ["docs/exports.md", "docs/dice.md"] {
+        follow(page);
+    }
 }
 
 /// The anchor of a heading, as GitHub makes it.

@@ -15,7 +15,8 @@ fn nothing_that_is_read_or_run_is_written_over() {
     let desk = desk();
     desk.write("a.c", "#include \"a.h\"");
     desk.write("a.h", "int main(void) {}");
-    desk.shell("ln -s text soft; ln text hard; echo kept > locked; chmod a-w locked").exits(0);
+    desk.shell("ln -s text soft; ln text hard; echo kept > locked; chmod a-w locked; mkdir inputs; cp free.txt inputs")
+        .exits(0);
     let everything = || desk.shell("cat a.c a.h wrong text free.txt locked").ok();
     let before = everything();
     for rest in [
@@ -26,7 +27,7 @@ fn nothing_that_is_read_or_run_is_written_over() {
         "--save soft -- sh text",
         "--save hard -- sh text",
         "--save text -- sh -c 'sh text; true'",
-        "--input . --save free.txt wrong",
+        "--input inputs --save inputs/free.txt wrong",
         "--input - --save free.txt wrong < free.txt",
     ] {
         desk.shell(&format!("tumble schedule judge {rest}")).exits(2).notes(&["name another file"]);

@@ -114,7 +114,8 @@ impl<'a> Pattern<'a> {
         let (shared, other): (Vec<_>, Vec<_>) = wording(line).into_iter().partition(|word| self.wording.contains(word));
         let is_small =
             |field: &&Field| !field.may_be_word() && field.piece_number().is_some_and(|number| number < COLUMNS as i64);
-        !other.is_empty() && other.len() >= shared.len() + line.fields.iter().filter(is_small).count()
+        let lacks_names = self.is_named && line.fields.iter().all(|field| field.role().is_none()) && other.len() > 1;
+        lacks_names || !other.is_empty() && other.len() >= shared.len() + line.fields.iter().filter(is_small).count()
     }
 }
 
