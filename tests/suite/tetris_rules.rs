@@ -2,7 +2,9 @@
 
 use crate::support::{data, feed, run, seeded};
 use proptest::prelude::*;
-use tumble::tetris::{Builtin, Deal, Game, GameOver, IllegalMove, Piece, Placement, CEILING, ROUNDS, TIGHT_CEILING};
+use tumble::tetris::{
+    Builtin, Deal, Game, GameOver, IllegalMove, Piece, Placement, Player, CEILING, ROUNDS, TIGHT_CEILING,
+};
 use tumble::unstable::player::learned::Learned;
 use tumble::unstable::player::search::Budget;
 
