@@ -51,3 +51,11 @@ fn format_2_weights_mean_the_same() {
         [&include_bytes!("../data/format-2/generated.net")[..], include_bytes!("../data/format-2/stored.net")];
     insta::assert_snapshot!(samples.map(signature).join("\n"));
 }
+
+#[test]
+fn weights_for_each_stage_of_a_game_mean_the_same() {
+    let network = Network::from_bytes(include_bytes!("../data/format-2/staged.net")).unwrap();
+    let stages = [0, 1, 2, 3].map(|stage| Position { stage, ..Position::default() });
+    assert_eq!(stages.map(|position| network.top_out(&position)), [5_100.0, 2_550.0, 1_275.0, 425.0]);
+    insta::assert_snapshot!(format!("{:.4?}", stages.map(|position| network.value(&position))));
+}

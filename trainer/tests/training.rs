@@ -36,7 +36,7 @@ fn refusal(command: &mut Command) -> String {
 #[test]
 fn a_little_self_play_beats_none() {
     let run = TempDir::new().unwrap();
-    let options = "--millions 0.15 --warm-up 0.5 --top-out 1000 --discount 0.99 --untidiness 0.02 --batch 512 --first-rate 0.01 --rate 0.005";
+    let options = "--millions 0.3 --warm-up 1 --batch 512 --first-rate 0.005 --rate 0.003";
     let scores = progress(trainer(run.path(), options).output().unwrap());
     assert!(scores[0].1 < 10.0 && scores[scores.len() - 1].1 > 1_000.0, "{scores:?}");
 }
@@ -142,7 +142,7 @@ fn weights_that_are_not_a_runs_own_are_never_replaced() {
 /// Each sample is a finished run, so opening it only writes its weights again.
 #[test]
 fn checkpoints_of_each_format_open_and_damaged_ones_are_refused() {
-    let samples: [(&[u8], &[u8], _); 2] = [
+    let samples: [(&[u8], &[u8], _); 3] = [
         (
             include_bytes!("data/format-1/checkpoint"),
             include_bytes!("../../tests/data/format-1/mini.net"),
@@ -152,6 +152,11 @@ fn checkpoints_of_each_format_open_and_damaged_ones_are_refused() {
             include_bytes!("data/format-2/checkpoint"),
             include_bytes!("../../tests/data/format-2/generated.net"),
             "--mini --millions 0.3 --warm-up 1 --teacher tests/data/format-1/mini.net --bytes 7000",
+        ),
+        (
+            include_bytes!("data/format-2/staged-checkpoint"),
+            include_bytes!("../../tests/data/format-2/staged.net"),
+            "--mini --millions 0.3 --staged true --bytes 7000",
         ),
     ];
     for (checkpoint, weights, options) in samples {

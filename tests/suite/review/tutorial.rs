@@ -5,25 +5,27 @@ use crate::support::{run, Desk};
 const PAGE: &str = include_str!("../../../docs/write-a-bot.md");
 
 #[test]
-fn the_change_that_the_review_names_beats_the_baseline() {
-    let (desk, old) = (Desk::new(), run("tumble tetris example --lang cpp").ok());
-    desk.write("old.cpp", &old);
-    // Two of the shortest games, since a review is slow without optimisation.
+fn the_review_names_the_first_step_and_each_step_gains() {
+    let (desk, starter) = (Desk::new(), run("tumble tetris example --lang cpp").ok());
+    desk.write("starter.cpp", &starter);
+    // Two of the shortest games, which are quick to review.
     for seed in [2, 12] {
-        desk.run(&format!("tumble tetris judge --games 1 --seed {seed} --record-dir games old.cpp")).exits(0);
+        desk.run(&format!("tumble tetris judge --games 1 --seed {seed} --record-dir games starter.cpp")).exits(0);
     }
     let review = desk.run("tumble tetris explain games/seed-2.txt games/seed-12.txt").ok();
     assert!(PAGE.contains(review.lines().find(|line| line.starts_with("Try first:")).unwrap()), "{review}");
 
-    let cost = PAGE.split("```cpp\n").nth(1).unwrap().split("```").next().unwrap();
-    let [start, end] = ["int cost(", "int main("].map(|text| old.find(text).unwrap());
-    desk.write("new.cpp", [&old[..start], cost, &old[end..]].concat());
-    for (file, bot) in [("new.jsonl", "new.cpp"), ("baseline.jsonl", "--player dellacherie")] {
-        desk.write(file, desk.run(&format!("tumble tetris judge --games 20 --json {bot}")).ok());
-    }
-    let mean = |file| {
+    let blocks: Vec<_> = PAGE.split("```cpp\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
+    let [gaps, well, ahead] = blocks[..] else { panic!("the page has three pieces of code") };
+    let [cost, main] = ["int cost(", "int main("].map(|text| starter.find(text).unwrap());
+    let mean = |new_cost: &str, new_main: &str, games: &str| {
+        desk.write("bot.cpp", [&starter[..cost], new_cost, new_main].concat());
+        let results = desk.run(&format!("tumble tetris judge {games} --json bot.cpp")).ok();
         let score = |line| serde_json::from_str::<serde_json::Value>(line).unwrap()["score"].as_f64().unwrap();
-        desk.read(file).lines().map(score).sum::<f64>() / 20.0
+        results.lines().map(score).sum::<f64>() / results.lines().count() as f64
     };
-    assert!(mean("new.jsonl") > mean("baseline.jsonl") + 250.0);
+    let means = [&starter[cost..main], gaps, well].map(|new_cost| mean(new_cost, &starter[main..], "--games 12"));
+    assert!(means[1] > means[0] + 500.0 && means[2] > means[1] + 200.0, "{means:?}");
+    let looking_ahead = mean(well, ahead, "--games 1");
+    assert!(looking_ahead > 4_200.0, "{looking_ahead}");
 }
