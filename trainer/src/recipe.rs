@@ -13,7 +13,7 @@ use std::path::PathBuf;
 #[serde(default, deny_unknown_fields)]
 pub struct Recipe {
     /// How long to train, in millions of positions
-    #[arg(long, default_value_t = 85.0, value_parser = positive)]
+    #[arg(long, default_value_t = 170.0, value_parser = positive)]
     pub millions: f32,
     /// Another seed gives another network
     #[arg(long, default_value_t = 0)]
@@ -121,7 +121,7 @@ impl Recipe {
     pub fn mini() -> Recipe {
         Recipe {
             mini: true,
-            millions: 150.0,
+            millions: 200.0,
             width: 128,
             malice: 1.2,
             first_rate: 0.007,
