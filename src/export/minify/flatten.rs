@@ -2,7 +2,7 @@
 
 use super::syntax::{count_names, name_of, name_of_member, visit_arguments};
 use anyhow::{bail, Result};
-use quote::format_ident;
+use quote::{format_ident, ToTokens};
 use std::collections::{BTreeMap, BTreeSet};
 use syn::visit_mut::{self, VisitMut};
 use syn::{parse_quote, Attribute, File, Ident, ImplItem, Item, Type, UseTree};
@@ -157,6 +157,9 @@ impl Renamer<'_> {
     }
 
     fn is_for_display(&self, item: &Item) -> bool {
+        if let Item::Use(syn::ItemUse { tree, .. }) = item {
+            return ["std :: fmt", "std :: error :: Error"].contains(&&*tree.to_token_stream().to_string());
+        }
         let Item::Impl(syn::ItemImpl { trait_: Some((_, path, _)), .. }) = item else { return false };
         let follow = |place, segment: &syn::PathSegment| {
             let place = self.scopes.follow(place, &segment.ident);

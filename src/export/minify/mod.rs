@@ -47,6 +47,7 @@ mod tests {
                 const LAST: usize = 7;
                 pub fn new(len: usize) -> Self { Self { first: Self::LAST, len } }
                 pub fn len(self) -> usize { self.len + [self.first].first().unwrap() }
+                pub fn count_of_all(self) -> usize { let count_of_all = self.len; count_of_all }
             }
             pub fn len(push: usize) -> usize { let mut all = Vec::new(); all.push(push); all[0] + all.len() }
             pub fn unused_function() {}
@@ -64,7 +65,7 @@ mod tests {
     fn a_program_with_awkward_names_means_the_same() {
         let small = super::minify(AWKWARD).unwrap();
         assert!(small.len() < AWKWARD.len() / 2 && !small.contains("SIZE"), "{small}");
-        assert_eq!(small.matches("fn ").count(), AWKWARD.matches("fn ").count() - 1, "{small}");
+        assert_eq!(small.matches("fn ").count(), AWKWARD.matches("fn ").count() - 2, "{small}");
         let folder = tempfile::tempdir().unwrap();
         let (source, program) = (folder.path().join("small.rs"), folder.path().join("small.exe"));
         std::fs::write(&source, &small).unwrap();

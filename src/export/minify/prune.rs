@@ -1,6 +1,6 @@
 //! Drops what a flat file does not need to run.
 
-use super::syntax::{count_names, name_of, name_of_member};
+use super::syntax::{count_names, name_of, name_of_member, visit_arguments};
 use quote::{format_ident, ToTokens};
 use std::collections::{BTreeMap, BTreeSet};
 use syn::visit_mut::{self, VisitMut};
@@ -11,7 +11,9 @@ const KEPT_DERIVES: [&str; 4] = ["Clone", "Copy", "Default", "PartialEq"];
 /// Drops documentation, hints, visibility, idle derives, and the `items` and methods that nothing names.
 pub fn prune(file: &mut File, items: &BTreeSet<String>) {
     loop {
-        let mut pruner = Pruner { uses: count_names(file), pruned: false };
+        let mut members = UsedMembers::default();
+        members.visit_file_mut(file);
+        let mut pruner = Pruner { uses: count_names(file), members: members.0, pruned: false };
         let is_used =
             |item: &mut Item| name_of(item).is_none_or(|name| !items.contains(&name.to_string()) || pruner.keeps(name));
         file.items.retain_mut(is_used);
@@ -22,8 +24,29 @@ pub fn prune(file: &mut File, items: &BTreeSet<String>) {
     }
 }
 
+/// The names in method calls and after `::`. A field or a variable that shares a method's name does not use it.
+#[derive(Default)]
+struct UsedMembers(BTreeSet<Ident>);
+
+impl VisitMut for UsedMembers {
+    fn visit_expr_method_call_mut(&mut self, call: &mut syn::ExprMethodCall) {
+        self.0.insert(call.method.clone());
+        visit_mut::visit_expr_method_call_mut(self, call);
+    }
+
+    fn visit_path_mut(&mut self, path: &mut syn::Path) {
+        self.0.extend(path.segments.iter().skip(1).map(|segment| segment.ident.clone()));
+        visit_mut::visit_path_mut(self, path);
+    }
+
+    fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
+        visit_arguments(self, call).expect("flattening has read these arguments");
+    }
+}
+
 struct Pruner {
     uses: BTreeMap<String, usize>,
+    members: BTreeSet<Ident>,
     pruned: bool,
 }
 
@@ -51,7 +74,9 @@ impl VisitMut for Pruner {
 
     fn visit_item_impl_mut(&mut self, block: &mut syn::ItemImpl) {
         if block.trait_.is_none() {
-            block.items.retain_mut(|item| name_of_member(item).is_none_or(|name| self.keeps(name)));
+            let before = block.items.len();
+            block.items.retain_mut(|item| name_of_member(item).is_none_or(|name| self.members.contains(name)));
+            self.pruned |= block.items.len() < before;
         }
         visit_mut::visit_item_impl_mut(self, block);
     }
