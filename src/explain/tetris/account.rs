@@ -11,7 +11,7 @@ use crate::problems::tetris::game::{Game, ROUNDS};
 use crate::referee::tetris::transcript::Transcript;
 
 /// Our player's mean score in a whole game (see `docs/players.md`).
-const OUR_SCORE: f64 = 6_735.0;
+const OUR_SCORE: f64 = 6_731.0;
 /// The rounds whose pieces are still in its stack, and have scored nothing yet.
 const ROUNDS_IN_STACK: u32 = 15;
 /// The variance that a round adds to a score, with luck taken out: a whole game's spread is about 22.
