@@ -152,7 +152,9 @@ fn a_top_out_is_told_apart_from_the_habits() {
 
 #[test]
 fn our_own_top_out_is_bad_luck_and_names_the_drought() {
-    let pieces = Deal::Uniform.pieces(0).take(40).chain([Piece::I]).chain([Piece::S, Piece::Z].into_iter().cycle());
+    // In a random order, since S and Z by turns can be survived.
+    let only_s_and_z = Deal::Uniform.pieces(1).filter(|piece| [Piece::S, Piece::Z].contains(piece));
+    let pieces = Deal::Uniform.pieces(0).take(40).chain([Piece::I]).chain(only_s_and_z);
     let (_, moves) = play(&mut *Builtin::Fast.player(), pieces);
     let drought = format!("Bad luck ended the game: no I in {} pieces, from round 42", moves.len() - 41);
     feed("tumble tetris explain", log(&moves)).exits(0).says(&[&drought]);
