@@ -69,7 +69,7 @@ Move drop(Board board, int piece, size_t rotation, size_t column, int row) {
     int cleared = 0;
     for (; full_rows != 0; cleared++) {
         const int y = height(full_rows) - 1;
-        for (unsigned& bits : board) bits = bits % (1U << y) | bits >> (y + 1) << y;
+        for (unsigned& bits : board) bits = (bits & ((1U << y) - 1)) | bits >> (y + 1) << y;
         full_rows -= 1U << y;
     }
     return {rotation, column, board, cleared, height(used_rows) - cleared > ROWS};

@@ -20,7 +20,8 @@ fn spell(template: &str, index: usize, placement: Placement) -> String {
 
 /// The statement's example, with each round spelled by `round`.
 fn example(start: &str, round: &str, end: &str) -> String {
-    let numbers: Vec<u8> = data("tetris-example.txt").split_whitespace().map(|word| word.parse().unwrap()).collect();
+    let numbers: Vec<u8> =
+        data("tetris-example.txt").split_whitespace().map(|word| word.parse::<u8>().unwrap()).collect();
     let placement = |row: &[u8]| Placement::new(Piece::from_number(row[0]).unwrap(), row[1].into(), row[2].into());
     // The whole example takes a search for a rescue, so its first rounds stand for it.
     let rounds =
