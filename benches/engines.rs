@@ -6,8 +6,8 @@ use tumble::dice::{Die, Direction};
 use tumble::schedule::Week;
 use tumble::tetris::{Builtin, Deal, Game, Piece, Placement};
 use tumble::unstable::input::reader::{Layout, Reader};
-use tumble::unstable::player::network::Network;
-use tumble::unstable::player::position::Position;
+use tumble::unstable::player::core::network::Network;
+use tumble::unstable::player::core::position::Position;
 use tumble::unstable::player::simd::passes;
 use tumble::unstable::{dice, Random};
 

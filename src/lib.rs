@@ -22,13 +22,19 @@ mod explain;
 #[cfg(feature = "cli")]
 mod export;
 #[cfg(feature = "cli")]
+mod records;
+#[cfg(feature = "cli")]
 mod referee;
 #[cfg(feature = "cli")]
 mod report;
 #[cfg(feature = "cli")]
+mod statistics;
+#[cfg(feature = "cli")]
 mod text;
 #[cfg(feature = "cli")]
 mod typed;
+#[cfg(feature = "cli")]
+mod verdict;
 
 /// Interactive Tetris: 12 columns, straight drops, no preview, 10,000 rounds.
 ///

@@ -10,7 +10,7 @@ use crate::player::weights::Weights;
 use anyhow::{Context, Result};
 
 /// The part of the player that is submitted.
-const TETRIS_PLAYER: Sources = sources!("player": "generator" "inputs" "learned" "math" "network" "outlook" "packed"
+const TETRIS_PLAYER: Sources = sources!("player/core": "generator" "inputs" "learned" "math" "network" "outlook" "packed"
     "policy" "position" "search" "table" "vector");
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -1,9 +1,9 @@
 //! What to play in any position, and what the other moves would lose.
 
+use super::core::learned::Learned;
+use super::core::position::{Position, ROW_WORTH};
 use super::house::HousePlayer;
-use super::learned::Learned;
 use super::luck::PLAIN_COST;
-use super::position::{Position, ROW_WORTH};
 use super::roster::Builtin;
 use super::weights::BadWeights;
 use crate::problems::tetris::board::Board;

@@ -1,6 +1,6 @@
 //! Pierre Dellacherie's player: one ply and six weighted features. It plays to survive, not to score.
 
-use super::policy::Surface;
+use super::core::policy::Surface;
 use crate::problems::tetris::board::{Board, USABLE_ROWS};
 use crate::problems::tetris::game::{Game, Player};
 use crate::problems::tetris::piece::{Piece, Placement, COLUMNS};

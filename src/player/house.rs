@@ -1,7 +1,7 @@
 //! A built-in player with its weights: its own, or a user's.
 
-use super::learned::Learned;
-use super::network::Network;
+use super::core::learned::Learned;
+use super::core::network::Network;
 use super::roster::Builtin;
 use super::weights::BadWeights;
 use crate::checksum::checksum;

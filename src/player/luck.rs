@@ -1,10 +1,10 @@
 //! What the deal gave or took in each round, whoever played it.
 
-use super::math::log2;
-use super::outlook::Outlook;
-use super::position::Position;
+use super::core::math::log2;
+use super::core::outlook::Outlook;
+use super::core::position::Position;
+use super::core::search::Search;
 use super::roster::Builtin;
-use super::search::Search;
 use crate::problems::tetris::game::{Game, BONUS_POINTS, ROUNDS};
 use crate::problems::tetris::piece::{Piece, Placement};
 use std::f32::consts::LN_2;

@@ -1,6 +1,6 @@
 //! Writes the text that `packed.rs` reads.
 
-use super::packed::{Odds, CERTAIN, CLASS, COUNT, GRAIN, LEAST_STATE, QUESTIONS, RADIX, SHIFT, ZERO};
+use super::core::packed::{Odds, CERTAIN, CLASS, COUNT, GRAIN, LEAST_STATE, QUESTIONS, RADIX, SHIFT, ZERO};
 use super::weights::{grain, RowOrigin, Tensor, Weights, HEAD};
 
 /// A long row, such as the policy, is cut into rows of this many, so that each finds its own class.

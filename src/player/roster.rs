@@ -1,9 +1,9 @@
 //! The built-in players, by name.
 
+use crate::player::core::learned::Learned;
+use crate::player::core::network::Network;
+use crate::player::core::search::Budget;
 use crate::player::dellacherie::Dellacherie;
-use crate::player::learned::Learned;
-use crate::player::network::Network;
-use crate::player::search::Budget;
 use crate::problems::tetris::game::Player;
 use std::sync::OnceLock;
 

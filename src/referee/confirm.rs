@@ -5,7 +5,7 @@
 
 use super::entrant::Entrant;
 use super::program::{Ending, Run};
-use super::verdict::{Failure, Verdict};
+use crate::verdict::{Failure, Verdict};
 use anyhow::Result;
 use std::collections::BTreeSet;
 use std::sync::{Mutex, MutexGuard, PoisonError};

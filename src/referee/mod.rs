@@ -18,7 +18,5 @@ pub mod os;
 pub mod program;
 pub mod runner;
 pub mod source;
-pub mod statistics;
 mod template;
 pub mod tetris;
-pub mod verdict;

@@ -1,7 +1,7 @@
 //! A program under test, its limits, and how a run of it ended.
 
-use super::verdict::{Failure, Verdict};
 use crate::text::{shell_word, tells_of_a_crash};
+use crate::verdict::{Failure, Verdict};
 use std::collections::VecDeque;
 use std::ffi::OsString;
 use std::process::ExitStatus;

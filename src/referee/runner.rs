@@ -5,7 +5,7 @@ use super::confirm::{Attempt, Confirmer};
 use super::entrant::{Entrant, Readiness};
 use super::interrupt;
 use super::program::Run;
-use super::verdict::{Failure, Verdict};
+use crate::verdict::{Failure, Verdict};
 use anyhow::{anyhow, Error, Result};
 use std::ops::ControlFlow::{Break, Continue};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};

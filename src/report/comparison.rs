@@ -1,10 +1,10 @@
 //! Any number of runs, game against game.
 
 use super::scores::Scores;
-use crate::referee::statistics::betting::Observations;
-use crate::referee::statistics::{Estimate, Interval};
+use crate::records::results::GameResult;
 use crate::referee::tetris::race::{pair_risk, PACES};
-use crate::referee::tetris::results::GameResult;
+use crate::statistics::betting::Observations;
+use crate::statistics::{Estimate, Interval};
 use crate::text::{count, figure, list, printable, table, BOLD};
 use anyhow::{ensure, Result};
 use serde_json::{json, Value};

@@ -3,12 +3,12 @@
 use super::comparison::{Comparison, Series};
 use super::program::{identity, stderr_section, FLAKY};
 use crate::explain::tetris::grid::Grid;
+use crate::records::results::Origin;
 use crate::referee::confirm::Attempt;
 use crate::referee::program::Ending;
 use crate::referee::runner::Sheet;
 use crate::referee::tetris::contestant::Contestant;
 use crate::referee::tetris::deals::{Deals, Dealt};
-use crate::referee::tetris::results::Origin;
 use crate::referee::tetris::tournament::{DealtGame, Tournament};
 use crate::text::{count, fresh_name, plain_path, printable, typed_word};
 use std::path::Path;

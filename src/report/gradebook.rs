@@ -6,8 +6,8 @@ use crate::referee::cases::exam::Exam;
 use crate::referee::cases::Case;
 use crate::referee::runner::{Contest, Sheet};
 use crate::referee::tetris::tournament::Tournament;
-use crate::referee::verdict::Verdict;
 use crate::text::{count, escape_non_utf8, figure, printable, table};
+use crate::verdict::Verdict;
 use anyhow::Result;
 use serde_json::{json, Map, Value};
 

@@ -5,8 +5,8 @@ use crate::referee::confirm::Attempt;
 use crate::referee::entrant::{Entrant, Readiness};
 use crate::referee::program::{Program, StderrLog};
 use crate::referee::runner::{Contest, Sheet};
-use crate::referee::verdict::Verdict;
 use crate::text::{both_ends, printable, shortened};
+use crate::verdict::Verdict;
 
 /// What a report says of a failure that did not come again.
 pub const FLAKY: &str =

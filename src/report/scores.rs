@@ -2,12 +2,12 @@
 
 use crate::player::advice::worth_of_rounds;
 use crate::problems::tetris::game::{ROUNDS, TIGHT_CEILING};
-use crate::referee::statistics::betting::Observations;
-use crate::referee::statistics::{Estimate, Interval, RISK};
+use crate::records::results::{GameResult, Origin};
 use crate::referee::tetris::race::PACES;
-use crate::referee::tetris::results::{GameResult, Origin};
-use crate::referee::verdict::Verdict;
+use crate::statistics::betting::Observations;
+use crate::statistics::{Estimate, Interval, RISK};
 use crate::text::{count, figure, printable, table, BOLD};
+use crate::verdict::Verdict;
 use serde_json::{json, Value};
 use std::collections::BTreeMap;
 use std::fmt;

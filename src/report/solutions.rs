@@ -6,8 +6,8 @@ use crate::referee::cases::shrink::{Extent, Shrunk};
 use crate::referee::cases::Case;
 use crate::referee::entrant::Readiness;
 use crate::referee::runner::Sheet;
-use crate::referee::verdict::Verdict;
 use crate::text::{count, head, printable, shortened, table};
+use crate::verdict::Verdict;
 use serde_json::{json, Value};
 
 /// The most lines of an input or an output that a report shows.

@@ -2,9 +2,9 @@
 
 use crate::support::{data, feed};
 use tumble::tetris::Deal;
-use tumble::unstable::player::network::Network;
-use tumble::unstable::player::policy::Surface;
-use tumble::unstable::player::position::Position;
+use tumble::unstable::player::core::network::Network;
+use tumble::unstable::player::core::policy::Surface;
+use tumble::unstable::player::core::position::Position;
 
 #[test]
 fn a_format_1_game_opens() {

@@ -8,11 +8,11 @@ mod weights;
 use crate::support::play;
 use statrs::statistics::Statistics;
 use tumble::tetris::{Builtin, Deal, Game, Piece, Placement, Player, ROUNDS};
-use tumble::unstable::player::learned::Learned;
+use tumble::unstable::player::core::learned::Learned;
+use tumble::unstable::player::core::outlook::Outlook;
+use tumble::unstable::player::core::position::{Position, STAGES};
+use tumble::unstable::player::core::search::Search;
 use tumble::unstable::player::luck::Luck;
-use tumble::unstable::player::outlook::Outlook;
-use tumble::unstable::player::position::{Position, STAGES};
-use tumble::unstable::player::search::Search;
 use tumble::unstable::{checksum, Random};
 
 /// Positions from games that are tidy at first and grow wild, so that every height and kind of hole occurs.

@@ -5,8 +5,8 @@ use proptest::prelude::*;
 use tumble::tetris::{
     Builtin, Deal, Game, GameOver, IllegalMove, Piece, Placement, Player, CEILING, ROUNDS, TIGHT_CEILING,
 };
-use tumble::unstable::player::learned::Learned;
-use tumble::unstable::player::search::Budget;
+use tumble::unstable::player::core::learned::Learned;
+use tumble::unstable::player::core::search::Budget;
 
 /// The rules again, as slowly and literally as possible.
 #[derive(Default)]

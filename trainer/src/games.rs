@@ -6,9 +6,9 @@ use crate::objective::Objective;
 use crate::policy::Lesson;
 use crate::recipe::Recipe;
 use tumble::tetris::{Piece, Placement};
-use tumble::unstable::player::outlook::Outlook;
-use tumble::unstable::player::position::Position;
-use tumble::unstable::player::search::{Choice, Search, ROOT_BREADTH};
+use tumble::unstable::player::core::outlook::Outlook;
+use tumble::unstable::player::core::position::Position;
+use tumble::unstable::player::core::search::{Choice, Search, ROOT_BREADTH};
 use tumble::unstable::Random;
 
 /// A move is a rival if its cost is within this share of the best one's.

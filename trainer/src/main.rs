@@ -25,7 +25,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use tumble::tetris::Builtin;
-use tumble::unstable::player::search::Budget;
+use tumble::unstable::player::core::search::Budget;
 
 /// Validation uses seeds from here, far from those that the documentation reports.
 const VALIDATION_SEED: u64 = 1_000_000_000;

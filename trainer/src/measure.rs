@@ -8,10 +8,10 @@ use crate::chance::draw;
 use rayon::prelude::*;
 use std::fmt;
 use tumble::tetris::{Board, Deal, Game, Piece, Player, ROUNDS};
-use tumble::unstable::player::learned::Learned;
+use tumble::unstable::player::core::learned::Learned;
+use tumble::unstable::player::core::network::Network;
+use tumble::unstable::player::core::search::Budget;
 use tumble::unstable::player::luck::{luck, Luck};
-use tumble::unstable::player::network::Network;
-use tumble::unstable::player::search::Budget;
 use tumble::unstable::Random;
 
 /// Pace and risk both change through a game, so they are kept for each of this many stretches.

@@ -3,7 +3,7 @@
 use crate::recipe::Recipe;
 use std::collections::BTreeMap;
 use tumble::tetris::Board;
-use tumble::unstable::player::position::STAGES;
+use tumble::unstable::player::core::position::STAGES;
 use tumble::unstable::player::weights::{Tensor, Weights, OBJECTIVE};
 
 /// The points left to win in the middle of each stage, against those in the middle of a game.

@@ -1,9 +1,9 @@
 //! Fits the policy to the value network's choices.
 
 use ndarray::Array2;
-use tumble::unstable::player::policy::{MoveRows, Surface, NAT, POLICY_ROWS};
-use tumble::unstable::player::position::Position;
-use tumble::unstable::player::search::Choice;
+use tumble::unstable::player::core::policy::{MoveRows, Surface, NAT, POLICY_ROWS};
+use tumble::unstable::player::core::position::Position;
+use tumble::unstable::player::core::search::Choice;
 use tumble::unstable::player::weights::{Tensor, Weights};
 
 /// The sum of squared gradients that a new weight starts with, and one that is already trained.

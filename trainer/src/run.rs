@@ -9,10 +9,10 @@ use crate::policy::PolicyFit;
 use crate::recipe::Recipe;
 use rayon::prelude::*;
 use std::collections::VecDeque;
-use tumble::unstable::player::network::{Network, DRIFT_BITS};
+use tumble::unstable::player::core::network::{Network, DRIFT_BITS};
+use tumble::unstable::player::core::position::{Position, STAGES};
+use tumble::unstable::player::core::search::{Budget, Search};
 use tumble::unstable::player::pack::pack;
-use tumble::unstable::player::position::{Position, STAGES};
-use tumble::unstable::player::search::{Budget, Search};
 use tumble::unstable::player::weights::{Tensor, Weights};
 use tumble::unstable::Random;
 

@@ -3,7 +3,7 @@
 use crate::cli::exit::Exit;
 use crate::cli::files::print;
 use crate::cli::input::Input;
-use crate::referee::tetris::results::read_runs;
+use crate::records::results::read_runs;
 use crate::report::comparison::{Comparison, Series};
 use crate::text::list;
 use anyhow::{Context, Result};

@@ -9,7 +9,7 @@ use crate::explain::tetris::overview::mixed_bots;
 use crate::explain::tetris::page::page;
 use crate::explain::tetris::report::{one_round, review_text};
 use crate::explain::tetris::review::Review;
-use crate::referee::tetris::transcript::Transcript;
+use crate::records::transcript::Transcript;
 use crate::text::count;
 use anyhow::{ensure, Context, Result};
 use rayon::prelude::*;

@@ -8,7 +8,7 @@ use super::critic::{regrets, Opinion};
 use super::top_out::TopOut;
 use crate::player::advice::{left_to_win, worth_of_rounds};
 use crate::problems::tetris::game::{Game, ROUNDS};
-use crate::referee::tetris::transcript::Transcript;
+use crate::records::transcript::Transcript;
 
 /// Our player's mean score in a whole game (see `docs/players.md`).
 const OUR_SCORE: f64 = 6_731.0;

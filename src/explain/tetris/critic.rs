@@ -2,8 +2,8 @@
 
 use crate::deal::Deal;
 use crate::player::advice::adviser;
+use crate::player::core::position::Position;
 use crate::player::luck::{luck, tempered, Luck, PLAIN_COST};
-use crate::player::position::Position;
 use crate::problems::tetris::game::{Game, Player};
 use crate::problems::tetris::piece::{Piece, Placement};
 

@@ -4,7 +4,7 @@ use super::account::Account;
 use super::overview::{habits, Habit, Overview};
 use super::review::{Grade, Review, Round};
 use crate::player::advice::{filled_cells, worth_of_cells, worth_of_rounds, RankedMove};
-use crate::player::position::BURN_LOSS;
+use crate::player::core::position::BURN_LOSS;
 use crate::problems::tetris::game::BONUS_POINTS;
 use crate::problems::tetris::judge::Fault;
 use crate::problems::tetris::piece::{Piece, Placement};

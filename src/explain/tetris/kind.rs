@@ -1,6 +1,6 @@
 //! What is wrong with a move, told from the two boards: the one that it left, and the better one.
 
-use crate::player::position::Position;
+use crate::player::core::position::Position;
 use crate::problems::tetris::board::Board;
 use crate::problems::tetris::piece::{Piece, Placement, COLUMNS};
 use serde::Serialize;

@@ -4,7 +4,7 @@ use super::critic::LEAST_REGRET;
 use super::grid::{landing_cells, side_by_side};
 use super::kind::Kind;
 use crate::player::advice::RankedMove;
-use crate::player::position::Position;
+use crate::player::core::position::Position;
 use crate::problems::tetris::game::Game;
 use crate::problems::tetris::piece::COLUMNS;
 use crate::text::{count, figure, table, BOLD};

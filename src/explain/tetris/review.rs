@@ -4,13 +4,13 @@ use super::account::{settle, Account};
 use super::critic::{opinions, Opinion};
 use super::kind::Kind;
 use super::top_out::{Culprit, TopOut};
-use crate::player::position::Position;
+use crate::player::core::position::Position;
 use crate::problems::tetris::game::Game;
 use crate::problems::tetris::piece::Placement;
-use crate::referee::tetris::transcript::{BadLine, Transcript};
-use crate::referee::verdict::Verdict;
+use crate::records::transcript::{BadLine, Transcript};
 use crate::text::{count, figure};
 use crate::typed::move_name;
+use crate::verdict::Verdict;
 
 /// One round, as our player sees it.
 #[derive(Clone, Copy)]

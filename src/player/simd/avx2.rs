@@ -4,9 +4,9 @@
 //! once the instructions have been detected. Each transmutation is between plain numbers of one size.
 #![allow(unsafe_code)]
 
-use crate::player::network::{Network, Pass};
-use crate::player::position::Position;
-use crate::player::vector::{Lanes, Vector, CLIP};
+use crate::player::core::network::{Network, Pass};
+use crate::player::core::position::Position;
+use crate::player::core::vector::{Lanes, Vector, CLIP};
 use std::arch::x86_64::*;
 use std::mem::transmute;
 

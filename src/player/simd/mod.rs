@@ -3,8 +3,8 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 
-use super::network::{Network, Pass};
-use super::vector::{Baseline, Lanes};
+use super::core::network::{Network, Pass};
+use super::core::vector::{Baseline, Lanes};
 
 /// Every forward pass that this processor can run, by name, the fastest last.
 pub fn passes() -> Vec<(&'static str, Pass)> {

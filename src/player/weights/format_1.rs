@@ -5,9 +5,9 @@
 
 use super::rice::BitReader;
 use super::{BadWeights, Tensor, Weights};
-use crate::player::network::HIDDEN;
-use crate::player::policy::POLICY_ROWS;
-use crate::player::table::Table;
+use crate::player::core::network::HIDDEN;
+use crate::player::core::policy::POLICY_ROWS;
+use crate::player::core::table::Table;
 use std::collections::BTreeMap;
 
 pub const WIDTHS: [usize; 5] = [32, 64, 128, 192, 256];

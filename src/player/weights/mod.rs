@@ -4,11 +4,11 @@ mod file;
 pub mod format_1;
 mod rice;
 
-use super::generator::{embedding_count, generate};
-use super::inputs::{ROWS, TABLES, TABLE_NAMES};
-use super::network::{Head, Network, HIDDEN};
-use super::policy::POLICY_ROWS;
-use super::position::STAGES;
+use super::core::generator::{embedding_count, generate};
+use super::core::inputs::{ROWS, TABLES, TABLE_NAMES};
+use super::core::network::{Head, Network, HIDDEN};
+use super::core::policy::POLICY_ROWS;
+use super::core::position::STAGES;
 use super::simd::fastest_pass;
 use std::collections::BTreeMap;
 use std::error::Error;

@@ -6,7 +6,7 @@ use super::trial::{try_case, Trial};
 use crate::problems::input::error::quote;
 use crate::referee::program::Program;
 use crate::referee::runner::{Contest, Sheet};
-use crate::referee::verdict::Verdict;
+use crate::verdict::Verdict;
 use anyhow::Result;
 
 /// One answer can fit many mistakes, so naming one takes this many.

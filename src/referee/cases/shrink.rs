@@ -3,7 +3,7 @@
 use super::case::Case;
 use super::trial::{try_case, Trial};
 use crate::referee::program::Program;
-use crate::referee::verdict::Verdict;
+use crate::verdict::Verdict;
 use anyhow::Result;
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};

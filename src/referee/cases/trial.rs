@@ -6,8 +6,8 @@ use crate::referee::confirm::Attempt;
 use crate::referee::interrupt;
 use crate::referee::os::Process;
 use crate::referee::program::{Ending, Program};
-use crate::referee::verdict::{Failure, Verdict};
 use crate::text::odd_character;
+use crate::verdict::{Failure, Verdict};
 use anyhow::{Context, Result};
 use std::io::Read;
 

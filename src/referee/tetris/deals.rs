@@ -1,7 +1,7 @@
 //! The games of a run: consecutive seeds, or files.
 
-use super::results::Hand;
 use crate::deal::Deal;
+use crate::records::results::Hand;
 use std::path::PathBuf;
 
 /// One game's pieces.

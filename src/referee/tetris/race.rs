@@ -1,7 +1,7 @@
 //! Deciding, as the games come in, that one bot is better than every other.
 
-use crate::referee::statistics::betting::Wager;
-use crate::referee::statistics::{Interval, RISK};
+use crate::statistics::betting::Wager;
+use crate::statistics::{Interval, RISK};
 
 /// The possible points a round. A round adds a third of a row, and a row is worth 3 points at most.
 pub const PACES: Interval = Interval { low: 0.0, high: 1.0 };

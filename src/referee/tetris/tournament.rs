@@ -3,10 +3,10 @@
 use super::contestant::Contestant;
 use super::deals::{Deals, Dealt};
 use super::race::Race;
-use super::results::GameResult;
 use crate::player::luck::Luck;
 use crate::problems::tetris::judge::{Fault, Record};
 use crate::problems::tetris::piece::Placement;
+use crate::records::results::GameResult;
 use crate::referee::confirm::Attempt;
 use crate::referee::runner::{Contest, Sheet};
 use anyhow::Result;

@@ -2,8 +2,8 @@
 
 use super::positions;
 use tumble::tetris::{Piece, Placement};
-use tumble::unstable::player::inputs::{Inputs, TABLES, TABLE_NAMES};
-use tumble::unstable::player::position::Position;
+use tumble::unstable::player::core::inputs::{Inputs, TABLES, TABLE_NAMES};
+use tumble::unstable::player::core::position::Position;
 
 /// Each table that `position` selects a row from, with that row's indices.
 fn plain_inputs(position: &Position) -> Vec<(&'static str, Vec<i32>)> {

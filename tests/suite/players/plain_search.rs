@@ -2,12 +2,12 @@
 
 use super::positions;
 use tumble::tetris::{Builtin, Game, Piece, Placement};
-use tumble::unstable::player::math::log2;
-use tumble::unstable::player::network::Network;
-use tumble::unstable::player::outlook::Outlook;
-use tumble::unstable::player::policy::Surface;
-use tumble::unstable::player::position::{Position, BURN_LOSS};
-use tumble::unstable::player::search::{Budget, Search, ROOT_BREADTH};
+use tumble::unstable::player::core::math::log2;
+use tumble::unstable::player::core::network::Network;
+use tumble::unstable::player::core::outlook::Outlook;
+use tumble::unstable::player::core::policy::Surface;
+use tumble::unstable::player::core::position::{Position, BURN_LOSS};
+use tumble::unstable::player::core::search::{Budget, Search, ROOT_BREADTH};
 
 const BUDGET: Budget = Budget { price: 0.02, allowance: 1_000_000, breadth: 2.0 };
 

@@ -3,12 +3,12 @@
 use super::positions;
 use crate::support::{run, Desk};
 use std::collections::BTreeMap;
-use tumble::unstable::player::generator::embedding_count;
-use tumble::unstable::player::inputs::{TABLES, TABLE_NAMES};
-use tumble::unstable::player::network::{Network, HIDDEN};
+use tumble::unstable::player::core::generator::embedding_count;
+use tumble::unstable::player::core::inputs::{TABLES, TABLE_NAMES};
+use tumble::unstable::player::core::network::{Network, HIDDEN};
+use tumble::unstable::player::core::packed::unpack;
+use tumble::unstable::player::core::policy::POLICY_ROWS;
 use tumble::unstable::player::pack::pack;
-use tumble::unstable::player::packed::unpack;
-use tumble::unstable::player::policy::POLICY_ROWS;
 use tumble::unstable::player::simd::passes;
 use tumble::unstable::player::weights::{Tensor, Weights, WIDEST};
 use tumble::unstable::{checksum, Random};

@@ -11,9 +11,9 @@ use ndarray::{s, Array2, ArrayView2, Axis};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use tumble::unstable::player::network::{FIRST_BITS, HIDDEN};
-use tumble::unstable::player::policy::POLICY_ROWS;
-use tumble::unstable::player::position::STAGES;
+use tumble::unstable::player::core::network::{FIRST_BITS, HIDDEN};
+use tumble::unstable::player::core::policy::POLICY_ROWS;
+use tumble::unstable::player::core::position::STAGES;
 use tumble::unstable::player::weights::format_1::{first_layer, tables, PADDED_POLICY, WIDTHS};
 use tumble::unstable::Random;
 

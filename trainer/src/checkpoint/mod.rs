@@ -11,7 +11,7 @@ use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use tumble::unstable::checksum;
-use tumble::unstable::player::position::STAGES;
+use tumble::unstable::player::core::position::STAGES;
 use tumble::unstable::player::weights::Weights;
 
 const MAGIC: &[u8] = b"TUMBLRUN";

@@ -7,9 +7,9 @@
 use super::kernels::{add, gather};
 use super::parameter::{rounded, Optimiser, Parameter};
 use ndarray::{Array2, ArrayView2, ArrayViewMut2};
-use tumble::unstable::player::generator::{embedding_count, embeddings_of};
-use tumble::unstable::player::network::FIRST_BITS;
-use tumble::unstable::player::table::Table;
+use tumble::unstable::player::core::generator::{embedding_count, embeddings_of};
+use tumble::unstable::player::core::network::FIRST_BITS;
+use tumble::unstable::player::core::table::Table;
 use tumble::unstable::player::weights::Tensor;
 
 pub struct Block {

@@ -1,7 +1,7 @@
 //! What a network learns from, and how its errors count.
 
-use tumble::unstable::player::inputs::Inputs;
-use tumble::unstable::player::position::Position;
+use tumble::unstable::player::core::inputs::Inputs;
+use tumble::unstable::player::core::position::Position;
 
 /// The softmax over a group's costs has this temperature, as a share of the best cost.
 const TEMPERATURE: f32 = 0.05;

@@ -19,7 +19,7 @@ use parameter::Parameter;
 use pass::{Activations, Dense, Slopes};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
-use tumble::unstable::player::inputs::ROWS;
+use tumble::unstable::player::core::inputs::ROWS;
 use tumble::unstable::player::weights::Tensor;
 use whitening::Whitening;
 

@@ -6,8 +6,8 @@ use super::parameter::Parameter;
 use multiversion::multiversion;
 use ndarray::linalg::general_mat_mul;
 use ndarray::{s, Array1, Array2, Axis};
-use tumble::unstable::player::network::{FIRST_BITS, HIDDEN};
-use tumble::unstable::player::vector::CLIP;
+use tumble::unstable::player::core::network::{FIRST_BITS, HIDDEN};
+use tumble::unstable::player::core::vector::CLIP;
 
 const LIMIT: f32 = CLIP as f32 / (1 << FIRST_BITS) as f32;
 /// A sum that strays far past its clip would overflow the engine's sixteen bits, so it is pulled back this hard.

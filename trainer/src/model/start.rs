@@ -5,8 +5,8 @@ use super::parameter::{real, Optimiser, Parameter};
 use super::pass::Dense;
 use super::Model;
 use ndarray::{s, Array2};
-use tumble::unstable::player::inputs::{TABLES, TABLE_NAMES};
-use tumble::unstable::player::network::{FIRST_BITS, HIDDEN, LATER_BITS};
+use tumble::unstable::player::core::inputs::{TABLES, TABLE_NAMES};
+use tumble::unstable::player::core::network::{FIRST_BITS, HIDDEN, LATER_BITS};
 use tumble::unstable::player::weights::{RowOrigin, Weights};
 use tumble::unstable::Random;
 

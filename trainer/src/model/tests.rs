@@ -7,7 +7,7 @@ use crate::policy::PolicyFit;
 use crate::recipe::Recipe;
 use crate::run::{Learning, Training};
 use tumble::tetris::{Builtin, Deal, Game};
-use tumble::unstable::player::position::Position;
+use tumble::unstable::player::core::position::Position;
 use tumble::unstable::Random;
 
 /// A game in which every fourth piece is thrown into the corner, which makes holes.

@@ -4,9 +4,9 @@ use super::notes::{Notes, LENGTH};
 use crate::problems::input::error::quote;
 use crate::problems::tetris::game::ROUNDS;
 use crate::problems::tetris::judge::{two_numbers, Fault, Record, LONGEST_REPLY};
-use crate::referee::tetris::results::Hand;
-use crate::referee::verdict::{Failure, Verdict};
+use crate::records::results::Hand;
 use crate::text::printable;
+use crate::verdict::{Failure, Verdict};
 
 pub fn write(bot: &str, hand: &Hand, record: &Record, failure: Option<&Failure>) -> String {
     let stopped = record.fault.is_none() && !record.game.is_over() && record.moves.len() < hand.pieces.len();

@@ -106,7 +106,7 @@ fn boundary(mut near: f64, mut far: f64, holds: impl Fn(f64) -> bool) -> f64 {
 mod tests {
     use super::*;
     use crate::random::Random;
-    use crate::referee::statistics::{Estimate, RISK};
+    use crate::statistics::{Estimate, RISK};
 
     const MATCHES: usize = 1_000;
     const GAMES: usize = 1_000;

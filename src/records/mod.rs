@@ -1,0 +1,4 @@
+//! The files that games leave: recorded games, other people's logs, and result files.
+
+pub mod results;
+pub mod transcript;
