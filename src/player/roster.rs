@@ -57,6 +57,19 @@ impl Builtin {
         }
     }
 
+    /// Its mean score in a whole game of uniform pieces. A test holds this to the table in `docs/players.md`.
+    pub(crate) fn expected_score(self) -> u32 {
+        match self {
+            Self::Fast => 6_731,
+            Self::Strong => 6_747,
+            Self::Max => 6_751,
+            Self::MiniFast => 6_725,
+            Self::Mini => 6_733,
+            Self::MiniMax => 6_742,
+            Self::Dellacherie => 3_332,
+        }
+    }
+
     /// How much it searches, if it is a learned player.
     #[doc(hidden)]
     pub fn budget(self) -> Option<Budget> {
