@@ -1,10 +1,10 @@
 //! Writing to files and standard streams, with errors that name them.
 
 use super::exit::Exit;
-use crate::referee::command::looks_executable;
-use crate::referee::interrupt;
-use crate::referee::language::Languages;
-use crate::referee::os::has_other_names;
+use crate::referee::find::command::looks_executable;
+use crate::referee::languages::Languages;
+use crate::referee::run::interrupt;
+use crate::referee::run::os::has_other_names;
 use anstream::AutoStream;
 use anyhow::{anyhow, ensure, Context, Result};
 use atomic_write_file::AtomicWriteFile;

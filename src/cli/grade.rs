@@ -3,10 +3,10 @@
 use super::exit::Exit;
 use super::files::{is_stdout, note, print, protect, report, save};
 use super::judging::{conclude, Running};
-use crate::referee::class::students;
 use crate::referee::entrant::Nominee;
-use crate::referee::program::{Limits, Program};
-use crate::referee::runner::Purpose;
+use crate::referee::find::class::students;
+use crate::referee::run::program::{Limits, Program};
+use crate::referee::run::runner::Purpose;
 use crate::report::gradebook::{Gradebook, Marking};
 use anyhow::{ensure, Result};
 use std::path::{Path, PathBuf};
@@ -24,13 +24,13 @@ pub struct Classroom {
 }
 
 impl Classroom {
-    /// `inputs` are the files that the contest was read from, and `seat` makes a program one of its players.
+    /// `inputs` are the files that the contest was read from, and `mover` makes a program one of its players.
     pub fn grade<C: Marking>(
         &self,
         contest: &C,
         inputs: &[PathBuf],
         usual_limits: Limits,
-        seat: fn(Program) -> C::Player,
+        mover: fn(Program) -> C::Player,
     ) -> Result<Exit> {
         let (running, csv) = (&self.running, self.csv.as_deref());
         let csv_is_printed = csv.is_some_and(is_stdout);
@@ -49,7 +49,7 @@ impl Classroom {
         let Some(entrants) = running.enter(&students, &languages, running.limits(usual_limits))? else {
             return Ok(Exit::Interrupted);
         };
-        let entrants: Vec<_> = entrants.into_iter().map(|entrant| entrant.map(seat)).collect();
+        let entrants: Vec<_> = entrants.into_iter().map(|entrant| entrant.map(mover)).collect();
         let standing = running.run(contest, &entrants, Purpose::Mark, |_| Ok(()))?;
         conclude(standing, |standing| {
             let gradebook = Gradebook::new(contest, &standing.sheets);

@@ -3,7 +3,7 @@
 use super::exit::Exit;
 use super::files::output_error;
 use crate::problems::input::error::Error;
-use crate::referee::os::sparing_stdin;
+use crate::referee::run::os::sparing_stdin;
 use crate::text::printable;
 use anyhow::{Context, Result};
 use encoding_rs_io::DecodeReaderBytesBuilder;

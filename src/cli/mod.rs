@@ -14,7 +14,7 @@ mod schedule;
 mod tetris;
 mod validate;
 
-use crate::referee::language::BUILT_IN_TABLE;
+use crate::referee::languages::BUILT_IN_TABLE;
 use crate::text::{printable, BAD};
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
@@ -63,7 +63,7 @@ enum Command {
 
 /// Runs the command line.
 pub fn main() -> ExitCode {
-    crate::referee::os::keep_if_asked();
+    crate::referee::run::os::keep_if_asked();
     ExitCode::from(match run(Cli::parse().command) {
         Ok(exit) => exit as u8,
         Err(error) if error.is::<files::StdoutClosed>() => 0,

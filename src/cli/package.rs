@@ -4,7 +4,7 @@ use super::exit::Exit;
 use super::files::{note, print};
 use crate::export::package::{Format, Grading, Package, Target, USUAL_PASS_MARK};
 use crate::problems::tetris::game::CEILING;
-use crate::referee::interrupt;
+use crate::referee::run::interrupt;
 use crate::text::{figure, printable};
 use anyhow::Result;
 use clap::value_parser;

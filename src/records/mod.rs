@@ -1,4 +1,5 @@
 //! The files that games leave: recorded games, other people's logs, and result files.
 
+pub mod hand;
 pub mod results;
 pub mod transcript;

@@ -1,17 +1,14 @@
 //! Result files: one JSON line a game (see `docs/results.md`).
 
-use crate::checksum::checksum;
-use crate::deal::Deal;
+use super::hand::{Hand, Origin};
 use crate::problems::tetris::game::{Game, ROUNDS};
-use crate::problems::tetris::piece::Piece;
-use crate::referee::confirm::Attempt;
+use crate::referee::run::second_try::Attempt;
 use crate::text::{is_invisible, printable};
 use crate::verdict::Verdict;
 use anyhow::{anyhow, bail, ensure, Context, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::HashMap;
-use std::fmt;
 use std::io::{BufRead, Read};
 use std::ops::Not;
 
@@ -20,60 +17,6 @@ const LONGEST_LINE_MIB: u64 = 16;
 /// Every pair of them is compared.
 const MOST_BOTS: usize = 1_000;
 const EXPECTED: &str = "expected lines from `tumble tetris judge --json`";
-
-/// Where a game's pieces came from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Origin {
-    Uniform,
-    Bag,
-    File,
-}
-
-impl From<Deal> for Origin {
-    fn from(deal: Deal) -> Origin {
-        match deal {
-            Deal::Uniform => Origin::Uniform,
-            Deal::Bag => Origin::Bag,
-        }
-    }
-}
-
-impl fmt::Display for Origin {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self {
-            Origin::Uniform => "uniform pieces",
-            Origin::Bag => "pieces from a bag",
-            Origin::File => "pieces from a file",
-        })
-    }
-}
-
-/// The pieces of one game.
-#[derive(Clone)]
-pub struct Hand {
-    pub origin: Origin,
-    pub seed: Option<u64>,
-    pub pieces: Vec<Piece>,
-}
-
-impl fmt::Display for Hand {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.seed.iter().try_for_each(|seed| write!(f, "seed {seed}, "))?;
-        self.origin.fmt(f)
-    }
-}
-
-impl Hand {
-    pub fn seeded(deal: Deal, seed: u64, rounds: u32) -> Hand {
-        Hand { origin: deal.into(), seed: Some(seed), pieces: deal.pieces(seed).take(rounds as usize).collect() }
-    }
-
-    /// What tells its pieces from any others.
-    pub fn hash(&self) -> String {
-        format!("{:016x}", checksum(&Vec::from_iter(self.pieces.iter().map(|piece| piece.number()))))
-    }
-}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct GameResult {

@@ -1,10 +1,10 @@
 //! From what the user named to something that can be run, or the reason why it cannot.
 
-use super::build::{build, check_tools, BuildFailure, CompileError};
-use super::command;
-use super::language::{Language, Languages};
-use super::os;
-use super::program::{Limits, Program, Run};
+use crate::referee::build::{build, check_tools, BuildFailure, CompileError};
+use crate::referee::find::command;
+use crate::referee::languages::{Language, Languages};
+use crate::referee::run::os;
+use crate::referee::run::program::{Limits, Program, Run};
 use crate::text::escape_non_utf8;
 use anyhow::{bail, Result};
 use std::ffi::OsString;

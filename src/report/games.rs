@@ -3,13 +3,13 @@
 use super::comparison::{Comparison, Series};
 use super::program::{identity, stderr_section, FLAKY};
 use crate::explain::tetris::grid::Grid;
-use crate::records::results::Origin;
-use crate::referee::confirm::Attempt;
-use crate::referee::program::Ending;
-use crate::referee::runner::Sheet;
-use crate::referee::tetris::contestant::Contestant;
-use crate::referee::tetris::deals::{Deals, Dealt};
-use crate::referee::tetris::tournament::{DealtGame, Tournament};
+use crate::records::hand::Origin;
+use crate::referee::run::program::Ending;
+use crate::referee::run::runner::Sheet;
+use crate::referee::run::second_try::Attempt;
+use crate::referee::tetris::game::TetrisPlayer;
+use crate::referee::tetris::hands::{Dealt, Hands};
+use crate::referee::tetris::tournament::{PlayedHand, Tournament};
 use crate::text::{count, fresh_name, plain_path, printable, typed_word};
 use std::path::Path;
 
@@ -44,7 +44,7 @@ pub fn advice<T>(attempt: &Attempt<T>) -> String {
 
 /// The report on the game that a sheet has just failed. Among rivals only a bot's first is told.
 /// `typed` is the part of a command that names the bot and its limits.
-pub fn failure(sheet: &Sheet<Tournament>, attempt: &Attempt<DealtGame>, typed: &str, has_rivals: bool) -> String {
+pub fn failure(sheet: &Sheet<Tournament>, attempt: &Attempt<PlayedHand>, typed: &str, has_rivals: bool) -> String {
     let Some(result) = sheet.notes.last().filter(|_| !has_rivals || sheet.failed == 1) else { return String::new() };
     let bot = if has_rivals { format!(" for {}", printable(&result.bot)) } else { String::new() };
     let flaky = if attempt.flaky { " (flaky)" } else { "" };
@@ -52,7 +52,7 @@ pub fn failure(sheet: &Sheet<Tournament>, attempt: &Attempt<DealtGame>, typed: &
     if sheet.failed > FAILURES_IN_FULL {
         return line;
     }
-    let DealtGame { dealt, record, .. } = &attempt.product;
+    let PlayedHand { dealt, record, .. } = &attempt.product;
     let grid = Grid::after(&record.moves);
     let rows = grid.digits(None);
     let shown = &rows[rows.len().saturating_sub(grid.game().board().height() + 1)..];
@@ -76,15 +76,15 @@ pub fn standings(sheets: &[&Sheet<Tournament>], games: u64) -> String {
 }
 
 /// What was run, and where the record of its worst game is or how to get one.
-pub fn worst_game(sheet: &Sheet<Tournament>, deals: &Deals, typed: &str, records: Option<&Path>) -> String {
+pub fn worst_game(sheet: &Sheet<Tournament>, deals: &Hands, typed: &str, records: Option<&Path>) -> String {
     let Some(worst) = sheet.notes.iter().min_by_key(|game| game.score) else { return String::new() };
     let index = match (deals, worst.seed) {
-        (Deals::Seeds { first, .. }, Some(seed)) => seed - first,
+        (Hands::Seeds { first, .. }, Some(seed)) => seed - first,
         _ => (0..deals.len()).find(|&index| deals.get(index).hand.hash() == worst.pieces_hash).unwrap_or(0),
     };
     let dealt = deals.get(index);
     let program = match sheet.entrant.player() {
-        Some(Contestant::Program(program)) if sheet.entrant.file.is_some() => identity(sheet.entrant, program),
+        Some(TetrisPlayer::Program(program)) if sheet.entrant.file.is_some() => identity(sheet.entrant, program),
         _ => String::new(),
     };
     if let Some(folder) = records {

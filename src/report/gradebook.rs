@@ -4,7 +4,7 @@ use super::program::short_reason;
 use super::solutions;
 use crate::referee::cases::exam::Exam;
 use crate::referee::cases::Case;
-use crate::referee::runner::{Contest, Sheet};
+use crate::referee::run::runner::{Contest, Sheet};
 use crate::referee::tetris::tournament::Tournament;
 use crate::text::{count, escape_non_utf8, figure, printable, table};
 use crate::verdict::Verdict;

@@ -1,10 +1,10 @@
 //! What every report says of a program, whatever the problem.
 
 use crate::referee::build::CompileError;
-use crate::referee::confirm::Attempt;
 use crate::referee::entrant::{Entrant, Readiness};
-use crate::referee::program::{Program, StderrLog};
-use crate::referee::runner::{Contest, Sheet};
+use crate::referee::run::program::{Program, StderrLog};
+use crate::referee::run::runner::{Contest, Sheet};
+use crate::referee::run::second_try::Attempt;
 use crate::text::{both_ends, printable, shortened};
 use crate::verdict::Verdict;
 

@@ -2,7 +2,8 @@
 
 use crate::player::advice::worth_of_rounds;
 use crate::problems::tetris::game::{ROUNDS, TIGHT_CEILING};
-use crate::records::results::{GameResult, Origin};
+use crate::records::hand::Origin;
+use crate::records::results::GameResult;
 use crate::referee::tetris::race::PACES;
 use crate::statistics::betting::Observations;
 use crate::statistics::{Estimate, Interval, RISK};

@@ -5,7 +5,7 @@ use crate::referee::cases::exam::Exam;
 use crate::referee::cases::shrink::{Extent, Shrunk};
 use crate::referee::cases::Case;
 use crate::referee::entrant::Readiness;
-use crate::referee::runner::Sheet;
+use crate::referee::run::runner::Sheet;
 use crate::text::{count, head, printable, shortened, table};
 use crate::verdict::Verdict;
 use serde_json::{json, Value};

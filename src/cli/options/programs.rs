@@ -2,11 +2,11 @@
 
 use super::folders::is_folder;
 use crate::cli::files::note;
-use crate::referee::command;
 use crate::referee::entrant::{Nomination, Nominee};
-use crate::referee::folder::Contents;
-use crate::referee::language::Languages;
-use crate::referee::program::{Limits, Program};
+use crate::referee::find::command;
+use crate::referee::find::folder::Contents;
+use crate::referee::languages::Languages;
+use crate::referee::run::program::{Limits, Program};
 use crate::text::{count, list, printable, typed_word};
 use anyhow::{bail, ensure, Context, Result};
 use clap::Args;

@@ -1,11 +1,11 @@
 //! Which games `judge` and `grade` deal.
 
-use super::options::{read_hand, Dealing};
+use super::options::{read_hand, HandOptions};
 use crate::cli::files::note;
 use crate::cli::input::Input;
 use crate::cli::options::folders::{inputs_at, is_folder};
 use crate::problems::tetris::game::ROUNDS;
-use crate::referee::tetris::deals::{Deals, Dealt};
+use crate::referee::tetris::hands::{Dealt, Hands};
 use crate::text::fresh_name;
 use anyhow::{Context, Result};
 use clap::value_parser;
@@ -23,7 +23,7 @@ pub struct GameOptions {
     #[arg(long, value_name = "N", default_value_t = ROUNDS, value_parser = value_parser!(u32).range(1..=i64::from(ROUNDS)))]
     pub rounds: u32,
     #[command(flatten)]
-    dealing: Dealing,
+    dealing: HandOptions,
 }
 
 /// Rewords the help of options that elsewhere are about one case or one game.
@@ -40,12 +40,12 @@ pub fn reword(option: clap::Arg) -> clap::Arg {
 
 impl GameOptions {
     /// With the files that were read.
-    pub fn deals(&self, usual_games: u64) -> Result<(Deals, Vec<PathBuf>)> {
+    pub fn deals(&self, usual_games: u64) -> Result<(Hands, Vec<PathBuf>)> {
         let Some(path) = &self.dealing.pieces else {
             let (seeding, games) = (&self.dealing.seeding, self.games.unwrap_or(usual_games));
             seeding.seed.checked_add(games - 1).context("the last seed would be past 2^64 - 1")?;
             return Ok((
-                Deals::Seeds { deal: seeding.deal, first: seeding.seed, games, rounds: self.rounds },
+                Hands::Seeds { deal: seeding.deal, first: seeding.seed, games, rounds: self.rounds },
                 Vec::new(),
             ));
         };
@@ -63,6 +63,6 @@ impl GameOptions {
             let record = fresh_name(&stem, |name| records.insert(name.to_lowercase()));
             deals.push(Dealt { hand, file: Some(file.clone()), record });
         }
-        Ok((Deals::Files(deals), files))
+        Ok((Hands::Files(deals), files))
     }
 }

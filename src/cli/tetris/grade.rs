@@ -3,8 +3,8 @@
 use super::games::{reword, GameOptions, USUAL_GAMES};
 use crate::cli::exit::Exit;
 use crate::cli::grade::Classroom;
-use crate::referee::program::Limits;
-use crate::referee::tetris::contestant::Contestant;
+use crate::referee::run::program::Limits;
+use crate::referee::tetris::game::TetrisPlayer;
 use crate::referee::tetris::tournament::Tournament;
 use anyhow::Result;
 
@@ -22,6 +22,6 @@ impl GradeBots {
     pub fn run(self) -> Result<Exit> {
         let (deals, files) = self.games.deals(USUAL_GAMES)?;
         let tournament = Tournament { deals, prices_luck: false, race: None };
-        self.classroom.grade(&tournament, &files, Limits::GAME, Contestant::Program)
+        self.classroom.grade(&tournament, &files, Limits::GAME, TetrisPlayer::Program)
     }
 }

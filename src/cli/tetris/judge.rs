@@ -11,13 +11,13 @@ use crate::player::roster::Builtin;
 use crate::problems::tetris::game::ROUNDS;
 use crate::records::transcript;
 use crate::referee::entrant::{Entrant, Nomination, Nominee, Readiness};
-use crate::referee::program::Limits;
-use crate::referee::runner::{Event, Purpose, Sheet};
-use crate::referee::tetris::contestant::Contestant;
-use crate::referee::tetris::deals::Deals;
+use crate::referee::run::program::Limits;
+use crate::referee::run::runner::{Event, Purpose, Sheet};
+use crate::referee::tetris::game::TetrisPlayer;
+use crate::referee::tetris::hands::Hands;
 use crate::referee::tetris::race::Race;
 use crate::referee::tetris::records;
-use crate::referee::tetris::tournament::{DealtGame, Tournament};
+use crate::referee::tetris::tournament::{PlayedHand, Tournament};
 use crate::report::games;
 use crate::report::program::not_compiled;
 use crate::text::{plain_path, printable, typed_word};
@@ -101,7 +101,7 @@ impl JudgeBots {
         let record_folders = self.record_dir.as_ref().map_or(Vec::new(), |folder| records::folders(folder, &names));
 
         let Some(programs) = running.enter(&nominees, &languages, limits)? else { return Ok(Exit::Interrupted) };
-        let entrants: Vec<_> = programs.into_iter().map(|it| it.map(Contestant::Program)).chain(players).collect();
+        let entrants: Vec<_> = programs.into_iter().map(|it| it.map(TetrisPlayer::Program)).chain(players).collect();
         for (folder, _) in record_folders.iter().zip(&entrants).filter(|(_, entrant)| entrant.player().is_some()) {
             protect(&read, records::replaced(folder, &tournament.deals))?;
             std::fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
@@ -116,19 +116,19 @@ impl JudgeBots {
         ensure!(bots > 1 || !self.until_decided, "--until-decided needs two bots: name another, or add --player NAME");
         let (deals, files) = self.games.deals(if self.until_decided { USUAL_GAMES_TO_DECIDE } else { USUAL_GAMES })?;
         ensure!(
-            !self.luck || matches!(deals, Deals::Seeds { deal: Deal::Uniform, .. }),
+            !self.luck || matches!(deals, Hands::Seeds { deal: Deal::Uniform, .. }),
             "--luck needs uniform pieces from a seed: from a bag or a file, luck would not average zero"
         );
         let race = self.until_decided.then(|| Mutex::new(Race::new(bots, deals.rounds())));
         Ok((Tournament { deals, prices_luck: self.luck, race }, files))
     }
 
-    fn house_players(&self, limits: Limits) -> Result<Vec<Entrant<Contestant>>> {
+    fn house_players(&self, limits: Limits) -> Result<Vec<Entrant<TetrisPlayer>>> {
         ensure!(self.weights.is_none() || self.player.len() == 1, "--weights is for one --player");
         let mut entrants = Vec::new();
         for &player in &self.player {
             let house = Playing { player: Some(player), weights: self.weights.clone() }.load()?;
-            entrants.push(Entrant::ready(house.name.clone(), Contestant::House(house, limits.time), limits));
+            entrants.push(Entrant::ready(house.name.clone(), TetrisPlayer::House(house, limits.time), limits));
         }
         Ok(entrants)
     }
@@ -178,7 +178,7 @@ impl Commentator {
                 self.say(not_compiled(name, error))?;
             }
             Event::Finished(number, sheet, attempt) => {
-                let (DealtGame { dealt, record, .. }, has_played) =
+                let (PlayedHand { dealt, record, .. }, has_played) =
                     (&attempt.product, sheet.entrant.player().is_some());
                 if let Some(folder) = self.record_folders.get(number).filter(|_| has_played) {
                     let game = transcript::write(&sheet.entrant.name, &dealt.hand, record, attempt.failure.as_ref());
@@ -197,7 +197,7 @@ impl Commentator {
         Ok(())
     }
 
-    fn sum_up(&self, sheets: &[Sheet<Tournament>], deals: &Deals) -> Result<()> {
+    fn sum_up(&self, sheets: &[Sheet<Tournament>], deals: &Hands) -> Result<()> {
         let judged: Vec<_> = sheets.iter().filter(|sheet| sheet.unavailable.is_none()).collect();
         for sheet in sheets {
             note(games::slowness(&sheet.entrant.name, sheet.slow_runs));

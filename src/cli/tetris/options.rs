@@ -6,7 +6,7 @@ use crate::deal::Deal;
 use crate::player::house::HousePlayer;
 use crate::player::roster::Builtin;
 use crate::problems::tetris::game::ROUNDS;
-use crate::records::results::{Hand, Origin};
+use crate::records::hand::{Hand, Origin};
 use crate::records::transcript::read_deal;
 use anyhow::{ensure, Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -55,7 +55,7 @@ pub struct Seeding {
 }
 
 #[derive(clap::Args)]
-pub struct Dealing {
+pub struct HandOptions {
     #[command(flatten)]
     pub seeding: Seeding,
     /// Deal these pieces instead: a list of 1 to 10,000, one a line, or a recorded game
@@ -63,7 +63,7 @@ pub struct Dealing {
     pub pieces: Option<PathBuf>,
 }
 
-impl Dealing {
+impl HandOptions {
     pub fn hand(&self) -> Result<Hand> {
         let Seeding { seed, deal } = self.seeding;
         self.pieces.as_deref().map_or_else(|| Ok(Hand::seeded(deal, seed, ROUNDS)), read_hand)

@@ -1,7 +1,7 @@
 //! `tumble tetris play`.
 
 use super::explain::{ensure_round, read_game};
-use super::options::{Dealing, Playing};
+use super::options::{HandOptions, Playing};
 use super::single::{confirmed_game, hint_once, one_bot};
 use super::watch::animate;
 use crate::cli::exit::Exit;
@@ -12,12 +12,12 @@ use crate::cli::options::programs::Programs;
 use crate::explain::tetris::grid::{headline, Grid};
 use crate::player::advice::ADVISER;
 use crate::problems::tetris::piece::Placement;
-use crate::records::results::{Hand, Origin};
+use crate::records::hand::{Hand, Origin};
 use crate::records::transcript;
 use crate::referee::entrant::{Entrant, Readiness};
-use crate::referee::interrupt;
-use crate::referee::program::Limits;
-use crate::referee::tetris::contestant::{Contestant, Played};
+use crate::referee::run::interrupt;
+use crate::referee::run::program::Limits;
+use crate::referee::tetris::game::{Played, TetrisPlayer};
 use crate::report::games::advice;
 use crate::report::program::{not_compiled, stderr_section};
 use crate::text::printable;
@@ -44,7 +44,7 @@ pub struct Play {
     #[command(flatten)]
     playing: Playing,
     #[command(flatten)]
-    dealing: Dealing,
+    dealing: HandOptions,
     /// Take over this recorded game, and play the rest of its pieces
     #[arg(long, value_name = "RECORD", requires = "round", conflicts_with_all = ["seed", "deal", "pieces"])]
     from: Option<PathBuf>,
@@ -92,7 +92,7 @@ impl Play {
     fn play_house(&self, hand: &Hand, opening: &[Placement], since: &str) -> Result<Exit> {
         let house = self.playing.load()?;
         interrupt::catch()?;
-        let bot = Entrant::ready(house.name.clone() + since, Contestant::House(house, Duration::MAX), Limits::GAME);
+        let bot = Entrant::ready(house.name.clone() + since, TetrisPlayer::House(house, Duration::MAX), Limits::GAME);
         self.play(&bot, hand, opening)
     }
 
@@ -108,7 +108,7 @@ impl Play {
         self.play(&bot, &hand, &[])
     }
 
-    fn play(&self, bot: &Entrant<Contestant>, hand: &Hand, opening: &[Placement]) -> Result<Exit> {
+    fn play(&self, bot: &Entrant<TetrisPlayer>, hand: &Hand, opening: &[Placement]) -> Result<Exit> {
         let (hint, mut is_watched) = (hint_once(&bot.name), self.watch);
         let played = confirmed_game(bot, |player| {
             // A second try is not shown.

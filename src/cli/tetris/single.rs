@@ -3,11 +3,11 @@
 use crate::cli::files::{note, protect};
 use crate::cli::judging::enter;
 use crate::cli::options::programs::Programs;
-use crate::referee::confirm::Confirmer;
 use crate::referee::entrant::{Entrant, Readiness};
-use crate::referee::language::Languages;
-use crate::referee::program::Limits;
-use crate::referee::tetris::contestant::{Contestant, Played};
+use crate::referee::languages::Languages;
+use crate::referee::run::program::Limits;
+use crate::referee::run::second_try::Confirmer;
+use crate::referee::tetris::game::{Played, TetrisPlayer};
 use crate::report::games::{slowness, stall_hint};
 use anyhow::{bail, ensure, Result};
 use std::path::Path;
@@ -19,12 +19,12 @@ pub fn one_bot<Verb: clap::Args>(
     languages: &Languages,
     limits: Limits,
     output: Option<&Path>,
-) -> Result<Option<Entrant<Contestant>>> {
+) -> Result<Option<Entrant<TetrisPlayer>>> {
     let nominees = named.nominees::<Verb>(languages, limits)?;
     ensure!(nominees.len() == 1, "name one program: a source file, an executable, or a command after --");
     protect(nominees[0].files(), output)?;
     let entrant = enter(&nominees, languages, limits, 1)?.and_then(|mut entrants| entrants.pop());
-    Ok(entrant.map(|entrant| entrant.map(Contestant::Program)))
+    Ok(entrant.map(|entrant| entrant.map(TetrisPlayer::Program)))
 }
 
 pub fn hint_once(name: &str) -> impl Fn() + '_ {
@@ -34,8 +34,8 @@ pub fn hint_once(name: &str) -> impl Fn() + '_ {
 
 /// The game that counts, of one or two calls of `play`. None if it was interrupted.
 pub fn confirmed_game(
-    bot: &Entrant<Contestant>,
-    mut play: impl FnMut(&Contestant) -> Result<Option<Played>>,
+    bot: &Entrant<TetrisPlayer>,
+    mut play: impl FnMut(&TetrisPlayer) -> Result<Option<Played>>,
 ) -> Result<Option<Played>> {
     let player = match &bot.readiness {
         Readiness::Ready(player) => player,

@@ -13,7 +13,7 @@ use crate::problems::tetris::judge::Record;
 use crate::problems::tetris::piece::Piece;
 use crate::problems::tetris::protocol::piece_list;
 use crate::random::Random;
-use crate::referee::program::Limits;
+use crate::referee::run::program::Limits;
 use crate::text::{count, figure};
 use anyhow::{ensure, Result};
 

@@ -4,7 +4,7 @@ use super::notes::{Notes, LENGTH};
 use crate::problems::input::error::quote;
 use crate::problems::tetris::game::ROUNDS;
 use crate::problems::tetris::judge::{two_numbers, Fault, Record, LONGEST_REPLY};
-use crate::records::results::Hand;
+use crate::records::hand::Hand;
 use crate::text::printable;
 use crate::verdict::{Failure, Verdict};
 

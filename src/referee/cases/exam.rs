@@ -4,8 +4,8 @@ use super::case::Case;
 use super::mistakes::UsualMistake;
 use super::trial::{try_case, Trial};
 use crate::problems::input::error::quote;
-use crate::referee::program::Program;
-use crate::referee::runner::{Contest, Sheet};
+use crate::referee::run::program::Program;
+use crate::referee::run::runner::{Contest, Sheet};
 use crate::verdict::Verdict;
 use anyhow::Result;
 

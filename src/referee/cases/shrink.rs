@@ -2,7 +2,7 @@
 
 use super::case::Case;
 use super::trial::{try_case, Trial};
-use crate::referee::program::Program;
+use crate::referee::run::program::Program;
 use crate::verdict::Verdict;
 use anyhow::Result;
 use std::collections::HashSet;

@@ -2,10 +2,10 @@
 
 use super::case::Case;
 use super::mistakes::same_tokens;
-use crate::referee::confirm::Attempt;
-use crate::referee::interrupt;
-use crate::referee::os::Process;
-use crate::referee::program::{Ending, Program};
+use crate::referee::run::interrupt;
+use crate::referee::run::os::Process;
+use crate::referee::run::program::{Ending, Program};
+use crate::referee::run::second_try::Attempt;
 use crate::text::odd_character;
 use crate::verdict::{Failure, Verdict};
 use anyhow::{Context, Result};

@@ -1,7 +1,7 @@
 //! Games between a Tetris bot and the judge.
 
-pub mod contestant;
-pub mod deals;
+pub mod game;
+pub mod hands;
 pub mod race;
 pub mod records;
 pub mod tournament;

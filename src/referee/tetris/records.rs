@@ -1,6 +1,6 @@
 //! Where `--record-dir` keeps each bot's games.
 
-use super::deals::Deals;
+use super::hands::Hands;
 use crate::text::fresh_name;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -24,7 +24,7 @@ pub fn folders(directory: &Path, bots: &[&str]) -> Vec<PathBuf> {
 }
 
 /// The files in a folder that the records of these games would replace.
-pub fn replaced(folder: &Path, deals: &Deals) -> Vec<PathBuf> {
+pub fn replaced(folder: &Path, deals: &Hands) -> Vec<PathBuf> {
     let is_record =
         |name: &str| name.strip_suffix(".txt").or(name.strip_suffix(".log")).is_some_and(|name| deals.has_record(name));
     let entries = folder.read_dir().into_iter().flatten().flatten();

@@ -1,14 +1,14 @@
 //! Tetris as a contest for the runner: each test is a game.
 
-use super::contestant::Contestant;
-use super::deals::{Deals, Dealt};
+use super::game::TetrisPlayer;
+use super::hands::{Dealt, Hands};
 use super::race::Race;
 use crate::player::luck::Luck;
 use crate::problems::tetris::judge::{Fault, Record};
 use crate::problems::tetris::piece::Placement;
 use crate::records::results::GameResult;
-use crate::referee::confirm::Attempt;
-use crate::referee::runner::{Contest, Sheet};
+use crate::referee::run::runner::{Contest, Sheet};
+use crate::referee::run::second_try::Attempt;
 use anyhow::Result;
 use std::sync::{Mutex, PoisonError};
 
@@ -16,43 +16,43 @@ use std::sync::{Mutex, PoisonError};
 const GAMES_TO_START_SCORING: u64 = 10;
 
 pub struct Tournament {
-    pub deals: Deals,
+    pub deals: Hands,
     pub prices_luck: bool,
     /// If it ends as soon as there is a winner.
     pub race: Option<Mutex<Race>>,
 }
 
-pub struct DealtGame {
+pub struct PlayedHand {
     pub dealt: Dealt,
     pub record: Record,
     luck: Option<f64>,
 }
 
 impl Contest for Tournament {
-    type Player = Contestant;
-    type Product = DealtGame;
+    type Player = TetrisPlayer;
+    type Product = PlayedHand;
     type Notes = Vec<GameResult>;
 
     fn tests(&self) -> u64 {
         self.deals.len()
     }
 
-    fn attempt(&self, player: &Contestant, test: u64, on_stall: &dyn Fn()) -> Result<Option<Attempt<DealtGame>>> {
+    fn attempt(&self, player: &TetrisPlayer, test: u64, on_stall: &dyn Fn()) -> Result<Option<Attempt<PlayedHand>>> {
         let dealt = self.deals.get(test);
         let Some(played) = player.play(&dealt.hand.pieces, on_stall)? else { return Ok(None) };
         let luck = self.prices_luck.then(|| luck(&played.product));
-        Ok(Some(Attempt::new(DealtGame { dealt, record: played.product, luck }, played.failure, played.run)))
+        Ok(Some(Attempt::new(PlayedHand { dealt, record: played.product, luck }, played.failure, played.run)))
     }
 
-    fn nothing(&self, test: u64) -> DealtGame {
-        DealtGame { dealt: self.deals.get(test), record: Record::default(), luck: self.prices_luck.then_some(0.0) }
+    fn nothing(&self, test: u64) -> PlayedHand {
+        PlayedHand { dealt: self.deals.get(test), record: Record::default(), luck: self.prices_luck.then_some(0.0) }
     }
 
-    fn note(&self, sheet: &mut Sheet<Self>, _: u64, attempt: &Attempt<DealtGame>) {
-        let DealtGame { dealt, record, luck } = &attempt.product;
+    fn note(&self, sheet: &mut Sheet<Self>, _: u64, attempt: &Attempt<PlayedHand>) {
+        let PlayedHand { dealt, record, luck } = &attempt.product;
         sheet.notes.push(GameResult {
             pieces_file: dealt.file.as_ref().map(|file| file.to_string_lossy().into_owned()),
-            weights: sheet.entrant.player().and_then(Contestant::weights).map(|checksum| format!("{checksum:016x}")),
+            weights: sheet.entrant.player().and_then(TetrisPlayer::weights).map(|checksum| format!("{checksum:016x}")),
             luck: *luck,
             ..GameResult::new(&sheet.entrant.name, &dealt.hand, &record.game, attempt)
         });

@@ -2,7 +2,7 @@
 
 mod timed;
 
-use super::options::Dealing;
+use super::options::HandOptions;
 use super::single::{confirmed_game, hint_once, one_bot};
 use crate::cli::exit::Exit;
 use crate::cli::files::{is_dash, keeping_failure, note, print};
@@ -10,9 +10,9 @@ use crate::cli::options::programs::Programs;
 use crate::cli::options::seconds;
 use crate::problems::tetris::judge::{referee, Streams};
 use crate::records::transcript;
-use crate::referee::language::Languages;
-use crate::referee::program::Limits;
-use crate::referee::tetris::contestant::failure_of;
+use crate::referee::languages::Languages;
+use crate::referee::run::program::Limits;
+use crate::referee::tetris::game::failure_of;
 use crate::verdict::{Failure, Verdict};
 use anyhow::{ensure, Context, Result};
 use clap::parser::ValueSource;
@@ -39,7 +39,7 @@ pub struct Interact {
     #[command(flatten)]
     seeded: Seeded,
     #[command(flatten)]
-    dealing: Dealing,
+    dealing: HandOptions,
     /// Time for the game [default: 60 with a COMMAND; without one, 10 for each reply]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time_limit: Option<Duration>,

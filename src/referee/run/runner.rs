@@ -1,10 +1,10 @@
 //! Takes entrants through the tests of a contest, and tells what happens.
 
-use super::batch::in_order;
-use super::confirm::{Attempt, Confirmer};
-use super::entrant::{Entrant, Readiness};
-use super::interrupt;
-use super::program::Run;
+use crate::referee::entrant::{Entrant, Readiness};
+use crate::referee::run::batch::in_order;
+use crate::referee::run::interrupt;
+use crate::referee::run::program::Run;
+use crate::referee::run::second_try::{Attempt, Confirmer};
 use crate::verdict::{Failure, Verdict};
 use anyhow::{anyhow, Error, Result};
 use std::ops::ControlFlow::{Break, Continue};

@@ -1,6 +1,6 @@
 //! A command from the table of languages, with blanks such as `{source}`.
 
-use super::program::{Limits, Program};
+use crate::referee::run::program::{Limits, Program};
 use anyhow::{bail, ensure, Context, Error, Result};
 use serde::Deserialize;
 use std::ffi::OsString;

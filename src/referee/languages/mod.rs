@@ -1,14 +1,17 @@
 //! The table of languages. `assets/languages.toml` is the built-in one, and explains each key.
 
-use super::template::Template;
+pub mod java;
+mod template;
+
 use anyhow::{bail, ensure, Result};
 use regex_lite::Regex;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, LazyLock, OnceLock};
+use template::Template;
 
-pub const BUILT_IN_TABLE: &str = include_str!("../../assets/languages.toml");
+pub const BUILT_IN_TABLE: &str = include_str!("../../../assets/languages.toml");
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -1,9 +1,9 @@
 //! From a source file to a program, built in a temporary folder.
 
-use super::language::Language;
-use super::os::{self, Process};
-use super::program::{Ending, Limits, Program, Run};
-use super::source::SourceFile;
+use crate::referee::find::source::SourceFile;
+use crate::referee::languages::Language;
+use crate::referee::run::os::{self, Process};
+use crate::referee::run::program::{Ending, Limits, Program, Run};
 use crate::text::plain_path;
 use anyhow::{anyhow, ensure, Context, Result};
 use std::ffi::OsString;

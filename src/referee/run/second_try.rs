@@ -3,8 +3,8 @@
 //! A failed test is run once more, until the program has failed twice in that way. A time-out that does not come
 //! again is dropped, as a cold start. Any other failure stands, and is called flaky if it does not come again.
 
-use super::entrant::Entrant;
-use super::program::{Ending, Run};
+use crate::referee::entrant::Entrant;
+use crate::referee::run::program::{Ending, Run};
 use crate::verdict::{Failure, Verdict};
 use anyhow::Result;
 use std::collections::BTreeSet;

@@ -1,6 +1,6 @@
 //! Many runs at once, with their results in order.
 
-use super::interrupt;
+use crate::referee::run::interrupt;
 use anyhow::Result;
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;

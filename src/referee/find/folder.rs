@@ -1,8 +1,8 @@
 //! The files in a folder, and which of them are programs.
 
-use super::command::looks_executable;
-use super::language::Languages;
-use super::source::SourceFile;
+use crate::referee::find::command::looks_executable;
+use crate::referee::find::source::SourceFile;
+use crate::referee::languages::Languages;
 use anyhow::{ensure, Context, Result};
 use std::collections::HashSet;
 use std::fs;

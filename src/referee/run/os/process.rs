@@ -5,8 +5,8 @@
 use super::clock::Clock;
 use super::keeper::Keeper;
 use super::tree::{self, Tree};
-use crate::referee::interrupt;
-use crate::referee::program::{Ending, Program, Run, StderrLog};
+use crate::referee::run::interrupt;
+use crate::referee::run::program::{Ending, Program, Run, StderrLog};
 use rustix::event::{poll, PollFd, PollFlags};
 use rustix::io::{ioctl_fionbio, ioctl_fionread};
 use rustix::process::Pid;

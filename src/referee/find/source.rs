@@ -1,7 +1,7 @@
 //! A source file, and the files near it that belong to its program.
 
-use super::java::JavaClasses;
-use super::language::Language;
+use crate::referee::languages::java::JavaClasses;
+use crate::referee::languages::Language;
 use anyhow::{ensure, Context, Result};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::borrow::Cow;

@@ -1,6 +1,6 @@
 //! Without Unix's process groups, everything works but running other people's programs.
 
-use crate::referee::program::{Program, Run};
+use crate::referee::run::program::{Program, Run};
 use std::convert::Infallible;
 use std::io::{self, BufRead, Read};
 use std::path::{Path, PathBuf};

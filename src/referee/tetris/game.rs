@@ -4,17 +4,17 @@ use crate::player::house::HousePlayer;
 use crate::problems::tetris::game::Player;
 use crate::problems::tetris::judge::{self, Bot, Fault, Record};
 use crate::problems::tetris::piece::{Piece, Placement};
-use crate::referee::confirm::Attempt;
-use crate::referee::interrupt;
-use crate::referee::os::{thread_time, Process};
-use crate::referee::program::{Ending, Program, Run};
+use crate::referee::run::interrupt;
+use crate::referee::run::os::{thread_time, Process};
+use crate::referee::run::program::{Ending, Program, Run};
+use crate::referee::run::second_try::Attempt;
 use crate::text::odd_character;
 use crate::verdict::{Failure, Verdict};
 use anyhow::{Context, Result};
 use std::io::{BufRead, BufReader};
 use std::time::{Duration, Instant};
 
-pub enum Contestant {
+pub enum TetrisPlayer {
     /// With its time for a game.
     House(HousePlayer, Duration),
     Program(Program),
@@ -23,12 +23,12 @@ pub enum Contestant {
 /// A game with its verdict.
 pub type Played = Attempt<Record>;
 
-impl Contestant {
+impl TetrisPlayer {
     /// The checksum of a built-in player's network.
     pub fn weights(&self) -> Option<u64> {
         match self {
-            Contestant::House(house, _) => house.weights,
-            Contestant::Program(_) => None,
+            TetrisPlayer::House(house, _) => house.weights,
+            TetrisPlayer::Program(_) => None,
         }
     }
 
@@ -41,20 +41,20 @@ impl Contestant {
         on_stall: &'a dyn Fn(),
     ) -> Result<LiveGame<'a>> {
         let mut record = Record::default();
-        let seat = match self {
-            Contestant::House(house, time_limit) => {
+        let mover = match self {
+            TetrisPlayer::House(house, time_limit) => {
                 for &placement in opening {
                     record.push(placement);
                 }
-                Seat::House { player: house.take_over(opening), time_limit: *time_limit, time: Duration::ZERO }
+                Mover::House { player: house.take_over(opening), clock: ThreadClock::start(*time_limit) }
             }
-            Contestant::Program(program) => {
+            TetrisPlayer::Program(program) => {
                 let process = Process::start(program, on_stall);
                 let process = process.with_context(|| format!("cannot start {}", program.path.display()))?;
-                Seat::Program(Box::new(BufReader::new(process)))
+                Mover::Program(Box::new(BufReader::new(process)))
             }
         };
-        Ok(LiveGame { seat, pieces, record, last_move: Instant::now() })
+        Ok(LiveGame { mover, pieces, record, last_move: Instant::now() })
     }
 
     /// None if the game was interrupted; an error if the program cannot be started.
@@ -65,19 +65,37 @@ impl Contestant {
     }
 }
 
-enum Seat<'a> {
-    /// A built-in player never sleeps, so its time is its thread's.
-    House {
-        player: Box<dyn Player + 'a>,
-        time_limit: Duration,
-        time: Duration,
-    },
+enum Mover<'a> {
+    House { player: Box<dyn Player + 'a>, clock: ThreadClock },
     Program(Box<BufReader<Process<'a>>>),
+}
+
+/// A built-in player never sleeps, so its time is its thread's.
+struct ThreadClock {
+    limit: Duration,
+    started: Instant,
+    thread_time_at_start: Duration,
+}
+
+impl ThreadClock {
+    fn start(limit: Duration) -> ThreadClock {
+        ThreadClock { limit, started: Instant::now(), thread_time_at_start: thread_time() }
+    }
+
+    fn time(&self) -> Duration {
+        thread_time() - self.thread_time_at_start
+    }
+
+    /// The thread's time takes a system call, which costs more than some players' moves. The wall's does not, and
+    /// is never less.
+    fn has_run_out(&self) -> bool {
+        self.started.elapsed() > self.limit && self.time() > self.limit
+    }
 }
 
 /// A game under the referee, which yields each legal move. Time between moves is not charged to the bot.
 pub struct LiveGame<'a> {
-    seat: Seat<'a>,
+    mover: Mover<'a>,
     pieces: &'a [Piece],
     record: Record,
     last_move: Instant,
@@ -92,17 +110,18 @@ impl LiveGame<'_> {
     /// Ends the game where it stands. One that is stopped or interrupted early has no failure.
     pub fn finish(self) -> Played {
         let is_whole = self.next_piece().is_none();
-        let LiveGame { seat, mut record, last_move, .. } = self;
-        let run = match seat {
-            Seat::House { time_limit, time, .. } => {
+        let LiveGame { mover, mut record, last_move, .. } = self;
+        let run = match mover {
+            Mover::House { clock, .. } => {
+                let time = clock.time();
                 let ending = match () {
                     () if !is_whole && interrupt::requested() => Ending::Interrupted,
-                    () if time > time_limit => Ending::OutOfTime { hung: false },
+                    () if time > clock.limit => Ending::OutOfTime { hung: false },
                     () => Ending::Dismissed,
                 };
                 Run { ending, time, cpu: time, ..Run::default() }
             }
-            Seat::Program(mut bot) => {
+            Mover::Program(mut bot) => {
                 bot.get_mut().excuse(last_move.elapsed());
                 if is_whole {
                     bot.send(b"0\n");
@@ -128,24 +147,27 @@ impl Iterator for LiveGame<'_> {
 
     fn next(&mut self) -> Option<Placement> {
         let piece = self.next_piece()?;
-        let reply = match &mut self.seat {
-            Seat::House { .. } if interrupt::requested() => return None,
-            Seat::House { player, time_limit, time } => {
-                let asked = thread_time();
+        let reply = match &mut self.mover {
+            Mover::House { .. } if interrupt::requested() => return None,
+            Mover::House { player, clock } => {
                 let placement = player.choose(&self.record.game, piece);
-                *time += thread_time() - asked;
-                Some(placement).filter(|_| time <= time_limit).ok_or(Fault::NoReply { piece, text: Vec::new() })
+                if clock.has_run_out() {
+                    Err(Fault::NoReply { piece, text: Vec::new() })
+                } else {
+                    Ok(placement)
+                }
             }
-            Seat::Program(bot) => {
+            Mover::Program(bot) => {
                 bot.get_mut().excuse(self.last_move.elapsed());
-                judge::ask(&mut **bot, piece)
+                let reply = judge::ask(&mut **bot, piece);
+                self.last_move = Instant::now();
+                reply
             }
         };
         match &reply {
             Ok(placement) => self.record.push(*placement),
             Err(fault) => self.record.fault = Some(fault.clone()),
         }
-        self.last_move = Instant::now();
         reply.ok()
     }
 }

@@ -1,10 +1,10 @@
 //! A class: a folder with one entry for each student.
 
-use super::command::{is_archive, looks_executable};
-use super::entrant::{Nomination, Nominee};
-use super::folder::{entries_of, real_path, Contents};
-use super::language::Languages;
-use super::source::SourceFile;
+use crate::referee::entrant::{Nomination, Nominee};
+use crate::referee::find::command::{is_archive, looks_executable};
+use crate::referee::find::folder::{entries_of, real_path, Contents};
+use crate::referee::find::source::SourceFile;
+use crate::referee::languages::Languages;
 use crate::text::{escape_non_utf8, list};
 use anyhow::{bail, ensure, Context, Result};
 use std::path::{Path, PathBuf};

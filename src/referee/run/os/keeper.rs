@@ -9,7 +9,7 @@
 
 use super::tree::Tree;
 use super::unix::unblock_signals;
-use crate::referee::program::Program;
+use crate::referee::run::program::Program;
 use rustix::event::{poll, PollFd, PollFlags};
 use rustix::io::{fcntl_setfd, FdFlags};
 use rustix::process::{getpid, getrlimit, kill_process, kill_process_group, setrlimit, wait};

@@ -1,8 +1,8 @@
 //! The slips that people make in naming a program, each with what to type instead.
 
-use super::language::Languages;
-use super::os::is_executable;
-use super::program::Program;
+use crate::referee::languages::Languages;
+use crate::referee::run::os::is_executable;
+use crate::referee::run::program::Program;
 use crate::text::typed_word;
 use anyhow::{bail, ensure, Context, Result};
 use std::ffi::{OsStr, OsString};

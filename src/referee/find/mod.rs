@@ -1,0 +1,6 @@
+//! Finding programs.
+
+pub mod class;
+pub mod command;
+pub mod folder;
+pub mod source;
