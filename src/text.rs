@@ -40,7 +40,14 @@ pub fn list(names: impl IntoIterator<Item = String>) -> String {
 
 /// As much of a line as fits in a table's cell.
 pub fn shortened(line: &str) -> String {
-    line.char_indices().nth(100).map_or(line.to_string(), |(end, _)| format!("{}...", &line[..end]))
+    cut(line, 100)
+}
+
+fn cut(line: &str, letters: usize) -> String {
+    match line.char_indices().nth(letters) {
+        Some((end, _)) => format!("{}...", &line[..end]),
+        None => line.to_string(),
+    }
 }
 
 /// Whether a character would drive the terminal, or show as nothing or as a plain space.
@@ -52,6 +59,11 @@ pub fn is_invisible(c: char) -> bool {
 /// Text in which each byte that is not UTF-8 is written as `\xe9`.
 pub fn escape_non_utf8(bytes: &[u8]) -> String {
     bytes.utf8_chunks().map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii())).collect()
+}
+
+/// A path as text, with no byte lost.
+pub fn path_text(path: &Path) -> String {
+    escape_non_utf8(path.as_os_str().as_encoded_bytes())
 }
 
 /// Text with its invisible characters escaped.
@@ -73,11 +85,15 @@ pub fn odd_character(text: &[u8]) -> Option<String> {
         _ if is_invisible(c) => "an invisible character",
         _ => "a character that is not ASCII",
     };
-    text.utf8_chunks().find_map(|chunk| {
-        let odd = chunk.valid().chars().find(|c| !c.is_ascii_graphic() && !c.is_ascii_whitespace());
-        let odd = odd.map(|c| format!("{} (U+{:04X})", name(c), u32::from(c)));
-        odd.or_else(|| chunk.invalid().first().map(|byte| format!("a byte that is not UTF-8 (\\x{byte:02x})")))
-    })
+    for chunk in text.utf8_chunks() {
+        if let Some(odd) = chunk.valid().chars().find(|c| !c.is_ascii_graphic() && !c.is_ascii_whitespace()) {
+            return Some(format!("{} (U+{:04X})", name(odd), u32::from(odd)));
+        }
+        if let Some(byte) = chunk.invalid().first() {
+            return Some(format!("a byte that is not UTF-8 (\\x{byte:02x})"));
+        }
+    }
+    None
 }
 
 /// One word of a shell command.
@@ -90,9 +106,13 @@ pub fn typed_word(word: impl AsRef<OsStr>) -> String {
     let bytes = word.as_ref().as_encoded_bytes();
     // `$(...)` would drop line feeds from its end.
     let body = &bytes[..bytes.iter().rposition(|&byte| byte != b'\n').map_or(0, |last| last + 1)];
-    let escape = |&byte: &u8| match byte.is_ascii_alphanumeric() || b" ./_=".contains(&byte) {
-        true => char::from(byte).to_string(),
-        false => format!("\\{byte:03o}"),
+    let escape = |&byte: &u8| {
+        let is_plain = byte.is_ascii_alphanumeric() || b" ./_=".contains(&byte);
+        if is_plain {
+            char::from(byte).to_string()
+        } else {
+            format!("\\{byte:03o}")
+        }
     };
     let typed = match std::str::from_utf8(body) {
         Ok(text) if !text.contains(is_invisible) => shell_word(text).into_owned(),
@@ -158,15 +178,18 @@ fn lines(text: &[u8]) -> Vec<String> {
 
 fn excerpt(lines: &[String], is_shown: impl Fn(usize) -> bool) -> String {
     const WIDEST: usize = 200;
-    let show = |(at, line): (usize, &String)| {
-        if !is_shown(at) {
-            return (at == 0 || is_shown(at - 1)).then(|| "...".to_string());
+    if lines.is_empty() {
+        return "    (nothing)\n".into();
+    }
+    let mut text = String::new();
+    for (at, line) in lines.iter().enumerate() {
+        if is_shown(at) {
+            text += &format!("    {}\n", printable(&cut(line, WIDEST)));
+        } else if at == 0 || is_shown(at - 1) {
+            text += "    ...\n";
         }
-        let (kept, rest) = line.split_at(line.char_indices().nth(WIDEST).map_or(line.len(), |(at, _)| at));
-        Some(printable(kept) + if rest.is_empty() { "" } else { "..." })
-    };
-    let nothing = lines.is_empty().then(|| "(nothing)".to_string());
-    lines.iter().enumerate().filter_map(show).chain(nothing).map(|line| format!("    {line}\n")).collect()
+    }
+    text
 }
 
 #[cfg(test)]

@@ -12,11 +12,14 @@ type Die = [usize; 3];
 type Pile = HashMap<(i32, i32), (usize, usize)>;
 
 fn die(top: usize, front: usize) -> Die {
-    // Faces 1, 2 and 3 point along the three axes, and the right face is a cross product.
-    let axis = |face: usize| (face.min(7 - face), face < 4);
-    let ((a, a_up), (b, b_up)) = (axis(top), axis(front));
-    let positive = (b == a % 3 + 1) == (a_up == b_up);
-    [top, front, if positive { 6 - a - b } else { 1 + a + b }]
+    // The sides of a die, each to the right of the one before it, when 1, 2 or 3 is on top.
+    let rings = [[2, 3, 5, 4], [1, 4, 6, 3], [1, 2, 6, 5]];
+    let mut ring = rings[top.min(7 - top) - 1];
+    if top > 3 {
+        ring.reverse();
+    }
+    let at = ring.iter().position(|&face| face == front).unwrap_or(0);
+    [top, front, ring[(at + 1) % 4]]
 }
 
 fn drop_die(pile: &mut Pile, mut die: Die, makes: &dyn Fn(&str) -> bool) {
@@ -37,7 +40,7 @@ fn drop_die(pile: &mut Pile, mut die: Die, makes: &dyn Fn(&str) -> bool) {
             ways.reverse();
         }
         let fall = if makes("needs-a-drop-of-two") { 2 } else { 1 };
-        let reach = if makes("narrow-pile") { 1 } else { 100 };
+        let reach = if makes("narrow-pile") { 1 } else { i32::MAX };
         let can_fall =
             |to_x: i32, to_y: i32| height(to_x, to_y) + fall <= height(x, y) && to_x.abs().max(to_y.abs()) <= reach;
         match ways.into_iter().rev().find(|way| can_fall(way.1, way.2)) {
@@ -47,7 +50,7 @@ fn drop_die(pile: &mut Pile, mut die: Die, makes: &dyn Fn(&str) -> bool) {
                 die = turned;
             }
             None => {
-                let highest = if makes("low-pile") { 10 } else { 100 };
+                let highest = if makes("low-pile") { 10 } else { usize::MAX };
                 let column = ((height(x, y) + 1).min(highest), top);
                 pile.insert((x, y), column);
                 return;

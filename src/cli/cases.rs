@@ -1,24 +1,32 @@
 //! `judge` and `grade`, for Dice and Schedule.
 
+use super::driver::{warn_of_a_small_stack, Reporter};
 use super::exit::Exit;
-use super::files::{is_stdout, note, print, protect, report, save};
-use super::grade::Classroom;
+use super::files::{is_stdout, note, print, protect, protect_code, report, save};
+use super::grade::{Assignment, Classroom};
 use super::input::Input;
-use super::judging::{conclude, Running};
 use super::options::folders::inputs_at;
 use super::options::programs::Programs;
+use super::options::running::Running;
 use super::options::seconds;
 use crate::referee::cases::exam::Exam;
 use crate::referee::cases::shrink::{shrink, Shrunk};
 use crate::referee::cases::{suite, Case};
-use crate::referee::entrant::Nominee;
+use crate::referee::entrant::Entrant;
+use crate::referee::find::named::Named;
 use crate::referee::run::program::Limits;
-use crate::referee::run::runner::{Contest, Purpose, Sheet};
+use crate::referee::run::runner::Purpose;
+use crate::referee::run::sheet::{Contest, Sheet};
 use crate::report::solutions::Finding;
 use anyhow::{ensure, Result};
 use clap::ArgGroup;
 use std::path::PathBuf;
 use std::time::Duration;
+
+const USUAL_SHRINK_TIME: Duration = Duration::from_secs(10);
+
+/// Says why a case's answer is what it is.
+pub type Explain<C> = fn(&C) -> String;
 
 #[derive(clap::Args)]
 struct CaseOptions {
@@ -37,7 +45,8 @@ impl CaseOptions {
     /// With the files that were read.
     fn exam<C: Case>(&self) -> Result<(Exam<C>, Vec<PathBuf>)> {
         let Some(path) = &self.input else { return Ok((Exam(suite(self.seed, self.cases)), Vec::new())) };
-        let (files, mut cases) = (inputs_at(path)?, Vec::new());
+        let files = inputs_at(path)?;
+        let mut cases = Vec::new();
         for input in files.iter().map(|file| Input::at(file)) {
             cases.push((input.name(), input.read(C::read)?));
         }
@@ -54,9 +63,23 @@ pub struct GradeSolutions {
 }
 
 impl GradeSolutions {
-    pub fn run<C: Case>(self) -> Result<Exit> {
+    pub fn run<C: Case>(self, explain: Explain<C>) -> Result<Exit> {
         let (exam, inputs) = self.cases.exam::<C>()?;
-        self.classroom.grade(&exam, &inputs, Limits::CASE, |program| program)
+        let feedback = &|sheet: &Sheet<Exam<C>>| {
+            let finding = Finding { exam: &exam, sheet, shrunk: shrunk(&exam, sheet, USUAL_SHRINK_TIME)? };
+            Ok(finding.report(explain) + &finding.warning_lines())
+        };
+        self.classroom.grade(Assignment { contest: &exam, inputs, usual_limits: Limits::CASE, feedback })
+    }
+}
+
+/// The smallest input that shows a sheet's first failure, if a run had one.
+fn shrunk<C: Case>(exam: &Exam<C>, sheet: &Sheet<Exam<C>>, time: Duration) -> Result<Option<Shrunk<C>>> {
+    match (sheet.entrant.player(), &sheet.first_failure) {
+        (Some(program), Some((test, trial))) if sheet.unavailable.is_none() => {
+            shrink(program, exam.case(*test), trial, time).map(Some)
+        }
+        _ => Ok(None),
     }
 }
 
@@ -68,9 +91,9 @@ pub struct JudgeSolutions {
     /// Write the smallest failing input here; `-` is standard output
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
-    /// Look for a smaller failing input for this long at most
-    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
-    shrink_time: Duration,
+    /// Look for a smaller failing input for this long at most [default: 10]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    shrink_time: Option<Duration>,
     #[command(flatten)]
     running: Running,
     #[command(flatten)]
@@ -78,66 +101,87 @@ pub struct JudgeSolutions {
 }
 
 impl JudgeSolutions {
-    pub fn run<C: Case>(self, explain: impl Fn(&C) -> String) -> Result<Exit> {
+    pub fn run<C: Case>(self, explain: Explain<C>) -> Result<Exit> {
         let running = &self.running;
-        let (languages, limits) = (running.building.languages()?, running.limits(Limits::CASE));
-        let nominees = self.programs.nominees::<Self>(&languages, limits)?;
-        ensure!(nominees.len() == 1 || self.save.is_none(), "--save holds one program's input, so name one program");
+        let languages = running.building.languages()?;
+        let limits = running.limits(Limits::CASE);
+        let named = self.programs.named::<Self>(&languages)?;
+        ensure!(named.len() == 1 || self.save.is_none(), "--save holds one program's input, so name one program");
         let (exam, inputs) = self.cases.exam::<C>()?;
-        let read = nominees.iter().flat_map(Nominee::files).chain(inputs).chain(running.building.languages.clone());
+        let read = named.iter().flat_map(Named::files).chain(inputs).chain(running.building.languages.clone());
         protect(read, &self.save)?;
+        protect_code(&languages, &self.save)?;
 
-        let Some(entrants) = running.enter(&nominees, &languages, limits)? else { return Ok(Exit::Interrupted) };
-        let standing = running.run(&exam, &entrants, Purpose::FindFault, |_| Ok(()))?;
-        conclude(standing, |standing| self.tell(&exam, &standing.sheets, explain))
+        warn_of_a_small_stack(limits);
+        let is_a_table = named.len() > 1 || self.programs.has_folder();
+        let mut examiner = Examiner { options: &self, exam: &exam, explain, is_a_table };
+        let enter = |named: &Named| Entrant::named(named, &languages, limits);
+        running.driver(&exam, Purpose::FindFault).drive(&named, enter, &mut examiner)
     }
+}
 
-    fn tell<C: Case>(&self, exam: &Exam<C>, sheets: &[Sheet<Exam<C>>], explain: impl Fn(&C) -> String) -> Result<()> {
-        let (json, is_a_table) = (self.running.json, sheets.len() > 1 || self.programs.has_folder());
-        let stdout_is_taken = json || self.save.as_deref().is_some_and(is_stdout);
+/// Prints what `judge` found.
+struct Examiner<'a, C> {
+    options: &'a JudgeSolutions,
+    exam: &'a Exam<C>,
+    explain: Explain<C>,
+    is_a_table: bool,
+}
+
+impl<C: Case> Reporter<Exam<C>> for Examiner<'_, C> {
+    fn sheets(&mut self, sheets: &[Sheet<Exam<C>>]) -> Result<()> {
         let mut findings = Vec::new();
         for sheet in sheets.iter().filter(|sheet| sheet.is_complete || sheet.failed > 0) {
-            // A table has no room for an input.
-            let shrunk = if !is_a_table || json || self.save.is_some() { self.shrink(exam, sheet)? } else { None };
-            findings.push(Finding { exam, sheet, shrunk });
+            findings.push(Finding { exam: self.exam, sheet, shrunk: self.shrunk(sheet)? });
         }
         // The report is worth having even if this fails.
-        let shrunk = findings.first().and_then(|finding| finding.shrunk.as_ref());
-        let saved = self.save.as_ref().zip(shrunk).map(|(path, shrunk)| save(path, shrunk.case.input()));
-        for finding in &findings {
-            for warning in finding.warnings().iter().filter(|_| !is_a_table) {
-                note(format_args!("warning: {warning}\n"));
-            }
-            if json {
-                print(format_args!("{}\n", finding.json()))?;
-            } else if !is_a_table {
-                report(stdout_is_taken, finding.report(&explain))?;
-            }
-        }
-        if is_a_table && !findings.is_empty() {
-            report(stdout_is_taken, Finding::table(&findings, exam.tests()))?;
-        }
+        let saved = match (&self.options.save, &findings[..]) {
+            (Some(path), [Finding { shrunk: Some(shrunk), .. }]) => save(path, shrunk.case.input()),
+            _ => Ok(()),
+        };
+        self.print(&findings)?;
         if findings.len() < sheets.len() {
+            let cases = self.exam.tests();
             note(match sheets {
-                [only] => {
-                    format!("Interrupted after {} of {} cases, with no failure so far.\n", only.passed, exam.tests())
-                }
+                [only] => format!("Interrupted after {} of {cases} cases, with no failure so far.\n", only.passed),
                 _ => format!("Interrupted after {} of {} programs.\n", findings.len(), sheets.len()),
             });
         }
-        saved.unwrap_or(Ok(()))
+        saved
     }
+}
 
-    fn shrink<C: Case>(&self, exam: &Exam<C>, sheet: &Sheet<Exam<C>>) -> Result<Option<Shrunk<C>>> {
-        let (Some(program), Some((test, trial)), None) =
-            (sheet.entrant.player(), &sheet.first_failure, &sheet.unavailable)
-        else {
+impl<C: Case> Examiner<'_, C> {
+    fn shrunk(&self, sheet: &Sheet<Exam<C>>) -> Result<Option<Shrunk<C>>> {
+        let options = self.options;
+        // A table has no room for an input.
+        let is_wanted = !self.is_a_table || options.running.json || options.save.is_some();
+        if !is_wanted || sheet.failed == 0 {
             return Ok(None);
-        };
+        }
         let spinner = indicatif::ProgressBar::new_spinner().with_message("shrinking the input");
         spinner.enable_steady_tick(Duration::from_millis(100));
-        let shrunk = shrink(program, exam.case(*test), trial, self.shrink_time);
+        let shrunk = shrunk(self.exam, sheet, options.shrink_time.unwrap_or(USUAL_SHRINK_TIME));
         spinner.finish_and_clear();
-        shrunk.map(Some)
+        shrunk
+    }
+
+    fn print(&self, findings: &[Finding<C>]) -> Result<()> {
+        let json = self.options.running.json;
+        let stdout_is_taken = json || self.options.save.as_deref().is_some_and(is_stdout);
+        for finding in findings {
+            if !self.is_a_table {
+                note(finding.warning_lines());
+            }
+            if json {
+                print(format_args!("{}\n", finding.json()))?;
+            } else if !self.is_a_table && finding.sheet.unavailable.is_none() {
+                report(stdout_is_taken, finding.report(self.explain))?;
+            }
+        }
+        if self.is_a_table && !findings.is_empty() {
+            report(stdout_is_taken, Finding::table(findings, self.exam.tests()))?;
+        }
+        Ok(())
     }
 }

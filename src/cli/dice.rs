@@ -63,7 +63,9 @@ pub enum DiceVerb {
     )]
     Judge(JudgeSolutions),
     /// Give each student of a class a verdict, and count the cases that they pass
-    #[command(after_help = "Example:\n  tumble dice grade --csv marks.csv class")]
+    #[command(after_help = "Examples:
+  tumble dice grade --csv marks.csv class
+  tumble dice grade --names canvas --report-dir reports class")]
     Grade(GradeSolutions),
     /// Print a plain solution, to read
     #[command(after_help = "Example:\n  tumble dice example --lang cpp > solution.cpp")]
@@ -91,11 +93,8 @@ impl DiceVerb {
                 print("0\n")
             }
             Self::Validate(files) => files.run(format::validate),
-            Self::Judge(judge) => judge.run(|DiceCase(datasets)| {
-                // More are left only when shrinking was stopped, and would bury the report.
-                (1..=5).zip(datasets).map(|(number, dice)| Story::new(number, dice).to_string()).collect()
-            }),
-            Self::Grade(grade) => grade.run::<DiceCase>(),
+            Self::Judge(judge) => judge.run(stories),
+            Self::Grade(grade) => grade.run(stories),
             Self::Example(example) => example.run(Problem::Dice),
             Self::Submission => print(submission::exact(Problem::Dice)),
             Self::Package(package) => package.run(Package::dice),
@@ -103,22 +102,29 @@ impl DiceVerb {
     }
 }
 
+/// More datasets than these are left only when shrinking was stopped, and would bury the report.
+fn stories(DiceCase(datasets): &DiceCase) -> String {
+    (1..=5).zip(datasets).map(|(number, dice)| Story::new(number, dice).to_string()).collect()
+}
+
 fn explain(input: &Input, only: Option<u64>, svg: Option<&Path>) -> Result<Exit> {
     protect([&input.path], svg)?;
     let mut datasets = Datasets::new(Reader::new(input.text()?, Layout::Typed), MOST_DICE_EXPLAINED).at_least_one();
-    let (mut dice, mut number) = (Vec::new(), 0);
+    let wanted = only.unwrap_or(1);
+    let mut dice = Vec::new();
+    let mut number = 0;
     while datasets.read(|die| dice.push(die)).with_context(|| input.name())? {
         number += 1;
         if only.is_none_or(|only| only == number) {
             let story = Story::new(number, &dice);
-            if let Some(path) = svg.filter(|_| number == only.unwrap_or(1)) {
-                save(path, pictures::pile(&story).svg())?;
+            match svg {
+                Some(path) if number == wanted => save(path, pictures::pile(&story).svg())?,
+                _ => {}
             }
             print(story)?;
         }
         dice.clear();
     }
-    let wanted = only.unwrap_or(1);
     ensure!(
         wanted <= number,
         "{} has no dataset {wanted}: it has {}",

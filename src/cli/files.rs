@@ -13,7 +13,7 @@ use same_file::Handle;
 use std::fmt::{self, Display};
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 /// Whoever was reading our output has all that they want.
@@ -120,38 +120,50 @@ pub fn protect(
     let read: Vec<_> = read.chain(std::env::current_exe()).map(|path| (size(&path), path)).collect();
     for output in written {
         let output = output.as_ref();
-        let Some(handle) = regular_file(output).filter(|_| !is_dash(output)) else { continue };
-        // Sizes spare a folder of inputs from being opened once for each output.
-        let output_size = size(output);
-        let is_output = |(size, input): &(Option<u64>, PathBuf)| match is_dash(input) {
-            true => Handle::stdin().is_ok_and(|input| input == handle),
-            false => *size == output_size && regular_file(input).is_some_and(|input| input == handle),
-        };
+        let Some(handle) = regular_file(output) else { continue };
         let name = output.display();
-        ensure!(
-            !read.iter().any(is_output),
-            "{name} is the input too, or a program that is run; name another file for the output"
-        );
-        // No command line shows what a program includes or imports, and nothing that tumble saves is code.
-        let is_code =
-            fs::canonicalize(output).is_ok_and(|file| Languages::built_in().is_code(&file) || looks_executable(&file));
-        ensure!(!is_code, "{name} is a program, or part of one; name another file for the output");
+        let output_size = size(output);
+        for (input_size, input) in &read {
+            let is_output = if is_dash(input) {
+                Handle::stdin().is_ok_and(|input| input == handle)
+            } else {
+                // Sizes spare a folder of inputs from being opened once for each output.
+                *input_size == output_size && regular_file(input).is_some_and(|input| input == handle)
+            };
+            ensure!(!is_output, "{name} is the input too, or a program that is run; name another file for the output");
+        }
+        protect_code(Languages::built_in(), [output])?;
         ensure_writable(output).with_context(|| format!("cannot write {name}"))?;
+    }
+    Ok(())
+}
+
+/// Refuses to write over code. No command line shows what a program includes or imports, and nothing that tumble saves
+/// is code.
+pub fn protect_code(languages: &Languages, written: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
+    for output in written {
+        let output = output.as_ref();
+        let Ok(file) = fs::canonicalize(output) else { continue };
+        let is_code = !is_dash(output) && (languages.is_code(&file) || looks_executable(&file));
+        ensure!(!is_code, "{} is a program, or part of one; name another file for the output", output.display());
     }
     Ok(())
 }
 
 /// Nothing else is opened, since opening a pipe can block.
 fn regular_file(path: &Path) -> Option<Handle> {
-    path.is_file().then(|| Handle::from_path(path).ok()).flatten()
+    if is_dash(path) || !path.is_file() {
+        return None;
+    }
+    Handle::from_path(path).ok()
 }
 
 /// A file is replaced by way of its folder, which would ignore the file's own permissions.
 fn ensure_writable(path: &Path) -> io::Result<()> {
-    match fs::metadata(path)?.permissions().readonly() {
-        true => Err(io::Error::other("it is read-only")),
-        false => File::options().append(true).open(path).map(drop),
+    if fs::metadata(path)?.permissions().readonly() {
+        return Err(io::Error::other("it is read-only"));
     }
+    File::options().append(true).open(path).map(drop)
 }
 
 /// Writes a file whole or not at all. `-` is standard output.
@@ -160,13 +172,14 @@ pub fn save(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     if is_stdout(path) {
         return print_raw(content);
     }
-    let written = match path.to_path_buf() {
-        _ if leads_to(path, "/dev/stderr", Handle::stderr) => STDERR.write(move || write_out(io::stderr(), &content)),
+    let written = if leads_to(path, "/dev/stderr", Handle::stderr) {
+        STDERR.write(move || write_out(io::stderr(), &content))
+    } else if (path.exists() && !path.is_file()) || is_descriptor(path) {
         // A device, a pipe or an open descriptor cannot be replaced.
-        path if (path.exists() && !path.is_file()) || is_descriptor(&path) => {
-            Outlet::new().write(move || write_out(File::options().append(true).open(path)?, &content))
-        }
-        _ => replace(path, &content),
+        let path = path.to_path_buf();
+        Outlet::new().write(move || write_out(File::options().append(true).open(path)?, &content))
+    } else {
+        replace(path, &content)
     };
     written.with_context(|| format!("cannot write {}", path.display()))
 }

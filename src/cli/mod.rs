@@ -2,12 +2,12 @@
 
 mod cases;
 mod dice;
+mod driver;
 mod example;
 mod exit;
 mod files;
 mod grade;
 mod input;
-mod judging;
 mod options;
 mod package;
 mod schedule;
@@ -15,6 +15,7 @@ mod tetris;
 mod validate;
 
 use crate::referee::languages::BUILT_IN_TABLE;
+use crate::referee::run::interrupt::Interrupted;
 use crate::text::{printable, BAD};
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
@@ -66,7 +67,8 @@ pub fn main() -> ExitCode {
     crate::referee::run::os::keep_if_asked();
     ExitCode::from(match run(Cli::parse().command) {
         Ok(exit) => exit as u8,
-        Err(error) if error.is::<files::StdoutClosed>() => 0,
+        Err(error) if error.is::<files::StdoutClosed>() => Exit::Done as u8,
+        Err(error) if error.is::<Interrupted>() => Exit::Interrupted as u8,
         Err(error) => {
             note(format_args!("{BAD}error:{BAD:#} {}\n", printable(&format!("{error:#}"))));
             2

@@ -2,6 +2,7 @@
 
 pub mod folders;
 pub mod programs;
+pub mod running;
 
 use std::time::Duration;
 

@@ -48,7 +48,9 @@ pub enum ScheduleVerb {
     )]
     Judge(JudgeSolutions),
     /// Give each student of a class a verdict, and count the cases that they pass
-    #[command(after_help = "Example:\n  tumble schedule grade --csv marks.csv class")]
+    #[command(after_help = "Examples:
+  tumble schedule grade --csv marks.csv class
+  tumble schedule grade --names canvas --report-dir reports class")]
     Grade(GradeSolutions),
     /// Print a plain solution, to read
     #[command(after_help = "Example:\n  tumble schedule example --lang cpp > solution.cpp")]
@@ -71,11 +73,15 @@ impl ScheduleVerb {
             Self::Explain(input) => print(Diary(input.read(|source| format::read(typed(source), MOST_HOURS_SOLVED))?)),
             Self::Gen { seed, k } => print(random_question(&mut Random::new(seed), k).input()),
             Self::Validate(files) => files.run(format::validate),
-            Self::Judge(judge) => judge.run(|&question| Diary(question).to_string()),
-            Self::Grade(grade) => grade.run::<Question>(),
+            Self::Judge(judge) => judge.run(diary),
+            Self::Grade(grade) => grade.run(diary),
             Self::Example(example) => example.run(Problem::Schedule),
             Self::Submission => print(submission::exact(Problem::Schedule)),
             Self::Package(package) => package.run(Package::schedule),
         }
     }
+}
+
+fn diary(question: &Question) -> String {
+    Diary(*question).to_string()
 }

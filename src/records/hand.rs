@@ -5,6 +5,7 @@ use crate::deal::Deal;
 use crate::problems::tetris::piece::Piece;
 use serde::{Deserialize, Serialize};
 use std::fmt;
+use std::path::{Path, PathBuf};
 
 /// Where a game's pieces came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,19 +40,28 @@ impl fmt::Display for Origin {
 pub struct Hand {
     pub origin: Origin,
     pub seed: Option<u64>,
+    /// Where they were read.
+    pub file: Option<PathBuf>,
     pub pieces: Vec<Piece>,
 }
 
 impl fmt::Display for Hand {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.seed.iter().try_for_each(|seed| write!(f, "seed {seed}, "))?;
+        if let Some(seed) = self.seed {
+            write!(f, "seed {seed}, ")?;
+        }
         self.origin.fmt(f)
     }
 }
 
 impl Hand {
     pub fn seeded(deal: Deal, seed: u64, rounds: u32) -> Hand {
-        Hand { origin: deal.into(), seed: Some(seed), pieces: deal.pieces(seed).take(rounds as usize).collect() }
+        let pieces = deal.pieces(seed).take(rounds as usize).collect();
+        Hand { origin: deal.into(), seed: Some(seed), file: None, pieces }
+    }
+
+    pub fn from_file(file: &Path, pieces: Vec<Piece>) -> Hand {
+        Hand { origin: Origin::File, seed: None, file: Some(file.to_path_buf()), pieces }
     }
 
     /// What tells its pieces from any others.

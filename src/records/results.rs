@@ -1,18 +1,18 @@
 //! Result files: one JSON line a game (see `docs/results.md`).
 
-use super::hand::{Hand, Origin};
-use crate::problems::tetris::game::{Game, ROUNDS};
-use crate::referee::run::second_try::Attempt;
+use super::hand::Origin;
+use crate::problems::tetris::game::ROUNDS;
 use crate::text::{is_invisible, printable};
 use crate::verdict::Verdict;
 use anyhow::{anyhow, bail, ensure, Context, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::HashMap;
+use std::fmt;
 use std::io::{BufRead, Read};
 use std::ops::Not;
 
-const FORMAT: u64 = 1;
+pub const FORMAT: u64 = 1;
 const LONGEST_LINE_MIB: u64 = 16;
 /// Every pair of them is compared.
 const MOST_BOTS: usize = 1_000;
@@ -56,36 +56,56 @@ fn whole_game() -> u32 {
     ROUNDS
 }
 
-impl GameResult {
-    pub fn new<T>(bot: &str, hand: &Hand, game: &Game, played: &Attempt<T>) -> GameResult {
-        GameResult {
-            format: FORMAT,
-            seed: hand.seed,
-            verdict: played.verdict(),
-            score: if played.failure.is_none() { game.score() } else { 0 },
-            rounds: game.rounds(),
-            topped_out: game.topped_out(),
-            tetrises: game.tetrises(),
-            bonuses: game.bonuses(),
-            burned: game.burned(),
-            cpu_seconds: played.run.cpu.as_micros() as f64 / 1e6,
-            bot: bot.to_string(),
-            deal: hand.origin,
-            pieces_hash: hand.hash(),
-            piece_count: hand.pieces.len() as u32,
-            pieces_file: None,
-            release: Some(env!("CARGO_PKG_VERSION").into()),
-            weights: None,
-            luck: None,
-            reason: played.failure.as_ref().map(|failure| failure.reason.clone()),
-            flaky: played.flaky,
-            was_slow: played.was_slow,
+/// What pairs a game with another run's.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum GameKey {
+    Seed(u64),
+    PiecesHash(String),
+}
+
+/// How a game was dealt. Games can be taken together only if these are equal.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Terms {
+    pub origin: Origin,
+    /// What `--rounds` cut a seed's pieces to. A file has a length of its own.
+    pub rounds: Option<u32>,
+}
+
+impl fmt::Display for Terms {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.rounds {
+            Some(rounds) => write!(f, "{} with --rounds {rounds}", self.origin),
+            None => self.origin.fmt(f),
         }
     }
+}
 
-    /// What pairs the game with another run's.
-    pub fn key(&self) -> (Option<u64>, &str) {
-        (self.seed, if self.seed.is_some() { "" } else { &self.pieces_hash })
+/// The release that judged a game, and the weights that played it.
+#[derive(PartialEq, Eq)]
+pub struct Version<'a> {
+    release: Option<&'a str>,
+    weights: Option<&'a str>,
+}
+
+impl fmt::Display for Version<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.release {
+            Some(release) => write!(f, "tumble {}", printable(release))?,
+            None => f.write_str("an unnamed release")?,
+        }
+        match self.weights {
+            Some(weights) => write!(f, ", weights {}", printable(weights)),
+            None => Ok(()),
+        }
+    }
+}
+
+impl GameResult {
+    pub fn key(&self) -> GameKey {
+        match self.seed {
+            Some(seed) => GameKey::Seed(seed),
+            None => GameKey::PiecesHash(self.pieces_hash.clone()),
+        }
     }
 
     /// What names the game in messages.
@@ -97,23 +117,21 @@ impl GameResult {
         }
     }
 
-    /// How it was dealt, in words. Games can be taken together only if these are equal.
-    pub fn dealing(&self) -> String {
-        match self.seed.is_some() && self.piece_count < ROUNDS {
-            true => format!("{} with --rounds {}", self.deal, self.piece_count),
-            false => self.deal.to_string(),
-        }
+    pub fn terms(&self) -> Terms {
+        let is_cut_short = self.seed.is_some() && self.piece_count < ROUNDS;
+        Terms { origin: self.deal, rounds: is_cut_short.then_some(self.piece_count) }
     }
 
-    /// The release that judged it and the weights that played, in words.
-    pub fn version(&self) -> String {
-        let release = self.release.as_ref().map_or("an unnamed release".into(), |release| format!("tumble {release}"));
-        printable(&self.weights.iter().fold(release, |text, weights| format!("{text}, weights {weights}")))
+    pub fn version(&self) -> Version<'_> {
+        Version { release: self.release.as_deref(), weights: self.weights.as_deref() }
     }
 
     /// None if it failed.
     pub fn points_and_rounds(&self) -> Option<(f64, f64)> {
-        (self.verdict == Verdict::Accepted).then(|| (self.score.into(), self.rounds.into()))
+        match self.verdict {
+            Verdict::Accepted => Some((self.score.into(), self.rounds.into())),
+            _ => None,
+        }
     }
 
     fn from_json(value: Value) -> Result<GameResult> {
@@ -133,23 +151,24 @@ impl GameResult {
 struct RunInFile {
     games: Vec<GameResult>,
     first_line: u64,
-    lines: HashMap<(Option<u64>, String), u64>,
+    lines: HashMap<GameKey, u64>,
 }
 
 impl RunInFile {
     fn push(&mut self, game: GameResult, line: u64) -> Result<()> {
         let first = self.games.first().unwrap_or(&game);
-        let (here, above) = (game.dealing(), first.dealing());
-        ensure!(here == above, "the file mixes deals: {here} here, but {above} above");
+        ensure!(
+            game.terms() == first.terms(),
+            "the file mixes deals: {} here, but {} above",
+            game.terms(),
+            first.terms()
+        );
         // Someone's own program is the same whichever release judged it.
         let is_built_in = game.weights.is_some() || first.weights.is_some();
-        let (here, above) = (game.version(), first.version());
-        ensure!(
-            !is_built_in || here == above,
-            "the file mixes versions of {}: {here} here, but {above} above",
-            game.bot
-        );
-        if let Some(earlier) = self.lines.insert((game.seed, game.key().1.into()), line) {
+        if is_built_in && game.version() != first.version() {
+            bail!("the file mixes versions of {}: {} here, but {} above", game.bot, game.version(), first.version());
+        }
+        if let Some(earlier) = self.lines.insert(game.key(), line) {
             bail!("{} is repeated from line {earlier}", game.label());
         }
         self.games.push(game);
@@ -161,7 +180,8 @@ impl RunInFile {
 /// The first release read such files, and JSON's own rules would refuse them.
 fn for_each_line(mut input: impl BufRead, mut take: impl FnMut(u64, &str) -> Result<()>) -> Result<()> {
     let is_padding = |c: char| c == ' ' || c == char::REPLACEMENT_CHARACTER || is_invisible(c);
-    let (mut number, mut bytes) = (0, Vec::new());
+    let mut number = 0;
+    let mut bytes = Vec::new();
     while input.by_ref().take(LONGEST_LINE_MIB << 20).read_until(b'\n', &mut bytes)? > 0 {
         let is_whole = (bytes.len() as u64) < LONGEST_LINE_MIB << 20;
         ensure!(is_whole, "line {} is longer than {LONGEST_LINE_MIB} MiB; {EXPECTED}", number + 1);
@@ -176,7 +196,8 @@ fn for_each_line(mut input: impl BufRead, mut take: impl FnMut(u64, &str) -> Res
 
 /// Reads each bot's games: at least one, dealt one way, with none twice. Several bots must have met.
 pub fn read_runs(input: impl BufRead) -> Result<Vec<Vec<GameResult>>> {
-    let (mut runs, mut by_bot) = (Vec::<RunInFile>::new(), HashMap::new());
+    let mut runs: Vec<RunInFile> = Vec::new();
+    let mut by_bot = HashMap::new();
     for_each_line(input, |line, text| {
         if text.is_empty() {
             return Ok(());
@@ -198,8 +219,12 @@ pub fn read_runs(input: impl BufRead) -> Result<Vec<Vec<GameResult>>> {
     })?;
     let first = runs.first().with_context(|| format!("found no games; {EXPECTED}"))?;
     if let Some(stranger) = runs.iter().find(|run| !run.lines.keys().any(|game| first.lines.contains_key(game))) {
-        let (line, here, above) = (stranger.first_line, &stranger.games[0].bot, &first.games[0].bot);
-        bail!("line {line}: the file mixes bots that share no game: {here:?} here, but {above:?} above");
+        bail!(
+            "line {}: the file mixes bots that share no game: {:?} here, but {:?} above",
+            stranger.first_line,
+            stranger.games[0].bot,
+            first.games[0].bot
+        );
     }
     Ok(runs.into_iter().map(|run| run.games).collect())
 }

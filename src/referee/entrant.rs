@@ -1,41 +1,35 @@
-//! From what the user named to something that can be run, or the reason why it cannot.
+//! Anyone who is judged: found and built, or with the reason why not.
 
-use crate::referee::build::{build, check_tools, BuildFailure, CompileError};
-use crate::referee::find::command;
-use crate::referee::languages::{Language, Languages};
-use crate::referee::run::os;
-use crate::referee::run::program::{Limits, Program, Run};
-use crate::text::escape_non_utf8;
+use super::build::{build, check_tools, BuildFailure, CompileError};
+use super::find::named::Named;
+use super::find::student::{Chosen, Student};
+use super::languages::{Language, Languages};
+use super::run::os;
+use super::run::outcome::Attempt;
+use super::run::program::{Limits, Program};
+use crate::verdict::Verdict;
 use anyhow::{bail, Result};
-use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-/// Something to judge, not yet built.
-pub struct Nominee {
+pub struct Entrant<P = Program> {
     /// What reports and results call it.
     pub name: String,
-    pub nomination: Nomination,
-}
-
-pub enum Nomination {
-    /// A source or an executable.
-    File {
-        path: PathBuf,
-        arguments: Vec<OsString>,
-    },
-    Command(Program),
-    /// No program, for this reason.
-    Nothing(String),
-}
-
-pub struct Entrant<P = Program> {
-    pub name: String,
-    /// Its source or its executable, unless it is a command.
-    pub file: Option<PathBuf>,
+    /// None for a command, a built-in player, or a student who has no program.
+    pub main: Option<MainFile>,
     pub readiness: Readiness<P>,
+    pub limits: Limits,
+}
+
+/// The source or the executable that starts a program.
+pub struct MainFile {
+    /// Where the user has it.
+    pub path: PathBuf,
+    /// What its author calls it.
+    pub name: PathBuf,
+    /// Whether it was chosen among a student's sources.
+    pub is_one_of_several: bool,
     language: Option<Arc<Language>>,
-    limits: Limits,
 }
 
 pub enum Readiness<P> {
@@ -45,56 +39,48 @@ pub enum Readiness<P> {
     Unavailable(String),
 }
 
-impl Nominee {
-    pub fn file(path: PathBuf) -> Nominee {
-        let name = escape_non_utf8(path.as_os_str().as_encoded_bytes());
-        Nominee { name, nomination: Nomination::File { path, arguments: Vec::new() } }
-    }
-
-    /// Every file that it names.
-    pub fn files(&self) -> Vec<PathBuf> {
-        match &self.nomination {
-            Nomination::File { path, arguments } => {
-                [path.clone()].into_iter().chain(command::files_among(arguments)).collect()
-            }
-            Nomination::Command(program) => {
-                which::which(&program.path).into_iter().chain(command::files_among(&program.arguments)).collect()
-            }
-            Nomination::Nothing(_) => Vec::new(),
+impl From<Result<Program, BuildFailure>> for Readiness<Program> {
+    fn from(built: Result<Program, BuildFailure>) -> Readiness<Program> {
+        match built {
+            Ok(program) => Readiness::Ready(program),
+            Err(BuildFailure::Source(error)) => Readiness::NotCompiled(error),
+            Err(BuildFailure::Machine(error)) => Readiness::Unavailable(format!("{error:#}")),
         }
-    }
-
-    /// Builds it, if it is a source.
-    pub fn enter(&self, languages: &Languages, limits: Limits) -> Entrant {
-        let (file, readiness) = match &self.nomination {
-            Nomination::File { path, arguments } => (Some(path.clone()), prepare(path, arguments, languages, limits)),
-            Nomination::Command(program) => (None, Readiness::Ready(program.clone())),
-            Nomination::Nothing(why) => (None, Readiness::Unavailable(why.clone())),
-        };
-        let language = file.as_ref().and_then(|file| languages.of(file)).cloned();
-        Entrant { name: self.name.clone(), file, readiness, language, limits }
     }
 }
 
-fn prepare(path: &Path, arguments: &[OsString], languages: &Languages, limits: Limits) -> Readiness<Program> {
-    let built = match languages.of(path) {
-        Some(language) => build(path, language, limits),
-        None => {
-            let path = if path.components().count() > 1 { path.to_path_buf() } else { Path::new(".").join(path) };
-            let program = Program::new(path.into(), Vec::new(), limits);
-            command::check(&program, languages).map(|()| program).map_err(BuildFailure::Machine)
-        }
-    };
-    match built {
-        Ok(program) => Readiness::Ready(Program { arguments: [&program.arguments, arguments].concat(), ..program }),
-        Err(BuildFailure::Source(error)) => Readiness::NotCompiled(error),
-        Err(BuildFailure::Machine(error)) => Readiness::Unavailable(format!("{error:#}")),
+impl Entrant {
+    pub fn named(named: &Named, languages: &Languages, limits: Limits) -> Entrant {
+        let built = match named.find(languages) {
+            Ok(found) => build(found, &named.command.arguments, limits),
+            Err(error) => Err(error.into()),
+        };
+        let main = named.file.as_ref().map(|path| MainFile {
+            path: path.clone(),
+            name: path.clone(),
+            is_one_of_several: false,
+            language: languages.of(path).cloned(),
+        });
+        Entrant { name: named.name.clone(), main, readiness: built.into(), limits }
+    }
+
+    /// `mains` are the values of `--main`.
+    pub fn student(student: &Student, mains: &[PathBuf], languages: &Languages, limits: Limits) -> Entrant {
+        let (main, built) = match student.find(mains, languages) {
+            Ok(Chosen { found, main, is_one_of_several }) => {
+                let language = languages.of(&main.name).cloned();
+                let main = MainFile { path: main.path, name: main.name, is_one_of_several, language };
+                (Some(main), build(found, &[], limits))
+            }
+            Err(error) => (None, Err(error.into())),
+        };
+        Entrant { name: student.name.clone(), main, readiness: built.into(), limits }
     }
 }
 
 impl<P> Entrant<P> {
     pub fn ready(name: String, player: P, limits: Limits) -> Entrant<P> {
-        Entrant { name, file: None, readiness: Readiness::Ready(player), language: None, limits }
+        Entrant { name, main: None, readiness: Readiness::Ready(player), limits }
     }
 
     pub fn player(&self) -> Option<&P> {
@@ -110,22 +96,32 @@ impl<P> Entrant<P> {
             Readiness::NotCompiled(error) => Readiness::NotCompiled(error),
             Readiness::Unavailable(why) => Readiness::Unavailable(why),
         };
-        Entrant { name: self.name, file: self.file, readiness, language: self.language, limits: self.limits }
+        Entrant { name: self.name, main: self.main, readiness, limits: self.limits }
     }
 
-    /// Fails if this machine could have made a right program crash in that way.
-    pub fn check_machine(&self, crash: &Run) -> Result<()> {
-        if let Some(shortage) = stack_shortage(self.limits).filter(|_| crash.may_have_overflowed()) {
-            bail!("it crashed, perhaps only because {shortage}");
+    /// Its attempt, unless that crashed as a right program could on this machine.
+    pub fn vouch_for<T>(&self, attempt: Attempt<T>) -> Result<Attempt<T>> {
+        if attempt.verdict() != Verdict::RuntimeError {
+            return Ok(attempt);
         }
-        self.language.as_ref().map_or(Ok(()), |language| check_tools(language, self.limits))
+        if let Some(shortage) = stack_shortage(self.limits) {
+            if attempt.run.may_have_overflowed() {
+                bail!("it crashed, perhaps only because {shortage}");
+            }
+        }
+        if let Some(MainFile { language: Some(language), .. }) = &self.main {
+            check_tools(language, self.limits)?;
+        }
+        Ok(attempt)
     }
 }
 
 /// What to say if programs cannot have the stack that they are promised.
 pub fn stack_shortage(limits: Limits) -> Option<String> {
-    let (most, promised) = (os::largest_stack_mib()?, limits.stack_mib());
-    (most < promised).then(|| {
-        format!("the stack is limited to {most} MiB here, where programs should have {promised} MiB (see ulimit -Hs)")
-    })
+    let most = os::largest_stack_mib()?;
+    let promised = limits.stack_mib();
+    if most >= promised {
+        return None;
+    }
+    Some(format!("the stack is limited to {most} MiB here, where programs should have {promised} MiB (see ulimit -Hs)"))
 }

@@ -1,16 +1,17 @@
 //! What is said of Tetris games as they end, and of all of them afterwards.
 
 use super::comparison::{Comparison, Series};
-use super::program::{identity, stderr_section, FLAKY};
+use super::program::{identity, stderr_section, without_a_run, FLAKY};
 use crate::explain::tetris::grid::Grid;
-use crate::records::hand::Origin;
-use crate::referee::run::program::Ending;
-use crate::referee::run::runner::Sheet;
-use crate::referee::run::second_try::Attempt;
+use crate::problems::tetris::judge::Record;
+use crate::records::hand::{Hand, Origin};
+use crate::records::results::GameResult;
+use crate::referee::run::outcome::{Attempt, Ending};
+use crate::referee::run::sheet::Sheet;
 use crate::referee::tetris::game::TetrisPlayer;
-use crate::referee::tetris::hands::{Dealt, Hands};
-use crate::referee::tetris::tournament::{PlayedHand, Tournament};
-use crate::text::{count, fresh_name, plain_path, printable, typed_word};
+use crate::referee::tetris::hands::Hands;
+use crate::referee::tetris::tournament::{Noted, PlayedHand, Tournament};
+use crate::text::{count, figure, fresh_name, plain_path, printable, table, typed_word};
 use std::path::Path;
 
 /// Later failures get one line each.
@@ -25,11 +26,11 @@ pub fn stall_hint(name: &str) -> String {
 
 /// A warning, if it had time-outs that did not come again.
 pub fn slowness(name: &str, slow_games: u64) -> String {
-    let (name, games) = (printable(name), count(slow_games, "game", "games"));
-    match slow_games {
-        0 => String::new(),
-        _ => format!("warning: {name} was too slow in {games}, but in time when run again\n"),
+    if slow_games == 0 {
+        return String::new();
     }
+    let games = count(slow_games, "game", "games");
+    format!("warning: {} was too slow in {games}, but in time when run again\n", printable(name))
 }
 
 /// What to look for after a failed game, if its verdict does not say.
@@ -45,21 +46,41 @@ pub fn advice<T>(attempt: &Attempt<T>) -> String {
 /// The report on the game that a sheet has just failed. Among rivals only a bot's first is told.
 /// `typed` is the part of a command that names the bot and its limits.
 pub fn failure(sheet: &Sheet<Tournament>, attempt: &Attempt<PlayedHand>, typed: &str, has_rivals: bool) -> String {
-    let Some(result) = sheet.notes.last().filter(|_| !has_rivals || sheet.failed == 1) else { return String::new() };
-    let bot = if has_rivals { format!(" for {}", printable(&result.bot)) } else { String::new() };
-    let flaky = if attempt.flaky { " (flaky)" } else { "" };
-    let line = format!("{}{flaky}{bot} on {}: {}.\n", result.verdict.painted(), result.label(), attempt.reason());
-    if sheet.failed > FAILURES_IN_FULL {
-        return line;
+    let Some(Noted { result, .. }) = sheet.notes.last() else { return String::new() };
+    if has_rivals && sheet.failed > 1 {
+        String::new()
+    } else if sheet.failed > FAILURES_IN_FULL {
+        failure_line(result, has_rivals)
+    } else {
+        failure_line(result, has_rivals) + &failure_details(attempt, typed)
     }
-    let PlayedHand { dealt, record, .. } = &attempt.product;
+}
+
+fn failure_line(result: &GameResult, names_the_bot: bool) -> String {
+    let flaky = if result.flaky { " (flaky)" } else { "" };
+    let bot = if names_the_bot { format!(" for {}", printable(&result.bot)) } else { String::new() };
+    let reason = result.reason.as_deref().unwrap_or_default();
+    format!("{}{flaky}{bot} on {}: {reason}.\n", result.verdict.painted(), result.label())
+}
+
+fn failure_details(attempt: &Attempt<PlayedHand>, typed: &str) -> String {
+    let PlayedHand { hand, record, .. } = &attempt.product;
+    let repeat = format!("To repeat it:\n  {} {typed}\n\n", command(hand));
+    [advice(attempt), board(record), stderr_section(&attempt.run.stderr), repeat].concat()
+}
+
+fn board(record: &Record) -> String {
+    if record.moves.is_empty() {
+        return String::new();
+    }
     let grid = Grid::after(&record.moves);
     let rows = grid.digits(None);
-    let shown = &rows[rows.len().saturating_sub(grid.game().board().height() + 1)..];
-    let board: String = shown.iter().map(|row| format!("    {row}\n")).collect();
-    let board = if record.moves.is_empty() { String::new() } else { format!("The board:\n{board}") };
-    let (advice, stderr) = (advice(attempt), stderr_section(&attempt.run.stderr));
-    format!("{line}{advice}{board}{stderr}To repeat it:\n  {} {typed}\n\n", command(dealt))
+    let empty_rows = rows.len().saturating_sub(grid.game().board().height() + 1);
+    let mut text = "The board:\n".to_string();
+    for row in &rows[empty_rows..] {
+        text += &format!("    {row}\n");
+    }
+    text
 }
 
 /// The figures of the games that every bot has finished.
@@ -69,42 +90,70 @@ pub fn standings(sheets: &[&Sheet<Tournament>], games: u64) -> String {
     if sheets.iter().any(|sheet| !sheet.is_complete) {
         text += &format!("Interrupted: this is a partial run, with {played} of {games} games.\n");
     }
-    let series: Vec<_> =
-        sheets.iter().map(|sheet| Series { file: None, games: sheet.notes[..played].to_vec() }).collect();
-    let comparison = if played > 0 { Comparison::new(&series).ok() } else { None };
-    text + &comparison.map_or("No game was finished.\n".into(), |comparison| comparison.to_string())
+    let results = |sheet: &Sheet<Tournament>| sheet.notes[..played].iter().map(|game| game.result.clone()).collect();
+    let series: Vec<_> = sheets.iter().map(|sheet| Series { file: None, games: results(sheet) }).collect();
+    if played > 0 {
+        if let Ok(comparison) = Comparison::new(&series) {
+            return text + &comparison.to_string();
+        }
+    }
+    text + "No game was finished.\n"
+}
+
+/// The line that says what was run, unless its name says it all.
+fn program_line(sheet: &Sheet<Tournament>) -> String {
+    match sheet.entrant.player() {
+        Some(TetrisPlayer::Program(program)) if sheet.entrant.main.is_some() => identity(sheet.entrant, program),
+        _ => String::new(),
+    }
 }
 
 /// What was run, and where the record of its worst game is or how to get one.
-pub fn worst_game(sheet: &Sheet<Tournament>, deals: &Hands, typed: &str, records: Option<&Path>) -> String {
-    let Some(worst) = sheet.notes.iter().min_by_key(|game| game.score) else { return String::new() };
-    let index = match (deals, worst.seed) {
-        (Hands::Seeds { first, .. }, Some(seed)) => seed - first,
-        _ => (0..deals.len()).find(|&index| deals.get(index).hand.hash() == worst.pieces_hash).unwrap_or(0),
-    };
-    let dealt = deals.get(index);
-    let program = match sheet.entrant.player() {
-        Some(TetrisPlayer::Program(program)) if sheet.entrant.file.is_some() => identity(sheet.entrant, program),
-        _ => String::new(),
-    };
+pub fn worst_game(sheet: &Sheet<Tournament>, hands: &Hands, typed: &str, records: Option<&Path>) -> String {
+    let Some(worst) = sheet.notes.iter().min_by_key(|game| game.result.score) else { return String::new() };
+    let program = program_line(sheet);
     if let Some(folder) = records {
-        let record = typed_word(plain_path(&folder.join(format!("{}.txt", dealt.record))));
+        let record = typed_word(plain_path(&folder.join(format!("{}.txt", hands.record_name(worst.index)))));
         return format!("{program}To review the worst game:\n  tumble tetris explain {record}\n");
     }
     let folder = fresh_name("games", |name| Path::new(name).symlink_metadata().is_err());
-    format!("{program}To record the worst game:\n  {} --record-dir {folder} {typed}\n", command(&dealt))
+    let command = command(&hands.get(worst.index));
+    format!("{program}To record the worst game:\n  {command} --record-dir {folder} {typed}\n")
+}
+
+/// All that there is to tell a student: their first failure in full, each game, and the figures.
+pub fn feedback(sheet: &Sheet<Tournament>, typed: &str) -> String {
+    if let Some(report) = without_a_run(sheet) {
+        return report;
+    }
+    let mut text = program_line(sheet) + &slowness(&sheet.entrant.name, sheet.slow_runs);
+    if let Some((test, attempt)) = &sheet.first_failure {
+        text += &failure_line(&sheet.notes[*test as usize].result, false);
+        text += &failure_details(attempt, typed);
+    }
+    let mut rows = vec![["game", "verdict", "score", "rounds", "ending"].map(String::from).to_vec()];
+    for Noted { result, .. } in &sheet.notes {
+        let ending = match &result.reason {
+            Some(reason) => reason,
+            None if result.topped_out => "topped out",
+            None => "",
+        };
+        let [score, rounds] = [result.score, result.rounds].map(|number| figure(number, 0));
+        rows.push(vec![result.label(), result.verdict.painted(), score, rounds, ending.to_string()]);
+    }
+    text + &table("<<>><", &rows) + &standings(&[sheet], sheet.finished())
 }
 
 /// The start of a command that deals a game again.
-fn command(dealt: &Dealt) -> String {
+fn command(hand: &Hand) -> String {
     let mut command = "tumble tetris judge".to_string();
-    if let Some(seed) = dealt.hand.seed {
+    if let Some(seed) = hand.seed {
         command += &format!(" --games 1 --seed {seed}");
     }
-    if dealt.hand.origin == Origin::Bag {
+    if hand.origin == Origin::Bag {
         command += " --deal bag";
     }
-    if let Some(file) = &dealt.file {
+    if let Some(file) = &hand.file {
         command += &format!(" --pieces={}", typed_word(file));
     }
     command

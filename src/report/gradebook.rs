@@ -4,9 +4,9 @@ use super::program::short_reason;
 use super::solutions;
 use crate::referee::cases::exam::Exam;
 use crate::referee::cases::Case;
-use crate::referee::run::runner::{Contest, Sheet};
+use crate::referee::run::sheet::{Contest, Sheet};
 use crate::referee::tetris::tournament::Tournament;
-use crate::text::{count, escape_non_utf8, figure, printable, table};
+use crate::text::{count, figure, path_text, printable, table};
 use crate::verdict::Verdict;
 use anyhow::Result;
 use serde_json::{json, Map, Value};
@@ -18,18 +18,20 @@ pub trait Marking: Contest {
 
     /// A number for each column, or null if the student has no verdict.
     fn marks(&self, sheet: &Sheet<Self>) -> Vec<Value>;
-    fn reason(&self, sheet: &Sheet<Self>) -> Option<String>;
+    /// What cost the student marks, the chief thing first.
+    fn reasons(&self, sheet: &Sheet<Self>) -> Vec<String>;
 }
 
 impl<C: Case> Marking for Exam<C> {
     const COLUMNS: &'static [&'static str] = &["passed", "cases"];
 
     fn marks(&self, sheet: &Sheet<Self>) -> Vec<Value> {
-        vec![json!(sheet.verdict().map(|_| sheet.passed)), json!(self.tests())]
+        let passed = if sheet.verdict().is_some() { json!(sheet.passed) } else { Value::Null };
+        vec![passed, json!(self.tests())]
     }
 
-    fn reason(&self, sheet: &Sheet<Self>) -> Option<String> {
-        solutions::reason(self, sheet)
+    fn reasons(&self, sheet: &Sheet<Self>) -> Vec<String> {
+        Vec::from_iter(solutions::reason(self, sheet))
     }
 }
 
@@ -37,69 +39,80 @@ impl Marking for Tournament {
     const COLUMNS: &'static [&'static str] = &["mean"];
 
     fn marks(&self, sheet: &Sheet<Self>) -> Vec<Value> {
-        let total: f64 = sheet.notes.iter().map(|game| f64::from(game.score)).sum();
-        vec![json!(sheet.verdict().map(|_| total / self.tests() as f64))]
+        let total: f64 = sheet.notes.iter().map(|game| f64::from(game.result.score)).sum();
+        vec![if sheet.verdict().is_some() { json!(total / self.tests() as f64) } else { Value::Null }]
     }
 
-    fn reason(&self, sheet: &Sheet<Self>) -> Option<String> {
-        short_reason(sheet, |test| sheet.notes[test as usize].label())
+    fn reasons(&self, sheet: &Sheet<Self>) -> Vec<String> {
+        let mut reasons = Vec::from_iter(short_reason(sheet, |test| sheet.notes[test as usize].result.label()));
+        let top_outs = sheet.notes.iter().filter(|game| game.result.topped_out).count();
+        if top_outs > 0 && sheet.verdict().is_some() {
+            reasons.push(format!("topped out in {top_outs} of {}", count(self.tests(), "game", "games")));
+        }
+        reasons
     }
 }
 
 pub struct Gradebook {
     mark_columns: &'static [&'static str],
+    has_ids: bool,
     rows: Vec<StudentRow>,
 }
 
 struct StudentRow {
     student: String,
+    id: Option<String>,
     program: Option<String>,
+    /// Their main file, if they have several sources.
+    graded: Option<String>,
     verdict: Option<Verdict>,
     reason: Option<String>,
     marks: Vec<Value>,
 }
 
 impl Gradebook {
-    /// A student whose tests were interrupted is left out.
-    pub fn new<C: Marking>(contest: &C, sheets: &[Sheet<C>]) -> Gradebook {
-        let row = |sheet: &Sheet<C>| {
-            let mut reason = contest.reason(sheet);
-            if let Some(reason) = reason.as_mut().filter(|_| sheet.given_up > 0) {
-                *reason += &format!("; it only hung, so {} not run", count(sheet.given_up, "test was", "tests were"));
-            }
-            StudentRow {
-                student: sheet.entrant.name.clone(),
-                program: sheet.entrant.file.as_ref().map(|file| escape_non_utf8(file.as_os_str().as_encoded_bytes())),
-                verdict: sheet.verdict(),
-                reason,
-                marks: contest.marks(sheet),
-            }
-        };
-        Gradebook { mark_columns: C::COLUMNS, rows: sheets.iter().filter(|sheet| sheet.is_complete).map(row).collect() }
+    pub fn new<C: Marking>(has_ids: bool) -> Gradebook {
+        Gradebook { mark_columns: C::COLUMNS, has_ids, rows: Vec::new() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub fn add<C: Marking>(&mut self, contest: &C, sheet: &Sheet<C>, id: Option<String>) {
+        let mut reasons = contest.reasons(sheet);
+        if sheet.given_up > 0 {
+            reasons.push(format!("it only hung, so {} not run", count(sheet.given_up, "test was", "tests were")));
+        }
+        let main = sheet.entrant.main.as_ref();
+        self.rows.push(StudentRow {
+            student: sheet.entrant.name.clone(),
+            id,
+            program: main.map(|main| path_text(&main.path)),
+            graded: main.filter(|main| main.is_one_of_several).map(|main| path_text(&main.name)),
+            verdict: sheet.verdict(),
+            reason: if reasons.is_empty() { None } else { Some(reasons.join("; ")) },
+            marks: contest.marks(sheet),
+        });
     }
 
     pub fn table(&self) -> String {
-        let heading = [&["student", "verdict"], self.mark_columns, &["why"]].concat();
+        // A column with no heading and no cells is left out.
+        let id = if self.has_ids { "id" } else { "" };
+        let graded = if self.rows.iter().any(|row| row.graded.is_some()) { "graded" } else { "" };
+        let heading = [&["student", id, "verdict"], self.mark_columns, &[graded, "why"]].concat();
         let mut rows = vec![Vec::from_iter(heading.into_iter().map(String::from))];
-        for row in &self.rows {
-            let mut cells = vec![printable(&row.student), row.verdict.map_or("-".into(), Verdict::painted)];
-            for mark in &row.marks {
-                cells.push(mark.as_f64().map_or("-".into(), |number| figure(number, usize::from(mark.is_f64()))));
-            }
-            cells.push(printable(row.reason.as_deref().unwrap_or_default()));
-            rows.push(cells);
-        }
+        rows.extend(self.rows.iter().map(StudentRow::cells));
+
+        let alignment = format!("<<<{}<<", ">".repeat(self.mark_columns.len()));
         let accepted = self.rows.iter().filter(|row| row.verdict == Some(Verdict::Accepted)).count();
-        let alignment = format!("<<{}<", ">".repeat(self.mark_columns.len()));
-        format!(
-            "{}{accepted} of {} accepted.\n",
-            table(&alignment, &rows),
-            count(self.rows.len(), "student", "students")
-        )
+        let students = count(self.rows.len(), "student", "students");
+        format!("{}{accepted} of {students} accepted.\n", table(&alignment, &rows))
     }
 
     fn columns(&self) -> Vec<&'static str> {
-        [&["student", "program", "verdict", "reason"], self.mark_columns].concat()
+        let who: &[&str] = if self.has_ids { &["student", "id"] } else { &["student"] };
+        [who, &["program", "verdict", "reason"], self.mark_columns].concat()
     }
 
     pub fn json_lines(&self) -> String {
@@ -119,8 +132,24 @@ impl Gradebook {
 }
 
 impl StudentRow {
+    fn cells(&self) -> Vec<String> {
+        let text = |text: &Option<String>| printable(text.as_deref().unwrap_or_default());
+        let mut cells =
+            vec![printable(&self.student), text(&self.id), self.verdict.map_or("-".into(), Verdict::painted)];
+        for mark in &self.marks {
+            let decimals = if mark.is_f64() { 1 } else { 0 };
+            cells.push(mark.as_f64().map_or("-".into(), |number| figure(number, decimals)));
+        }
+        cells.extend([text(&self.graded), text(&self.reason)]);
+        cells
+    }
+
     fn values(&self) -> Vec<Value> {
-        [&[json!(self.student), json!(self.program), json!(self.verdict), json!(self.reason)], &self.marks[..]].concat()
+        let mut values = vec![json!(self.student)];
+        values.extend(self.id.iter().map(|id| json!(id)));
+        values.extend([json!(self.program), json!(self.verdict), json!(self.reason)]);
+        values.extend_from_slice(&self.marks);
+        values
     }
 }
 
@@ -130,6 +159,7 @@ fn spreadsheet_cell(value: &Value) -> String {
         Value::Null => String::new(),
         Value::String(text) if text.trim_start().starts_with(['=', '+', '-', '@', '\'']) => format!("'{text}"),
         Value::String(text) => text.clone(),
+        mean if mean.is_f64() => format!("{:.1}", mean.as_f64().unwrap_or_default()),
         number => number.to_string(),
     }
 }

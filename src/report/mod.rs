@@ -1,6 +1,7 @@
 //! What the referee found, as text, JSON and CSV. Nothing here runs a program or writes a file.
 
 pub mod comparison;
+mod duel;
 pub mod games;
 pub mod gradebook;
 pub mod program;

@@ -2,10 +2,11 @@
 
 use crate::referee::build::CompileError;
 use crate::referee::entrant::{Entrant, Readiness};
-use crate::referee::run::program::{Program, StderrLog};
-use crate::referee::run::runner::{Contest, Sheet};
-use crate::referee::run::second_try::Attempt;
-use crate::text::{both_ends, printable, shortened};
+use crate::referee::run::outcome::Attempt;
+use crate::referee::run::program::{Program, Start};
+use crate::referee::run::sheet::{Contest, Sheet};
+use crate::referee::run::stderr::StderrLog;
+use crate::text::{both_ends, path_text, printable, shortened};
 use crate::verdict::Verdict;
 
 /// What a report says of a failure that did not come again.
@@ -15,10 +16,13 @@ pub const FLAKY: &str =
 
 /// The line that says what was run.
 pub fn identity<P>(entrant: &Entrant<P>, program: &Program) -> String {
-    match &program.built_by {
-        Some(build) => printable(&format!("Program: {} ({build})", entrant.name)) + "\n",
-        None => format!("Command: {}\n", printable(&program.command_line())),
-    }
+    let file = entrant.main.as_ref().map_or(entrant.name.clone(), |main| path_text(&main.name));
+    let line = match (&program.built_by, &program.start) {
+        (Some(build), _) => format!("Program: {file} ({build})"),
+        (None, Start::Alike(command)) => format!("Command: {}", command.line()),
+        (None, Start::Apart(_)) => format!("Program: {file}"),
+    };
+    printable(&line) + "\n"
 }
 
 pub fn not_compiled(name: &str, error: &CompileError) -> String {
@@ -31,6 +35,16 @@ pub fn not_compiled(name: &str, error: &CompileError) -> String {
         printable(&error.command),
         both_ends(error.message.as_bytes(), 30, 5)
     )
+}
+
+/// The whole report on one that did not compile, or cannot be judged here.
+pub fn without_a_run<C: Contest>(sheet: &Sheet<C>) -> Option<String> {
+    let name = &sheet.entrant.name;
+    match (&sheet.unavailable, &sheet.entrant.readiness) {
+        (Some(why), _) => Some(printable(&format!("No verdict for {name}: {why}.")) + "\n"),
+        (None, Readiness::NotCompiled(error)) => Some(not_compiled(name, error)),
+        (None, _) => None,
+    }
 }
 
 /// The first and last lines under a heading, or nothing if there are none.
@@ -47,8 +61,9 @@ pub fn short_reason<C: Contest>(sheet: &Sheet<C>, label: impl Fn(u64) -> String)
         return Some(why.clone());
     }
     if let Readiness::NotCompiled(error) = &sheet.entrant.readiness {
-        let file = sheet.entrant.file.as_ref().map(|file| format!("{}:", file.display())).unwrap_or_default();
-        return Some(shortened(error.gist().trim_start_matches(&file)));
+        // The row has that name already.
+        let own_file = format!("{}:", sheet.entrant.name);
+        return Some(shortened(error.gist().trim_start_matches(&own_file)));
     }
     let (test, attempt) = sheet.first_failure.as_ref()?;
     let flaky = if attempt.flaky { "flaky: " } else { "" };
@@ -57,6 +72,8 @@ pub fn short_reason<C: Contest>(sheet: &Sheet<C>, label: impl Fn(u64) -> String)
 
 /// A runtime's own account of a crash says more than its exit status.
 fn cause<T>(attempt: &Attempt<T>) -> String {
-    let crash = attempt.run.stderr.crash().filter(|_| attempt.verdict() == Verdict::RuntimeError);
-    crash.unwrap_or_else(|| attempt.reason().to_string())
+    match attempt.run.stderr.crash() {
+        Some(crash) if attempt.verdict() == Verdict::RuntimeError => crash,
+        _ => attempt.reason().to_string(),
+    }
 }

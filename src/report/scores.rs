@@ -3,10 +3,9 @@
 use crate::player::advice::worth_of_rounds;
 use crate::problems::tetris::game::{ROUNDS, TIGHT_CEILING};
 use crate::records::hand::Origin;
-use crate::records::results::GameResult;
-use crate::referee::tetris::race::PACES;
+use crate::records::results::{GameResult, Terms};
 use crate::statistics::betting::Observations;
-use crate::statistics::{Estimate, Interval, RISK};
+use crate::statistics::{Estimate, Interval, PACES, RISK};
 use crate::text::{count, figure, printable, table, BOLD};
 use crate::verdict::Verdict;
 use serde_json::{json, Value};
@@ -89,14 +88,17 @@ impl Scores<'_> {
 
     /// `10 games of uniform pieces`.
     pub fn games(&self) -> String {
-        let GameResult { deal, piece_count, seed, .. } = *self.0[0];
-        let is_short = seed.is_some() && piece_count < ROUNDS;
-        let length = if is_short { format!(", {} each", count(piece_count, "round", "rounds")) } else { String::new() };
-        format!("{} of {deal}{length}", count(self.0.len(), "game", "games"))
+        let Terms { origin, rounds } = self.0[0].terms();
+        let games = count(self.0.len(), "game", "games");
+        match rounds {
+            Some(rounds) => format!("{games} of {origin}, {} each", count(rounds, "round", "rounds")),
+            None => format!("{games} of {origin}"),
+        }
     }
 
     pub fn json(&self) -> Value {
-        let (first, luckless) = (self.0[0], self.without_luck());
+        let first = self.0[0];
+        let luckless = self.without_luck();
         json!({
             "bot": first.bot,
             "release": first.release,
@@ -116,18 +118,25 @@ impl Scores<'_> {
     }
 }
 
+fn noted(value: String, note: Option<String>) -> String {
+    match note {
+        Some(note) => format!("{value} ({note})"),
+        None => value,
+    }
+}
+
 impl fmt::Display for Scores<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (worst, score) = (self.worst(), self.score());
+        let worst = self.worst();
+        let score = self.score();
         let best = self.0.iter().rev().max_by_key(|game| game.score).unwrap_or(&worst);
         writeln!(f, "{BOLD}{}{BOLD:#}: {}", printable(&best.bot), self.games())?;
         let mut rows = Vec::new();
         let mut row = |name: &str, value: String| rows.push(vec![name.to_string(), value]);
         let error = |mean: Estimate| mean.standard_error().map(|error| format!("standard error {}", figure(error, 1)));
-        let noted =
-            |value: String, note: Option<String>| note.map_or(value.clone(), |note| format!("{value} ({note})"));
 
-        row("verdicts", noted(self.verdicts(), (self.failed() > 0).then(|| "a failed game scores 0".into())));
+        let failures = if self.failed() > 0 { " (a failed game scores 0)" } else { "" };
+        row("verdicts", self.verdicts() + failures);
         let interval = self.score_interval().show(|end| figure(end, 0));
         let spread = error(score).map(|error| format!("{error}; 95% interval {interval}, allowing for rare top-outs"));
         row("mean score", noted(figure(score.mean, 1), spread));
@@ -153,7 +162,7 @@ impl fmt::Display for Scores<'_> {
         row("lines burned", a_game(|game| game.burned));
         row("CPU time", format!("{:.3} s a game", self.mean(|game| game.cpu_seconds)));
         if best.weights.is_some() {
-            row("version", best.version());
+            row("version", best.version().to_string());
         }
         f.write_str(&table("<<", &rows))
     }

@@ -1,11 +1,11 @@
 //! What was found about solutions to Dice or Schedule: a report on one, a table of several, or JSON.
 
-use super::program::{identity, not_compiled, short_reason, stderr_section, FLAKY};
+use super::program::{identity, short_reason, stderr_section, without_a_run, FLAKY};
 use crate::referee::cases::exam::Exam;
 use crate::referee::cases::shrink::{Extent, Shrunk};
 use crate::referee::cases::Case;
 use crate::referee::entrant::Readiness;
-use crate::referee::run::runner::Sheet;
+use crate::referee::run::sheet::Sheet;
 use crate::text::{count, head, printable, shortened, table};
 use crate::verdict::Verdict;
 use serde_json::{json, Value};
@@ -27,30 +27,40 @@ impl<C: Case> Finding<'_, C> {
     }
 
     fn slowest_seconds(&self) -> Option<f64> {
-        let has_run = self.sheet.entrant.player().is_some() && self.sheet.unavailable.is_none();
-        has_run.then(|| self.sheet.slowest.as_micros() as f64 / 1e6)
+        if self.sheet.entrant.player().is_none() || self.sheet.unavailable.is_some() {
+            return None;
+        }
+        Some(self.sheet.slowest.as_micros() as f64 / 1e6)
     }
 
-    pub fn warnings(&self) -> Vec<String> {
-        let slow = count(self.sheet.slow_runs, "run was", "runs were");
-        let slow = (self.sheet.slow_runs > 0).then(|| format!("{slow} too slow, but in time when run again"));
-        slow.into_iter().chain(self.sheet.notes.spacing.clone()).collect()
+    pub fn warning_lines(&self) -> String {
+        self.warnings().iter().map(|warning| format!("warning: {warning}\n")).collect()
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        let mut warnings = Vec::new();
+        if self.sheet.slow_runs > 0 {
+            let runs = count(self.sheet.slow_runs, "run was", "runs were");
+            warnings.push(format!("{runs} too slow, but in time when run again"));
+        }
+        warnings.extend(self.sheet.notes.spacing.clone());
+        warnings
     }
 
     pub fn report(&self, explain: impl Fn(&C) -> String) -> String {
+        if let Some(report) = without_a_run(self.sheet) {
+            return report;
+        }
         let entrant = self.sheet.entrant;
-        let program = match &entrant.readiness {
-            Readiness::NotCompiled(error) => return not_compiled(&entrant.name, error),
-            Readiness::Ready(program) if self.sheet.unavailable.is_none() => identity(entrant, program),
-            _ => return String::new(),
-        };
-        let (Some(Shrunk { case, simpler_trial, runs, extent }), Some((test, first_trial))) =
-            (&self.shrunk, &self.sheet.first_failure)
-        else {
-            let (cases, slowest) = (count(self.passed(), "case", "cases"), self.sheet.slowest.as_secs_f64());
+        let program = entrant.player().map(|program| identity(entrant, program)).unwrap_or_default();
+        let Some(((test, first_trial), shrunk)) = self.sheet.first_failure.as_ref().zip(self.shrunk.as_ref()) else {
+            let cases = count(self.passed(), "case", "cases");
+            let slowest = self.sheet.slowest.as_secs_f64();
             return format!("{} on {cases}; the slowest took {slowest:.3} s.\n{program}", Verdict::Accepted.painted());
         };
-        let (trial, runs) = (simpler_trial.as_ref().unwrap_or(first_trial), count(*runs, "run", "runs"));
+        let Shrunk { case, simpler_trial, runs, extent } = shrunk;
+        let trial = simpler_trial.as_ref().unwrap_or(first_trial);
+        let runs = count(*runs, "run", "runs");
         let heading = match extent {
             Extent::Minimal => format!("The input, shrunk in {runs} as far as it goes"),
             Extent::Stopped => format!("The input, shrunk in {runs} until it was stopped; --shrink-time allows longer"),
@@ -76,18 +86,22 @@ impl<C: Case> Finding<'_, C> {
         let rows: Vec<_> = [heading].into_iter().chain(findings.iter().map(Finding::row)).collect();
         let accepted = findings.iter().filter(|finding| finding.sheet.verdict() == Some(Verdict::Accepted)).count();
         let advice = if accepted < findings.len() { " Judge one alone for its full report." } else { "" };
-        let (programs, cases) = (count(findings.len(), "program", "programs"), count(cases, "case", "cases"));
+        let programs = count(findings.len(), "program", "programs");
+        let cases = count(cases, "case", "cases");
         format!("{}{accepted} of {programs} accepted on {cases}.{advice}\n", table("<<>><", &rows))
     }
 
     fn row(&self) -> Vec<String> {
         let why = reason(self.exam, self.sheet).or_else(|| self.warnings().first().map(|warning| shortened(warning)));
-        let slowest = self.slowest_seconds();
+        let [passed, slowest] = match self.slowest_seconds() {
+            Some(seconds) => [self.passed().to_string(), format!("{seconds:.3} s")],
+            None => ["-".into(), "-".into()],
+        };
         vec![
             printable(&self.sheet.entrant.name),
             self.sheet.verdict().map_or("-".into(), Verdict::painted),
-            slowest.map_or("-".into(), |_| self.passed().to_string()),
-            slowest.map_or("-".into(), |seconds| format!("{seconds:.3} s")),
+            passed,
+            slowest,
             printable(&why.unwrap_or_default()),
         ]
     }
@@ -113,8 +127,10 @@ impl<C: Case> Finding<'_, C> {
         if let Readiness::NotCompiled(error) = &self.sheet.entrant.readiness {
             return Some(json!({ "reason": error.reason, "stderr": error.message }));
         }
-        let ((test, first_trial), shrunk) = self.sheet.first_failure.as_ref().zip(self.shrunk.as_ref())?;
-        let (trial, mistake) = (shrunk.simpler_trial.as_ref().unwrap_or(first_trial), self.exam.mistake(self.sheet));
+        let (test, first_trial) = self.sheet.first_failure.as_ref()?;
+        let shrunk = self.shrunk.as_ref()?;
+        let trial = shrunk.simpler_trial.as_ref().unwrap_or(first_trial);
+        let mistake = self.exam.mistake(self.sheet);
         Some(json!({
             "case": self.exam.name(*test),
             "reason": trial.reason(),

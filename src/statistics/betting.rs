@@ -1,18 +1,36 @@
 //! A test and an interval for a bounded mean that stay valid whatever the values' distribution,
 //! and however often they are looked at.
 //!
-//! To test that the mean is at most m, bet on each value being above m, at odds that are fair if the
-//! mean is m. A fair bettor's wealth ever reaches 1/r with a chance of at most r (Ville's inequality).
-//! No bet can lose more than the stake, because the values have a floor. The wealth is spread over
-//! several fixed stakes, so the result does not depend on the order of the values.
+//! To test that the mean is at most m, bet on each value being above m, at odds that are fair if the mean is m. A fair
+//! bettor's wealth ever grows 1/r times with a chance of at most r (Ville's inequality). No bet can lose more than its
+//! stake, because the values have a floor.
+//!
+//! The best stake depends on values not yet seen. So a team of bettors plays, each always staking the same share of
+//! what they have, and their wealth is added up. Since no stake ever changes, the order of the values does not matter.
 
 use super::Interval;
 use std::collections::BTreeMap;
 
-/// Each is a share of wealth to stake, and the share of the first wealth that bets so. Bold stakes
-/// suit steady values, and timid ones suit values with frequent disasters.
-const BETTORS: [(f64, f64); 8] =
-    [(0.99, 0.35), (0.75, 0.15), (0.5, 0.15), (0.25, 0.12), (0.12, 0.09), (0.05, 0.07), (0.02, 0.04), (0.005, 0.03)];
+struct Bettor {
+    /// The share of their wealth that they stake on each value.
+    stake: f64,
+    /// Their share of the team's wealth at the start.
+    start: f64,
+}
+
+/// Bold stakes suit steady values, and timid ones suit values with frequent disasters.
+const BETTORS: [Bettor; 8] = [
+    Bettor { stake: 0.99, start: 0.35 },
+    Bettor { stake: 0.75, start: 0.15 },
+    Bettor { stake: 0.5, start: 0.15 },
+    Bettor { stake: 0.25, start: 0.12 },
+    Bettor { stake: 0.12, start: 0.09 },
+    Bettor { stake: 0.05, start: 0.07 },
+    Bettor { stake: 0.02, start: 0.04 },
+    Bettor { stake: 0.005, start: 0.03 },
+];
+/// A lead that this many times the values would not prove is taken for none.
+const MOST_TIMES: f64 = 1e9;
 
 /// Bets that values are above `claim` on average.
 #[derive(Clone)]
@@ -30,8 +48,8 @@ impl Wager {
 
     pub fn settle(&mut self, value: f64, times: f64) {
         let gain = (value - self.claim) / (self.claim - self.floor);
-        for (growth, (stake, _)) in self.log_growth.iter_mut().zip(BETTORS) {
-            *growth += times * (stake * gain).ln_1p();
+        for (growth, bettor) in self.log_growth.iter_mut().zip(BETTORS) {
+            *growth += times * (bettor.stake * gain).ln_1p();
         }
     }
 
@@ -43,11 +61,15 @@ impl Wager {
     /// How many times as many values would win it, if they were like those so far.
     pub fn times_needed(&self, risk: f64) -> Option<f64> {
         let is_enough = |times| self.wealth(times) * risk >= 1.0;
-        is_enough(1e9).then(|| boundary(1.0, 1e9, |times| !is_enough(times)))
+        if !is_enough(MOST_TIMES) {
+            return None;
+        }
+        Some(boundary(1.0, MOST_TIMES, |times| !is_enough(times)))
     }
 
+    /// The team's, if the values so far had each come so many times.
     fn wealth(&self, times: f64) -> f64 {
-        self.log_growth.iter().zip(BETTORS).map(|(growth, (_, share))| share * (times * growth).exp()).sum()
+        self.log_growth.iter().zip(BETTORS).map(|(growth, bettor)| bettor.start * (times * growth).exp()).sum()
     }
 }
 
@@ -97,7 +119,11 @@ impl Observations {
 fn boundary(mut near: f64, mut far: f64, holds: impl Fn(f64) -> bool) -> f64 {
     for _ in 0..40 {
         let middle = (near + far) / 2.0;
-        *(if holds(middle) { &mut near } else { &mut far }) = middle;
+        if holds(middle) {
+            near = middle;
+        } else {
+            far = middle;
+        }
     }
     near
 }
@@ -117,20 +143,30 @@ mod tests {
         noise + if random.below(odds) == 0 { -gain * (odds - 1) as f64 } else { gain }
     }
 
+    fn ever_names_a_winner(leads: &[f64]) -> bool {
+        let mut on_a = Wager::new(-10_000.0, 0.0);
+        let mut on_b = on_a.clone();
+        for &lead in leads {
+            on_a.settle(lead, 1.0);
+            on_b.settle(-lead, 1.0);
+            if on_a.is_won(RISK / 2.0) || on_b.is_won(RISK / 2.0) {
+                return true;
+            }
+        }
+        false
+    }
+
     /// Between equals any winner is wrong, and a look after every game is the worst case.
     /// Run it with `--nocapture` for the figures in `docs/statistics.md`.
     #[test]
     fn equals_rarely_get_a_winner() {
         for (gain, odds) in [(0.0, 2), (3_000.0, 2), (700.0, 10), (130.0, 50), (30.0, 200)] {
-            let (mut random, mut by_bets, mut by_student) = (Random::new(0), 0, 0);
+            let mut random = Random::new(0);
+            let mut by_bets = 0;
+            let mut by_student = 0;
             for _ in 0..MATCHES {
                 let leads: Vec<_> = (0..GAMES).map(|_| lead(&mut random, gain, odds)).collect();
-                let (mut a, mut b) = (Wager::new(-10_000.0, 0.0), Wager::new(-10_000.0, 0.0));
-                by_bets += usize::from(leads.iter().any(|&lead| {
-                    a.settle(lead, 1.0);
-                    b.settle(-lead, 1.0);
-                    a.is_won(RISK / 2.0) || b.is_won(RISK / 2.0)
-                }));
+                by_bets += usize::from(ever_names_a_winner(&leads));
                 let student = Estimate::of(&leads[..10]).interval(Interval { low: -1e4, high: 1e4 }).unwrap();
                 by_student += usize::from(student.low > 0.0 || student.high < 0.0);
             }

@@ -8,6 +8,15 @@ use statrs::distribution::{Beta, ContinuousCDF, StudentsT};
 /// The chance that an interval misses, or that a winner is named wrongly.
 pub const RISK: f64 = 0.05;
 
+/// The possible points a round. A round adds a third of a row, and a row is worth 3 points at most.
+pub const PACES: Interval = Interval { low: 0.0, high: 1.0 };
+
+/// The risk for each pair of `bots`, so that the chance of any wrong winner among them is [`RISK`].
+pub fn pair_risk(bots: usize) -> f64 {
+    let pairs = bots * bots.saturating_sub(1) / 2;
+    RISK / pairs.max(1) as f64
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Interval {
     pub low: f64,
@@ -37,13 +46,8 @@ impl Interval {
 #[derive(Clone, Copy, Debug)]
 pub struct Estimate {
     pub mean: f64,
-    /// How far each game pulled the mean, times their number.
-    pulls: Moments,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Moments {
-    count: f64,
+    games: f64,
+    /// The sum of the squares of the games' pulls. A pull is how far a game moved the mean, times their number.
     squares: f64,
 }
 
@@ -61,24 +65,32 @@ impl Estimate {
 
     /// One such ratio less another, from the same games.
     pub fn of_ratios(a: &[(f64, f64)], b: &[(f64, f64)]) -> Option<Estimate> {
-        let ((a, a_pulls), (b, b_pulls)) = ratio(a).zip(ratio(b))?;
+        let (a, a_pulls) = ratio(a)?;
+        let (b, b_pulls) = ratio(b)?;
         Some(Estimate::pulled(a - b, a_pulls.zip(b_pulls).map(|(a, b)| a - b)))
     }
 
     fn pulled(mean: f64, pulls: impl Iterator<Item = f64>) -> Estimate {
-        let (count, squares) = pulls.fold((0.0, 0.0), |(count, squares), pull| (count + 1.0, squares + pull * pull));
-        Estimate { mean, pulls: Moments { count, squares } }
+        let mut estimate = Estimate { mean, games: 0.0, squares: 0.0 };
+        for pull in pulls {
+            estimate.games += 1.0;
+            estimate.squares += pull * pull;
+        }
+        estimate
     }
 
     /// Unknown for a single game.
     pub fn standard_error(self) -> Option<f64> {
-        let Moments { count, squares } = self.pulls;
-        (count > 1.0).then(|| (squares / (count - 1.0) / count).sqrt())
+        if self.games < 2.0 {
+            return None;
+        }
+        let variance = self.squares / (self.games - 1.0);
+        Some((variance / self.games).sqrt())
     }
 
     /// Student's, cut to what is `possible`.
     pub fn interval(self, possible: Interval) -> Option<Interval> {
-        let student = StudentsT::new(0.0, 1.0, self.pulls.count - 1.0).ok()?;
+        let student = StudentsT::new(0.0, 1.0, self.games - 1.0).ok()?;
         let margin = student.inverse_cdf(1.0 - RISK / 2.0) * self.standard_error()?;
         let [low, high] = [self.mean - margin, self.mean + margin].map(|end| end.clamp(possible.low, possible.high));
         Some(Interval { low, high })
@@ -87,9 +99,14 @@ impl Estimate {
 
 /// A ratio of sums, and each pair's pull on it by the delta method.
 fn ratio(pairs: &[(f64, f64)]) -> Option<(f64, impl Iterator<Item = f64> + '_)> {
-    let (above, below) = pairs.iter().fold((0.0, 0.0), |sums, pair| (sums.0 + pair.0, sums.1 + pair.1));
-    let (ratio, usual) = (above / below, below / pairs.len() as f64);
-    (below > 0.0).then(|| (ratio, pairs.iter().map(move |pair| (pair.0 - ratio * pair.1) / usual)))
+    let above: f64 = pairs.iter().map(|pair| pair.0).sum();
+    let below: f64 = pairs.iter().map(|pair| pair.1).sum();
+    if below <= 0.0 {
+        return None;
+    }
+    let ratio = above / below;
+    let usual_below = below / pairs.len() as f64;
+    Some((ratio, pairs.iter().map(move |pair| (pair.0 - ratio * pair.1) / usual_below)))
 }
 
 #[cfg(test)]

@@ -12,6 +12,11 @@ fn hang() -> ! {
     }
 }
 
+fn hoard() -> ! {
+    std::hint::black_box(vec![1u8; 200 << 20].leak());
+    hang()
+}
+
 fn flood(text: &[u8]) -> ! {
     loop {
         let _ = io::stdout().write_all(text).and_then(|()| io::stdout().flush());
@@ -40,14 +45,18 @@ fn main() -> io::Result<()> {
         }
         "floods" => flood(text.as_bytes()),
         "floods-with-bytes" => flood(b"\xff\xfe\x1b"),
-        "hoards" => {
-            std::hint::black_box(vec![1u8; 200 << 20].leak());
-            hang()
+        "hoards" => hoard(),
+        "hoards-with-a-child" => start_a_child().map(|()| hoard())?,
+        "forgets-to-flush-in-a-thread" => {
+            return thread::spawn(|| play("forgets-to-flush", "")).join().expect("it does not panic");
         }
         "chatters" => (0..50_000).try_for_each(|_| io::stderr().write_all(&[b'.'; 1000]))?,
         _ => {}
     }
+    play(&habit, &text)
+}
 
+fn play(habit: &str, text: &str) -> io::Result<()> {
     let (sender, lines) = mpsc::channel();
     thread::spawn(move || io::stdin().lock().lines().try_for_each(|line| sender.send(line)));
     if habit == "naps-while-a-thread-reads" {
@@ -59,7 +68,7 @@ fn main() -> io::Result<()> {
             break;
         }
         let column = round % 6 * 2;
-        match (&*habit, round) {
+        match (habit, round) {
             ("replies" | "replies-and-crashes" | "replies-and-floods", 3) => writeln!(out, "{text}")?,
             ("crashes", 3) => {
                 eprintln!("last words");
@@ -72,13 +81,13 @@ fn main() -> io::Result<()> {
         if habit != "forgets-to-flush" {
             out.flush()?;
         }
-        match (&*habit, round) {
+        match (habit, round) {
             ("replies-and-crashes", 3) => process::abort(),
             ("replies-and-floods", 3) => flood(b"0 0\n"),
             _ => {}
         }
     }
-    match &*habit {
+    match habit {
         "says-goodbye" => writeln!(out, "bye"),
         "fails-at-the-end" => process::exit(3),
         "hangs-at-the-end" => hang(),

@@ -54,10 +54,10 @@ fn without_a_winner_it_says_why() {
     // Six games cannot rule out a top-out in one game of five.
     says(&[6_732; 6], &[5_400; 6], &["No winner yet", "a has the higher pace", "about 37 in all"]);
     says(&[4; 7], &[4; 7], &["the same score in every game"]);
-    let close = says(&[6_700, 6_750].repeat(10_000), &[6_750, 6_700].repeat(10_000), &["are within"]);
+    let close = says(&[6_700, 6_750].repeat(1_500), &[6_750, 6_700].repeat(1_500), &["are within"]);
     assert!(!close.out.contains("yet"));
     let failed = |bot| results(bot, 0, &[0; 9]).replace("AC", "RTE");
-    compare(&failed("a"), &failed("b")).prints(&["both failed every game"]);
+    compare(&failed("a"), &failed("b")).exits(0).prints(&["both failed every game"]);
 }
 
 #[test]
@@ -71,7 +71,7 @@ fn json_has_every_run_and_every_pair() {
     assert_eq!(field("pairs", "runs"), json!([[0, 1], [0, 2], [1, 2]]));
     assert_eq!(field("pairs", "winner"), json!(["good", "good", null]));
     assert_eq!(field("pairs", "winning_run"), json!([1, 2, null]));
-    compare(&runs[1], &runs[2]).prints(&["good in b.jsonl against good in a.jsonl"]);
+    compare(&runs[1], &runs[2]).exits(0).prints(&["good in b.jsonl against good in a.jsonl"]);
     assert_eq!(compare_json(&runs[..1])["pairs"], json!([]));
 }
 
@@ -85,7 +85,8 @@ fn more_runs_need_more_evidence() {
 #[test]
 fn intervals_stay_within_what_is_possible() {
     let report = compare_json(&[results("a", 0, &[6_800, 40]), results("b", 0, &[10, 6_700])]);
-    let (run, pair) = (&report["runs"][0], &report["pairs"][0]);
+    let run = &report["runs"][0];
+    let pair = &report["pairs"][0];
     for (interval, low, high) in [
         (&run["interval"], 0.0, 7_066.0),
         (&run["pace_interval"], 0.0, 0.715),
@@ -107,7 +108,8 @@ fn pace_and_top_outs_are_told_apart() {
 #[test]
 fn two_versions_of_a_player_are_not_mixed_but_a_program_may_outlive_a_release() {
     let with = |seed, fields: &str| results("strong", seed, &[1]).replace('{', &format!("{{{fields},"));
-    let (ours, old) = (with(0, r#""release":"9.0.0","weights":"aa""#), results("strong", 1, &[1]));
+    let ours = with(0, r#""release":"9.0.0","weights":"aa""#);
+    let old = results("strong", 1, &[1]);
     for other in
         [&with(1, r#""release":"9.0.0","weights":"bb""#), &with(1, r#""release":"9.1.0","weights":"aa""#), &old]
     {

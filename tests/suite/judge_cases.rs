@@ -1,13 +1,15 @@
-//! `dice judge` and `schedule judge`, against solutions with the usual mistakes.
+//! `judge` and `grade` for Dice and Schedule. Here, against solutions with the usual mistakes.
 
-mod classes;
 mod files;
 mod grade;
 mod languages;
 mod machines;
+mod platforms;
+mod programs;
+mod students;
 mod verdicts;
 
-use crate::support::{compile, feed, quoted, run, Desk, TUMBLE};
+use crate::support::{compile, compile_c, feed, quoted, run, Desk, Ran, TUMBLE};
 use serde_json::Value;
 
 /// The options that judge one input, whose answer is -1, with time to spare.
@@ -19,10 +21,28 @@ fn desk_with_a_free_week() -> Desk {
     desk
 }
 
+fn write_class(desk: &Desk, files: &[(&str, &str)]) {
+    for (name, text) in files {
+        desk.write(&format!("class/{name}"), text);
+    }
+}
+
+/// Grades the folder `class` on the free week, with JSON on stdout and the table on stderr.
+fn grade(desk: &Desk, options: &str) -> Ran {
+    desk.run(&format!("tumble schedule grade {FREE_WEEK} --json {options} class"))
+}
+
+/// Each student's name and verdict.
+fn rows_of(graded: &Ran) -> Vec<String> {
+    let row = |row: &Value| format!("{} {}", row["student"].as_str().unwrap(), row["verdict"].as_str().unwrap_or("-"));
+    graded.json_lines().iter().map(row).collect()
+}
+
+/// A solution that makes the mistake that its argument names. It was written apart from the judge's own.
 fn flawed(problem: &str) -> String {
     match problem {
-        "dice" => compile("flawed_dice", include_str!("../../assets/solutions/flawed_dice.rs")),
-        _ => compile("flawed_schedule", include_str!("../../assets/solutions/flawed_schedule.rs")),
+        "dice" => compile_c("students_dice", include_str!("../programs/dice.c")),
+        _ => compile_c("students_schedule", include_str!("../programs/schedule.c")),
     }
 }
 
@@ -30,7 +50,7 @@ fn flawed(problem: &str) -> String {
 #[track_caller]
 fn caught(problem: &str, mistake: &str) -> Value {
     let program = format!("{} {mistake}", flawed(problem));
-    let ran = run(&format!("tumble {problem} judge --json --shrink-time 200 --time-limit 60 -- {program}"));
+    let ran = run(&format!("tumble {problem} judge --json --cases 10 --shrink-time 200 --time-limit 60 -- {program}"));
     let report = ran.exits(1).json_lines().remove(0);
     assert!(report["verdict"] == "WA" && report["failure"]["minimal"] == true, "{mistake}: {report}");
     assert_eq!(report["failure"]["mistake"], mistake);
@@ -91,12 +111,17 @@ fn each_schedule_mistake_is_caught_and_other_readings_are_named() {
 
 #[test]
 fn a_saved_input_fails_until_the_bug_is_fixed() {
-    let (desk, program) = (Desk::new(), flawed("dice"));
-    let report = desk.run(&format!("tumble dice judge --save bug.txt -- {program} only-the-largest-face")).exits(1);
+    let desk = Desk::new();
+    let program = flawed("dice");
+    let report = desk
+        .run(&format!("tumble dice judge --cases 0 --time-limit 60 --save bug.txt -- {program} only-the-largest-face"))
+        .exits(1);
     report.prints(&["WA on the case", "Expected output:", "Its output:", "rolls"]);
-    desk.run(&format!("tumble dice judge --input bug.txt -- {program} only-the-largest-face")).exits(1);
-    desk.run(&format!("tumble dice judge --input bug.txt -- {program}")).exits(0).prints(&["AC on 1 case;"]);
-    desk.run(&format!("tumble dice judge --input bug.txt --save bug.txt -- {program}")).exits(2);
+    desk.run(&format!("tumble dice judge --time-limit 60 --input bug.txt -- {program} only-the-largest-face")).exits(1);
+    desk.run(&format!("tumble dice judge --time-limit 60 --input bug.txt -- {program}"))
+        .exits(0)
+        .prints(&["AC on 1 case;"]);
+    desk.run(&format!("tumble dice judge --time-limit 60 --input bug.txt --save bug.txt -- {program}")).exits(2);
 }
 
 #[test]
@@ -109,11 +134,15 @@ fn other_spacing_is_accepted_with_a_warning() {
 #[test]
 fn a_program_that_misbehaves_still_gets_its_report() {
     let bot = compile("mock_bot", include_str!("../programs/mock_bot.rs"));
-    let judge = |options: &str| run(&format!("tumble schedule judge --shrink-time 0.3 {options}")).exits(1);
+    let judge = |options: &str| run(&format!("tumble schedule judge --jobs 1 --shrink-time 0.01 {options}")).exits(1);
     judge(&format!("--time-limit 0.2 -- {bot} hangs")).prints(&["TLE on the case sample", "until it was stopped"]);
     judge(&format!("--time-limit 60 --memory-limit 100 -- {bot} hoards")).prints(&["MLE on the case sample"]);
-    let crash = judge(&format!("-- {bot} crashes")).prints(&["RTE on the case sample", "SIGABRT", "last words"]);
+    let crash = judge(&format!("--time-limit 60 -- {bot} crashes")).prints(&[
+        "RTE on the case sample",
+        "SIGABRT",
+        "last words",
+    ]);
     assert!(!crash.out.contains("Answer:"), "a crash needs no explanation");
-    judge(&format!("-- {bot} floods 1")).prints(&["WA on the case sample", "far too long"]);
+    judge(&format!("--time-limit 60 -- {bot} floods 1")).prints(&["WA on the case sample", "far too long"]);
     run("tumble dice judge -- ./no-such-program").exits(2).notes(&["cannot start"]);
 }

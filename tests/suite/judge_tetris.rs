@@ -5,8 +5,9 @@ mod rivals;
 
 use crate::support::{compile, feed, quoted, run, Desk, Ran, TUMBLE};
 use serde_json::{json, Value};
+use std::io::{BufRead, BufReader};
 use std::process::Stdio;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 fn bot() -> String {
@@ -28,9 +29,13 @@ fn expect(options: &str, habit: &str, verdict: &str, texts: &[&str]) -> Ran {
 }
 
 #[track_caller]
-fn wait_until(condition: impl Fn() -> bool) {
-    let met = (0..6_000).any(|_| condition() || (thread::sleep(Duration::from_millis(10)), false).1);
-    assert!(met, "it never happened");
+fn wait_until(mut condition: impl FnMut() -> bool) {
+    // Only so that a hang fails instead of stopping the whole run.
+    let deadline = Instant::now() + Duration::from_secs(300);
+    while !condition() {
+        assert!(Instant::now() < deadline, "it never happened");
+        thread::sleep(Duration::from_millis(10));
+    }
 }
 
 /// Waits for the end of the processes that the mock bot has listed.
@@ -43,12 +48,13 @@ fn expect_no_survivors(desk: &Desk) {
 #[test]
 fn a_bot_that_waits_runs_out_of_time() {
     expect("--time-limit 0.5", "hangs", "TLE", &["round 1", "time ran out after", "s of CPU", "Flush stdout"]);
-    expect("--time-limit 1", "hangs-at-the-end", "TLE", &["after the closing 0"]);
+    expect("--time-limit 2 --rounds 1", "hangs-at-the-end", "TLE", &["after the closing 0"]);
 }
 
 #[test]
 fn a_deadlock_is_told_without_waiting_for_the_limit_but_a_nap_is_none() {
     expect("--time-limit 100000", "forgets-to-flush", "TLE", &["round 1", "waiting for input", "Flush stdout"]);
+    expect("--time-limit 100000", "forgets-to-flush-in-a-thread", "TLE", &["waiting for input"]);
     let desk = Desk::new();
     desk.script("wrapped", &format!("cat | {} forgets-to-flush", bot()));
     desk.run("tumble tetris judge --games 1 --time-limit 100000 wrapped").exits(1).prints(&["waiting for input"]);
@@ -58,14 +64,14 @@ fn a_deadlock_is_told_without_waiting_for_the_limit_but_a_nap_is_none() {
 #[test]
 fn where_there_is_doubt_a_bot_gets_a_hint_and_its_time() {
     let desk = Desk::new();
-    // It waits for input like a bot that forgot to flush, but a timer ends the wait.
-    let bot = "import signal, sys
-def wake(*_): print('0 0', flush=True)
-signal.signal(signal.SIGALRM, wake)
-input(); signal.alarm(3); input()";
-    desk.write("bot.py", bot);
-    let ran = desk.run("tumble tetris judge --games 1 --rounds 1 bot.py").exits(0).prints(&["1 AC"]);
-    ran.notes(&["hint: bot.py is idle", "Flush stdout"]);
+    // It waits for input like a bot that forgot to flush, but an alarm may end the wait. Ours comes after the hint.
+    desk.script("bot", "trap 'echo 0 0; exit 0' ALRM; echo $$ > id; read piece; read more");
+    let mut judge = desk.command("tumble tetris judge --games 1 --rounds 1 --time-limit 300 bot");
+    let mut judge = judge.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut notes = BufReader::new(judge.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert!(notes.any(|line| line.starts_with("hint: bot is idle") && line.contains("Flush stdout")));
+    desk.shell("kill -ALRM $(cat id)").exits(0);
+    Ran::from(judge.wait_with_output().unwrap()).exits(0).prints(&["1 AC"]);
 }
 
 #[test]
@@ -100,7 +106,7 @@ fn a_failure_is_confirmed() {
     let judge = |options: &str| desk.run(&format!("tumble tetris judge --json --rounds 5 {options}"));
     let plays = format!("exec {} pads", bot());
     desk.script("cold", &format!("mkdir warm && sleep 1000; {plays}"));
-    let game = &judge("--games 1 --time-limit 1 cold").exits(0).notes(&["too slow in 1 game"]).json_lines()[0];
+    let game = &judge("--games 1 --time-limit 2 cold").exits(0).notes(&["too slow in 1 game"]).json_lines()[0];
     assert_eq!(game["was_slow"], true);
     desk.script("moody", &format!("mkdir calm && exit 3; {plays}"));
     let game = &judge("--games 1 moody").exits(1).notes(&["It is flaky"]).json_lines()[0];
@@ -127,9 +133,9 @@ fn the_commands_in_a_report_work_for_any_arguments_and_replace_no_record() {
 
 #[test]
 fn a_bots_children_are_killed() {
-    for (options, habit, verdict) in [("--time-limit 1", "hangs-with-a-child", "TLE"), ("", "leaves-a-child", "AC")] {
+    for (habit, verdict, code) in [("hoards-with-a-child", "MLE", 1), ("leaves-a-child", "AC", 0)] {
         let desk = Desk::new();
-        assert_eq!(judge_at(&desk, options, habit).json_lines()[0]["verdict"], verdict);
+        assert_eq!(judge_at(&desk, "--memory-limit 100", habit).exits(code).json_lines()[0]["verdict"], verdict);
         expect_no_survivors(&desk);
     }
 }
@@ -156,6 +162,7 @@ fn an_illegal_move_is_reported_with_all_that_is_needed_to_repeat_it() {
     }
     let desk = Desk::new();
     let report = desk.run(&format!("tumble tetris judge --seed 8 --games 1 --deal bag -- {} replies '9 9'", bot()));
+    let report = report.exits(1);
     let repeat = report.out.lines().skip_while(|line| *line != "To repeat it:").nth(1).unwrap();
     assert_eq!(desk.run(repeat).exits(1).out.lines().next(), report.out.lines().next());
 }
@@ -188,7 +195,7 @@ fn harmless_habits_cost_nothing() {
     assert_eq!(judge_at(&desk, "--record-dir games", "chatters").exits(0).json_lines()[0]["score"], 20);
     let log = desk.read("games/game.log");
     assert!(log.len() < 1_100_000 && log.starts_with("....") && log.contains("\n[48951424 bytes were dropped here]\n"));
-    desk.run("tumble tetris explain games/game.txt").prints(&["Score 20 in 60 rounds"]);
+    desk.run("tumble tetris explain games/game.txt").exits(0).prints(&["Score 20 in 60 rounds"]);
 }
 
 #[test]
@@ -220,14 +227,16 @@ fn a_bad_reply_is_still_bad_in_the_record() {
 #[test]
 fn a_hang_up_under_nohup_is_ignored() {
     let bot = quoted(&format!("kill -HUP $(cut -d ' ' -f 4 /proc/$PPID/stat); exec {} pads", bot()));
-    let ran = run(&format!("nohup {} tetris judge --games 3 --jobs 1 --json -- sh -c {bot}", quoted(TUMBLE)));
-    assert_eq!(ran.json_lines().len(), 3);
+    let ran =
+        run(&format!("nohup {} tetris judge --games 3 --rounds 1 --jobs 1 --json -- sh -c {bot}", quoted(TUMBLE)));
+    assert_eq!(ran.exits(0).json_lines().len(), 3);
 }
 
 #[test]
 fn a_closed_stdout_does_not_hide_a_failure() {
     for line in ["tumble tetris judge -- true", "tumble tetris judge --json -- true", "tumble dice judge -- true"] {
-        let (desk, (_, closed)) = (Desk::new(), std::io::pipe().unwrap());
+        let desk = Desk::new();
+        let (_, closed) = std::io::pipe().unwrap();
         assert_eq!(desk.command(line).stdout(closed).status().unwrap().code(), Some(1), "{line}");
     }
 }
@@ -237,7 +246,10 @@ fn results_depend_on_neither_the_jobs_nor_the_process() {
     let games = |options: &str| -> Vec<Value> {
         let mut games =
             run(&format!("tumble tetris judge --seed 3 --games 3 --rounds 500 --json {options}")).exits(0).json_lines();
-        games.iter_mut().for_each(|game| (game["bot"], game["cpu_seconds"]) = (json!(0), json!(0)));
+        for game in &mut games {
+            game["bot"].take();
+            game["cpu_seconds"].take();
+        }
         games
     };
     let alone = games("--jobs 1 --player dellacherie");

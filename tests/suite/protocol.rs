@@ -8,7 +8,8 @@ use std::process::Stdio;
 fn solve_replies_before_the_next_piece_comes() {
     let desk = Desk::new();
     let mut child = desk.command("tumble tetris solve").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let (mut to_bot, mut replies) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+    let mut to_bot = child.stdin.take().unwrap();
+    let mut replies = BufReader::new(child.stdout.take().unwrap()).lines();
     for line in ["1\n", "7\r", "4\r\n"] {
         to_bot.write_all(line.as_bytes()).unwrap();
         assert_eq!(replies.next().unwrap().unwrap().split(' ').count(), 2);
@@ -42,17 +43,19 @@ fn interact_scores_the_replies_of_solve_as_play_does() {
     let desk = Desk::new();
     desk.write("pieces.txt", run("tumble tetris gen --seed 5 --rounds 300").ok());
     let replies = desk.feed("tumble tetris solve --player fast", desk.read("pieces.txt")).ok();
-    let judged = desk.feed("tumble tetris interact --pieces pieces.txt", replies).exits(0);
+    let judged = desk.feed("tumble tetris interact --time-limit 300 --pieces pieces.txt", replies).exits(0);
     assert_eq!(judged.out, desk.read("pieces.txt") + "0\n");
     let score = judged.err.strip_prefix("Score = ").unwrap().trim_end();
-    desk.run("tumble tetris play --player fast --pieces pieces.txt").prints(&[&format!("Score {score} in 300 rounds")]);
+    desk.run("tumble tetris play --player fast --pieces pieces.txt")
+        .exits(0)
+        .prints(&[&format!("Score {score} in 300 rounds")]);
 }
 
 #[test]
 fn interact_accepts_a_top_out_and_rejects_a_fault() {
-    feed("tumble tetris interact", "0 0\n".repeat(100)).exits(0).notes(&["Score = 0"]);
-    feed("tumble tetris interact", "0 0\n0 11\n").exits(1).notes(&["WA: in round 2", "sticks out"]);
-    feed("tumble tetris interact", "0 0\n").exits(1).notes(&["RTE: in round 2", "no reply"]);
+    feed("tumble tetris interact --time-limit 300", "0 0\n".repeat(100)).exits(0).notes(&["Score = 0"]);
+    feed("tumble tetris interact --time-limit 300", "0 0\n0 11\n").exits(1).notes(&["WA: in round 2", "sticks out"]);
+    feed("tumble tetris interact --time-limit 300", "0 0\n").exits(1).notes(&["RTE: in round 2", "no reply"]);
 }
 
 #[test]
@@ -85,12 +88,12 @@ fn interact_starts_a_bot_as_atcoders_testers_do() {
             desk.feed(&format!("tumble tetris interact {options} -- sh -c {}", quoted(&solve)), input).exits(0);
         let score = tested.err.strip_prefix("Score = 9999\nScore = ").unwrap().trim_end();
         let summary = format!("Score {score} in 300 rounds");
-        desk.run("tumble tetris play --player dellacherie --pieces pieces.txt").prints(&[&summary]);
+        desk.run("tumble tetris play --player dellacherie --pieces pieces.txt").exits(0).prints(&[&summary]);
         feed("tumble tetris explain", tested.out).exits(0).prints(&[&summary]);
     }
     let crashed = run("tumble tetris interact --seed 0 -- sh -c 'exit 3'").exits(1);
     crashed.notes(&["RTE: in round 1", "\nScore = 0\n"]).prints(&["seed 0"]);
-    run("tumble tetris interact --seed 1 --time-limit 0.1 -- sleep 100").exits(1).notes(&["TLE: "]);
+    run("tumble tetris interact --seed 1 --time-limit 0.1 -- sleep 1000").exits(1).notes(&["TLE: "]);
     run("tumble tetris interact -- true").exits(2).notes(&["give the pieces on standard input"]);
     run("tumble tetris interact --seed 1 -- ./missing").exits(2).notes(&["cannot start ./missing"]);
 }

@@ -148,14 +148,24 @@ pub fn quoted(word: &str) -> String {
     shlex::try_quote(word).unwrap().into_owned()
 }
 
-/// Compiles `source` without a warning, once for each `name`. Returns the program as a shell word.
+/// Compiles Rust without a warning, once for each `name`. Returns the program as a shell word.
 pub fn compile(name: &str, source: &str) -> String {
+    build_once(name, "main.rs", source, "rustc -O --edition 2021 -D warnings main.rs -o main.exe")
+}
+
+/// The same for C.
+#[cfg(target_os = "linux")]
+pub fn compile_c(name: &str, source: &str) -> String {
+    build_once(name, "main.c", source, "cc -O1 -Wall -Wextra -Werror main.c -o main.exe")
+}
+
+fn build_once(name: &str, file: &str, source: &str, command: &str) -> String {
     static BUILT: LazyLock<Mutex<HashMap<String, Arc<OnceLock<String>>>>> = LazyLock::new(Mutex::default);
     let cell = Arc::clone(BUILT.lock().unwrap().entry(name.to_string()).or_default());
     let build = || {
         let desk = Desk(TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap());
-        desk.write("main.rs", source);
-        desk.run("rustc -O --edition 2021 -D warnings main.rs -o main.exe").exits(0);
+        desk.write(file, source);
+        desk.run(command).exits(0);
         // Renamed into place, since another test process may be running the last copy.
         let program = format!("{}/{name}.exe", env!("CARGO_TARGET_TMPDIR"));
         fs::rename(desk.path().join("main.exe"), &program).unwrap();
@@ -170,7 +180,8 @@ pub fn seeded(cases: u32) -> Config {
 
 /// Plays until the pieces or the game end.
 pub fn play(player: &mut dyn Player, pieces: impl IntoIterator<Item = Piece>) -> (Game, Vec<Placement>) {
-    let (mut game, mut moves) = (Game::new(), Vec::new());
+    let mut game = Game::new();
+    let mut moves = Vec::new();
     for piece in pieces {
         if game.is_over() {
             break;

@@ -1,12 +1,11 @@
-//! From the paths and the commands that were typed to nominees.
+//! The programs that were typed: paths, a command, and named bots.
 
 use super::folders::is_folder;
 use crate::cli::files::note;
-use crate::referee::entrant::{Nomination, Nominee};
 use crate::referee::find::command;
-use crate::referee::find::folder::Contents;
+use crate::referee::find::named::{Contents, Named};
 use crate::referee::languages::Languages;
-use crate::referee::run::program::{Limits, Program};
+use crate::referee::run::program::Command;
 use crate::text::{count, list, printable, typed_word};
 use anyhow::{bail, ensure, Context, Result};
 use clap::Args;
@@ -30,7 +29,7 @@ impl Programs {
     }
 
     /// `Verb` has the options that may have been put after the `--` by mistake.
-    pub fn nominees<Verb: Args>(&self, languages: &Languages, limits: Limits) -> Result<Vec<Nominee>> {
+    pub fn named<Verb: Args>(&self, languages: &Languages) -> Result<Vec<Named>> {
         let mut files = Vec::new();
         for path in &self.programs {
             ensure_exists(path, &self.programs)?;
@@ -38,13 +37,12 @@ impl Programs {
         }
         let mut seen = HashSet::new();
         files.retain(|file| seen.insert(file.clone()));
-        let mut nominees: Vec<_> = files.into_iter().map(Nominee::file).collect();
+        let mut named: Vec<_> = files.into_iter().map(|file| Named::file(file, &[])).collect();
         if let Some((path, arguments)) = self.command.split_first() {
-            let program = checked(Program::new(path.clone(), arguments.to_vec(), limits), languages)?;
+            named.push(checked(Command::new(path, arguments), languages)?);
             self.warn_of_late_options::<Verb>();
-            nominees.push(Nominee { name: program.command_line(), nomination: Nomination::Command(program) });
         }
-        Ok(nominees)
+        Ok(named)
     }
 
     /// A program may well have a `--seed` of its own, so this is no error.
@@ -89,29 +87,26 @@ impl NamedBot {
         Ok(NamedBot { typed: typed.into(), name: name.trim().into(), path: path.into(), arguments })
     }
 
-    pub fn nominee(&self, languages: &Languages, limits: Limits) -> Result<Nominee> {
+    pub fn named(&self, languages: &Languages) -> Result<Named> {
         let NamedBot { name, path, arguments, .. } = self.clone();
-        let nomination = if languages.of(&path).is_some() {
-            path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
-            Nomination::File { path, arguments }
-        } else {
-            Nomination::Command(checked(Program::new(path.into(), arguments, limits), languages)?)
-        };
-        Ok(Nominee { name, nomination })
+        if languages.of(&path).is_none() {
+            return Ok(Named { name, ..checked(Command::new(path, &arguments), languages)? });
+        }
+        path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
+        Ok(Named { name, ..Named::file(path, &arguments) })
     }
 }
 
-fn checked(program: Program, languages: &Languages) -> Result<Program> {
-    command::check(&program, languages)?;
-    if let Some(doubt) = command::doubt(&program) {
+fn checked(command: Command, languages: &Languages) -> Result<Named> {
+    command::check(&command, languages)?;
+    if let Some(doubt) = command::doubt(&command) {
         note(format_args!("warning: {}.\n", printable(&doubt)));
     }
-    Ok(program)
+    Ok(Named::command(command))
 }
 
 fn programs_in(folder: &Path, languages: &Languages) -> Result<Vec<PathBuf>> {
-    let Contents { sources, modules, executables, others } = Contents::of(folder, languages)?;
-    let mut programs = [sources, executables].concat();
+    let Contents { programs, modules, others } = Contents::of(folder, languages)?;
     ensure!(
         !programs.is_empty(),
         "{} holds no executable, and no source in a language that tumble builds",
@@ -123,7 +118,6 @@ fn programs_in(folder: &Path, languages: &Languages) -> Result<Vec<PathBuf>> {
             note(format_args!("Skipped {}, {why}: {names}.\n", count(skipped.len(), "file", "files")));
         }
     }
-    programs.sort();
     Ok(programs)
 }
 

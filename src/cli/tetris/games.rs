@@ -1,11 +1,11 @@
 //! Which games `judge` and `grade` deal.
 
-use super::options::{read_hand, HandOptions};
+use super::options::{read_hand, HandOptions, Seeding};
 use crate::cli::files::note;
 use crate::cli::input::Input;
 use crate::cli::options::folders::{inputs_at, is_folder};
 use crate::problems::tetris::game::ROUNDS;
-use crate::referee::tetris::hands::{Dealt, Hands};
+use crate::referee::tetris::hands::Hands;
 use crate::text::fresh_name;
 use anyhow::{Context, Result};
 use clap::value_parser;
@@ -21,9 +21,9 @@ pub struct GameOptions {
     games: Option<u64>,
     /// End each game after this many rounds, for a first look
     #[arg(long, value_name = "N", default_value_t = ROUNDS, value_parser = value_parser!(u32).range(1..=i64::from(ROUNDS)))]
-    pub rounds: u32,
+    rounds: u32,
     #[command(flatten)]
-    dealing: HandOptions,
+    hand: HandOptions,
 }
 
 /// Rewords the help of options that elsewhere are about one case or one game.
@@ -39,30 +39,38 @@ pub fn reword(option: clap::Arg) -> clap::Arg {
 }
 
 impl GameOptions {
+    /// The option that cuts games as short again, with a space after it.
+    pub fn typed_rounds(&self) -> String {
+        if self.rounds == ROUNDS {
+            return String::new();
+        }
+        format!("--rounds {} ", self.rounds)
+    }
+
     /// With the files that were read.
-    pub fn deals(&self, usual_games: u64) -> Result<(Hands, Vec<PathBuf>)> {
-        let Some(path) = &self.dealing.pieces else {
-            let (seeding, games) = (&self.dealing.seeding, self.games.unwrap_or(usual_games));
-            seeding.seed.checked_add(games - 1).context("the last seed would be past 2^64 - 1")?;
-            return Ok((
-                Hands::Seeds { deal: seeding.deal, first: seeding.seed, games, rounds: self.rounds },
-                Vec::new(),
-            ));
+    pub fn hands(&self, usual_games: u64) -> Result<(Hands, Vec<PathBuf>)> {
+        let Some(path) = &self.hand.pieces else {
+            let Seeding { seed, deal } = self.hand.seeding;
+            let games = self.games.unwrap_or(usual_games);
+            seed.checked_add(games - 1).context("the last seed would be past 2^64 - 1")?;
+            return Ok((Hands::Seeds { deal, first: seed, games, rounds: self.rounds }, Vec::new()));
         };
         let files = inputs_at(path)?;
-        let (mut deals, mut seen, mut records) = (Vec::new(), HashMap::new(), HashSet::new());
+        let mut hands = Vec::new();
+        let mut files_by_hash = HashMap::new();
+        let mut records = HashSet::new();
         for file in &files {
-            let (mut hand, name) = (read_hand(file)?, Input::at(file).name());
+            let mut hand = read_hand(file)?;
             hand.pieces.truncate(self.rounds as usize);
-            if let Some(twin) = seen.insert(hand.hash(), name.clone()) {
+            let name = Input::at(file).name();
+            if let Some(twin) = files_by_hash.insert(hand.hash(), name.clone()) {
                 note(format_args!("Skipped {name}, which has the same pieces as {twin}.\n"));
                 continue;
             }
             let stem =
-                file.file_stem().filter(|_| is_folder(path)).map_or("game".into(), |stem| stem.to_string_lossy());
-            let record = fresh_name(&stem, |name| records.insert(name.to_lowercase()));
-            deals.push(Dealt { hand, file: Some(file.clone()), record });
+                if is_folder(path) { file.file_stem().unwrap_or_default().to_string_lossy() } else { "game".into() };
+            hands.push((fresh_name(&stem, |name| records.insert(name.to_lowercase())), hand));
         }
-        Ok((Hands::Files(deals), files))
+        Ok((Hands::Files(hands), files))
     }
 }

@@ -1,6 +1,7 @@
 //! `tumble tetris`.
 
 mod best;
+mod commentator;
 mod compare;
 mod explain;
 mod games;
@@ -77,7 +78,8 @@ impl Verb {
     pub fn run(self) -> Result<Exit> {
         match self {
             Verb::Solve(playing) => {
-                let (house, reader) = (playing.load()?, Reader::new(dialogue()?, Layout::Typed));
+                let house = playing.load()?;
+                let reader = Reader::new(dialogue()?, Layout::Typed);
                 let mut player = house.player();
                 Input::at(Path::new("-")).solve(reader, |reader, output| protocol::solve(reader, output, &mut *player))
             }

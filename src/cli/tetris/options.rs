@@ -6,7 +6,7 @@ use crate::deal::Deal;
 use crate::player::house::HousePlayer;
 use crate::player::roster::Builtin;
 use crate::problems::tetris::game::ROUNDS;
-use crate::records::hand::{Hand, Origin};
+use crate::records::hand::Hand;
 use crate::records::transcript::read_deal;
 use anyhow::{ensure, Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -37,7 +37,8 @@ impl Playing {
         let builtin = self.player.unwrap_or_default();
         let Some(path) = &self.weights else { return Ok(HousePlayer::new(builtin)) };
         ensure!(builtin.budget().is_some(), "{} has no network, so it takes no --weights", builtin.name());
-        let (input, mut file) = (Input::at(path), Vec::new());
+        let input = Input::at(path);
+        let mut file = Vec::new();
         input.open()?.take(LARGEST_WEIGHTS).read_to_end(&mut file).with_context(|| input.name())?;
         HousePlayer::with_weights(builtin, &file).with_context(|| input.name())
     }
@@ -64,9 +65,11 @@ pub struct HandOptions {
 }
 
 impl HandOptions {
-    pub fn hand(&self) -> Result<Hand> {
-        let Seeding { seed, deal } = self.seeding;
-        self.pieces.as_deref().map_or_else(|| Ok(Hand::seeded(deal, seed, ROUNDS)), read_hand)
+    pub fn load(&self) -> Result<Hand> {
+        match &self.pieces {
+            Some(path) => read_hand(path),
+            None => Ok(Hand::seeded(self.seeding.deal, self.seeding.seed, ROUNDS)),
+        }
     }
 }
 
@@ -75,7 +78,7 @@ pub fn read_hand(path: &Path) -> Result<Hand> {
     let input = Input::at(path);
     let (pieces, reading) = input.read(read_deal)?;
     tell_reading(&input, reading.as_deref());
-    Ok(Hand { origin: Origin::File, seed: None, pieces })
+    Ok(Hand::from_file(path, pieces))
 }
 
 /// Says how a log that tumble did not write was read.

@@ -7,12 +7,12 @@ use super::watch::animate;
 use crate::cli::exit::Exit;
 use crate::cli::files::{is_stdout, keeping_failure, note, protect, report, save};
 use crate::cli::input::Input;
-use crate::cli::judging::Building;
 use crate::cli::options::programs::Programs;
+use crate::cli::options::running::Building;
 use crate::explain::tetris::grid::{headline, Grid};
 use crate::player::advice::ADVISER;
 use crate::problems::tetris::piece::Placement;
-use crate::records::hand::{Hand, Origin};
+use crate::records::hand::Hand;
 use crate::records::transcript;
 use crate::referee::entrant::{Entrant, Readiness};
 use crate::referee::run::interrupt;
@@ -44,7 +44,7 @@ pub struct Play {
     #[command(flatten)]
     playing: Playing,
     #[command(flatten)]
-    dealing: HandOptions,
+    hand: HandOptions,
     /// Take over this recorded game, and play the rest of its pieces
     #[arg(long, value_name = "RECORD", requires = "round", conflicts_with_all = ["seed", "deal", "pieces"])]
     from: Option<PathBuf>,
@@ -66,12 +66,12 @@ pub struct Play {
 
 impl Play {
     pub fn run(mut self) -> Result<Exit> {
-        let inputs = [&self.program, &self.playing.weights, &self.dealing.pieces, &self.from, &self.building.languages];
+        let inputs = [&self.program, &self.playing.weights, &self.hand.pieces, &self.from, &self.building.languages];
         protect(inputs.into_iter().flatten(), &self.record)?;
         match self.from.take().zip(self.round) {
             Some((path, round)) => self.take_over(&path, round),
             None if self.program.is_some() || !self.command.is_empty() => self.play_program(),
-            None => self.play_house(&self.dealing.hand()?, &[], ""),
+            None => self.play_house(&self.hand.load()?, &[], ""),
         }
     }
 
@@ -80,7 +80,7 @@ impl Play {
         let transcript = read_game(&input)?;
         ensure_round(&input, &transcript, round)?;
         self.playing.player.get_or_insert(ADVISER);
-        let hand = Hand { origin: Origin::File, seed: None, pieces: transcript.pieces() };
+        let hand = Hand::from_file(path, transcript.pieces());
         self.play_house(
             &hand,
             &transcript.record.moves[..round - 1],
@@ -92,15 +92,15 @@ impl Play {
     fn play_house(&self, hand: &Hand, opening: &[Placement], since: &str) -> Result<Exit> {
         let house = self.playing.load()?;
         interrupt::catch()?;
-        let bot = Entrant::ready(house.name.clone() + since, TetrisPlayer::House(house, Duration::MAX), Limits::GAME);
+        let bot =
+            Entrant::ready(house.name.clone() + since, TetrisPlayer::House(house.into(), Duration::MAX), Limits::GAME);
         self.play(&bot, hand, opening)
     }
 
     fn play_program(&self) -> Result<Exit> {
-        let hand = self.dealing.hand()?;
+        let hand = self.hand.load()?;
         let named = Programs { programs: Vec::from_iter(self.program.clone()), command: self.command.clone() };
         let bot = one_bot::<Self>(&named, &self.building.languages()?, Limits::GAME, self.record.as_deref())?;
-        let Some(bot) = bot else { return Ok(Exit::Interrupted) };
         if let Readiness::NotCompiled(error) = &bot.readiness {
             note(not_compiled(&bot.name, error));
             return Ok(Exit::Failed);
@@ -109,34 +109,38 @@ impl Play {
     }
 
     fn play(&self, bot: &Entrant<TetrisPlayer>, hand: &Hand, opening: &[Placement]) -> Result<Exit> {
-        let (hint, mut is_watched) = (hint_once(&bot.name), self.watch);
+        let hint = hint_once(&bot.name);
+        let mut is_watched = self.watch;
         let played = confirmed_game(bot, |player| {
-            // A second try is not shown.
-            if !std::mem::take(&mut is_watched) {
-                let mut game = player.begin(&hand.pieces, opening, &hint)?;
-                while game.next().is_some() {}
-                return Ok(Some(game.finish()));
+            if !is_watched {
+                return Ok(player.begin(&hand.pieces, opening, &hint)?.play_out());
             }
+            // A second try is not shown.
+            is_watched = false;
             let mut game = player.begin(&hand.pieces, opening, &|| {})?;
             animate(&title(&bot.name, hand), Grid::after(opening), &mut game)?;
-            Ok(Some(game.finish()))
+            Ok(game.finish())
         })?;
-        let Some(played) = played else { return Ok(Exit::Interrupted) };
         let outcome = self.report(&bot.name, hand, &played);
         if played.failure.is_some() {
-            let (verdict, stderr) = (played.verdict().painted(), stderr_section(&played.run.stderr));
+            let verdict = played.verdict().painted();
+            let stderr = stderr_section(&played.run.stderr);
             note(format_args!("{verdict}: {}.\n{}{stderr}", played.reason(), advice(&played)));
         }
         keeping_failure(played.failure.is_some(), outcome)
     }
 
     fn report(&self, name: &str, hand: &Hand, played: &Played) -> Result<Exit> {
-        let (record, failure) = (&played.product, played.failure.as_ref());
-        let saved = self.record.as_ref().map(|path| save(path, transcript::write(name, hand, record, failure)));
+        let record = &played.product;
+        let failure = played.failure.as_ref();
+        let saved = match &self.record {
+            Some(path) => save(path, transcript::write(name, hand, record, failure)),
+            None => Ok(()),
+        };
         let text =
             format!("{}{}\nPlayed by {}.\n", Grid::after(&record.moves), headline(&record.game), title(name, hand));
         report(self.record.as_deref().is_some_and(is_stdout), text)?;
-        saved.transpose()?;
+        saved?;
         if interrupt::requested() {
             note("Interrupted: this is a partial game.\n");
             return Ok(Exit::Interrupted);

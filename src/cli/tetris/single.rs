@@ -1,30 +1,36 @@
 //! One game by one bot, for `play` and `interact`. It is built and judged as under `judge`.
 
-use crate::cli::files::{note, protect};
-use crate::cli::judging::enter;
+use crate::cli::driver::warn_of_a_small_stack;
+use crate::cli::files::{note, protect, protect_code};
 use crate::cli::options::programs::Programs;
 use crate::referee::entrant::{Entrant, Readiness};
 use crate::referee::languages::Languages;
+use crate::referee::run::interrupt;
 use crate::referee::run::program::Limits;
-use crate::referee::run::second_try::Confirmer;
+use crate::referee::run::second_try::History;
 use crate::referee::tetris::game::{Played, TetrisPlayer};
 use crate::report::games::{slowness, stall_hint};
-use anyhow::{bail, ensure, Result};
+use anyhow::{bail, Result};
 use std::path::Path;
 use std::sync::Once;
 
-/// The bot that was named, whose files `output` must not replace. None if it was interrupted.
+/// The bot that was named, whose files `output` must not replace. From now on, interrupts are caught.
 pub fn one_bot<Verb: clap::Args>(
-    named: &Programs,
+    programs: &Programs,
     languages: &Languages,
     limits: Limits,
     output: Option<&Path>,
-) -> Result<Option<Entrant<TetrisPlayer>>> {
-    let nominees = named.nominees::<Verb>(languages, limits)?;
-    ensure!(nominees.len() == 1, "name one program: a source file, an executable, or a command after --");
-    protect(nominees[0].files(), output)?;
-    let entrant = enter(&nominees, languages, limits, 1)?.and_then(|mut entrants| entrants.pop());
-    Ok(entrant.map(|entrant| entrant.map(TetrisPlayer::Program)))
+) -> Result<Entrant<TetrisPlayer>> {
+    let [named] = &programs.named::<Verb>(languages)?[..] else {
+        bail!("name one program: a source file, an executable, or a command after --");
+    };
+    protect(named.files(), output)?;
+    protect_code(languages, output)?;
+    warn_of_a_small_stack(limits);
+    interrupt::catch()?;
+    let bot = Entrant::named(named, languages, limits);
+    interrupt::check()?;
+    Ok(bot.map(TetrisPlayer::from))
 }
 
 pub fn hint_once(name: &str) -> impl Fn() + '_ {
@@ -32,17 +38,19 @@ pub fn hint_once(name: &str) -> impl Fn() + '_ {
     move || once.call_once(|| note(stall_hint(name)))
 }
 
-/// The game that counts, of one or two calls of `play`. None if it was interrupted.
+/// The game that counts, of one or two calls of `play`.
 pub fn confirmed_game(
     bot: &Entrant<TetrisPlayer>,
-    mut play: impl FnMut(&TetrisPlayer) -> Result<Option<Played>>,
-) -> Result<Option<Played>> {
+    mut play: impl FnMut(&TetrisPlayer) -> Result<Played>,
+) -> Result<Played> {
     let player = match &bot.readiness {
         Readiness::Ready(player) => player,
         Readiness::NotCompiled(error) => bail!("{}: {}", bot.name, error.gist()),
         Readiness::Unavailable(why) => bail!("could not judge {}: {why}", bot.name),
     };
-    let played = Confirmer::default().run(bot, || play(player))?;
-    note(slowness(&bot.name, u64::from(played.as_ref().is_some_and(|played| played.was_slow))));
+    let history = History::default();
+    let tries = history.run(0, || bot.vouch_for(play(player)?))?;
+    let played = history.settle(0, tries)?;
+    note(slowness(&bot.name, u64::from(played.was_slow)));
     Ok(played)
 }

@@ -19,6 +19,8 @@ use std::time::{Duration, Instant};
 
 /// Rounds a second.
 const SPEEDS: [u32; 7] = [1, 3, 10, 30, 100, 300, 1000];
+/// An index into those.
+const FIRST_SPEED: usize = 2;
 const FRAME: Duration = Duration::from_millis(25);
 /// How long a bot may keep the viewer from leaving.
 const LAST_MOVE: Duration = Duration::from_secs(2);
@@ -42,8 +44,10 @@ impl Screen {
     fn enter() -> Result<Screen> {
         ensure!(io::stdout().is_terminal(), "--watch needs a terminal");
         terminal::enable_raw_mode()?;
-        let ((sender, keys), life) = (mpsc::channel(), Arc::new(()));
-        let (for_keys, for_line) = (Arc::downgrade(&life), Arc::downgrade(&life));
+        let (sender, keys) = mpsc::channel();
+        let life = Arc::new(());
+        let for_keys = Arc::downgrade(&life);
+        let for_line = Arc::downgrade(&life);
         // Keys must work while a bot thinks. And once the terminal is closed, reading them never returns.
         thread::spawn(move || {
             while for_keys.strong_count() > 0 {
@@ -51,7 +55,10 @@ impl Screen {
                 let is_last = matches!(key, Ok(Key::Quit) | Err(_));
                 if sender.send(key).is_err() || is_last {
                     thread::sleep(LAST_MOVE);
-                    return for_keys.upgrade().map_or((), |_| interrupt::request());
+                    if for_keys.strong_count() > 0 {
+                        interrupt::request();
+                    }
+                    return;
                 }
             }
         });
@@ -64,7 +71,8 @@ impl Screen {
                 thread::sleep(4 * FRAME);
             }
         });
-        let (screen, mut codes) = (Screen { keys, _life: life }, Vec::new());
+        let screen = Screen { keys, _life: life };
+        let mut codes = Vec::new();
         queue!(codes, terminal::EnterAlternateScreen, terminal::DisableLineWrap, cursor::Hide)?;
         print_raw(codes)?;
         Ok(screen)
@@ -74,7 +82,8 @@ impl Screen {
         // On a short terminal the top rows go, since they are nearly always empty.
         let height = terminal::size().map_or(0, |(_, rows)| usize::from(rows));
         let hidden = if height == 0 { 0 } else { lines.len().saturating_sub(height) };
-        let (mut codes, is_plain) = (Vec::new(), AutoStream::choice(&io::stdout()) == ColorChoice::Never);
+        let is_plain = AutoStream::choice(&io::stdout()) == ColorChoice::Never;
+        let mut codes = Vec::new();
         for (row, line) in (0..).zip(&lines[hidden..]) {
             queue!(codes, cursor::MoveTo(0, row))?;
             codes.extend(if is_plain { strip_str(line).to_string() } else { line.clone() }.bytes());
@@ -129,10 +138,12 @@ fn show(screen: &Screen, title: &str, mut grid: Grid, moves: &mut impl Iterator<
     let mut drawn = frame(title, &grid, None, "waiting for the first move");
     screen.draw(&drawn)?;
     let mut falling = moves.next();
-    let (mut speed, mut paused, mut due) = (2, false, Instant::now());
+    let mut speed = FIRST_SPEED;
+    let mut paused = false;
+    let mut due = Instant::now();
     while falling.is_some() && !interrupt::requested() {
-        let pace = if paused { "paused".to_string() } else { format!("{} a second", SPEEDS[speed]) };
-        let lines = frame(title, &grid, falling, &pace);
+        let status = if paused { "paused".to_string() } else { format!("{} a second", SPEEDS[speed]) };
+        let lines = frame(title, &grid, falling, &status);
         if lines != drawn {
             screen.draw(&lines)?;
             drawn = lines;
@@ -146,17 +157,20 @@ fn show(screen: &Screen, title: &str, mut grid: Grid, moves: &mut impl Iterator<
             None => {}
         }
         // A player slower than the chosen speed falls behind by two frames at most.
-        let (now, round) = (Instant::now(), Duration::from_secs(1) / SPEEDS[speed]);
+        let now = Instant::now();
+        let round = Duration::from_secs(1) / SPEEDS[speed];
         due = if paused { now } else { due.max(now - round - 2 * FRAME) };
-        while let Some(placement) = falling.filter(|_| due + round <= now) {
+        while due + round <= now {
+            let Some(placement) = falling else { break };
             grid.play(placement);
-            (falling, due) = (moves.next(), due + round);
+            falling = moves.next();
+            due += round;
         }
     }
     Ok(())
 }
 
-fn frame(title: &str, grid: &Grid, falling: Option<Placement>, pace: &str) -> Vec<String> {
+fn frame(title: &str, grid: &Grid, falling: Option<Placement>, status: &str) -> Vec<String> {
     let target = falling.map(|placement| grid.target(placement)).unwrap_or_default();
     let rows = grid.lines(|x, y, piece| match (piece, falling) {
         (Some(piece), _) => format!("{0}\u{2588}\u{2588}{0:#}", terminal_colour(piece)),
@@ -177,7 +191,7 @@ fn frame(title: &str, grid: &Grid, falling: Option<Placement>, pace: &str) -> Ve
     let mut side = vec![String::new(); 4];
     side.extend([title.to_string(), String::new()]);
     side.extend(tallies.map(|(name, number)| format!("{name:<9}{BOLD}{:>6}{BOLD:#}", figure(number, 0))));
-    side.extend(["", pace, "space pauses, + and - change the speed, q stops"].map(String::from));
+    side.extend(["", status, "space pauses, + and - change the speed, q stops"].map(String::from));
     side.resize(rows.len(), String::new());
     let lines = rows.iter().zip(side).map(|(row, side)| format!("|{row}|  {side}"));
     lines.chain([format!("+{}+", "--".repeat(COLUMNS))]).collect()

@@ -2,7 +2,7 @@
 
 use super::case::Case;
 use super::mistakes::UsualMistake;
-use crate::problems::dice::die::Die;
+use crate::problems::dice::die::{Die, Direction};
 use crate::problems::dice::format::{answer, Datasets, MOST_DICE};
 use crate::problems::dice::pile::Pile;
 use crate::problems::input::error::Error;
@@ -28,29 +28,46 @@ pub fn random_dataset(random: &mut Random, dice: Option<usize>) -> Vec<Die> {
 }
 
 pub fn dataset_text(dice: &[Die]) -> String {
-    use crate::problems::dice::die::Direction::Front;
-    dice.iter().fold(format!("{}\n", dice.len()), |text, die| text + &format!("{} {}\n", die.top(), die.side(Front)))
+    let mut text = format!("{}\n", dice.len());
+    for die in dice {
+        text += &format!("{} {}\n", die.top(), die.side(Direction::Front));
+    }
+    text
 }
 
 /// Each way to cut a run out of `items` that leaves some: all but one, halves, quarters, and so on.
 fn cuts<T: Clone>(items: &[T]) -> impl Iterator<Item = Vec<T>> + '_ {
-    let lone = [items.first(), items.last()].into_iter().flatten().filter(|_| items.len() > 2);
-    let lengths = successors(Some(items.len() / 2), |length| Some(length / 2)).take_while(|&length| length > 0);
-    let cut = move |length: usize| {
-        (0..items.len()).step_by(length).map(move |at| [&items[..at], &items[items.len().min(at + length)..]].concat())
+    let ends_alone = match items {
+        [first, _, .., last] => vec![vec![first.clone()], vec![last.clone()]],
+        _ => Vec::new(),
     };
-    lone.map(|item| vec![item.clone()]).chain(lengths.flat_map(cut))
+    let lengths = successors(Some(items.len() / 2), |length| Some(length / 2)).take_while(|&length| length > 0);
+    let without = |start: usize, length: usize| [&items[..start], &items[items.len().min(start + length)..]].concat();
+    let cuts_of = move |length: usize| (0..items.len()).step_by(length).map(move |start| without(start, length));
+    ends_alone.into_iter().chain(lengths.flat_map(cuts_of))
 }
 
 /// Each way to turn one die, or all its equals, into a die that is earlier in order.
-fn plainer(dice: &[Die]) -> impl Iterator<Item = Vec<Die>> + '_ {
+fn plainer(dice: &[Die]) -> Vec<Vec<Die>> {
     let earlier = |die: Die| Die::all().take_while(move |&other| other != die);
-    let together = Die::all().filter(|die| dice.contains(die)).flat_map(move |old| {
-        earlier(old).map(move |new| dice.iter().map(|&die| if die == old { new } else { die }).collect())
-    });
-    let alone = (0..dice.len())
-        .flat_map(move |at| earlier(dice[at]).map(move |new| [&dice[..at], &[new], &dice[at + 1..]].concat()));
-    together.chain(alone)
+    let mut ways = Vec::new();
+    for old in Die::all().filter(|die| dice.contains(die)) {
+        for new in earlier(old) {
+            ways.push(dice.iter().map(|&die| if die == old { new } else { die }).collect());
+        }
+    }
+    for (at, &old) in dice.iter().enumerate() {
+        for new in earlier(old) {
+            ways.push(replaced(dice, at, new));
+        }
+    }
+    ways
+}
+
+fn replaced<T: Clone>(items: &[T], at: usize, new: T) -> Vec<T> {
+    let mut items = items.to_vec();
+    items[at] = new;
+    items
 }
 
 impl Case for DiceCase {
@@ -79,7 +96,8 @@ impl Case for DiceCase {
 
     fn read(input: impl BufRead) -> Result<DiceCase, Error> {
         let mut datasets = Datasets::new(Reader::new(input, Layout::Typed), MOST_DICE).at_least_one();
-        let (mut all, mut dice) = (Vec::new(), Vec::new());
+        let mut all = Vec::new();
+        let mut dice = Vec::new();
         while datasets.read(|die| dice.push(die))? {
             if all.len() == MOST_DATASETS {
                 return Err(Error::Io(std::io::Error::other(format!("more than {MOST_DATASETS} datasets"))));
@@ -105,9 +123,10 @@ impl Case for DiceCase {
     }
 
     fn simpler(&self) -> impl Iterator<Item = DiceCase> {
-        let with = move |at: usize| move |dice| DiceCase([&self.0[..at], &[dice], &self.0[at + 1..]].concat());
-        let shorter = (0..self.0.len()).flat_map(move |at| cuts(&self.0[at]).map(with(at)));
-        let plainer = (0..self.0.len()).flat_map(move |at| plainer(&self.0[at]).map(with(at)));
+        let with = move |at: usize, dice: Vec<Die>| DiceCase(replaced(&self.0, at, dice));
+        let datasets = || self.0.iter().enumerate();
+        let shorter = datasets().flat_map(move |(at, dice)| cuts(dice).map(move |cut| with(at, cut)));
+        let plainer = datasets().flat_map(move |(at, dice)| plainer(dice).into_iter().map(move |way| with(at, way)));
         cuts(&self.0).map(DiceCase).chain(shorter).chain(plainer)
     }
 

@@ -5,7 +5,7 @@ use super::mistakes::UsualMistake;
 use super::trial::{try_case, Trial};
 use crate::problems::input::error::quote;
 use crate::referee::run::program::Program;
-use crate::referee::run::runner::{Contest, Sheet};
+use crate::referee::run::sheet::{Contest, Sheet};
 use crate::verdict::Verdict;
 use anyhow::Result;
 
@@ -34,7 +34,10 @@ impl<C: Case> Exam<C> {
 
     /// The usual mistake that explains a program's output on every case.
     pub fn mistake<'a>(&self, sheet: &'a Sheet<Self>) -> Option<&'a UsualMistake> {
-        sheet.notes.suspects.first().filter(|_| sheet.finished() == self.tests())
+        if sheet.finished() < self.tests() {
+            return None;
+        }
+        sheet.notes.suspects.first()
     }
 }
 
@@ -47,7 +50,7 @@ impl<C: Case> Contest for Exam<C> {
         self.0.len() as u64
     }
 
-    fn attempt(&self, program: &Program, test: u64, _: &dyn Fn()) -> Result<Option<Trial>> {
+    fn attempt(&self, program: &Program, test: u64, _: &dyn Fn()) -> Result<Trial> {
         try_case(program, self.case(test))
     }
 
@@ -56,10 +59,13 @@ impl<C: Case> Contest for Exam<C> {
     }
 
     fn note(&self, sheet: &mut Sheet<Self>, test: u64, trial: &Trial) {
-        let (case, Remarks { spacing, suspects }) = (self.case(test), &mut sheet.notes);
+        let case = self.case(test);
+        let Remarks { spacing, suspects } = &mut sheet.notes;
         if trial.failure.is_none() && spacing.is_none() {
             let answer = case.answer().into_bytes();
-            *spacing = (trial.product != answer).then(|| spacing_warning(self.name(test), &trial.product, &answer));
+            if trial.product != answer {
+                *spacing = Some(spacing_warning(self.name(test), &trial.product, &answer));
+            }
         }
         if sheet.failed == 0 && trial.verdict() == Verdict::WrongAnswer && self.0.len() >= FEWEST_TO_DIAGNOSE {
             *suspects = C::mistakes();

@@ -9,7 +9,10 @@ mod flawed_dice;
 #[path = "../../../assets/solutions/flawed_schedule.rs"]
 mod flawed_schedule;
 
-const DICE: [(&str, &str); 7] = [
+/// The name by which a flawed solution knows it, and what it is in words.
+type Flaw = (&'static str, &'static str);
+
+const DICE: [Flaw; 7] = [
     ("only-the-largest-face", "a die tries only its largest face, never the second"),
     ("smallest-face-first", "a die prefers the smaller face"),
     ("needs-a-drop-of-two", "a die falls only where the drop is two or more"),
@@ -19,7 +22,7 @@ const DICE: [(&str, &str); 7] = [
     ("low-pile", "the pile has too little room to rise"),
 ];
 
-const SCHEDULE: [(&str, &str); 6] = [
+const SCHEDULE: [Flaw; 6] = [
     ("never-if-the-week-nets-zero", "it says -1 whenever a whole week adds no debt"),
     ("five-for-k", "it uses 5 in place of k"),
     ("checks-before-the-night", "it tests the debt before adding the night's loss"),
@@ -29,15 +32,19 @@ const SCHEDULE: [(&str, &str); 6] = [
 ];
 
 /// Our three decisions about Schedule's statement, made the other way. No judge's data has ruled them out for us.
-const READINGS: [(&str, &str); 3] = [
+const READINGS: [Flaw; 3] = [
     ("banks-sleep", "sleep can be banked, so that the debt goes below zero"),
     ("debt-must-exceed-k", "he oversleeps only when the debt is more than k"),
     ("only-weekends-repay", "only weekends repay the debt"),
 ];
 
+/// Every choice of those, the fewest first.
+const MIXED_READINGS: [&[usize]; 7] = [&[0], &[1], &[2], &[0, 1], &[0, 2], &[1, 2], &[0, 1, 2]];
+
+const GIVES_UP: Flaw = ("gives-up-early", "it says -1 where he oversleeps in a later week");
+
+/// From an input, and a test of which flaws to have, to an output.
 type FlawedSolution = fn(&str, &dyn Fn(&str) -> bool) -> String;
-/// Whether an input could have led to an output.
-type Explanation = Box<dyn Fn(&str, &[u8]) -> bool>;
 
 /// Whether two outputs differ in their blanks at most.
 pub fn same_tokens(a: &[u8], b: &[u8]) -> bool {
@@ -52,60 +59,79 @@ pub struct UsualMistake {
     pub is_a_reading: bool,
     /// Whether it is several mistakes at once.
     pub is_compound: bool,
-    explains: Explanation,
+    flaws: Vec<Flaw>,
+    solution: FlawedSolution,
 }
 
 impl UsualMistake {
     pub fn of_dice() -> Vec<UsualMistake> {
-        DICE.map(|flaw| UsualMistake::made_by(flawed_dice::output, vec![flaw])).into()
+        DICE.into_iter().map(|flaw| UsualMistake::new(flawed_dice::output, vec![flaw])).collect()
     }
 
     /// Those that could be mistaken for a later one come first.
     pub fn of_schedule() -> Vec<UsualMistake> {
-        let made = |flaws| UsualMistake::made_by(flawed_schedule::output, flaws);
-        let readings = [1, 2, 4, 3, 5, 6, 7].map(|bits| {
-            let flaws = (0..3).filter(|at| bits >> at & 1 == 1).map(|at| READINGS[at]).collect();
-            UsualMistake { is_a_reading: true, ..made(flaws) }
-        });
-        let gives_up = UsualMistake {
-            name: "gives-up-early".into(),
-            words: "it says -1 where he oversleeps in a later week".into(),
-            is_a_reading: false,
-            is_compound: false,
-            // Whatever number of weeks it tries.
-            explains: Box::new(|input, output| {
-                let right = flawed_schedule::output(input, &|_| false);
-                same_tokens(output, right.as_bytes()) || (same_tokens(output, b"-1") && !right.starts_with("1 "))
-            }),
-        };
-        readings.into_iter().chain(SCHEDULE.map(|flaw| made(vec![flaw]))).chain([gives_up]).collect()
+        let mut mistakes = Vec::new();
+        for mix in MIXED_READINGS {
+            mistakes.push(UsualMistake::new(flawed_schedule::output, mix.iter().map(|&at| READINGS[at]).collect()));
+        }
+        for flaw in SCHEDULE.into_iter().chain([GIVES_UP]) {
+            mistakes.push(UsualMistake::new(flawed_schedule::output, vec![flaw]));
+        }
+        mistakes
     }
 
-    fn made_by(solution: FlawedSolution, flaws: Vec<(&'static str, &'static str)>) -> UsualMistake {
-        let (names, words): (Vec<_>, Vec<_>) = flaws.into_iter().unzip();
+    fn new(solution: FlawedSolution, flaws: Vec<Flaw>) -> UsualMistake {
+        let (names, words): (Vec<_>, Vec<_>) = flaws.iter().copied().unzip();
         UsualMistake {
             name: names.join("+"),
             words: words.join(", and "),
-            is_a_reading: false,
-            is_compound: names.len() > 1,
-            explains: Box::new(move |input, output| {
-                same_tokens(output, solution(input, &|name| names.contains(&name)).as_bytes())
-            }),
+            is_a_reading: READINGS.contains(&flaws[0]),
+            is_compound: flaws.len() > 1,
+            flaws,
+            solution,
         }
     }
 
+    /// Whether it could have led from an input to an output.
     pub fn explains(&self, input: &str, output: &[u8]) -> bool {
-        (self.explains)(input, output)
+        if self.flaws == [GIVES_UP] {
+            // Whatever number of weeks it tries.
+            let right = (self.solution)(input, &|_| false);
+            return same_tokens(output, right.as_bytes()) || (same_tokens(output, b"-1") && !right.starts_with("1 "));
+        }
+        let flawed = (self.solution)(input, &|name| self.flaws.iter().any(|flaw| flaw.0 == name));
+        same_tokens(output, flawed.as_bytes())
     }
 
     /// What a report says of it.
     pub fn sentence(&self) -> String {
         let UsualMistake { name, words, .. } = self;
-        match self.is_a_reading {
-            true => format!(
-                "All its answers match another reading of the statement: {words}. The statement's wording is our only evidence against it."
-            ),
-            false => format!("All its answers match a usual mistake, {name}: {words}."),
+        if self.is_a_reading {
+            return format!(
+                "All its answers match another reading of the statement: {words}. \
+                The statement's wording is our only evidence against it."
+            );
         }
+        format!("All its answers match a usual mistake, {name}: {words}.")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::problems::schedule::format::Question;
+    use crate::referee::cases::dice::DiceCase;
+    use crate::referee::cases::{suite, Case};
+
+    fn is_right_without_a_flaw<C: Case>(solution: FlawedSolution) {
+        for (name, case) in suite::<C>(0, 100) {
+            assert_eq!(solution(&case.input(), &|_| false), case.answer(), "{name}");
+        }
+    }
+
+    #[test]
+    fn the_flawed_solutions_have_no_flaw_but_those_asked_for() {
+        is_right_without_a_flaw::<DiceCase>(flawed_dice::output);
+        is_right_without_a_flaw::<Question>(flawed_schedule::output);
     }
 }

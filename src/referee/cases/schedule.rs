@@ -9,7 +9,6 @@ use crate::problems::schedule::week::{Week, LESSONS, SCHOOL_DAYS};
 use crate::random::Random;
 use std::array;
 use std::io::BufRead;
-use std::iter::successors;
 
 const FREE: usize = LESSONS;
 
@@ -28,6 +27,14 @@ pub fn random_question(random: &mut Random, k: Option<u64>) -> Question {
         array::from_fn(|lesson| lesson == first || (random.below(2) == 0 && lesson > first))
     });
     Question { k: k.unwrap_or(drawn), week: Week::new(lessons) }
+}
+
+/// Days with one lesson or none, and then this day less each of its lessons.
+fn plainer_days(day: [bool; LESSONS]) -> impl Iterator<Item = [bool; LESSONS]> {
+    let lone = (0..=FREE).rev().map(|first| array::from_fn(|lesson| lesson == first));
+    let without = (0..LESSONS).map(move |cut| array::from_fn(|lesson| day[lesson] && lesson != cut));
+    // In the order of arrays, a later start and fewer lessons both come first.
+    lone.chain(without).filter(move |&plainer| plainer < day)
 }
 
 impl Case for Question {
@@ -75,20 +82,23 @@ impl Case for Question {
 
     fn simpler(&self) -> impl Iterator<Item = Question> {
         let Question { k, week } = *self;
-        let halves = successors(Some(k / 2), |cut| Some(cut / 2)).take_while(|&cut| cut > 0).map(move |cut| k - cut);
-        let smaller = (1..k.min(13)).chain(halves).map(move |k| Question { k, week });
-        let plainer = (0..SCHOOL_DAYS).flat_map(move |day| {
-            let row = week.lessons()[day];
-            let lone = (0..=FREE).rev().map(|first| array::from_fn(|lesson| lesson == first));
-            let without = (0..LESSONS).map(move |cut| array::from_fn(|lesson| row[lesson] && lesson != cut));
-            // In the order of arrays, a later start and fewer lessons both come first.
-            lone.chain(without).filter(move |&new| new < row).map(move |new| {
+        let mut simpler = Vec::new();
+        for small in 1..k.min(13) {
+            simpler.push(Question { k: small, week });
+        }
+        let mut cut = k / 2;
+        while cut > 0 {
+            simpler.push(Question { k: k - cut, week });
+            cut /= 2;
+        }
+        for day in 0..SCHOOL_DAYS {
+            for plainer in plainer_days(week.lessons()[day]) {
                 let mut lessons = week.lessons();
-                lessons[day] = new;
-                Question { k, week: Week::new(lessons) }
-            })
-        });
-        smaller.chain(plainer)
+                lessons[day] = plainer;
+                simpler.push(Question { k, week: Week::new(lessons) });
+            }
+        }
+        simpler.into_iter()
     }
 
     fn mistakes() -> Vec<UsualMistake> {

@@ -2,6 +2,7 @@
 
 use super::case::Case;
 use super::trial::{try_case, Trial};
+use crate::referee::run::interrupt::Interrupted;
 use crate::referee::run::program::Program;
 use crate::verdict::Verdict;
 use anyhow::Result;
@@ -23,7 +24,7 @@ pub struct Shrunk<C> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Extent {
     Minimal,
-    /// The time ran out first.
+    /// The time ran out first, or it was interrupted.
     Stopped,
     /// It is the first input still, since a failure that does not repeat would lead anywhere.
     Flaky,
@@ -31,43 +32,60 @@ pub enum Extent {
 
 /// Keeps any simpler input that gets the same verdict, until a whole pass finds none.
 pub fn shrink<C: Case>(program: &Program, case: &C, trial: &Trial, budget: Duration) -> Result<Shrunk<C>> {
-    let flaky = |runs| Shrunk { case: case.clone(), simpler_trial: None, runs, extent: Extent::Flaky };
+    let unshrunk = |runs, extent| Shrunk { case: case.clone(), simpler_trial: None, runs, extent };
     if trial.flaky {
-        return Ok(flaky(0));
+        return Ok(unshrunk(0, Extent::Flaky));
     }
-    let (started, verdict) = (Instant::now(), trial.verdict());
-    let (mut best, mut best_trial) = (case.clone(), None);
-    let (hasher, mut tried) = (RandomState::new(), HashSet::new());
+    let verdict = trial.verdict();
+    let mut best = unshrunk(0, Extent::Stopped);
+    let repeats = simplify(program, verdict, budget, &mut best).and_then(|()| repeats(program, verdict, &best.case));
+    match repeats {
+        Ok(false) => Ok(unshrunk(best.runs, Extent::Flaky)),
+        Err(error) if !error.is::<Interrupted>() => Err(error),
+        _ => Ok(best),
+    }
+}
+
+fn simplify<C: Case>(program: &Program, verdict: Verdict, budget: Duration, best: &mut Shrunk<C>) -> Result<()> {
+    let started = Instant::now();
+    let hasher = RandomState::new();
+    let mut tried = HashSet::new();
     // After a success the pass goes on where it was: the bolder cuts before it have just failed.
     let mut resume = 0;
-    let extent = 'passes: loop {
-        let mut found = None;
-        for (index, simpler) in best.simpler().enumerate().skip(resume) {
+    'passes: loop {
+        for (index, simpler) in best.case.clone().simpler().enumerate().skip(resume) {
             if started.elapsed() >= budget {
-                break 'passes Extent::Stopped;
+                return Ok(());
             }
-            if tried.insert(hasher.hash_one(&simpler)) {
-                let Some(trial) = try_case(program, &simpler)? else { break 'passes Extent::Stopped };
-                if trial.verdict() == verdict {
-                    found = Some((index, simpler, Some(trial)));
-                    break;
-                }
+            if !tried.insert(hasher.hash_one(&simpler)) {
+                continue;
+            }
+            best.runs += 1;
+            let trial = try_case(program, &simpler)?;
+            if trial.verdict() == verdict {
+                best.case = simpler;
+                best.simpler_trial = Some(trial);
+                resume = index;
+                continue 'passes;
             }
         }
-        match found {
-            Some(step) => (resume, best, best_trial) = step,
-            None if resume > 0 => resume = 0,
-            None => break Extent::Minimal,
+        if resume == 0 {
+            best.extent = Extent::Minimal;
+            return Ok(());
         }
-    };
-    let runs = tried.len() as u64;
+        resume = 0;
+    }
+}
+
+fn repeats(program: &Program, verdict: Verdict, case: &impl Case) -> Result<bool> {
     // An input that is shrunk for time or memory ends at the limit's edge, where chance has a say.
-    if matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError) {
-        for _ in 0..REPEATS {
-            if try_case(program, &best)?.is_some_and(|again| again.verdict() != verdict) {
-                return Ok(flaky(runs));
-            }
+    if matches!(verdict, Verdict::TimeLimit | Verdict::MemoryLimit) {
+        return Ok(true);
+    }
+    for _ in 0..REPEATS {
+        if try_case(program, case)?.verdict() != verdict {
+            return Ok(false);
         }
     }
-    Ok(Shrunk { case: best, simpler_trial: best_trial, runs, extent })
+    Ok(true)
 }

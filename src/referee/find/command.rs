@@ -2,7 +2,7 @@
 
 use crate::referee::languages::Languages;
 use crate::referee::run::os::is_executable;
-use crate::referee::run::program::Program;
+use crate::referee::run::program::Command;
 use crate::text::typed_word;
 use anyhow::{bail, ensure, Context, Result};
 use std::ffi::{OsStr, OsString};
@@ -17,26 +17,31 @@ const SCRIPTS: [&str; 11] = ["py", "js", "mjs", "cjs", "rb", "pl", "php", "lua",
 const PLAIN_FLAGS: [&str; 4] = ["-u", "-O", "-B", "-jar"];
 /// How the executables of Linux and macOS begin.
 const MAGIC: [&[u8]; 4] = [b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
+const LIBRARIES: [&str; 4] = ["o", "so", "dylib", "class"];
 const ARCHIVES: [&str; 7] = ["zip", "7z", "rar", "tar", "gz", "tgz", "xz"];
 
 /// Refuses a command that cannot work.
-pub fn check(program: &Program, languages: &Languages) -> Result<()> {
-    let checked = find(program, languages).and_then(|path| check_file(&path, languages));
-    checked.and_then(|()| check_script(program)).with_context(|| format!("cannot start {}", program.command_line()))
+pub fn check(command: &Command, languages: &Languages) -> Result<()> {
+    let check_all = || {
+        check_file(&find(command, languages)?, languages)?;
+        check_script(command)
+    };
+    check_all().with_context(|| format!("cannot start {}", command.line()))
 }
 
-fn find(program: &Program, languages: &Languages) -> Result<PathBuf> {
-    let (path, typed) = (Path::new(&program.path), typed_word(&program.path));
+fn find(command: &Command, languages: &Languages) -> Result<PathBuf> {
+    let path = Path::new(&command.path);
+    let typed = typed_word(path);
     if !is_bare(path) {
-        ensure!(path.exists(), quoted_whole(program).unwrap_or_else(|| "there is no such file".into()));
+        ensure!(path.exists(), quoted_whole(command).unwrap_or_else(|| "there is no such file".into()));
         return Ok(path.to_path_buf());
     }
     if let Ok(found) = which::which(path) {
         return Ok(found);
     }
-    let is_option = program.path.as_encoded_bytes().starts_with(b"-");
+    let is_option = command.path.as_encoded_bytes().starts_with(b"-");
     ensure!(!is_option, "{typed} is an option, and only the command goes after --. Type {typed} before the --");
-    ensure!(path.exists(), quoted_whole(program).unwrap_or_else(|| format!("there is no {typed} on the PATH")));
+    ensure!(path.exists(), quoted_whole(command).unwrap_or_else(|| format!("there is no {typed} on the PATH")));
     ensure!(!path.is_dir() && languages.of(path).is_none(), without_dashes(path));
     bail!("it is not on the PATH. For the file here, type ./{typed}")
 }
@@ -52,24 +57,28 @@ pub fn files_among(arguments: &[OsString]) -> Vec<PathBuf> {
 }
 
 /// What a command that can work does, if that may not be what was meant.
-pub fn doubt(program: &Program) -> Option<String> {
-    let path = Path::new(&program.path);
+pub fn doubt(command: &Command) -> Option<String> {
+    let path = Path::new(&command.path);
     let typed = typed_word(path);
     let is_sibling = |word| Path::new(word).parent() == path.parent() && looks_executable(Path::new(word));
-    if !program.arguments.is_empty() && !is_bare(path) && program.arguments.iter().all(is_sibling) {
+    if !command.arguments.is_empty() && !is_bare(path) && command.arguments.iter().all(is_sibling) {
         return Some(format!(
             "only {typed} is judged, and the other files are its arguments. To judge each of them, leave out the --"
         ));
     }
-    let found = which::which(path).ok().filter(|_| is_bare(path) && looks_executable(path))?;
-    let is_another = same_file::is_same_file(&found, path).is_ok_and(|same| !same);
-    is_another.then(|| format!("{typed} is {}. For the file here, type ./{typed}", typed_word(found)))
+    if !is_bare(path) || !looks_executable(path) {
+        return None;
+    }
+    let found = which::which(path).ok()?;
+    if same_file::is_same_file(&found, path).ok()? {
+        return None;
+    }
+    Some(format!("{typed} is {}. For the file here, type ./{typed}", typed_word(found)))
 }
 
 /// Whether a file begins as a program does, whatever its permissions say.
 pub fn looks_executable(path: &Path) -> bool {
-    let is_library =
-        path.extension().is_some_and(|extension| ["o", "so", "dylib", "class"].iter().any(|&e| extension == e));
+    let is_library = LIBRARIES.iter().any(|&library| path.extension().unwrap_or_default() == library);
     let start = beginning(path);
     !is_library && MAGIC.iter().any(|magic| start.starts_with(magic))
 }
@@ -95,24 +104,27 @@ fn without_dashes(path: &Path) -> String {
     format!("it is a {kind}, not a command. Type {} with no -- before it", typed_word(path))
 }
 
-fn quoted_whole(program: &Program) -> Option<String> {
-    let whole = program.path.to_str()?;
+fn quoted_whole(command: &Command) -> Option<String> {
+    let whole = command.path.to_str()?;
     let words = shlex::split(whole).filter(|words| words.len() > 1)?;
     which::which(&words[0]).ok()?;
-    Some(match whole.contains(['|', '<', '>', ';', '&']) {
-        true => format!("no shell reads the command. Type -- sh -c {}", typed_word(whole)),
-        false => format!("the quotes make the command one word. Type -- {whole}"),
-    })
+    if whole.contains(['|', '<', '>', ';', '&']) {
+        return Some(format!("no shell reads the command. Type -- sh -c {}", typed_word(whole)));
+    }
+    Some(format!("the quotes make the command one word. Type -- {whole}"))
 }
 
 fn check_file(path: &Path, languages: &Languages) -> Result<()> {
     ensure!(!is_archive(path), "it is an archive. Unpack it, and name the folder");
-    let (typed, start) = (typed_word(path), beginning(path));
+    ensure!(path.is_file() || path.is_dir(), "it is not a regular file");
+    let typed = typed_word(path);
+    let start = beginning(path);
     let first_line = start.strip_prefix(b"#!").and_then(|rest| rest.split(|&byte| byte == b'\n').next());
     if path.is_dir() || (languages.of(path).is_some() && first_line.is_none()) {
         bail!(without_dashes(path));
     }
-    if first_line.is_none() && !start.contains(&0) && (!start.is_empty() || File::open(path).is_ok()) {
+    let is_text = File::open(path).is_ok() && !start.contains(&0);
+    if is_text && first_line.is_none() {
         ensure!(!start.starts_with(b"\xef\xbb\xbf#!"), "a byte-order mark stands before its #!. Save it without one");
         bail!(
             "it is text, with no #! line, and not in a language that tumble builds. Type the command that runs it \
@@ -137,13 +149,16 @@ fn check_file(path: &Path, languages: &Languages) -> Result<()> {
 }
 
 /// An interpreter that cannot find its script would pass for a program that crashes.
-fn check_script(program: &Program) -> Result<()> {
-    let name = Path::new(&program.path).file_name().and_then(OsStr::to_str).unwrap_or_default();
+fn check_script(command: &Command) -> Result<()> {
+    let name = Path::new(&command.path).file_name().and_then(OsStr::to_str).unwrap_or_default();
     let is_interpreter = |start: &&str| {
         name.strip_prefix(start).is_some_and(|version| version.bytes().all(|byte| b"0123456789.".contains(&byte)))
     };
-    let script = program.arguments.iter().find(|word| !PLAIN_FLAGS.iter().any(|flag| word == flag)).map(Path::new);
-    let Some(script) = script.filter(|_| INTERPRETERS.iter().any(is_interpreter)) else { return Ok(()) };
+    if !INTERPRETERS.iter().any(is_interpreter) {
+        return Ok(());
+    }
+    let script = command.arguments.iter().find(|word| !PLAIN_FLAGS.iter().any(|flag| word == flag));
+    let Some(script) = script.map(Path::new) else { return Ok(()) };
     let is_script = script.extension().is_some_and(|extension| SCRIPTS.iter().any(|&known| extension == known));
     ensure!(
         !is_script || script.exists() || which::which(script).is_ok() || script.to_string_lossy().starts_with('-'),

@@ -1,88 +1,78 @@
-//! The files in a folder, and which of them are programs.
+//! The files in a folder, without what tools have left there.
 
-use crate::referee::find::command::looks_executable;
-use crate::referee::find::source::SourceFile;
-use crate::referee::languages::Languages;
-use anyhow::{ensure, Context, Result};
-use std::collections::HashSet;
-use std::fs;
+use anyhow::{anyhow, ensure, Result};
 use std::path::{Path, PathBuf};
+use walkdir::{DirEntry, WalkDir};
 
-/// What archivers and interpreters leave in any folder.
-const LITTER: [&str; 2] = ["__MACOSX", "__pycache__"];
-/// What build tools leave in a project.
-const NOT_THE_USERS: [&str; 4] = ["CMakeFiles", "node_modules", "target", "venv"];
+/// What archivers, editors and file managers leave in any folder.
+const LITTER: [&str; 6] = ["__MACOSX", "__pycache__", ".DS_Store", ".ipynb_checkpoints", "Thumbs.db", "desktop.ini"];
+/// The starts of more such names.
+const LITTER_STARTS: [&str; 2] = ["._", "tempCodeRunnerFile."];
+/// The folders that build tools make in a project.
+const TOOLS_FOLDERS: [&str; 3] = ["CMakeFiles", "target", "venv"];
+/// A folder that has one of these is an installation of Python, whatever it is called.
+const SIGNS_OF_PYTHON: [&str; 2] = ["pyvenv.cfg", "conda-meta"];
+/// Other people's code that a program needs when it runs. It is too large to look through.
+const PACKAGES: &str = "node_modules";
 const MOST_FILES: usize = 100_000;
 
-/// What a folder holds, in order of name, but for hidden files and litter.
-pub fn entries_of(folder: &Path) -> Result<Vec<PathBuf>> {
-    let entries = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
-    let mut paths = Vec::new();
-    for entry in entries.with_context(|| format!("cannot read {}", folder.display()))? {
-        let name = entry.file_name();
-        if !name.as_encoded_bytes().starts_with(b".") && !LITTER.iter().any(|&litter| name == litter) {
-            paths.push(entry.path());
-        }
-    }
-    paths.sort();
-    Ok(paths)
+pub fn is_litter(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    LITTER.contains(&&*name) || LITTER_STARTS.iter().any(|start| name.starts_with(start))
 }
 
-/// The files among those entries, at any depth. Links to folders are not followed.
+pub fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+pub fn is_python_installation(folder: &Path) -> bool {
+    SIGNS_OF_PYTHON.iter().any(|sign| folder.join(sign).exists())
+}
+
+fn is_the_authors(entry: &DirEntry) -> bool {
+    let path = entry.path();
+    if is_litter(path) {
+        return false;
+    }
+    if !entry.file_type().is_dir() {
+        return true;
+    }
+    !is_hidden(path) && !TOOLS_FOLDERS.iter().any(|name| path.ends_with(name)) && !is_python_installation(path)
+}
+
+/// The files at any depth, in order of name, and each folder of packages as one item. Links to folders are not
+/// followed. A link that leads nowhere is kept, so that it can be reported.
+pub fn walk(folder: &Path) -> impl Iterator<Item = Result<PathBuf>> + '_ {
+    let mut entries = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter().filter_entry(is_the_authors);
+    std::iter::from_fn(move || loop {
+        let entry = match entries.next()? {
+            Ok(entry) => entry,
+            Err(error) => return Some(Err(unreadable(folder, &error))),
+        };
+        if entry.file_type().is_dir() && entry.file_name() == PACKAGES {
+            entries.skip_current_dir();
+            return Some(Ok(entry.into_path()));
+        }
+        if entry.path().is_file() || !entry.path().exists() {
+            return Some(Ok(entry.into_path()));
+        }
+    })
+}
+
+fn unreadable(folder: &Path, error: &walkdir::Error) -> anyhow::Error {
+    let cause = error.io_error().map_or(error.to_string(), ToString::to_string);
+    anyhow!("cannot read {}: {cause}", error.path().unwrap_or(folder).display())
+}
+
+/// The files that a person would see there.
 pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    let (mut files, mut folders) = (Vec::new(), vec![folder.to_path_buf()]);
-    while let Some(inner) = folders.pop() {
-        for path in entries_of(&inner)? {
-            if path.is_dir() && !path.is_symlink() {
-                folders.extend(Some(path).filter(|path| !NOT_THE_USERS.iter().any(|tools| path.ends_with(tools))));
-            } else if path.is_file() || !path.exists() {
-                // A link that leads nowhere is kept, so that it is reported.
-                files.push(path);
-            }
+    let mut files = Vec::new();
+    for path in walk(folder) {
+        let path = path?;
+        if !is_hidden(&path) && !path.is_dir() {
+            files.push(path);
         }
         ensure!(files.len() <= MOST_FILES, "{} holds more than {MOST_FILES} files", folder.display());
     }
-    files.sort();
     Ok(files)
-}
-
-/// Files, by the part that each plays.
-#[derive(Default)]
-pub struct Contents {
-    /// The sources that are not modules.
-    pub sources: Vec<PathBuf>,
-    /// The sources that have no `main`, and that another imports.
-    pub modules: Vec<PathBuf>,
-    pub executables: Vec<PathBuf>,
-    pub others: Vec<PathBuf>,
-}
-
-impl Contents {
-    pub fn of(folder: &Path, languages: &Languages) -> Result<Contents> {
-        let (mut contents, mut without_main, mut imported) = (Contents::default(), HashSet::new(), HashSet::new());
-        for file in files_in(folder)? {
-            match languages.of(&file) {
-                Some(_) => contents.sources.push(file),
-                None if looks_executable(&file) => contents.executables.push(file),
-                None => contents.others.push(file),
-            }
-        }
-        // One that cannot be read is reported when it is built.
-        let read = || contents.sources.iter().filter_map(|file| SourceFile::read(file, languages.of(file)?).ok());
-        without_main.extend(read().filter(|source| !source.has_main()).map(|source| source.path));
-        if !without_main.is_empty() {
-            imported.extend(read().flat_map(|source| source.imports()).map(|module| module.path));
-        }
-        let is_module = |file: &PathBuf| without_main.contains(file) && imported.contains(&real_path(file));
-        if !contents.sources.iter().all(is_module) {
-            (contents.modules, contents.sources) = contents.sources.into_iter().partition(is_module);
-        }
-        Ok(contents)
-    }
-}
-
-/// The path by which a file is known as an import.
-pub fn real_path(file: &Path) -> PathBuf {
-    let folder = file.parent().and_then(|folder| fs::canonicalize(folder).ok());
-    folder.unwrap_or_default().join(file.file_name().unwrap_or_default())
 }

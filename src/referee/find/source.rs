@@ -1,7 +1,9 @@
 //! A source file, and the files near it that belong to its program.
 
+use super::folder::{is_hidden, is_litter};
 use crate::referee::languages::java::JavaClasses;
-use crate::referee::languages::Language;
+use crate::referee::languages::tokens::code;
+use crate::referee::languages::{Language, Languages};
 use anyhow::{ensure, Context, Result};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::borrow::Cow;
@@ -13,6 +15,8 @@ use std::path::{Path, PathBuf};
 const LARGEST_SOURCE_MIB: u64 = 64;
 /// A larger source is mostly data, and only this much of each end is searched for its `main` and its imports.
 const SEARCHED_BYTES: usize = 1 << 17;
+/// The file that is imported by the name of its folder, in Python, JavaScript and Rust.
+const FOLDER_FILES: [&str; 3] = ["__init__", "index", "mod"];
 
 #[derive(Clone)]
 pub struct SourceFile<'a> {
@@ -30,12 +34,10 @@ impl<'a> SourceFile<'a> {
             let file = fs::metadata(path)?;
             ensure!(file.is_file(), "it is not a regular file");
             ensure!(file.len() <= LARGEST_SOURCE_MIB << 20, "it is larger than {LARGEST_SOURCE_MIB} MiB");
-            let (saved, mut bytes) = (fs::read(path)?, Vec::new());
-            DecodeReaderBytesBuilder::new()
-                .utf8_passthru(true)
-                .strip_bom(true)
-                .build(&*saved)
-                .read_to_end(&mut bytes)?;
+            let saved = fs::read(path)?;
+            let mut decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(&*saved);
+            let mut bytes = Vec::new();
+            decoder.read_to_end(&mut bytes)?;
             Ok(SourceFile { path: path.to_path_buf(), language, is_as_saved: bytes == saved, bytes })
         };
         read().with_context(|| format!("cannot read {}", path.display()))
@@ -54,26 +56,37 @@ impl<'a> SourceFile<'a> {
     }
 
     pub fn java_classes(&self) -> JavaClasses {
-        JavaClasses::of(
-            &String::from_utf8_lossy(&self.bytes),
-            &self.path.file_stem().unwrap_or_default().to_string_lossy(),
-        )
+        JavaClasses::of(&String::from_utf8_lossy(&self.bytes), &stem(&self.path))
     }
 
-    fn searched_text(&self) -> String {
+    /// The name by which it is imported.
+    pub fn module_name(&self) -> String {
+        let name = stem(&self.path);
+        if FOLDER_FILES.contains(&&*name) {
+            return stem(self.home()).into_owned();
+        }
+        name.into_owned()
+    }
+
+    pub(super) fn searched_text(&self) -> String {
         let (start, rest) = self.bytes.split_at(self.bytes.len().min(SEARCHED_BYTES));
-        String::from_utf8_lossy(&[start, &rest[rest.len().saturating_sub(SEARCHED_BYTES)..]].concat()).into_owned()
+        let end = &rest[rest.len().saturating_sub(SEARCHED_BYTES)..];
+        String::from_utf8_lossy(&[start, end].concat()).into_owned()
     }
 
     /// Whether it has a place where a program starts.
     pub fn has_main(&self) -> bool {
-        self.language.main.as_ref().is_some_and(|main| main.0.is_match(&self.searched_text()))
+        let Some(main) = &self.language.main else { return false };
+        let text = self.searched_text();
+        main.0.is_match(&if self.language.has_c_comments() { code(&text) } else { text })
     }
 
     /// The sources that it imports, and those that they import, by their real paths.
     pub fn imports(&self) -> Vec<SourceFile<'a>> {
-        let mut seen = HashSet::<PathBuf>::from_iter(fs::canonicalize(&self.path));
-        let (mut found, mut waiting) = (Vec::new(), self.direct_imports());
+        let mut seen = HashSet::from([real_path(&self.path)]);
+        seen.extend(fs::canonicalize(&self.path));
+        let mut found = Vec::new();
+        let mut waiting = self.direct_imports();
         while let Some(path) = waiting.pop() {
             if !seen.insert(path.clone()) {
                 continue;
@@ -86,29 +99,37 @@ impl<'a> SourceFile<'a> {
         found
     }
 
-    /// The files whose names stand in its imports, in its own folder and in folders whose names stand there too.
-    fn direct_imports(&self) -> Vec<PathBuf> {
-        let (Some(imports), Ok(home)) = (&self.language.imports, fs::canonicalize(self.home())) else {
-            return Vec::new();
-        };
-        let (text, mut words) = (self.searched_text(), HashSet::new());
-        for found in imports.0.captures_iter(&text) {
-            words.extend(words_of(found.get(1).or(found.get(0)).map_or("", |names| names.as_str())));
+    /// The words that stand in its imports.
+    fn imported_words(&self) -> HashSet<String> {
+        let mut words = HashSet::new();
+        let Some(imports) = &self.language.imports else { return words };
+        for found in imports.0.captures_iter(&self.searched_text()) {
+            let names = found.get(1).map_or(&found[0], |group| group.as_str());
+            words.extend(words_of(names).map(String::from));
         }
         if self.language.file.as_ref().is_some_and(|file| file.contains("{class}")) {
-            let own = self.java_classes().declared;
-            words.retain(|word| !own.iter().any(|class| class == word));
+            for class in self.java_classes().declared {
+                words.remove(&class);
+            }
         }
+        words
+    }
+
+    /// The files whose names stand in its imports, in its own folder and in folders whose names stand there too.
+    fn direct_imports(&self) -> Vec<PathBuf> {
+        let mut files = Vec::new();
+        let Ok(home) = fs::canonicalize(self.home()) else { return files };
+        let words = self.imported_words();
         let is_named = |path: &Path| {
-            let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+            let stem = stem(path);
             words_of(&stem).next().is_some() && words_of(&stem).all(|word| words.contains(word))
         };
         // Names in a package count from the top of the package.
         let top = home.ancestors().find(|folder| !is_named(folder)).unwrap_or(&home);
-        let (mut files, mut folders) = (Vec::new(), vec![top.to_path_buf()]);
+        let mut folders = vec![top.to_path_buf()];
         while let Some(folder) = folders.pop() {
             for path in entries(&folder) {
-                let stands_for_folder = folder != top && ["__init__", "index", "mod"].map(Some).contains(&stem(&path));
+                let stands_for_folder = folder != top && FOLDER_FILES.contains(&&*stem(&path));
                 if is_named(&path) && path.is_dir() && !path.is_symlink() {
                     folders.push(path);
                 } else if self.language.claims(&path) && (is_named(&path) || stands_for_folder) {
@@ -119,33 +140,47 @@ impl<'a> SourceFile<'a> {
         files
     }
 
-    /// The names of its imports that cannot be programs of their own.
-    pub fn module_names(&self) -> Vec<String> {
-        let modules = self.imports().into_iter().filter(|module| !module.has_main());
-        modules.filter_map(|module| stem(&module.path).map(String::from)).collect()
-    }
-
     /// The other sources of its language in its folder, by their real paths.
-    pub fn neighbours(&self) -> Vec<SourceFile<'a>> {
+    pub fn neighbours(&self) -> Vec<PathBuf> {
         let mut paths = entries(&fs::canonicalize(self.home()).unwrap_or_default());
         paths.retain(|path| self.language.claims(path) && path.file_name() != self.path.file_name());
-        paths.iter().filter_map(|path| SourceFile::read(path, self.language).ok()).collect()
+        paths
     }
 }
 
-fn stem(path: &Path) -> Option<&str> {
-    path.file_stem()?.to_str()
+/// Those of `sources` that have no `main`, and that one of `importers` imports.
+pub fn modules_of(sources: &[PathBuf], importers: &[PathBuf], languages: &Languages) -> HashSet<PathBuf> {
+    // One that cannot be read is reported when it is built.
+    let read = |file: &PathBuf| SourceFile::read(file, languages.of(file)?).ok();
+    let without_main = sources.iter().filter_map(read).filter(|source| !source.has_main());
+    let mut modules: HashSet<PathBuf> = without_main.map(|source| source.path).collect();
+    if !modules.is_empty() {
+        let imports = importers.iter().filter_map(read).flat_map(|importer| importer.imports());
+        let imported: HashSet<PathBuf> = imports.map(|module| module.path).collect();
+        modules.retain(|module| imported.contains(&real_path(module)));
+    }
+    modules
+}
+
+/// The path by which a file is known as an import.
+fn real_path(file: &Path) -> PathBuf {
+    let folder = file.parent().and_then(|folder| fs::canonicalize(folder).ok());
+    folder.unwrap_or_default().join(file.file_name().unwrap_or_default())
+}
+
+pub(super) fn stem(path: &Path) -> Cow<'_, str> {
+    path.file_stem().unwrap_or_default().to_string_lossy()
 }
 
 fn words_of(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 
-/// What a folder holds, as far as it can be read, but for hidden files.
+/// What a folder holds, as far as it can be read, but for hidden files and litter.
 fn entries(folder: &Path) -> Vec<PathBuf> {
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    let shown = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    let mut paths: Vec<_> = shown.map(|entry| entry.path()).collect();
+    let Ok(entries) = folder.read_dir() else { return Vec::new() };
+    let mut paths: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
+    paths.retain(|path| !is_hidden(path) && !is_litter(path));
     paths.sort();
     paths
 }

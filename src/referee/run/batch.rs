@@ -1,47 +1,57 @@
-//! Many runs at once, with their results in order.
+//! Many pieces of work at once.
 
-use crate::referee::run::interrupt;
+use super::interrupt;
 use anyhow::Result;
-use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc;
+use std::thread;
 
-/// Work pauses when so many results are waiting for a slow `report`.
+/// Work pauses when so many results are waiting for a slow `receive`.
 const MOST_WAITING: usize = 256;
 
-/// Calls `work` for each index below `count` on `jobs` threads, and `report` with each result in
-/// order of index, until it breaks. Work that was interrupted returns `None`; whatever finished
-/// is still reported.
-pub fn in_order<T: Send>(
+/// Starts `work` on each index below `count`, in order, on `jobs` threads. `receive` gets the results as they come,
+/// until it breaks. After an interrupt no more work is started, and what was started is still received.
+pub fn as_they_finish<T: Send>(
     count: u64,
     jobs: usize,
-    work: impl Fn(u64) -> Result<Option<T>> + Sync,
-    mut report: impl FnMut(T) -> Result<ControlFlow<()>>,
+    work: impl Fn(u64) -> T + Sync,
+    mut receive: impl FnMut(u64, T) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(count.clamp(1, jobs as u64) as usize).build()?;
     let next = AtomicU64::new(0);
-    let (sender, receiver) = mpsc::sync_channel(MOST_WAITING);
-    pool.in_place_scope(|scope| {
-        let (next, work) = (&next, &work);
-        scope.spawn_broadcast(move |_, _| loop {
+    let keep_working = |results: mpsc::SyncSender<(u64, T)>| {
+        while !interrupt::requested() {
             let index = next.fetch_add(1, Ordering::Relaxed);
-            if index >= count || interrupt::requested() || sender.send((index, work(index))).is_err() {
+            if index >= count || results.send((index, work(index))).is_err() {
                 break;
             }
-        });
-        let mut early = BTreeMap::new();
-        let mut due = 0;
-        let mut deliver = |result: Result<Option<T>>| result?.map_or(Ok(ControlFlow::Continue(())), &mut report);
-        for (index, result) in receiver {
-            early.insert(index, result);
-            while let Some(result) = early.remove(&due) {
-                due += 1;
-                if deliver(result)?.is_break() {
-                    return Ok(());
-                }
+        }
+    };
+    thread::scope(|scope| {
+        let (sender, results) = mpsc::sync_channel(MOST_WAITING);
+        for _ in 0..count.min(jobs as u64) {
+            let sender = sender.clone();
+            thread::Builder::new().spawn_scoped(scope, || keep_working(sender))?;
+        }
+        drop(sender);
+        for (index, result) in results {
+            if receive(index, result)?.is_break() {
+                break;
             }
         }
-        early.into_values().try_for_each(|result| deliver(result).map(|_| ()))
+        Ok(())
     })
+}
+
+/// The result of `work` on each item, in their order. An error if it was interrupted.
+pub fn map<I: Sync, T: Send>(items: &[I], jobs: usize, work: impl Fn(&I) -> T + Sync) -> Result<Vec<T>> {
+    let mut results = Vec::new();
+    let keep = |index, result| {
+        results.push((index, result));
+        Ok(ControlFlow::Continue(()))
+    };
+    as_they_finish(items.len() as u64, jobs, |index| work(&items[index as usize]), keep)?;
+    interrupt::check()?;
+    results.sort_by_key(|&(index, _)| index);
+    Ok(results.into_iter().map(|(_, result)| result).collect())
 }

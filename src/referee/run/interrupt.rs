@@ -1,14 +1,26 @@
 //! Ctrl-C and its kin, turned into a flag so that programs are killed and results are kept.
 
 use signal_hook::consts::{SIGINT, SIGTERM};
-use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
+use std::{fmt, io};
 
 static REQUESTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 static IS_CAUGHT: AtomicBool = AtomicBool::new(false);
+
+/// The error of work that an interrupt has cut short.
+#[derive(Debug)]
+pub struct Interrupted;
+
+impl fmt::Display for Interrupted {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("it was interrupted")
+    }
+}
+
+impl std::error::Error for Interrupted {}
 
 /// From now on, the signals set the flag instead of ending this process.
 pub fn catch() -> io::Result<()> {
@@ -29,6 +41,13 @@ pub fn requested() -> bool {
     REQUESTED.load(Ordering::Relaxed)
 }
 
+pub fn check() -> Result<(), Interrupted> {
+    if requested() {
+        return Err(Interrupted);
+    }
+    Ok(())
+}
+
 /// Does something that may block for ever, as a write to a full pipe does. None if it was still
 /// blocked a second after an interrupt: it is then left behind, on a thread of its own.
 pub fn unless_stuck<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Option<T> {
@@ -40,7 +59,8 @@ pub fn unless_stuck<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static
     let mut patience = 10;
     while patience > 0 {
         match receiver.recv_timeout(Duration::from_millis(100)) {
-            Err(RecvTimeoutError::Timeout) => patience -= u32::from(requested()),
+            Err(RecvTimeoutError::Timeout) if requested() => patience -= 1,
+            Err(RecvTimeoutError::Timeout) => {}
             outcome => return outcome.ok(),
         }
     }

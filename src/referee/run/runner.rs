@@ -1,48 +1,25 @@
-//! Takes entrants through the tests of a contest, and tells what happens.
+//! Takes entrants through the tests of a contest.
+//!
+//! A [`Runner`] runs tests, in any order and on any thread. A [`Scorer`] takes what they gave in the order of the
+//! tests, and decides everything. So the sheets are the same for any number of jobs.
 
+#[cfg(test)]
+mod tests;
+
+use super::batch::as_they_finish;
+use super::interrupt::{self, Interrupted};
+use super::outcome::{Attempt, Run};
+use super::second_try::{History, Tries};
+use super::sheet::{Contest, Sheet};
 use crate::referee::entrant::{Entrant, Readiness};
-use crate::referee::run::batch::in_order;
-use crate::referee::run::interrupt;
-use crate::referee::run::program::Run;
-use crate::referee::run::second_try::{Attempt, Confirmer};
 use crate::verdict::{Failure, Verdict};
-use anyhow::{anyhow, Error, Result};
-use std::ops::ControlFlow::{Break, Continue};
+use anyhow::Result;
+use std::collections::BTreeMap;
+use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Duration;
+use std::sync::Once;
 
-/// A numbered list of tests: cases, or games.
-pub trait Contest: Sync + Sized {
-    type Player: Sync;
-    /// What a player makes in one test.
-    type Product: Send;
-    /// What is kept of an entrant's tests, beyond their verdicts.
-    type Notes: Default;
-
-    fn tests(&self) -> u64;
-
-    /// None if it was interrupted; an error if the player cannot be started. `on_stall` is called if the player
-    /// seems to be waiting for the judge.
-    fn attempt(&self, player: &Self::Player, test: u64, on_stall: &dyn Fn()) -> Result<Option<Attempt<Self::Product>>>;
-
-    /// The product of a test that was lost without being run.
-    fn nothing(&self, test: u64) -> Self::Product;
-
-    /// Takes a finished test into a sheet that has counted only the earlier ones.
-    fn note(&self, sheet: &mut Sheet<Self>, test: u64, attempt: &Attempt<Self::Product>);
-
-    /// Whether more tests could say more about a failure.
-    fn is_curious(&self, _: &Self::Notes) -> bool {
-        false
-    }
-
-    /// Whether the rest can be left out. It is asked each time that all entrants have had another test.
-    fn is_decided(&self, _: &[Sheet<Self>]) -> bool {
-        false
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     /// One entrant after another, each up to its first failure.
     FindFault,
@@ -52,192 +29,178 @@ pub enum Purpose {
     Compare,
 }
 
-pub enum Event<'a, C: Contest> {
-    /// Told of each entrant, before any test.
-    Built(&'a Entrant<C::Player>),
-    /// It has been silent and asleep for a while. This is told once at most.
-    Stalled(&'a Entrant<C::Player>),
+/// What is told at once, from any thread.
+pub enum Progress<'a> {
     /// One more of all the entrants' tests is done with.
     Advanced,
-    /// Told in order, with the entrant's number and its sheet up to this test.
-    Finished(usize, &'a Sheet<'a, C>, &'a Attempt<C::Product>),
+    /// The entrant of this name has been silent and asleep for a while. This is told once at most.
+    Stalled(&'a str),
 }
 
-/// What is known of one entrant.
-pub struct Sheet<'a, C: Contest> {
-    pub entrant: &'a Entrant<C::Player>,
-    pub passed: u64,
-    pub failed: u64,
-    /// The failed tests that were not run, since it only hung.
-    pub given_up: u64,
-    pub slowest: Duration,
-    /// Time-outs that did not come again.
-    pub slow_runs: u64,
-    pub first_failure: Option<(u64, Attempt<C::Product>)>,
-    /// Why it cannot be judged here.
-    pub unavailable: Option<String>,
-    /// Whether it has had all the tests that it was to have.
-    pub is_complete: bool,
-    pub notes: C::Notes,
-}
+/// Hears of each test that counts, in order: the entrant's number, its sheet up to this test, and the attempt.
+pub type Listener<'a, C> = dyn FnMut(usize, &Sheet<C>, &Attempt<<C as Contest>::Product>) -> Result<()> + 'a;
 
-impl<'a, C: Contest> Sheet<'a, C> {
-    fn new(entrant: &'a Entrant<C::Player>) -> Self {
-        let unavailable = if let Readiness::Unavailable(why) = &entrant.readiness { Some(why.clone()) } else { None };
-        Sheet {
-            entrant,
-            passed: 0,
-            failed: 0,
-            given_up: 0,
-            slowest: Duration::ZERO,
-            slow_runs: 0,
-            first_failure: None,
-            is_complete: unavailable.is_some(),
-            unavailable,
-            notes: C::Notes::default(),
-        }
-    }
-
-    pub fn finished(&self) -> u64 {
-        self.passed + self.failed
-    }
-
-    /// That of its first failure. None if it cannot be judged here, or was interrupted before it had one.
-    pub fn verdict(&self) -> Option<Verdict> {
-        match &self.first_failure {
-            _ if self.unavailable.is_some() => None,
-            Some((_, attempt)) => Some(attempt.verdict()),
-            None => self.is_complete.then_some(Verdict::Accepted),
-        }
-    }
-
-    fn count(&mut self, attempt: &Attempt<C::Product>) {
-        self.passed += u64::from(attempt.failure.is_none());
-        self.failed += u64::from(attempt.failure.is_some());
-        self.slow_runs += u64::from(attempt.was_slow);
-        self.slowest = self.slowest.max(attempt.run.time);
-    }
-}
-
-pub struct Standing<'a, C: Contest> {
-    pub sheets: Vec<Sheet<'a, C>>,
-    /// What stopped the run, if an event could not be told.
-    pub error: Option<Error>,
-}
-
-impl<C: Contest> Standing<'_, C> {
-    pub fn has_failure(&self) -> bool {
-        self.sheets.iter().any(|sheet| sheet.failed > 0 || matches!(sheet.entrant.readiness, Readiness::NotCompiled(_)))
-    }
-}
+/// What came of running a test. None if it was known not to be needed.
+type Ran<C> = Option<Result<Tries<<C as Contest>::Product>>>;
 
 /// What the threads that run an entrant's tests share.
-#[derive(Default)]
 struct Lane {
-    confirmer: Confirmer,
+    history: History,
     is_closed: AtomicBool,
-    has_stalled: AtomicBool,
-}
-
-enum TestEnd<T> {
-    Made(Attempt<T>),
-    GivenUp(Attempt<T>),
-    Unavailable(Error),
-    Skipped,
+    stall: Once,
 }
 
 pub struct Runner<'a, C: Contest> {
-    pub contest: &'a C,
-    pub purpose: Purpose,
-    pub jobs: usize,
-    pub tell: &'a (dyn Fn(Event<C>) -> Result<()> + Sync),
+    contest: &'a C,
+    entrants: &'a [Entrant<C::Player>],
+    purpose: Purpose,
+    lanes: Vec<Lane>,
 }
 
-impl<C: Contest> Runner<'_, C> {
-    pub fn run<'a>(&self, entrants: &'a [Entrant<C::Player>]) -> Standing<'a, C> {
-        let mut sheets: Vec<_> = entrants.iter().map(Sheet::new).collect();
-        let error = self.fill(entrants, &mut sheets).err();
-        Standing { sheets, error }
+impl<'a, C: Contest> Runner<'a, C> {
+    pub fn new(contest: &'a C, entrants: &'a [Entrant<C::Player>], purpose: Purpose) -> Self {
+        let lane = |_| Lane { history: History::default(), is_closed: AtomicBool::new(false), stall: Once::new() };
+        Runner { contest, entrants, purpose, lanes: entrants.iter().map(lane).collect() }
     }
 
-    fn fill(&self, entrants: &[Entrant<C::Player>], sheets: &mut [Sheet<C>]) -> Result<()> {
-        for entrant in entrants {
-            (self.tell)(Event::Built(entrant))?;
-        }
-        let lanes: Vec<_> = entrants.iter().map(|_| Lane::default()).collect();
-        let (width, tests) = (entrants.len() as u64, self.contest.tests());
-        let work = |index: u64| {
-            let (number, test) = match self.purpose {
-                Purpose::Compare => ((index % width) as usize, index / width),
-                _ => ((index / tests) as usize, index % tests),
-            };
-            let end = self.run_test(&entrants[number], &lanes[number], test);
-            (self.tell)(Event::Advanced)?;
-            Ok(Some((number, test, end)))
+    /// The sheets, as far as they got before any interrupt.
+    pub fn run(
+        &self,
+        jobs: usize,
+        progress: &(dyn Fn(Progress) + Sync),
+        listener: &mut Listener<C>,
+    ) -> Result<Vec<Sheet<'a, C>>> {
+        let mut scorer = Scorer::new(self);
+        let work = |turn| {
+            let ran = self.run_turn(turn, progress);
+            progress(Progress::Advanced);
+            ran
         };
-        in_order(width * tests, self.jobs, work, |(number, test, end)| {
-            // After an error the runs in hand are of no use: end them rather than wait.
-            self.take(number, &mut sheets[number], test, end).inspect_err(|_| interrupt::request())?;
-            lanes[number].is_closed.store(sheets[number].is_complete, Relaxed);
-            if number + 1 < sheets.len() {
-                return Ok(Continue(()));
-            }
-            if self.contest.is_decided(sheets) {
-                for sheet in sheets.iter_mut() {
-                    sheet.is_complete = true;
-                }
-            }
-            Ok(if sheets.iter().all(|sheet| sheet.is_complete) { Break(()) } else { Continue(()) })
-        })
+        // After an error the runs in hand are of no use: end them rather than wait.
+        let receive = |turn, ran| scorer.receive(turn, ran, listener).inspect_err(|_| interrupt::request());
+        as_they_finish(self.turns(), jobs, work, receive)?;
+        Ok(scorer.sheets)
     }
 
-    fn run_test(&self, entrant: &Entrant<C::Player>, lane: &Lane, test: u64) -> TestEnd<C::Product> {
-        let forfeit = |failure| Attempt::new(self.contest.nothing(test), Some(failure), Run::default());
-        let player = match &entrant.readiness {
-            _ if lane.is_closed.load(Relaxed) => return TestEnd::Skipped,
-            Readiness::Ready(player) => player,
-            Readiness::NotCompiled(error) => {
-                let reason = format!("{}: {}", error.reason, error.gist());
-                return TestEnd::Made(forfeit(Failure::new(Verdict::CompileError, reason)));
-            }
-            Readiness::Unavailable(why) => return TestEnd::Unavailable(anyhow!("{why}")),
-        };
-        if self.purpose == Purpose::Mark && lane.confirmer.is_hopeless() {
-            return TestEnd::GivenUp(forfeit(Failure::new(Verdict::TimeLimit, "it had only hung, and was not run")));
-        }
-        let on_stall = || {
-            if !lane.has_stalled.swap(true, Relaxed) {
-                // A hint that cannot be told is no reason to stop.
-                let _ = (self.tell)(Event::Stalled(entrant));
-            }
-        };
-        match lane.confirmer.run(entrant, || self.contest.attempt(player, test, &on_stall)) {
-            Ok(Some(attempt)) => TestEnd::Made(attempt),
-            Ok(None) => TestEnd::Skipped,
-            Err(error) => TestEnd::Unavailable(error),
+    /// A turn is one entrant's go at one test. They are numbered in the order in which they are started.
+    fn turns(&self) -> u64 {
+        self.entrants.len() as u64 * self.contest.tests()
+    }
+
+    fn entrant_and_test(&self, turn: u64) -> (usize, u64) {
+        let entrants = self.entrants.len() as u64;
+        let tests = self.contest.tests();
+        match self.purpose {
+            Purpose::Compare => ((turn % entrants) as usize, turn / entrants),
+            Purpose::FindFault | Purpose::Mark => ((turn / tests) as usize, turn % tests),
         }
     }
 
-    fn take(&self, number: usize, sheet: &mut Sheet<C>, test: u64, end: TestEnd<C::Product>) -> Result<()> {
-        // An interrupt leaves gaps, and a failure after a gap may not be the first.
-        if sheet.is_complete || (test > sheet.finished() && self.purpose != Purpose::Compare) {
+    fn gives_up(&self, number: usize, test: u64) -> bool {
+        self.purpose == Purpose::Mark && self.lanes[number].history.gives_up(test, self.entrants[number].limits.time)
+    }
+
+    fn run_turn(&self, turn: u64, progress: &dyn Fn(Progress)) -> Ran<C> {
+        let (number, test) = self.entrant_and_test(turn);
+        let entrant = &self.entrants[number];
+        let lane = &self.lanes[number];
+        let player = entrant.player()?;
+        if lane.is_closed.load(Relaxed) || self.gives_up(number, test) {
+            return None;
+        }
+        let on_stall = || lane.stall.call_once(|| progress(Progress::Stalled(&entrant.name)));
+        Some(lane.history.run(test, || entrant.vouch_for(self.contest.attempt(player, test, &on_stall)?)))
+    }
+}
+
+struct Scorer<'r, 'a, C: Contest> {
+    runner: &'r Runner<'a, C>,
+    sheets: Vec<Sheet<'a, C>>,
+    /// In a comparison all turns wait in one queue. Otherwise each entrant has its own, and holds up nobody else.
+    queues: Vec<Queue<C>>,
+}
+
+struct Queue<C: Contest> {
+    due: u64,
+    early: BTreeMap<u64, Ran<C>>,
+}
+
+impl<'r, 'a, C: Contest> Scorer<'r, 'a, C> {
+    fn new(runner: &'r Runner<'a, C>) -> Self {
+        let queue = |number| Queue { due: number as u64 * runner.contest.tests(), early: BTreeMap::new() };
+        let mut scorer = Scorer {
+            runner,
+            sheets: runner.entrants.iter().map(Sheet::new).collect(),
+            queues: (0..runner.entrants.len()).map(queue).collect(),
+        };
+        scorer.close_if_decided();
+        scorer
+    }
+
+    /// Takes this turn and those that were waiting for it, if it is due. Breaks when no more are needed.
+    fn receive(&mut self, turn: u64, ran: Ran<C>, listener: &mut Listener<C>) -> Result<ControlFlow<()>> {
+        let queue = match self.runner.purpose {
+            Purpose::Compare => 0,
+            Purpose::FindFault | Purpose::Mark => self.runner.entrant_and_test(turn).0,
+        };
+        self.queues[queue].early.insert(turn, ran);
+        loop {
+            let Queue { due, early } = &mut self.queues[queue];
+            let Some(ran) = early.remove(due) else { break };
+            let (number, test) = self.runner.entrant_and_test(*due);
+            *due += 1;
+            self.take(number, test, ran, listener)?;
+            self.runner.lanes[number].is_closed.store(self.sheets[number].is_complete, Relaxed);
+            if number + 1 == self.sheets.len() {
+                self.close_if_decided();
+            }
+        }
+        Ok(if self.sheets.iter().all(|sheet| sheet.is_complete) { Break(()) } else { Continue(()) })
+    }
+
+    fn close_if_decided(&mut self) {
+        // An interrupt leaves gaps, after which the sheets' last tests are not the same one.
+        if interrupt::requested() || !self.runner.contest.is_decided(&self.sheets) {
+            return;
+        }
+        for (sheet, lane) in self.sheets.iter_mut().zip(&self.runner.lanes) {
+            sheet.is_complete = true;
+            lane.is_closed.store(true, Relaxed);
+        }
+    }
+
+    fn take(&mut self, number: usize, test: u64, ran: Ran<C>, listener: &mut Listener<C>) -> Result<()> {
+        let Runner { contest, purpose, lanes, .. } = self.runner;
+        let sheet = &mut self.sheets[number];
+        // A failure after a gap may not be the first. In a comparison each test stands by itself.
+        let follows_a_gap = test > sheet.finished() && *purpose != Purpose::Compare;
+        if sheet.is_complete || follows_a_gap {
             return Ok(());
         }
-        sheet.given_up += u64::from(matches!(end, TestEnd::GivenUp(_)));
-        let attempt = match end {
-            TestEnd::Made(attempt) | TestEnd::GivenUp(attempt) => attempt,
-            TestEnd::Skipped => return Ok(()),
-            TestEnd::Unavailable(error) => {
-                (sheet.unavailable, sheet.is_complete) = (Some(format!("{error:#}")), true);
-                return Ok(());
+        let forfeit =
+            |verdict, reason| Attempt::new(contest.nothing(test), Some(Failure { verdict, reason }), Run::default());
+        let attempt = if let Readiness::NotCompiled(error) = &sheet.entrant.readiness {
+            forfeit(Verdict::CompileError, format!("{}: {}", error.reason, error.gist()))
+        } else if self.runner.gives_up(number, test) {
+            sheet.given_up += 1;
+            forfeit(Verdict::TimeLimit, "it had only hung, and was not run".into())
+        } else {
+            let Some(tries) = ran else { return Ok(()) };
+            match tries.and_then(|tries| lanes[number].history.settle(test, tries)) {
+                Ok(attempt) => attempt,
+                Err(error) if error.is::<Interrupted>() => return Ok(()),
+                Err(error) => {
+                    sheet.withdraw(format!("{error:#}"));
+                    return Ok(());
+                }
             }
         };
-        self.contest.note(sheet, test, &attempt);
+
+        contest.note(sheet, test, &attempt);
         sheet.count(&attempt);
-        let has_fault =
-            self.purpose == Purpose::FindFault && sheet.failed > 0 && !self.contest.is_curious(&sheet.notes);
-        sheet.is_complete = has_fault || sheet.finished() == self.contest.tests();
-        (self.tell)(Event::Finished(number, sheet, &attempt))?;
+        let has_fault = *purpose == Purpose::FindFault && sheet.failed > 0 && !contest.is_curious(&sheet.notes);
+        sheet.is_complete = has_fault || sheet.finished() == contest.tests();
+        listener(number, sheet, &attempt)?;
         if attempt.failure.is_some() && sheet.first_failure.is_none() {
             sheet.first_failure = Some((test, attempt));
         }

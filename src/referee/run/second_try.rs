@@ -1,99 +1,102 @@
-//! The one policy for a second try.
+//! When a failed test is run again, and when a program is given up.
 //!
-//! A failed test is run once more, until the program has failed twice in that way. A time-out that does not come
+//! A failed test is run once more, unless an earlier test has failed twice in that way. A time-out that does not come
 //! again is dropped, as a cold start. Any other failure stands, and is called flaky if it does not come again.
+//!
+//! "Earlier" means in the order of the tests, which may finish in any order. So [`History::run`] makes every try that
+//! could be needed, for all that it knows yet. [`History::settle`] is called when the earlier tests are in, and ignores
+//! a try that was not needed after all.
 
-use crate::referee::entrant::Entrant;
-use crate::referee::run::program::{Ending, Run};
-use crate::verdict::{Failure, Verdict};
+use super::interrupt::Interrupted;
+use super::outcome::{Attempt, Ending};
+use crate::verdict::Verdict;
 use anyhow::Result;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-/// A program that has done nothing but hang, so often or for so long, is hopeless.
-const MOST_HANGS: u32 = 8;
+/// A program is given up if it hangs on its first tests: as many as take this long, within these bounds.
 const LONGEST_HANGING: Duration = Duration::from_secs(60);
+const FEWEST_HANGS: u64 = 3;
+const MOST_HANGS: u64 = 7;
 
-/// One run of one test, and its verdict.
-pub struct Attempt<T> {
-    /// What the program made: its output, or its game.
-    pub product: T,
-    pub failure: Option<Failure>,
-    pub run: Run,
-    /// It failed, but not in the same way when it was run again.
-    pub flaky: bool,
-    /// An earlier try ran out of time, and this one did not.
-    pub was_slow: bool,
+/// How many tests a program must hang on, from the first, before it is given up.
+pub fn hangs_allowed(time_limit: Duration) -> u64 {
+    let tests = LONGEST_HANGING.div_duration_f64(time_limit).ceil() as u64;
+    tests.clamp(FEWEST_HANGS, MOST_HANGS)
 }
 
-impl<T> Attempt<T> {
-    pub fn new(product: T, failure: Option<Failure>, run: Run) -> Attempt<T> {
-        Attempt { product, failure, run, flaky: false, was_slow: false }
-    }
-
-    pub fn verdict(&self) -> Verdict {
-        self.failure.as_ref().map_or(Verdict::Accepted, |failure| failure.verdict)
-    }
-
-    pub fn reason(&self) -> &str {
-        self.failure.as_ref().map_or("", |failure| &failure.reason)
-    }
+/// The runs of one test.
+pub struct Tries<T> {
+    first: Attempt<T>,
+    second: Option<Result<Attempt<T>>>,
 }
 
-/// What one entrant's runs have shown so far.
+/// What one entrant's finished tests have shown.
 #[derive(Default)]
-pub struct Confirmer(Mutex<History>);
+pub struct History(Mutex<Facts>);
 
 #[derive(Default)]
-struct History {
-    repeated: BTreeSet<Verdict>,
-    runs: u32,
-    hangs: u32,
-    time: Duration,
+struct Facts {
+    /// For each verdict, the first test that got it twice.
+    first_repeat: BTreeMap<Verdict, u64>,
+    /// Among the first few tests, those whose first try hung.
+    hung: BTreeSet<u64>,
 }
 
-impl Confirmer {
-    /// The attempt that counts. None if it was interrupted; an error if the entrant cannot be judged here.
-    pub fn run<P, T>(
-        &self,
-        entrant: &Entrant<P>,
-        mut attempt: impl FnMut() -> Result<Option<Attempt<T>>>,
-    ) -> Result<Option<Attempt<T>>> {
-        let mut run_once = || -> Result<_> {
-            let Some(made) = attempt()? else { return Ok(None) };
-            if made.verdict() == Verdict::RuntimeError {
-                entrant.check_machine(&made.run)?;
-            }
-            let mut history = self.history();
-            history.runs += 1;
-            history.hangs += u32::from(matches!(made.run.ending, Ending::OutOfTime { hung: true }));
-            history.time += made.run.time;
-            Ok(Some(made))
-        };
-        let Some(first) = run_once()? else { return Ok(None) };
+impl History {
+    pub fn run<T>(&self, test: u64, mut attempt: impl FnMut() -> Result<Attempt<T>>) -> Result<Tries<T>> {
+        let first = attempt()?;
         let verdict = first.verdict();
-        if verdict == Verdict::Accepted || self.is_hopeless() || self.history().repeated.contains(&verdict) {
-            return Ok(Some(first));
+        if test < MOST_HANGS && matches!(first.run.ending, Ending::OutOfTime { hung: true }) {
+            self.facts().hung.insert(test);
         }
-        let timed_out = matches!(first.run.ending, Ending::OutOfTime { .. });
-        Ok(match run_once()?.filter(|second| !matches!(second.run.ending, Ending::Interrupted)) {
-            None => Some(first),
-            Some(second) if second.verdict() == verdict => {
-                self.history().repeated.insert(verdict);
-                Some(first)
-            }
-            Some(second) if timed_out => Some(Attempt { was_slow: true, ..second }),
-            Some(_) => Some(Attempt { flaky: true, ..first }),
-        })
+        if !self.needs_second_try(test, verdict) {
+            return Ok(Tries { first, second: None });
+        }
+        let second = attempt();
+        if second.as_ref().is_ok_and(|second| second.verdict() == verdict) {
+            let mut facts = self.facts();
+            let earliest = facts.first_repeat.entry(verdict).or_insert(test);
+            *earliest = test.min(*earliest);
+        }
+        Ok(Tries { first, second: Some(second) })
     }
 
-    pub fn is_hopeless(&self) -> bool {
-        let history = self.history();
-        history.hangs == history.runs && (history.hangs >= MOST_HANGS || history.time >= LONGEST_HANGING)
+    /// The try that counts. Every earlier test must have been run.
+    pub fn settle<T>(&self, test: u64, Tries { first, second }: Tries<T>) -> Result<Attempt<T>> {
+        if !self.needs_second_try(test, first.verdict()) {
+            return Ok(first);
+        }
+        let second = match second {
+            Some(Ok(second)) if !matches!(second.run.ending, Ending::Interrupted) => second,
+            Some(Err(error)) if !error.is::<Interrupted>() => return Err(error),
+            // It was interrupted.
+            _ => return Ok(first),
+        };
+        if second.verdict() == first.verdict() {
+            Ok(first)
+        } else if matches!(first.run.ending, Ending::OutOfTime { .. }) {
+            Ok(Attempt { was_slow: true, ..second })
+        } else {
+            Ok(Attempt { flaky: true, ..first })
+        }
     }
 
-    fn history(&self) -> MutexGuard<'_, History> {
+    /// Whether the tests before this one are known to be reason enough not to run it.
+    pub fn gives_up(&self, test: u64, time_limit: Duration) -> bool {
+        let allowed = hangs_allowed(time_limit);
+        let facts = self.facts();
+        let was_no_cold_start = facts.first_repeat.get(&Verdict::TimeLimit) == Some(&0);
+        test >= allowed && was_no_cold_start && (0..allowed).all(|early| facts.hung.contains(&early))
+    }
+
+    fn needs_second_try(&self, test: u64, verdict: Verdict) -> bool {
+        let is_known = self.facts().first_repeat.get(&verdict).is_some_and(|&earlier| earlier < test);
+        verdict != Verdict::Accepted && !is_known
+    }
+
+    fn facts(&self) -> MutexGuard<'_, Facts> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -4,24 +4,31 @@ use crate::player::house::HousePlayer;
 use crate::problems::tetris::game::Player;
 use crate::problems::tetris::judge::{self, Bot, Fault, Record};
 use crate::problems::tetris::piece::{Piece, Placement};
-use crate::referee::run::interrupt;
+use crate::referee::run::interrupt::{self, Interrupted};
 use crate::referee::run::os::{thread_time, Process};
-use crate::referee::run::program::{Ending, Program, Run};
-use crate::referee::run::second_try::Attempt;
+use crate::referee::run::outcome::{Attempt, Ending, Run};
+use crate::referee::run::program::Program;
 use crate::text::odd_character;
 use crate::verdict::{Failure, Verdict};
-use anyhow::{Context, Result};
+use anyhow::{ensure, Result};
 use std::io::{BufRead, BufReader};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 pub enum TetrisPlayer {
     /// With its time for a game.
-    House(HousePlayer, Duration),
-    Program(Program),
+    House(Arc<HousePlayer>, Duration),
+    Program(Box<Program>),
 }
 
 /// A game with its verdict.
 pub type Played = Attempt<Record>;
+
+impl From<Program> for TetrisPlayer {
+    fn from(program: Program) -> TetrisPlayer {
+        TetrisPlayer::Program(Box::new(program))
+    }
+}
 
 impl TetrisPlayer {
     /// The checksum of a built-in player's network.
@@ -49,19 +56,17 @@ impl TetrisPlayer {
                 Mover::House { player: house.take_over(opening), clock: ThreadClock::start(*time_limit) }
             }
             TetrisPlayer::Program(program) => {
-                let process = Process::start(program, on_stall);
-                let process = process.with_context(|| format!("cannot start {}", program.path.display()))?;
-                Mover::Program(Box::new(BufReader::new(process)))
+                Mover::Program(Box::new(BufReader::new(Process::start(program, on_stall)?)))
             }
         };
         Ok(LiveGame { mover, pieces, record, last_move: Instant::now() })
     }
 
-    /// None if the game was interrupted; an error if the program cannot be started.
-    pub fn play(&self, pieces: &[Piece], on_stall: &dyn Fn()) -> Result<Option<Played>> {
-        let mut game = self.begin(pieces, &[], on_stall)?;
-        while game.next().is_some() {}
-        Ok(Some(game.finish()).filter(|played| !matches!(played.run.ending, Ending::Interrupted)))
+    /// An error if the program cannot be started, or was interrupted.
+    pub fn play(&self, pieces: &[Piece], on_stall: &dyn Fn()) -> Result<Played> {
+        let played = self.begin(pieces, &[], on_stall)?.play_out();
+        ensure!(!matches!(played.run.ending, Ending::Interrupted), Interrupted);
+        Ok(played)
     }
 }
 
@@ -104,7 +109,16 @@ pub struct LiveGame<'a> {
 impl LiveGame<'_> {
     fn next_piece(&self) -> Option<Piece> {
         let Record { game, moves, fault } = &self.record;
-        self.pieces.get(moves.len()).copied().filter(|_| !game.is_over() && fault.is_none())
+        if game.is_over() || fault.is_some() {
+            return None;
+        }
+        self.pieces.get(moves.len()).copied()
+    }
+
+    /// Plays the rest of it.
+    pub fn play_out(mut self) -> Played {
+        while self.next().is_some() {}
+        self.finish()
     }
 
     /// Ends the game where it stands. One that is stopped or interrupted early has no failure.
@@ -114,10 +128,12 @@ impl LiveGame<'_> {
         let run = match mover {
             Mover::House { clock, .. } => {
                 let time = clock.time();
-                let ending = match () {
-                    () if !is_whole && interrupt::requested() => Ending::Interrupted,
-                    () if time > clock.limit => Ending::OutOfTime { hung: false },
-                    () => Ending::Dismissed,
+                let ending = if !is_whole && interrupt::requested() {
+                    Ending::Interrupted
+                } else if time > clock.limit {
+                    Ending::OutOfTime { hung: false }
+                } else {
+                    Ending::Dismissed
                 };
                 Run { ending, time, cpu: time, ..Run::default() }
             }

@@ -2,37 +2,38 @@
 
 use crate::deal::Deal;
 use crate::records::hand::Hand;
-use std::path::PathBuf;
-
-/// One game's pieces.
-#[derive(Clone)]
-pub struct Dealt {
-    pub hand: Hand,
-    pub file: Option<PathBuf>,
-    /// What its record is called, without the extension.
-    pub record: String,
-}
 
 pub enum Hands {
-    Seeds { deal: Deal, first: u64, games: u64, rounds: u32 },
-    Files(Vec<Dealt>),
+    Seeds {
+        deal: Deal,
+        first: u64,
+        games: u64,
+        rounds: u32,
+    },
+    /// Each with the name of its record.
+    Files(Vec<(String, Hand)>),
 }
 
 impl Hands {
     pub fn len(&self) -> u64 {
         match self {
             Hands::Seeds { games, .. } => *games,
-            Hands::Files(deals) => deals.len() as u64,
+            Hands::Files(hands) => hands.len() as u64,
         }
     }
 
-    pub fn get(&self, index: u64) -> Dealt {
+    pub fn get(&self, index: u64) -> Hand {
         match self {
-            &Hands::Seeds { deal, first, rounds, .. } => {
-                let seed = first + index;
-                Dealt { hand: Hand::seeded(deal, seed, rounds), file: None, record: format!("seed-{seed}") }
-            }
-            Hands::Files(deals) => deals[index as usize].clone(),
+            &Hands::Seeds { deal, first, rounds, .. } => Hand::seeded(deal, first + index, rounds),
+            Hands::Files(hands) => hands[index as usize].1.clone(),
+        }
+    }
+
+    /// What a game's record is called, without the extension.
+    pub fn record_name(&self, index: u64) -> String {
+        match self {
+            Hands::Seeds { first, .. } => format!("seed-{}", first + index),
+            Hands::Files(hands) => hands[index as usize].0.clone(),
         }
     }
 
@@ -40,18 +41,18 @@ impl Hands {
     pub fn rounds(&self) -> u32 {
         match self {
             Hands::Seeds { rounds, .. } => *rounds,
-            Hands::Files(deals) => deals.iter().map(|dealt| dealt.hand.pieces.len() as u32).max().unwrap_or(1),
+            Hands::Files(hands) => hands.iter().map(|(_, hand)| hand.pieces.len() as u32).max().unwrap_or(1),
         }
     }
 
     /// Whether one of these games has a record of this name.
     pub fn has_record(&self, name: &str) -> bool {
         match self {
-            Hands::Seeds { first, games, .. } => {
-                let seed = name.strip_prefix("seed-").and_then(|seed| seed.parse::<u64>().ok());
-                seed.and_then(|seed| seed.checked_sub(*first)).is_some_and(|later| later < *games)
-            }
-            Hands::Files(deals) => deals.iter().any(|dealt| dealt.record.eq_ignore_ascii_case(name)),
+            Hands::Seeds { first, games, .. } => match name.strip_prefix("seed-").map(str::parse::<u64>) {
+                Some(Ok(seed)) => seed >= *first && seed - first < *games,
+                _ => false,
+            },
+            Hands::Files(hands) => hands.iter().any(|(record, _)| record.eq_ignore_ascii_case(name)),
         }
     }
 }

@@ -12,7 +12,8 @@ pub fn folders(directory: &Path, bots: &[&str]) -> Vec<PathBuf> {
     if bots.len() == 1 {
         return vec![directory.to_path_buf()];
     }
-    let (mut folders, mut taken) = (Vec::new(), HashSet::new());
+    let mut folders = Vec::new();
+    let mut taken = HashSet::new();
     for bot in bots {
         let words = bot.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
         let letters: Vec<char> = words.collect::<Vec<_>>().join("-").chars().collect();
@@ -24,9 +25,9 @@ pub fn folders(directory: &Path, bots: &[&str]) -> Vec<PathBuf> {
 }
 
 /// The files in a folder that the records of these games would replace.
-pub fn replaced(folder: &Path, deals: &Hands) -> Vec<PathBuf> {
+pub fn replaced(folder: &Path, hands: &Hands) -> Vec<PathBuf> {
     let is_record =
-        |name: &str| name.strip_suffix(".txt").or(name.strip_suffix(".log")).is_some_and(|name| deals.has_record(name));
+        |name: &str| name.strip_suffix(".txt").or(name.strip_suffix(".log")).is_some_and(|name| hands.has_record(name));
     let entries = folder.read_dir().into_iter().flatten().flatten();
     entries.filter(|entry| entry.file_name().to_str().is_some_and(is_record)).map(|entry| entry.path()).collect()
 }

@@ -1,14 +1,15 @@
 //! Tetris as a contest for the runner: each test is a game.
 
 use super::game::TetrisPlayer;
-use super::hands::{Dealt, Hands};
+use super::hands::Hands;
 use super::race::Race;
 use crate::player::luck::Luck;
 use crate::problems::tetris::judge::{Fault, Record};
 use crate::problems::tetris::piece::Placement;
-use crate::records::results::GameResult;
-use crate::referee::run::runner::{Contest, Sheet};
-use crate::referee::run::second_try::Attempt;
+use crate::records::hand::Hand;
+use crate::records::results::{GameResult, FORMAT};
+use crate::referee::run::outcome::Attempt;
+use crate::referee::run::sheet::{Contest, Sheet};
 use anyhow::Result;
 use std::sync::{Mutex, PoisonError};
 
@@ -16,54 +17,95 @@ use std::sync::{Mutex, PoisonError};
 const GAMES_TO_START_SCORING: u64 = 10;
 
 pub struct Tournament {
-    pub deals: Hands,
+    pub hands: Hands,
     pub prices_luck: bool,
     /// If it ends as soon as there is a winner.
     pub race: Option<Mutex<Race>>,
 }
 
 pub struct PlayedHand {
-    pub dealt: Dealt,
+    /// Its place among the tournament's hands.
+    pub index: u64,
+    pub hand: Hand,
     pub record: Record,
     luck: Option<f64>,
+}
+
+/// A result, and the place of its hand.
+pub struct Noted {
+    pub index: u64,
+    pub result: GameResult,
+}
+
+impl Tournament {
+    fn played(&self, index: u64, hand: Hand, record: Record) -> PlayedHand {
+        let luck = if self.prices_luck { Some(luck(&record)) } else { None };
+        PlayedHand { index, hand, record, luck }
+    }
 }
 
 impl Contest for Tournament {
     type Player = TetrisPlayer;
     type Product = PlayedHand;
-    type Notes = Vec<GameResult>;
+    type Notes = Vec<Noted>;
 
     fn tests(&self) -> u64 {
-        self.deals.len()
+        self.hands.len()
     }
 
-    fn attempt(&self, player: &TetrisPlayer, test: u64, on_stall: &dyn Fn()) -> Result<Option<Attempt<PlayedHand>>> {
-        let dealt = self.deals.get(test);
-        let Some(played) = player.play(&dealt.hand.pieces, on_stall)? else { return Ok(None) };
-        let luck = self.prices_luck.then(|| luck(&played.product));
-        Ok(Some(Attempt::new(PlayedHand { dealt, record: played.product, luck }, played.failure, played.run)))
+    fn attempt(&self, player: &TetrisPlayer, test: u64, on_stall: &dyn Fn()) -> Result<Attempt<PlayedHand>> {
+        let hand = self.hands.get(test);
+        let game = player.play(&hand.pieces, on_stall)?;
+        Ok(Attempt::new(self.played(test, hand, game.product), game.failure, game.run))
     }
 
     fn nothing(&self, test: u64) -> PlayedHand {
-        PlayedHand { dealt: self.deals.get(test), record: Record::default(), luck: self.prices_luck.then_some(0.0) }
+        self.played(test, self.hands.get(test), Record::default())
     }
 
-    fn note(&self, sheet: &mut Sheet<Self>, _: u64, attempt: &Attempt<PlayedHand>) {
-        let PlayedHand { dealt, record, luck } = &attempt.product;
-        sheet.notes.push(GameResult {
-            pieces_file: dealt.file.as_ref().map(|file| file.to_string_lossy().into_owned()),
-            weights: sheet.entrant.player().and_then(TetrisPlayer::weights).map(|checksum| format!("{checksum:016x}")),
+    fn note(&self, sheet: &mut Sheet<Self>, test: u64, attempt: &Attempt<PlayedHand>) {
+        let PlayedHand { hand, record: Record { game, .. }, luck, .. } = &attempt.product;
+        let weights = sheet.entrant.player().and_then(TetrisPlayer::weights);
+        let result = GameResult {
+            format: FORMAT,
+            seed: hand.seed,
+            verdict: attempt.verdict(),
+            score: if attempt.failure.is_none() { game.score() } else { 0 },
+            rounds: game.rounds(),
+            topped_out: game.topped_out(),
+            tetrises: game.tetrises(),
+            bonuses: game.bonuses(),
+            burned: game.burned(),
+            cpu_seconds: attempt.run.cpu.as_micros() as f64 / 1e6,
+            bot: sheet.entrant.name.clone(),
+            deal: hand.origin,
+            pieces_hash: hand.hash(),
+            piece_count: hand.pieces.len() as u32,
+            pieces_file: hand.file.as_ref().map(|file| file.to_string_lossy().into_owned()),
+            release: Some(env!("CARGO_PKG_VERSION").into()),
+            weights: weights.map(|checksum| format!("{checksum:016x}")),
             luck: *luck,
-            ..GameResult::new(&sheet.entrant.name, &dealt.hand, &record.game, attempt)
-        });
+            reason: attempt.failure.as_ref().map(|failure| failure.reason.clone()),
+            flaky: attempt.flaky,
+            was_slow: attempt.was_slow,
+        };
+        sheet.notes.push(Noted { index: test, result });
     }
 
     fn is_decided(&self, sheets: &[Sheet<Self>]) -> bool {
         let Some(race) = &self.race else { return false };
-        let scores: Vec<_> = sheets.iter().map(|sheet| sheet.notes.last().map_or(0, |game| game.score)).collect();
-        let nobody_scores = sheets.iter().all(|sheet| sheet.passed == 0)
-            && sheets.iter().any(|sheet| sheet.failed >= GAMES_TO_START_SCORING);
-        nobody_scores || race.lock().unwrap_or_else(PoisonError::into_inner).is_decided_by(&scores)
+        // A bot that cannot be judged here has no scores, which is not the same as scores of 0.
+        let rivals: Vec<_> = sheets.iter().enumerate().filter(|(_, sheet)| sheet.unavailable.is_none()).collect();
+        let nobody_scores = rivals.iter().all(|(_, sheet)| sheet.passed == 0 && sheet.failed >= GAMES_TO_START_SCORING);
+        if rivals.len() < 2 || nobody_scores {
+            return true;
+        }
+        let mut scores = Vec::new();
+        for (number, sheet) in rivals {
+            let Some(last_game) = sheet.notes.last() else { return false };
+            scores.push((number, last_game.result.score));
+        }
+        race.lock().unwrap_or_else(PoisonError::into_inner).is_decided_by(&scores)
     }
 }
 
@@ -72,10 +114,10 @@ impl Contest for Tournament {
 /// That takes in a piece that got no legal move, and a failed game keeps its luck though it loses its
 /// score. Whether a bot fails may depend on the piece, so luck averages zero only if none is left out.
 fn luck(record: &Record) -> f64 {
-    let unplaced = match record.fault {
-        Some(Fault::BadReply { piece, .. } | Fault::NoReply { piece, .. }) => Placement::new(piece, 0, 0).ok(),
-        _ => None,
-    };
-    let moves: Vec<_> = record.moves.iter().copied().chain(unplaced).collect();
-    (Luck::default().of_game(&moves) * 1e3).round() / 1e3
+    let mut moves = record.moves.clone();
+    if let Some(Fault::BadReply { piece, .. } | Fault::NoReply { piece, .. }) = record.fault {
+        moves.extend(Placement::new(piece, 0, 0));
+    }
+    // Adding 0 turns the -0 of an empty sum into 0.
+    (Luck::default().of_game(&moves) * 1e3).round() / 1e3 + 0.0
 }

@@ -38,7 +38,8 @@ fn nothing_that_is_read_or_run_is_written_over() {
 
 #[test]
 fn links_and_streams_are_written_through() {
-    let (desk, judge) = (desk(), format!("tumble schedule judge {FREE_WEEK} wrong --save"));
+    let desk = desk();
+    let judge = format!("tumble schedule judge {FREE_WEEK} wrong --save");
     let input = desk.read("free.txt");
     for (line, expected) in [
         (format!("ln -s new soft; {judge} soft >&2; test -L soft && cat new"), input.clone()),

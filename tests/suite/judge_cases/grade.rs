@@ -1,6 +1,6 @@
-//! `grade`, on a class as learning platforms export it.
+//! What `grade` runs, and what it writes: the spreadsheet and the reports.
 
-use super::flawed;
+use super::{desk_with_a_free_week, flawed, grade, rows_of, write_class};
 use crate::support::Desk;
 use serde_json::json;
 use std::ffi::OsStr;
@@ -8,72 +8,84 @@ use std::fs;
 use std::os::unix::ffi::OsStrExt;
 
 #[test]
-fn each_entry_gets_one_row_and_a_verdict_only_if_its_main_file_is_clear() {
-    let desk = super::desk_with_a_free_week();
-    let right = "print(-1)\n";
-    for (file, text) in [
-        ("Ann_1_file/deep/er/solve.py", "import lib.week\nlib.week.answer()\n"),
-        ("Ann_1_file/deep/er/lib/week.py", "def answer():\n    print(-1)\n"),
-        ("Ann_1_file/deep/er/__init__.py", ""),
-        ("Ann_1_file/report.pdf", "%PDF"),
-        ("Bob/main.py", "from week import answer\nanswer()\n"),
-        ("Bob/week.py", "def answer():\n    print(-1)\nif __name__ == '__main__':\n    print('self-test')\n"),
-        ("Cy/a.c", "int answer(void);\nint main(void) { return answer(); }\n"),
-        ("Cy/b.c", "#include <stdio.h>\nint answer(void) { puts(\"-1\"); return 0; }\n"),
-        ("Dee/main.py", right),
-        ("Dee/main (1).py", right),
-        ("Eve/report.pdf", "%PDF"),
-        ("Fay/work.zip", "PK"),
-        ("Gus/.DS_Store", ""),
-        ("Hal.py", "print(-1"),
-        ("__MACOSX/Hal.py", ""),
-        ("target/a.py", right),
-    ] {
-        desk.write(&format!("class/{file}"), text);
+fn every_case_is_run_and_the_mistake_is_named() {
+    let desk = Desk::new();
+    desk.script("class/never", "echo -1");
+    desk.script("class/shortcut", &format!("exec {} banks-sleep", flawed("schedule")));
+    let rows = desk.run("tumble schedule grade --cases 0 --time-limit 100 --json class").exits(1).json_lines();
+    assert_eq!(json!([rows[0]["verdict"], rows[0]["passed"], rows[0]["cases"]]), json!(["WA", 4, 18]));
+    assert!(rows[1]["reason"].as_str().unwrap().starts_with("banks-sleep"), "{}", rows[1]);
+}
+
+/// The runner's own tests have the programs that hang only at times.
+#[test]
+fn a_program_that_only_hangs_is_given_up_at_the_same_case_for_any_jobs() {
+    let desk = Desk::new();
+    desk.script("class/hangs", "exec sleep 1000");
+    for jobs in [1, 12] {
+        let ran = desk.run(&format!("tumble schedule grade --cases 0 --jobs {jobs} --time-limit 0.05 --json class"));
+        let row = &ran.exits(1).notes(&["it only hung, so 11 tests were not run"]).json_lines()[0];
+        assert_eq!(json!([row["verdict"], row["passed"]]), json!(["TLE", 0]));
     }
-    let ran = desk.run("tumble schedule grade --input free.txt --json class").exits(2).notes(&["4 of 9 students"]);
-    let expected = [
-        ("Ann_1_file", Some("AC"), ""),
-        ("Bob", Some("AC"), ""),
-        ("Cy", Some("AC"), ""),
-        ("Dee", None, "several programs: main (1).py, main.py"),
-        ("Eve", None, "only report.pdf"),
-        ("Fay", None, "unpack"),
-        ("Gus", None, "empty"),
-        ("Hal.py", Some("CE"), "SyntaxError"),
-        ("target", Some("AC"), ""),
-    ];
-    let rows = ran.json_lines();
-    assert_eq!(rows.len(), expected.len());
-    for (row, (student, verdict, reason)) in rows.iter().zip(expected) {
-        assert_eq!((&row["student"], &row["verdict"]), (&json!(student), &json!(verdict)), "{row}");
-        assert_eq!(row["passed"], json!(verdict.map(|verdict| u8::from(verdict == "AC"))), "{row}");
-        assert!(row["reason"].as_str().unwrap_or_default().contains(reason), "{row}");
-    }
-    assert_eq!(rows[0]["program"], "class/Ann_1_file/deep/er/solve.py");
-    desk.run("tumble schedule grade class/Fay/work.zip").exits(2).notes(&["Unpack it"]);
 }
 
 #[test]
-fn every_case_is_run_unless_the_program_only_hangs() {
-    let desk = Desk::new();
-    desk.script("class/hangs", "echo >> runs; exec sleep 1000");
-    desk.script(
-        "class/hangs-on-the-sample",
-        "read k; [ $k = 11 ] && exec sleep 1000; (echo $k; cat) | $tumble schedule solve",
-    );
-    desk.script("class/never", "echo -1");
-    desk.script("class/shortcut", &format!("exec {} banks-sleep", flawed("schedule")));
-    let rows = desk.run("tumble schedule grade --cases 0 --jobs 2 --time-limit 0.3 --json class").exits(1).json_lines();
-    let marks: Vec<_> = rows.iter().map(|row| json!([row["verdict"], row["passed"], row["cases"]])).collect();
-    assert_eq!(marks[..3], [json!(["TLE", 0, 18]), json!(["TLE", 17, 18]), json!(["WA", 4, 18])]);
-    assert!(desk.read("runs").len() < 11 && rows[0]["reason"].as_str().unwrap().contains("not run"), "{}", rows[0]);
-    assert!(rows[3]["reason"].as_str().unwrap().starts_with("banks-sleep"), "{}", rows[3]);
+fn a_class_of_several_batches_keeps_each_row_with_its_student() {
+    let desk = desk_with_a_free_week();
+    for id in 10..30 {
+        desk.write(&format!("class/{id}/run"), format!("#!/bin/sh\necho {}\n", if id == 27 { id } else { -1 }));
+    }
+    let ran = grade(&desk, "--jobs 1 --names '(?<id>.*)/(?<file>.*)' --report-dir reports").exits(1);
+    let failed: Vec<_> = ran.json_lines().into_iter().filter(|row| row["verdict"] != "AC").collect();
+    assert!(failed.len() == 1 && failed[0]["id"] == "27" && rows_of(&ran).len() == 20, "{}", ran.out);
+    assert!(desk.read("reports/27.txt").contains("Its output:\n    27\n"));
+}
+
+#[test]
+fn each_student_gets_the_report_that_judge_would_give() {
+    let desk = desk_with_a_free_week();
+    desk.script("class/.ann", "echo -1");
+    desk.script("class/bob/run", "echo 'Enter n:'; echo thinking >&2; echo -1");
+    write_class(&desk, &[("cy/src/a.c", "int main(void) { return typo; }"), ("dee.pdf", "%PDF")]);
+    // The second time, the first one's reports are not taken for a student.
+    for _ in 0..2 {
+        assert_eq!(rows_of(&grade(&desk, "--report-dir class/reports").exits(2)).len(), 4);
+    }
+    for (file, parts) in [
+        ("_ann", &["AC on 1 case"][..]),
+        ("bob", &["WA on", "    000000000\n", "Expected output:\n    -1\n", "Its output:\n    Enter n:\n", "thinking"]),
+        ("cy", &["CE for cy", "\n    src/a.c:1:", "typo"]),
+        ("dee.pdf", &["No verdict for dee.pdf", "no program"]),
+    ] {
+        let report = desk.read(&format!("class/reports/{file}.txt"));
+        assert!(parts.iter().all(|part| report.contains(part)) && !report.contains('\u{1b}'), "{report}");
+    }
+}
+
+#[test]
+fn no_output_replaces_or_hides_a_students_file() {
+    let desk = desk_with_a_free_week();
+    write_class(&desk, &[("ann/a.pl", "kept"), ("ann/table.csv", "kept"), ("bob.pl", "kept")]);
+    desk.write("other.pl", "kept");
+    desk.write("perl.toml", "[perl]\nextensions = ['pl']\nrun = 'perl {source}'\n");
+    for output in [
+        "--csv class/bob.pl",
+        "--csv class/ann/table.csv",
+        "--csv other.pl",
+        "--report-dir class",
+        "--report-dir class/ann",
+    ] {
+        grade(&desk, &format!("--languages perl.toml {output}")).exits(2).notes(&["name another"]);
+    }
+    desk.run("tumble schedule judge --languages perl.toml --save other.pl class/bob.pl")
+        .exits(2)
+        .notes(&["name another"]);
+    assert_eq!(desk.shell("cat class/ann/* class/bob.pl other.pl").ok(), "kept".repeat(4));
 }
 
 #[test]
 fn the_spreadsheet_keeps_names_as_text_and_apart() {
-    let desk = super::desk_with_a_free_week();
+    let desk = desk_with_a_free_week();
     for name in [&b"'=1+1"[..], b"=1+1", "Zoé, \"Z\"".as_bytes(), br"caf\xe8", b"caf\xe8", b"caf\xe9"] {
         fs::create_dir_all(desk.path().join("class").join(OsStr::from_bytes(name))).unwrap();
     }

@@ -1,6 +1,6 @@
 //! The table of languages, and what belongs to a program. `.ci/languages` tries the other compilers.
 
-use super::{desk_with_a_free_week, FREE_WEEK};
+use super::{desk_with_a_free_week, grade, rows_of, write_class, FREE_WEEK};
 use crate::support::{quoted, run};
 
 fn right_program(name: &str) -> String {
@@ -55,6 +55,39 @@ fn an_entry_replaces_the_built_in_one_or_adds_a_language() {
 }
 
 #[test]
+fn a_coachs_own_tools_are_found_by_relative_paths_and_a_students_path_stays_text() {
+    let desk = desk_with_a_free_week();
+    desk.script("tools/wrap", "exec sh \"$1\"");
+    write_class(&desk, &[("it's $(exit) a b.shell", "echo -1")]);
+    for run in [
+        "tools/wrap {source}",
+        "wrap {source}",
+        "sh ./tools/wrap {source}",
+        "sh -c 'tools/wrap {source}'",
+        "TOOL=tools/wrap sh -c '$TOOL \"{source}\"'",
+    ] {
+        desk.write("mine.toml", format!("[shell]\nextensions = ['SHELL']\nrun = '''{run} '''\n"));
+        for verb in ["judge", "grade"] {
+            let line = format!("PATH=tools:$PATH; tumble schedule {verb} {FREE_WEEK} --languages mine.toml class");
+            desk.shell(&line).exits(0).prints(&["1 of 1"]);
+        }
+    }
+}
+
+#[test]
+fn a_build_writes_nothing_in_the_callers_folder() {
+    let desk = desk_with_a_free_week();
+    desk.script("main", "echo -1");
+    write_class(&desk, &[("ann.shell", "echo 7")]);
+    desk.write(
+        "mine.toml",
+        "[a]\nextensions = ['shell']\nbuild = 'sort {source} -o ./main'\nrun = 'sh {build}/main'\n",
+    );
+    assert_eq!(rows_of(&grade(&desk, "--languages mine.toml").exits(1)), ["ann.shell WA"]);
+    assert!(desk.read("main").contains("echo -1"));
+}
+
+#[test]
 fn a_bad_table_is_refused_with_its_place() {
     let desk = desk_with_a_free_week();
     for (table, complaint) in [
@@ -63,7 +96,12 @@ fn a_bad_table_is_refused_with_its_place() {
         ("[a]\nextensions = ['c']\nrun = 'x {src}'\n", "line 3: {src} is not one of"),
         ("[a]\nextensions = ['c']\nrun = 'x && y'\n", "no shell"),
         ("[a]\nextensions = ['c']\nrun = ''\n", "empty"),
-        ("[a]\nextensions = ['c']\nrun = 'x'\n[b]\nextensions = ['c']\nrun = 'y'\n", "both [a] and [b]"),
+        (
+            "[a]\nextensions = ['c']\nrun = 'x {source}'\n[b]\nextensions = ['c']\nrun = '{source}'\n",
+            "both [a] and [b]",
+        ),
+        ("[a]\nextensions = ['py, pyw']\nrun = 'x {source}'\n", "[a]: \"py, pyw\" is not an extension"),
+        ("[a]\nextensions = ['c']\nbuild = 'cc {source} -o main'\nrun = './main'\n", "the same program for everyone"),
         ("extensions = ['c']\nrun = 'x'\n", "under a heading"),
     ] {
         desk.write("bad.toml", table);

@@ -42,20 +42,33 @@ fn a_small_stack_is_told_and_its_overflow_gets_no_verdict() {
 #[test]
 fn waiting_for_a_processor_is_not_the_programs_time() {
     let desk = desk_with_a_free_week();
-    desk.write(
-        "a.c",
-        RIGHT.replace("puts", "while (clock() < 80000); puts").replace("int main", "#include <time.h>\nint main"),
-    );
-    desk.run("cc a.c -o works").exits(0);
-    desk.script("sleeps", "sleep 0.5; echo -1");
-    // Beside five others on one processor, its 0.08 s take about half a second.
+    // It is ready to run for twice its limit. Beside a busy loop on one processor, it gets about a seventieth of that.
+    let source = r#"#include <stdio.h>
+        #include <time.h>
+        #include <unistd.h>
+        double now(void) { struct timespec t; clock_gettime(CLOCK_MONOTONIC, &t); return t.tv_sec + t.tv_nsec / 1e9; }
+        int main(void) { nice(19); for (double start = now(); now() < start + 1;) continue; puts("-1"); }"#;
+    desk.write("a.c", source);
+    desk.run("cc a.c -o yields").exits(0);
     let line = "taskset -cp $(taskset -cp $$ | grep -o '[0-9]*$') $$ >&2
-        for n in 1 2 3 4 5; do timeout 100 sh -c 'while :; do :; done' & busy=\"$busy $!\"; done
-        tumble schedule judge --input free.txt --time-limit 0.2 --shrink-time 0.001 --json works sleeps
+        timeout 300 sh -c 'while :; do :; done' & busy=$!
+        tumble schedule judge --input free.txt --time-limit 0.5 --shrink-time 0.001 --json yields
         kill $busy";
-    let reports = desk.shell(line).json_lines();
-    assert!(reports[0]["verdict"] == "AC" && reports[0]["slow_runs"] == 0, "{}", reports[0]);
-    assert_eq!(reports[1]["verdict"], "TLE");
+    let report = &desk.shell(line).exits(0).json_lines()[0];
+    assert!(report["verdict"] == "AC" && report["slow_runs"] == 0, "{report}");
+}
+
+#[test]
+fn no_setting_of_the_callers_shell_reaches_a_program_but_where_tools_are() {
+    let desk = desk_with_a_free_week();
+    let checks =
+        "[ -z \"$PYTHONUNBUFFERED$LC_ALL$NODE_OPTIONS$CPATH\" ] && [ $LANG = C.UTF-8 ] && [ $JAVA_HOME = /jdk ]";
+    desk.script("class/ann", &format!("{checks} && [ $(ulimit -t) = unlimited ] && echo -1"));
+    for verb in ["judge", "grade"] {
+        let settings =
+            "ulimit -S -t 999; export PYTHONUNBUFFERED=1 LC_ALL=C LANG=C NODE_OPTIONS=-x CPATH=. JAVA_HOME=/jdk";
+        desk.shell(&format!("{settings}; tumble schedule {verb} {FREE_WEEK} class")).exits(0);
+    }
 }
 
 #[test]

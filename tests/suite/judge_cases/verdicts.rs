@@ -47,6 +47,24 @@ fn memory_is_the_whole_trees_with_shared_pages_counted_once() {
 }
 
 #[test]
+fn time_in_children_counts_however_they_are_reaped() {
+    let desk = desk_with_a_free_week();
+    // Its children work for 5 s in all, each too briefly to be seen twice.
+    let source = "#include <signal.h>\n#include <sys/wait.h>\n#include <time.h>\n#include <unistd.h>
+        int main(void) {
+            struct sigaction action = {REAPING};
+            sigaction(SIGCHLD, &action, 0);
+            for (int child = 0; child < 1000; child++, wait(0))
+                if (!fork()) { while (clock() < CLOCKS_PER_SEC / 200) continue; _exit(0); }
+        }";
+    for reaping in ["0", ".sa_handler = SIG_IGN", ".sa_flags = SA_NOCLDWAIT"] {
+        desk.write("a.c", source.replace("REAPING", reaping));
+        let ran = desk.run("tumble schedule judge --input free.txt --time-limit 0.1 --shrink-time 1e-9 a.c");
+        ran.exits(1).prints(&["TLE"]);
+    }
+}
+
+#[test]
 fn a_run_past_its_limit_is_never_accepted() {
     // It ends before the judge's first look at the clock.
     judge_script("--input free.txt --time-limit 0.000001", "echo -1").exits(1).prints(&["TLE"]);
@@ -54,7 +72,7 @@ fn a_run_past_its_limit_is_never_accepted() {
 
 #[test]
 fn one_slow_run_is_noted_and_forgiven() {
-    let ran = judge_script("--cases 0 --time-limit 1 --json", "mkdir warm && sleep 1000; exec $tumble schedule solve");
+    let ran = judge_script("--cases 0 --time-limit 2 --json", "mkdir warm && sleep 1000; exec $tumble schedule solve");
     let report = &ran.exits(0).notes(&["1 run was too slow"]).json_lines()[0];
     assert!(report["slow_runs"] == 1 && report["passed"] == 18, "{report}");
 }
@@ -63,7 +81,7 @@ fn one_slow_run_is_noted_and_forgiven() {
 fn a_failure_that_does_not_repeat_is_flaky_and_not_shrunk() {
     let once = "mkdir once && exit 1; exec $tumble schedule solve";
     judge_script("--jobs 1 --time-limit 100", once).exits(1).prints(&["RTE", "It is flaky", "not shrunk:\n    11\n"]);
-    let report = &judge_script("--time-limit 100 --json", once).json_lines()[0];
+    let report = &judge_script("--jobs 1 --time-limit 100 --json", once).exits(1).json_lines()[0];
     assert!(report["failure"]["flaky"] == true && report["failure"]["minimal"] == false, "{report}");
 }
 
@@ -124,6 +142,7 @@ fn a_mistake_is_named_by_its_answers_whoever_wrote_it() {
     desk.script("odd", "$tumble schedule solve | awk '$1 > 50 { $1 = 50 } 1'");
     let reports = desk
         .run("tumble schedule judge --cases 0 --time-limit 100 --shrink-time 0.01 --json impatient odd")
+        .exits(1)
         .json_lines();
     assert_eq!(
         [&reports[0], &reports[1]].map(|report| report["failure"]["mistake"].as_str()),

@@ -5,24 +5,24 @@ use crate::support::Desk;
 use std::fs::File;
 use std::io::{Read, Write};
 use std::os::fd::{FromRawFd, OwnedFd};
-use std::process::{Child, Stdio};
+use std::os::unix::process::ExitStatusExt;
+use std::process::{Child, ExitStatus, Stdio};
 use std::ptr::{null, null_mut};
-use std::sync::Mutex;
 
 fn signal(desk: &Desk, name: &str, child: &Child) {
     desk.shell(&format!("kill -{name} {}", child.id())).exits(0);
 }
 
 #[track_caller]
-fn exit_code(child: Child) -> Option<i32> {
-    let child = Mutex::new(child);
-    wait_until(|| child.lock().unwrap().try_wait().unwrap().is_some());
-    child.into_inner().unwrap().wait().unwrap().code()
+fn ending(mut child: Child) -> ExitStatus {
+    wait_until(|| child.try_wait().unwrap().is_some());
+    child.wait().unwrap()
 }
 
 /// The viewer's end of a new terminal, and the program's.
 fn terminal() -> (File, OwnedFd) {
-    let (mut ours, mut theirs) = (0, 0);
+    let mut ours = 0;
+    let mut theirs = 0;
     // SAFETY: the call fills in two new descriptors, which nothing else owns.
     let (ours, theirs) = unsafe {
         assert_eq!(libc::openpty(&mut ours, &mut theirs, null_mut(), null(), null()), 0);
@@ -65,7 +65,7 @@ fn a_killed_judge_takes_its_bots_with_it() {
     let judge = desk.command(&line).spawn().unwrap();
     wait_until(|| desk.path().join("pids").exists());
     signal(&desk, "KILL", &judge);
-    assert_eq!(exit_code(judge), None);
+    assert_eq!(ending(judge).signal(), Some(libc::SIGKILL));
     expect_no_survivors(&desk);
 }
 
@@ -78,7 +78,7 @@ fn an_interrupt_works_while_stdout_is_blocked() {
     let judge = desk.command(line).stdout(full).stderr(Stdio::null()).spawn().unwrap();
     wait_until(|| desk.path().join("games/seed-0.log").exists());
     signal(&desk, "INT", &judge);
-    assert_eq!(exit_code(judge), Some(130));
+    assert_eq!(ending(judge).code(), Some(130));
 }
 
 #[test]
@@ -86,7 +86,8 @@ fn watching_ends_when_the_terminal_closes_and_keeps_the_record() {
     let desk = Desk::new();
     let (viewer, play) = watch(&desk, "--player dellacherie", "a second");
     drop(viewer);
-    assert_ne!(exit_code(play), Some(0));
+    // The last board has nowhere to be printed.
+    assert_eq!(ending(play).code(), Some(2));
     assert!(desk.read("game.txt").contains("the game was stopped"));
 }
 
@@ -96,6 +97,6 @@ fn keys_work_while_a_watched_bot_hangs() {
         let desk = Desk::new();
         let (mut viewer, play) = watch(&desk, &format!("-- {} hangs", bot()), "waiting for the first move");
         viewer.write_all(key).unwrap();
-        assert_eq!(exit_code(play), Some(130));
+        assert_eq!(ending(play).code(), Some(130));
     }
 }

@@ -30,10 +30,11 @@ fn rivals_play_the_same_seeds_and_a_broken_one_stops_no_other() {
 
 #[test]
 fn fast_is_shown_to_beat_dellacherie_within_sixty_games() {
-    let ran = run("tumble tetris judge --until-decided --games 60 --json --player dellacherie --player fast");
+    let ran =
+        run("tumble tetris judge --until-decided --games 60 --rounds 1000 --json --player dellacherie --player fast");
     let ran = ran.exits(0).notes(&["fast is better than dellacherie"]);
     let winner = |lines: &[&str]| {
-        feed("tumble tetris compare --json", lines.join("\n")).json_lines()[0]["pairs"][0]["winner"].clone()
+        feed("tumble tetris compare --json", lines.join("\n")).exits(0).json_lines()[0]["pairs"][0]["winner"].clone()
     };
     let lines: Vec<_> = ran.out.lines().collect();
     assert_eq!([winner(&lines), winner(&lines[..lines.len() - 2])], [json!("fast"), Value::Null]);
@@ -80,9 +81,41 @@ fn a_class_of_bots_gets_mean_scores() {
 }
 
 #[test]
+fn a_bots_row_and_report_say_how_its_games_ended() {
+    let desk = Desk::new();
+    desk.script("class/crashes", "echo 'Error: no weights' >&2; exit 1");
+    desk.script("class/dellacherie", "exec $tumble tetris solve --player dellacherie");
+    desk.script("class/stacks", "while read piece && [ $piece != 0 ]; do echo 0 0; done");
+    desk.run("tumble tetris grade --games 3 --rounds 50 --csv marks.csv --report-dir reports class").exits(1);
+    let marks = desk.read("marks.csv");
+    for row in ["RTE,\"on seed 0, Error: no weights\",0.0\r", "AC,,14.3\r", "AC,topped out in 3 of 3 games,0.0\r"] {
+        assert!(marks.contains(row), "{marks}");
+    }
+    let report = desk.read("reports/crashes.txt");
+    assert!(
+        report.contains("Its stderr:\n    Error: no weights") && report.contains("--rounds 50 crashes"),
+        "{report}"
+    );
+    assert_eq!(desk.read("reports/stacks.txt").matches("topped out\n").count(), 3);
+}
+
+#[test]
+fn a_bot_that_cannot_be_built_here_takes_no_part_in_a_match() {
+    let desk = Desk::new();
+    desk.write("a.rare", "");
+    desk.write("rare.toml", "[rare]\nextensions = ['rare']\nrun = 'no-such-tool {source}'\n");
+    let games = |bots: &str, code| {
+        let line = format!("tumble tetris judge --until-decided --rounds 90 --json --languages rare.toml {bots}");
+        desk.run(&line).exits(code).json_lines().len()
+    };
+    assert_eq!(games("--player dellacherie a.rare", 2), 0);
+    assert_eq!(games("--player dellacherie /bin/false a.rare", 2), games("--player dellacherie /bin/false", 1));
+}
+
+#[test]
 fn a_match_that_cannot_be_decided_ends() {
     let judge = |bots: &str| run(&format!("tumble tetris judge --until-decided --rounds 3 --json {bots}"));
-    let even = judge(&format!("--games 4 --player dellacherie -- {}", bot())).notes(&["No winner"]);
+    let even = judge(&format!("--games 4 --player dellacherie -- {}", bot())).exits(0).notes(&["No winner"]);
     assert_eq!(even.json_lines().len(), 8);
     assert_eq!(judge("/bin/true /bin/false").exits(1).notes(&["both failed every game"]).json_lines().len(), 20);
     judge("--player fast").exits(2).notes(&["needs two bots"]);
@@ -100,7 +133,7 @@ fn pieces_come_from_lists_records_and_folders_of_them() {
         |options: &str| desk.run(&format!("tumble tetris judge --json --player dellacherie --pieces {options}"));
     let games = judge("deals --record-dir games").exits(0).notes(&["Skipped deals/same.txt"]).json_lines();
     assert_eq!(column(&games, "rounds"), json!([60, 3]));
-    assert_eq!(column(&judge("games").json_lines(), "pieces_hash"), column(&games, "pieces_hash"));
+    assert_eq!(column(&judge("games").exits(0).json_lines(), "pieces_hash"), column(&games, "pieces_hash"));
     judge("deals --record-dir deals").exits(2).notes(&["name another file"]);
     assert_eq!(desk.read("deals/game.txt"), record);
     for (text, place) in [("1\n2\n9\n", "line 3"), ("1\n2 3\n4\n5\n", "line 2"), ("1 2 3 4 5 6 7\n", "line 1")] {
@@ -111,7 +144,8 @@ fn pieces_come_from_lists_records_and_folders_of_them() {
 
 /// The mean luck, in standard errors.
 fn bias(options: &str) -> f64 {
-    let games = run(&format!("tumble tetris judge --luck --json {options}")).notes(&["without luck"]).json_lines();
+    let games =
+        run(&format!("tumble tetris judge --luck --json {options}")).exits(0).notes(&["without luck"]).json_lines();
     let luck: Vec<_> = games.iter().map(|game| game["luck"].as_f64().unwrap()).collect();
     luck.iter().sum::<f64>() / luck.iter().map(|luck| luck * luck).sum::<f64>().sqrt()
 }

@@ -39,7 +39,7 @@ pub struct Interact {
     #[command(flatten)]
     seeded: Seeded,
     #[command(flatten)]
-    dealing: HandOptions,
+    hand: HandOptions,
     /// Time for the game [default: 60 with a COMMAND; without one, 10 for each reply]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time_limit: Option<Duration>,
@@ -58,26 +58,24 @@ impl Interact {
     }
 
     fn test(mut self) -> Result<Exit> {
-        let hand = if self.dealing.pieces.is_some() || self.seeded.0 {
-            self.dealing.hand()?
+        let hand = if self.hand.pieces.is_some() || self.seeded.0 {
+            self.hand.load()?
         } else {
             const HINT: &str = "give the pieces on standard input, or use --seed or --pieces";
             ensure!(!io::stdin().is_terminal(), HINT);
-            self.dealing.pieces = Some("-".into());
-            self.dealing.hand().context(HINT)?
+            self.hand.pieces = Some("-".into());
+            self.hand.load().context(HINT)?
         };
         let limits = Limits { time: self.time_limit.unwrap_or(Limits::GAME.time), ..Limits::GAME };
         let named = Programs { programs: Vec::new(), command: self.command };
-        let Some(bot) = one_bot::<Self>(&named, Languages::built_in(), limits, None)? else {
-            return Ok(Exit::Interrupted);
-        };
+        let bot = one_bot::<Self>(&named, Languages::built_in(), limits, None)?;
         let hint = hint_once(&bot.name);
-        let Some(played) = confirmed_game(&bot, |player| player.play(&hand.pieces, &hint))? else {
-            return Ok(Exit::Interrupted);
-        };
+        let played = confirmed_game(&bot, |player| player.play(&hand.pieces, &hint))?;
         // The bot's own words go first, and end their line: tools take the last line that gives a score.
         let mut words = played.run.stderr.to_bytes();
-        words.extend(words.last().filter(|&&last| last != b'\n').map(|_| b'\n'));
+        if words.last().is_some_and(|&last| last != b'\n') {
+            words.push(b'\n');
+        }
         let _ = io::stderr().write_all(&words);
         let exit = conclude(played.product.game.score(), played.failure.as_ref());
         let game = transcript::write(&bot.name, &hand, &played.product, played.failure.as_ref());
@@ -87,10 +85,10 @@ impl Interact {
     /// It does not wait for the end of the bot's output: `oj` keeps that pipe open.
     fn serve(self) -> Result<Exit> {
         ensure!(
-            !self.dealing.pieces.as_deref().is_some_and(is_dash),
+            !self.hand.pieces.as_deref().is_some_and(is_dash),
             "standard input carries the bot's replies, so it cannot be --pieces too; name a file, or the bot after --"
         );
-        let hand = self.dealing.hand()?;
+        let hand = self.hand.load()?;
         let patience = match self.time_limit {
             Some(limit) => Patience::InAll(limit),
             None if io::stdin().is_terminal() => Patience::Endless,
@@ -99,7 +97,8 @@ impl Interact {
         let mut bot = Streams { from_bot: TimedStdin::new(patience), to_bot: io::stdout().lock() };
         let record = referee(&hand.pieces, &mut bot);
         let silence = "time ran out: the bot has crashed, is slow, or does not flush its output";
-        let failure = failure_of(&record, bot.from_bot.ran_out().then(|| Failure::new(Verdict::TimeLimit, silence)));
+        let ended = if bot.from_bot.ran_out() { Some(Failure::new(Verdict::TimeLimit, silence)) } else { None };
+        let failure = failure_of(&record, ended);
         Ok(conclude(record.game.score(), failure.as_ref()))
     }
 }

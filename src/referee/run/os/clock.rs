@@ -22,7 +22,8 @@ impl Clock {
         }
         // The time of a process that is changing parents can be missed for a moment.
         self.cpu = self.cpu.max(cpu);
-        (self.looked, self.was_asleep) = (wall, is_asleep);
+        self.looked = wall;
+        self.was_asleep = is_asleep;
     }
 
     /// Its time up to the last look.

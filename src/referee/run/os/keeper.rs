@@ -7,27 +7,22 @@
 
 #![allow(unsafe_code)]
 
-use super::tree::Tree;
-use super::unix::unblock_signals;
-use crate::referee::run::program::Program;
-use rustix::event::{poll, PollFd, PollFlags};
+use crate::referee::run::environment::ENVIRONMENT;
+use crate::referee::run::program::{self, Limits};
 use rustix::io::{fcntl_setfd, FdFlags};
-use rustix::process::{getpid, getrlimit, kill_process, kill_process_group, setrlimit, wait};
-use rustix::process::{Pid, Resource, Rlimit, Signal, WaitOptions};
-use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-use std::ffi::OsString;
-use std::io::{self, Read, Write};
+use rustix::process::{kill_process_group, Pid, Signal};
+use std::io::{self, Read};
 use std::net::Shutdown;
-use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// The first argument of a keeper.
-const MARK: &str = "(keep)";
+pub const MARK: &str = "(keep)";
 /// How long a process that has been killed may take to go. Another user's never does.
-const PATIENCE: Duration = Duration::from_secs(10);
+pub const PATIENCE: Duration = Duration::from_secs(10);
 
 /// What a program and all its descendants used.
 #[derive(Clone, Copy, Default)]
@@ -48,15 +43,19 @@ pub struct Keeper {
 }
 
 impl Keeper {
-    pub fn start(program: &Program, stdin: Stdio) -> io::Result<Keeper> {
+    pub fn start(program: &program::Command, limits: Limits, stdin: Stdio) -> io::Result<Keeper> {
         let (line, far_end) = UnixStream::pair()?;
         line.set_read_timeout(Some(6 * PATIENCE))?;
         let descriptor = far_end.as_raw_fd();
         // Linux's name for it still works after tumble has been rebuilt.
         let tumble = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { std::env::current_exe()? };
         let mut command = Command::new(tumble);
-        command.arg0("keeper").args([MARK, &descriptor.to_string(), &program.limits.stack_mib().to_string()]);
-        command.arg(&program.path).args(&program.arguments).envs(program.environment.clone()).process_group(0);
+        command.arg0("keeper").args([MARK, &descriptor.to_string(), &limits.stack_mib().to_string()]);
+        command.arg(&program.path).args(&program.arguments).process_group(0);
+        command.env_clear().envs(ENVIRONMENT.iter().cloned()).envs(program.settings.iter().cloned());
+        if let Some(folder) = &program.folder {
+            command.current_dir(folder);
+        }
         // SAFETY: the closure makes one system call, which is safe after a fork.
         unsafe { command.pre_exec(move || Ok(fcntl_setfd(&far_end, FdFlags::empty())?)) };
         let child = command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
@@ -80,19 +79,26 @@ impl Keeper {
 
     /// Becomes readable when the program ends.
     pub fn news(&self) -> Option<BorrowedFd<'_>> {
-        self.exit.is_none().then(|| self.line.as_fd())
+        match self.exit {
+            None => Some(self.line.as_fd()),
+            Some(_) => None,
+        }
     }
 
     /// Waits for the program's end.
     pub fn hear_exit(&mut self) {
-        if self.exit.is_none() {
-            let [status, wall] = self.receive().unwrap_or_else(|_| {
-                // Someone has killed the keeper, so its last duty is ours.
-                let _ = self.program.map(|group| kill_process_group(group, Signal::KILL));
-                [libc::SIGKILL as u64, 0]
-            });
-            self.exit = Some((ExitStatus::from_raw(status as i32), Duration::from_micros(wall)));
+        if self.exit.is_some() {
+            return;
         }
+        if let Ok([status, wall]) = self.receive() {
+            self.exit = Some((ExitStatus::from_raw(status as i32), Duration::from_micros(wall)));
+            return;
+        }
+        // Someone has killed the keeper, so its last duty is ours.
+        if let Some(group) = self.program {
+            let _ = kill_process_group(group, Signal::KILL);
+        }
+        self.exit = Some((ExitStatus::from_raw(libc::SIGKILL), Duration::ZERO));
     }
 
     /// Has the whole tree killed, and waits until it is gone.
@@ -117,110 +123,4 @@ impl Drop for Keeper {
         let _ = self.line.shutdown(Shutdown::Both);
         let _ = self.child.wait();
     }
-}
-
-/// Does a keeper's work and exits, if this process was started as one.
-pub fn keep_if_asked() {
-    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
-    let [mark, descriptor, stack_mib, program, arguments @ ..] = &arguments[..] else { return };
-    let number = |word: &OsString| word.to_str()?.parse::<i32>().ok().filter(|&number| number > 0);
-    let (true, Some(descriptor), Some(stack_mib)) = (mark == MARK, number(descriptor), number(stack_mib)) else {
-        return;
-    };
-    // SAFETY: the judge left this descriptor open for us, and nothing else here owns it.
-    let line = unsafe { UnixStream::from_raw_fd(descriptor) };
-    if let Err(error) = keep(&line, Command::new(program).args(arguments), stack_mib as u64) {
-        send(&line, [error.raw_os_error().unwrap_or(libc::EINVAL) as u64, 0]);
-    }
-    std::process::exit(0)
-}
-
-/// An error means that the program was not started.
-fn keep(line: &UnixStream, command: &mut Command, stack_mib: u64) -> io::Result<()> {
-    fcntl_setfd(line, FdFlags::CLOEXEC)?;
-    let wakes = reset_signals()?;
-    for (resource, wanted) in [(Resource::Stack, stack_mib << 20), (Resource::Core, 0)] {
-        let maximum = getrlimit(resource).maximum;
-        let _ = setrlimit(resource, Rlimit { current: Some(wanted.min(maximum.unwrap_or(wanted))), maximum });
-    }
-    #[cfg(target_os = "linux")]
-    let _ = rustix::process::set_child_subreaper(Some(getpid()));
-    let nowhere = std::fs::File::open("/dev/null")?;
-    let started = Instant::now();
-    let program = Pid::from_child(&command.process_group(0).spawn()?);
-    // The pipes must close when the program closes them.
-    let _ = (rustix::stdio::dup2_stdin(&nowhere), rustix::stdio::dup2_stdout(&nowhere));
-    send(line, [0, program.as_raw_pid() as u64]);
-
-    let mut has_ended = false;
-    // Collects the dead, and says whether any child is left.
-    let reap = |has_ended: &mut bool| loop {
-        match wait(WaitOptions::NOHANG) {
-            Ok(Some((id, status))) if id == program && !*has_ended => {
-                *has_ended = true;
-                send(line, [status.as_raw() as u64, started.elapsed().as_micros() as u64]);
-            }
-            Ok(Some(_)) => {}
-            left => return left.is_ok(),
-        }
-    };
-    while !is_closed_before_a_wake(line, &wakes) {
-        reap(&mut has_ended);
-    }
-
-    let _ = kill_process_group(program, Signal::KILL);
-    let (mut tree, released) = (Tree::under(getpid()), Instant::now());
-    while reap(&mut has_ended) && released.elapsed() < PATIENCE {
-        tree.look();
-        for id in tree.ids().into_iter().chain((!has_ended).then_some(program)) {
-            let _ = kill_process(id, Signal::KILL);
-        }
-        std::thread::sleep(Duration::from_millis(1));
-    }
-    if has_ended {
-        send(line, usage_of_children());
-    }
-    Ok(())
-}
-
-/// Undoes whatever the judge inherited. Returns a socket that gets a byte when a child ends.
-fn reset_signals() -> io::Result<UnixStream> {
-    for signal in (1..=64).filter(|&signal| signal != libc::SIGPIPE) {
-        // SAFETY: the default action needs no handler, and a number that is no signal is refused.
-        unsafe { libc::signal(signal, libc::SIG_DFL) };
-    }
-    let (wakes, waker) = UnixStream::pair()?;
-    // A signal that is caught, unlike one that is ignored, is back to its default in the program.
-    for signal in [SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM] {
-        signal_hook::low_level::pipe::register(signal, waker.try_clone()?)?;
-    }
-    unblock_signals();
-    Ok(wakes)
-}
-
-fn is_closed_before_a_wake(line: &UnixStream, mut wakes: &UnixStream) -> bool {
-    let mut watched = [line, wakes].map(|socket| PollFd::new(socket, PollFlags::IN));
-    let _ = poll(&mut watched, None);
-    let [closed, woken] = watched.map(|socket| !socket.revents().is_empty());
-    if woken {
-        let _ = wakes.read(&mut [0; 256]);
-    }
-    closed
-}
-
-fn usage_of_children() -> [u64; 2] {
-    // SAFETY: `rusage` is plain numbers, and the call writes only to it.
-    let usage = unsafe {
-        let mut usage = std::mem::zeroed();
-        libc::getrusage(libc::RUSAGE_CHILDREN, &mut usage);
-        usage
-    };
-    let micros = |time: libc::timeval| time.tv_sec as u64 * 1_000_000 + time.tv_usec as u64;
-    let unit = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
-    [micros(usage.ru_utime) + micros(usage.ru_stime), usage.ru_maxrss as u64 * unit]
-}
-
-fn send(mut line: &UnixStream, numbers: [u64; 2]) {
-    // If the judge is gone, there is only the killing left to do.
-    let _ = line.write_all(numbers.map(u64::to_ne_bytes).as_flattened());
 }

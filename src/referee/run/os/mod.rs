@@ -5,6 +5,8 @@ mod clock;
 #[cfg(unix)]
 mod keeper;
 #[cfg(unix)]
+mod keeping;
+#[cfg(unix)]
 mod process;
 #[cfg(unix)]
 #[cfg_attr(not(target_os = "linux"), path = "unseen_tree.rs")]
@@ -14,7 +16,7 @@ mod unix;
 #[cfg(target_os = "linux")]
 mod waiting;
 #[cfg(unix)]
-pub use {keeper::keep_if_asked, process::Process, unix::*};
+pub use {keeping::keep_if_asked, process::Process, unix::*};
 
 #[cfg(not(unix))]
 mod other;

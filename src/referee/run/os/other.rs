@@ -1,9 +1,10 @@
 //! Without Unix's process groups, everything works but running other people's programs.
 
-use crate::referee::run::program::{Program, Run};
+use crate::referee::run::outcome::Run;
+use crate::referee::run::program::Program;
 use std::convert::Infallible;
 use std::io::{self, BufRead, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
@@ -43,7 +44,11 @@ pub fn largest_stack_mib() -> Option<u64> {
     None
 }
 
-pub fn symlink(_: PathBuf, _: PathBuf) -> io::Result<()> {
+pub fn allow_all_to_owner(_: &Path) -> io::Result<()> {
+    Ok(())
+}
+
+pub fn symlink(_: impl AsRef<Path>, _: impl AsRef<Path>) -> io::Result<()> {
     Err(unsupported())
 }
 
@@ -57,12 +62,12 @@ pub fn keep_if_asked() {}
 pub struct Process<'a>(&'a Infallible);
 
 impl<'a> Process<'a> {
-    pub fn start(_: &'a Program, _: &'a dyn Fn()) -> io::Result<Process<'a>> {
-        Err(unsupported())
+    pub fn start(_: &'a Program, _: &'a dyn Fn()) -> anyhow::Result<Process<'a>> {
+        Err(unsupported().into())
     }
 
-    pub fn start_on(_: &'a Program, _: &[u8]) -> io::Result<Process<'a>> {
-        Err(unsupported())
+    pub fn start_on(_: &'a Program, _: &[u8]) -> anyhow::Result<Process<'a>> {
+        Err(unsupported().into())
     }
 
     pub fn send(&mut self, _: &[u8]) {}

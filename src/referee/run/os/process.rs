@@ -5,13 +5,18 @@
 use super::clock::Clock;
 use super::keeper::Keeper;
 use super::tree::{self, Tree};
+use crate::referee::run::copies::Loan;
 use crate::referee::run::interrupt;
-use crate::referee::run::program::{Ending, Program, Run, StderrLog};
+use crate::referee::run::outcome::{Ending, Run};
+use crate::referee::run::program::{Program, Start};
+use crate::referee::run::stderr::StderrLog;
+use anyhow::{ensure, Context, Result};
 use rustix::event::{poll, PollFd, PollFlags};
 use rustix::io::{ioctl_fionbio, ioctl_fionread};
 use rustix::process::Pid;
 use std::io::{self, ErrorKind, Read, Seek, Write};
 use std::os::fd::AsFd;
+use std::path::Path;
 use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 
@@ -26,6 +31,8 @@ const GRACE: Duration = Duration::from_secs(1);
 
 pub struct Process<'a> {
     keeper: Keeper,
+    /// After the keeper, so that the folder goes back only when nothing runs in it.
+    _loan: Option<Loan<'a>>,
     tree: Tree,
     program: &'a Program,
     on_stall: Option<&'a dyn Fn()>,
@@ -34,6 +41,9 @@ pub struct Process<'a> {
     last_exchange: Clock,
     started: Instant,
     excused: Duration,
+    /// The wall time at which its children were last seen at work after it had ended, and that of their last output.
+    children_worked: Duration,
+    children_wrote: Duration,
     next_tick: Instant,
     silent_since: Instant,
     unsent: Vec<u8>,
@@ -50,30 +60,37 @@ pub struct Process<'a> {
 
 impl<'a> Process<'a> {
     /// Its input is a pipe, fed by [`Process::send`]. `on_stall` is called if it sleeps for long without replying.
-    pub fn start(program: &'a Program, on_stall: &'a dyn Fn()) -> io::Result<Process<'a>> {
+    pub fn start(program: &'a Program, on_stall: &'a dyn Fn()) -> Result<Process<'a>> {
         Ok(Process { on_stall: Some(on_stall), ..Process::with_stdin(program, Stdio::piped())? })
     }
 
     /// Its input is a real file, which it may map or seek in.
-    pub fn start_on(program: &'a Program, input: &[u8]) -> io::Result<Process<'a>> {
+    pub fn start_on(program: &'a Program, input: &[u8]) -> Result<Process<'a>> {
         let write = || -> io::Result<_> {
             let mut file = tempfile::tempfile()?;
             file.write_all(input)?;
-            file.rewind().map(|()| file)
+            file.rewind()?;
+            Ok(file)
         };
-        let blame = |error| io::Error::other(format!("cannot write in {}: {error}", std::env::temp_dir().display()));
-        Process::with_stdin(program, write().map_err(blame)?.into())
+        let file = write().with_context(|| format!("cannot write in {}", std::env::temp_dir().display()))?;
+        Process::with_stdin(program, file.into())
     }
 
-    fn with_stdin(program: &'a Program, stdin: Stdio) -> io::Result<Process<'a>> {
-        if program.limits.memory_mib.is_some() && !tree::CAN_BE_SEEN {
-            return Err(io::Error::other("--memory-limit needs Linux"));
-        }
-        let keeper = Keeper::start(program, stdin)?;
+    fn with_stdin(program: &'a Program, stdin: Stdio) -> Result<Process<'a>> {
+        ensure!(program.limits.memory_mib.is_none() || tree::CAN_BE_SEEN, "--memory-limit needs Linux");
+        let (loan, command) = match &program.start {
+            Start::Alike(command) => (None, command.clone()),
+            Start::Apart(copies) => copies.lend().map(|(loan, command)| (Some(loan), command))?,
+        };
+        let name = Path::new(&command.path).file_name().unwrap_or_default();
+        let keeper = Keeper::start(&command, program.limits, stdin);
+        let keeper = keeper.with_context(|| format!("cannot start {}", name.display()))?;
         let Child { stdin, stdout, stderr, .. } = &keeper.child;
         let pipes =
             [stdin.as_ref().map(AsFd::as_fd), stdout.as_ref().map(AsFd::as_fd), stderr.as_ref().map(AsFd::as_fd)];
-        pipes.into_iter().flatten().try_for_each(|pipe| ioctl_fionbio(pipe, true))?;
+        for pipe in pipes.into_iter().flatten() {
+            ioctl_fionbio(pipe, true)?;
+        }
         let started = Instant::now();
         Ok(Process {
             tree: Tree::under(Pid::from_child(&keeper.child)),
@@ -84,11 +101,14 @@ impl<'a> Process<'a> {
             last_exchange: Clock::default(),
             started,
             excused: Duration::ZERO,
+            children_worked: Duration::ZERO,
+            children_wrote: Duration::ZERO,
             next_tick: started + TICK,
             silent_since: started,
             unsent: Vec::new(),
             input_complete: false,
-            stderr: StderrLog::default(),
+            stderr: StderrLog::hiding(loan.iter().flat_map(Loan::prefixes).collect()),
+            _loan: loan,
             was_too_large: false,
             is_spent: false,
             stopped: None,
@@ -129,39 +149,56 @@ impl<'a> Process<'a> {
     }
 
     fn finish(mut self) -> Run {
-        let (wall, exit) = (self.wall(), self.keeper.exit());
+        let wall = self.wall().max(self.children_wrote);
+        let exit = self.keeper.exit();
         let usage = self.keeper.release();
         // A pipe's worth at most: a writer that could not be killed must not hold us here.
         for _ in 0..64 {
             self.read_stderr();
         }
         // It may have passed a limit and ended between two ticks.
-        let (mib, time) = (usage.peak_bytes.div_ceil(1 << 20), self.clock.stop(wall, usage.cpu));
-        let ending = self.stopped.unwrap_or(match exit {
-            _ if self.program.most_mib().is_some_and(|limit| mib > limit) => Ending::OutOfMemory { mib },
-            _ if time > self.program.limits.time => Ending::OutOfTime { hung: false },
-            Some((status, _)) if !status.success() && self.program.ran_out_of_heap(&self.stderr) => Ending::OutOfHeap,
-            Some((status, _)) => Ending::Exited(status),
-            None => Ending::Dismissed,
-        });
-        Run { ending, time, cpu: usage.cpu, stderr: self.stderr }
+        let mib = usage.peak_bytes.div_ceil(1 << 20);
+        let cpu = usage.cpu + self.tree.unrecorded_cpu();
+        let time = self.clock.stop(wall, cpu);
+        let ending = if let Some(ending) = self.stopped {
+            ending
+        } else if self.program.most_mib().is_some_and(|limit| mib > limit) {
+            Ending::OutOfMemory { mib }
+        } else if time > self.program.limits.time {
+            Ending::OutOfTime { hung: false }
+        } else {
+            match exit {
+                Some((status, _)) if !status.success() && self.program.ran_out_of_heap(&self.stderr) => {
+                    Ending::OutOfHeap
+                }
+                Some((status, _)) => Ending::Exited(status),
+                None => Ending::Dismissed,
+            }
+        };
+        Run { ending, time, cpu, stderr: self.stderr }
     }
 
     fn note_exchange(&mut self) {
-        (self.silent_since, self.last_exchange) = (Instant::now(), self.clock);
+        self.silent_since = Instant::now();
+        self.last_exchange = self.clock;
     }
 
     fn wall(&self) -> Duration {
-        self.keeper.exit().map_or_else(|| self.started.elapsed(), |(_, wall)| wall).saturating_sub(self.excused)
+        let wall = match self.keeper.exit() {
+            Some((_, wall)) => wall,
+            None => self.started.elapsed(),
+        };
+        wall.saturating_sub(self.excused)
     }
 
     /// Waits for any pipe until the next tick, and tends all but stdout. True if stdout is ready.
     fn serve(&mut self) -> bool {
         let Child { stdin, stdout, stderr, .. } = &self.keeper.child;
+        let hungry_stdin = if self.unsent.is_empty() { None } else { stdin.as_ref() };
         let pipes = [
             stdout.as_ref().map(|pipe| PollFd::new(pipe, PollFlags::IN)),
             stderr.as_ref().map(|pipe| PollFd::new(pipe, PollFlags::IN)),
-            stdin.as_ref().filter(|_| !self.unsent.is_empty()).map(|pipe| PollFd::new(pipe, PollFlags::OUT)),
+            hungry_stdin.map(|pipe| PollFd::new(pipe, PollFlags::OUT)),
             self.keeper.news().map(|line| PollFd::from_borrowed_fd(line, PollFlags::IN)),
         ];
         let present = pipes.each_ref().map(Option::is_some);
@@ -196,13 +233,9 @@ impl<'a> Process<'a> {
             return Some(Ending::Interrupted);
         }
         let wall = self.wall();
-        self.tree.look();
+        self.tree.look(wall);
         if self.keeper.exit().is_some() {
-            // A filter on its output may have work left, but a forgotten child would hold the pipe for ever.
-            if self.tree.is_idle() || self.tree.cpu() > self.clock.cpu + GRACE {
-                self.keeper.release();
-                self.is_spent = true;
-            }
+            self.watch_children();
             return None;
         }
         self.clock.look(wall, self.tree.cpu(), self.tree.is_asleep() && !self.has_unread_output());
@@ -213,11 +246,22 @@ impl<'a> Process<'a> {
         }
         let held = self.program.most_mib().and_then(|limit| self.tree.memory_past(limit.saturating_mul(1 << 20)));
         let was_too_large = std::mem::replace(&mut self.was_too_large, held.is_some());
-        let (time, limit) = (self.clock.time(), self.program.limits.time);
-        match held.filter(|_| was_too_large) {
-            Some(bytes) => Some(Ending::OutOfMemory { mib: bytes.div_ceil(1 << 20) }),
-            None if time > limit => Some(Ending::OutOfTime { hung: self.last_exchange.time() < limit / 2 }),
-            None => self.awaits_us().then_some(Ending::Deadlock),
+        let limit = self.program.limits.time;
+        match held {
+            Some(bytes) if was_too_large => Some(Ending::OutOfMemory { mib: bytes.div_ceil(1 << 20) }),
+            _ if self.clock.time() > limit => Some(Ending::OutOfTime { hung: self.last_exchange.time() < limit / 2 }),
+            _ if self.awaits_us() => Some(Ending::Deadlock),
+            _ => None,
+        }
+    }
+
+    /// It has ended. A filter on its output may have work left, but a forgotten child would hold the pipe for ever.
+    fn watch_children(&mut self) {
+        if self.tree.is_idle() || self.tree.cpu() > self.clock.cpu + GRACE {
+            self.keeper.release();
+            self.is_spent = true;
+        } else {
+            self.children_worked = self.started.elapsed().saturating_sub(self.excused);
         }
     }
 
@@ -272,11 +316,16 @@ impl Read for Process<'_> {
             let last_look = self.is_spent;
             let ready = self.keeper.child.stdout.is_some() && (last_look || self.serve());
             let Some(pipe) = &mut self.keeper.child.stdout else { return Ok(0) };
-            match ready.then(|| pipe.read(buffer)) {
-                Some(Ok(length @ 1..)) => return Ok(length),
-                Some(Err(error)) if can_retry(&error) && !last_look => {}
-                Some(_) => self.keeper.child.stdout = None,
-                None => {}
+            if !ready {
+                continue;
+            }
+            match pipe.read(buffer) {
+                Ok(length @ 1..) => {
+                    self.children_wrote = self.children_worked;
+                    return Ok(length);
+                }
+                Err(error) if can_retry(&error) && !last_look => {}
+                _ => self.keeper.child.stdout = None,
             }
         }
         Err(io::Error::other("the program was stopped"))

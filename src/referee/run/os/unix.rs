@@ -13,11 +13,23 @@ pub use std::os::unix::fs::symlink;
 /// The signals besides SIGINT and SIGTERM that should end a run. Under `nohup`, a hang-up should not.
 pub fn other_interrupts() -> &'static [i32] {
     #[cfg(target_os = "linux")]
-    if procfs::process::Process::myself().and_then(|us| us.status()).is_ok_and(|us| us.sigign >> (SIGHUP - 1) & 1 == 1)
-    {
-        return &[SIGQUIT];
+    if let Ok(status) = procfs::process::Process::myself().and_then(|us| us.status()) {
+        if is_in_mask(SIGHUP, status.sigign) {
+            return &[SIGQUIT];
+        }
     }
     &[SIGHUP, SIGQUIT]
+}
+
+/// Whether a signal is in one of the sets that `/proc` shows.
+#[cfg(target_os = "linux")]
+pub(super) fn is_in_mask(signal: i32, mask: u64) -> bool {
+    mask & (1 << (signal - 1)) != 0
+}
+
+/// Lets us read, write and run a file of ours.
+pub fn allow_all_to_owner(file: &Path) -> io::Result<()> {
+    std::fs::set_permissions(file, std::os::unix::fs::PermissionsExt::from_mode(0o700))
 }
 
 /// Whether a file has hard links.

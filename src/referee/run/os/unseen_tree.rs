@@ -12,13 +12,17 @@ impl Tree {
         Tree
     }
 
-    pub fn look(&mut self) {}
+    pub fn look(&mut self, _: Duration) {}
 
     pub fn ids(&self) -> Vec<Pid> {
         Vec::new()
     }
 
     pub fn cpu(&self) -> Duration {
+        Duration::ZERO
+    }
+
+    pub fn unrecorded_cpu(&self) -> Duration {
         Duration::ZERO
     }
 

@@ -2,7 +2,8 @@
 //!
 //! Anything that is not understood here counts for the program, which then has its whole time limit.
 
-use procfs::process::{FDTarget, Process, Task};
+use super::unix::is_in_mask;
+use procfs::process::{FDTarget, MMPermissions, Process, Task};
 use std::fs;
 
 /// Every thread, with the number of times that it has run. If two are equal, nothing happened between them.
@@ -18,7 +19,8 @@ enum Wait {
 
 /// None unless some thread waits for input, and nothing else could wake any of them.
 pub fn standstill(processes: impl Iterator<Item = i32>) -> Option<Standstill> {
-    let (mut threads, mut wants_input) = (Vec::new(), false);
+    let mut threads = Vec::new();
+    let mut wants_input = false;
     for id in processes {
         let process = Process::new(id).ok()?;
         if fs::read(format!("/proc/{id}/timers")).is_ok_and(|timers| !timers.is_empty()) {
@@ -28,7 +30,7 @@ pub fn standstill(processes: impl Iterator<Item = i32>) -> Option<Standstill> {
             let thread = thread.ok()?;
             let status = thread.status().ok()?;
             // An alarm that has been set cannot be seen, but its handler can.
-            let awaits_alarm = status.sigcgt >> (libc::SIGALRM - 1) & 1 == 1;
+            let awaits_alarm = is_in_mask(libc::SIGALRM, status.sigcgt);
             if awaits_alarm || !status.state.starts_with('S') {
                 return None;
             }
@@ -50,11 +52,16 @@ fn wait_of(process: &Process, thread: &Task) -> Option<Wait> {
         (libc::SYS_read | libc::SYS_readv, [0, ..]) => {
             matches!(process.fd_from_fd(0).ok()?.target, FDTarget::Pipe(_)).then_some(Wait::ForInput)
         }
-        // With no time-out, on a lock that no other process can reach.
-        (libc::SYS_futex, &[_, operation, _, 0, ..]) if operation as i32 & libc::FUTEX_PRIVATE_FLAG != 0 => {
-            Some(Wait::ForKin)
-        }
+        // With no time-out.
+        (libc::SYS_futex, &[address, _, _, 0, ..]) if is_private(process, address) => Some(Wait::ForKin),
         (libc::SYS_wait4 | libc::SYS_waitid, _) => Some(Wait::ForKin),
         _ => None,
     }
+}
+
+/// Whether no other process can reach a lock. The call's own flag will not do: joining a thread does not set it.
+fn is_private(process: &Process, address: u64) -> bool {
+    let Ok(maps) = process.maps() else { return false };
+    let map = maps.iter().find(|map| (map.address.0..map.address.1).contains(&address));
+    map.is_some_and(|map| map.perms.contains(MMPermissions::PRIVATE))
 }

@@ -69,7 +69,9 @@ fn each_slip_in_naming_a_program_is_told_what_to_type() {
     desk.write("plain", "#!/bin/sh\n");
     desk.write("class.zip", "PK\0");
     desk.write("a.kt", "fun main() {}\n");
-    ["bin/a", "bin/b", "solution", "true"].iter().for_each(|name| desk.script(name, "echo -1"));
+    for name in ["bin/a", "bin/b", "solution", "true"] {
+        desk.script(name, "echo -1");
+    }
     desk.shell("printf '#!/usr/bin/env sh\\r\\n' > windows; chmod +x windows").exits(0);
     for (typed, code, advice) in [
         ("-- 'sh solution'", 2, "Type -- sh solution"),
@@ -89,7 +91,9 @@ fn each_slip_in_naming_a_program_is_told_what_to_type() {
     ] {
         desk.run(&format!("tumble schedule judge {FREE_WEEK} {typed}")).exits(code).notes(&[advice]);
     }
-    desk.run(&format!("tumble schedule judge {FREE_WEEK} -- ./solution 'a b'")).prints(&["Command: ./solution 'a b'"]);
+    desk.run(&format!("tumble schedule judge {FREE_WEEK} -- ./solution 'a b'"))
+        .exits(0)
+        .prints(&["Command: ./solution 'a b'"]);
 }
 
 #[test]

@@ -1,0 +1,80 @@
+//! How programs are built and run.
+
+use super::seconds;
+use crate::cli::driver::Driver;
+use crate::cli::input::Input;
+use crate::referee::languages::Languages;
+use crate::referee::run::program::Limits;
+use crate::referee::run::runner::Purpose;
+use crate::text::typed_word;
+use crate::typed::read_text;
+use anyhow::Result;
+use clap::{value_parser, Args};
+use std::path::PathBuf;
+use std::time::Duration;
+
+#[derive(Args)]
+pub struct Building {
+    /// Build sources by the entries of this file; `tumble languages` shows the format
+    #[arg(long, value_name = "FILE")]
+    pub languages: Option<PathBuf>,
+}
+
+impl Building {
+    pub fn languages(&self) -> Result<Languages> {
+        let Some(path) = &self.languages else { return Ok(Languages::built_in().clone()) };
+        Input::at(path).read(|file| Languages::built_in().with(&read_text(file, 1)?))
+    }
+}
+
+#[derive(Args)]
+pub struct Running {
+    /// Runs at a time [default: one for each core]
+    #[arg(long, short, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
+    jobs: Option<u16>,
+    /// Time for one case, not counting waits for a busy processor [default: 2]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub time_limit: Option<Duration>,
+    /// Memory for a program and its children, and the size of its stack [default: no limit, and a stack of 256]
+    #[arg(long, value_name = "MIB", value_parser = value_parser!(u64).range(1..))]
+    pub memory_limit: Option<u64>,
+    #[command(flatten)]
+    pub building: Building,
+    /// Print results as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl Running {
+    pub fn jobs(&self) -> usize {
+        match self.jobs {
+            Some(jobs) => jobs.into(),
+            None => std::thread::available_parallelism().map_or(1, usize::from),
+        }
+    }
+
+    pub fn limits(&self, usual: Limits) -> Limits {
+        Limits { time: self.time_limit.unwrap_or(usual.time), memory_mib: self.memory_limit }
+    }
+
+    pub fn driver<'a, C>(&self, contest: &'a C, purpose: Purpose) -> Driver<'a, C> {
+        Driver { contest, purpose, jobs: self.jobs() }
+    }
+
+    /// The option that sets the same time limit again, with a space after it.
+    pub fn typed_time_limit(&self) -> String {
+        self.time_limit.map(|limit| format!("--time-limit {} ", limit.as_secs_f64())).unwrap_or_default()
+    }
+
+    /// The same for all the options that can change a program's verdict.
+    pub fn typed(&self) -> String {
+        let mut typed = self.typed_time_limit();
+        if let Some(limit) = self.memory_limit {
+            typed += &format!("--memory-limit {limit} ");
+        }
+        if let Some(file) = &self.building.languages {
+            typed += &format!("--languages={} ", typed_word(file));
+        }
+        typed
+    }
+}

@@ -1,0 +1,102 @@
+//! What `tetris judge` prints and records, as the games end and afterwards.
+
+use crate::cli::driver::Reporter;
+use crate::cli::files::{note, print, report, save};
+use crate::records::transcript;
+use crate::referee::entrant::{Entrant, Readiness};
+use crate::referee::run::outcome::Attempt;
+use crate::referee::run::sheet::Sheet;
+use crate::referee::tetris::game::TetrisPlayer;
+use crate::referee::tetris::hands::Hands;
+use crate::referee::tetris::tournament::{PlayedHand, Tournament};
+use crate::report::games;
+use crate::report::program::not_compiled;
+use crate::text::printable;
+use anyhow::{Context, Result};
+use indicatif::ProgressBar;
+use std::path::{Path, PathBuf};
+
+/// Its lists have an item for each entrant.
+pub struct Commentator<'a> {
+    pub hands: &'a Hands,
+    pub json: bool,
+    /// The words that name it and its limits in a command.
+    pub typed: Vec<String>,
+    /// Empty if no records are kept.
+    pub record_folders: Vec<PathBuf>,
+}
+
+impl Commentator<'_> {
+    /// With --json, stdout holds nothing but the results.
+    fn say(&self, text: String) -> Result<()> {
+        report(self.json, text).map(drop)
+    }
+
+    fn record(&self, folder: &Path, bot: &str, attempt: &Attempt<PlayedHand>) -> Result<()> {
+        let PlayedHand { index, hand, record, .. } = &attempt.product;
+        let name = self.hands.record_name(*index);
+        save(&folder.join(format!("{name}.txt")), transcript::write(bot, hand, record, attempt.failure.as_ref()))?;
+        save(&folder.join(format!("{name}.log")), attempt.run.stderr.to_bytes())
+    }
+}
+
+impl Reporter<Tournament> for Commentator<'_> {
+    fn built(&mut self, entrants: &[Entrant<TetrisPlayer>]) -> Result<()> {
+        for (number, entrant) in entrants.iter().enumerate() {
+            match (&entrant.readiness, self.record_folders.get(number)) {
+                (Readiness::NotCompiled(error), _) => self.say(not_compiled(&entrant.name, error))?,
+                (Readiness::Ready(_), Some(folder)) => {
+                    std::fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn finished(
+        &mut self,
+        number: usize,
+        sheet: &Sheet<Tournament>,
+        attempt: &Attempt<PlayedHand>,
+        bar: &ProgressBar,
+    ) -> Result<()> {
+        let has_played = sheet.entrant.player().is_some();
+        match self.record_folders.get(number) {
+            Some(folder) if has_played => self.record(folder, &sheet.entrant.name, attempt)?,
+            _ => {}
+        }
+        if self.json {
+            let line = serde_json::to_string(&sheet.notes.last().map(|game| &game.result))? + "\n";
+            bar.suspend(|| print(line))?;
+        }
+        if has_played && attempt.failure.is_some() {
+            let has_rivals = self.typed.len() > 1;
+            bar.suspend(|| self.say(games::failure(sheet, attempt, &self.typed[number], has_rivals)))?;
+        }
+        Ok(())
+    }
+
+    fn sheets(&mut self, sheets: &[Sheet<Tournament>]) -> Result<()> {
+        let judged: Vec<_> = sheets.iter().filter(|sheet| sheet.unavailable.is_none()).collect();
+        // A single reason is given by the last error.
+        let gives_reasons = sheets.len() - judged.len() > 1;
+        for sheet in sheets {
+            note(games::slowness(&sheet.entrant.name, sheet.slow_runs));
+            match &sheet.unavailable {
+                Some(why) if gives_reasons => note(printable(&format!("{}: {why}", sheet.entrant.name)) + "\n"),
+                _ => {}
+            }
+        }
+        match sheets {
+            _ if judged.is_empty() => Ok(()),
+            [only] if only.entrant.player().is_none() => Ok(()),
+            [only] => {
+                let records = self.record_folders.first().map(PathBuf::as_path);
+                let worst_game = games::worst_game(only, self.hands, &self.typed[0], records);
+                self.say(games::standings(&judged, self.hands.len()) + &worst_game)
+            }
+            _ => self.say(games::standings(&judged, self.hands.len())),
+        }
+    }
+}

@@ -1,0 +1,224 @@
+//! How learning platforms name the files in a class, and from those names to students.
+
+use super::student::{Student, Upload, Work};
+use crate::text::{escape_non_utf8, path_text};
+use anyhow::{anyhow, ensure, Result};
+use regex_lite::{Captures, Regex};
+use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
+
+/// Each platform's name, and a pattern for its files. The first that fits counts. Beside the groups that a user's
+/// pattern may have, `number` is what the platform may have added to `file`, and `titled_id` is an `id` that may still
+/// have the end of the assignment's title before it.
+const PLATFORMS: [(&str, &str); 4] = [
+    ("moodle", r"(?<name>[^/]+?)_(?<id>\d+)_assignsubmission_file(?:_?/|_)(?<file>.+)"),
+    ("blackboard", r"[^/_]*_(?<titled_id>[^/]+?)_attempt_(?<attempt>\d{4}(?:-\d\d){5})_(?<file>.+)"),
+    ("canvas", r"(?:LATE_)?anon_(?<id>[^/_]+)_\d+_(?<file>[^/]+?(?<number>-\d+)?(?:\.[^./]+)?$|.+)"),
+    ("canvas", r"(?<name>[^/]+?)(?:_LATE)?_(?<id>\d+)_\d+_(?<file>[^/]+?(?<number>-\d+)?(?:\.[^./]+)?$|.+)"),
+];
+const GROUPS: [&str; 4] = ["id", "file", "name", "attempt"];
+
+/// The value of `--names`.
+#[derive(Clone)]
+pub struct Names(Vec<Regex>);
+
+/// What the path of one file says.
+struct Label {
+    id: String,
+    is_id_titled: bool,
+    name: Option<String>,
+    /// The numbers in it, and then its text, so that 10 comes after 9.
+    attempt: (Vec<u128>, String),
+    upload: Upload,
+}
+
+impl Names {
+    /// A platform's name, or a pattern.
+    pub fn parse(text: &str) -> Result<Names> {
+        let mut patterns = Vec::new();
+        for (platform, pattern) in PLATFORMS {
+            if platform.eq_ignore_ascii_case(text) {
+                // The download may have been unpacked into a folder of its own.
+                patterns.push(Regex::new(&format!("(?:^|/){pattern}"))?);
+            }
+        }
+        if !patterns.is_empty() {
+            return Ok(Names(patterns));
+        }
+        let pattern = Regex::new(text).map_err(|error| anyhow!("it is not a regular expression: {error}"))?;
+        let groups: Vec<&str> = pattern.capture_names().flatten().collect();
+        ensure!(
+            groups.contains(&"id") && groups.contains(&"file"),
+            "expected moodle, canvas, blackboard, or a pattern with the groups (?<id>...) and (?<file>...)"
+        );
+        for group in groups {
+            ensure!(GROUPS.contains(&group), "the group {group} is not one of {}", GROUPS.join(", "));
+        }
+        Ok(Names(vec![pattern]))
+    }
+
+    /// The platform that would give one of a class's loose files its name.
+    pub fn platform_of(files: &[&Path]) -> Option<&'static str> {
+        PLATFORMS.iter().map(|&(platform, _)| platform).find(|platform| {
+            let Ok(names) = Names::parse(platform) else { return false };
+            files.iter().any(|file| names.label(file.parent().unwrap_or(file), file).is_some())
+        })
+    }
+
+    /// The students whose files these are, in order of name, and the files that are nobody's.
+    pub fn group(&self, class: &Path, files: Vec<PathBuf>) -> (Vec<Student>, Vec<PathBuf>) {
+        let mut labels = Vec::new();
+        let mut strays = Vec::new();
+        for file in files {
+            match self.label(class, &file) {
+                Some(label) => labels.push(label),
+                None => strays.push(file),
+            }
+        }
+        cut_titles(&mut labels);
+        let mut by_id: BTreeMap<String, Vec<Label>> = BTreeMap::new();
+        for label in labels {
+            by_id.entry(label.id.clone()).or_default().push(label);
+        }
+        let mut students: Vec<Student> = by_id.into_iter().map(|(id, labels)| student(id, labels)).collect();
+        students.sort_by(|a, b| a.name.cmp(&b.name));
+        (students, strays)
+    }
+
+    fn label(&self, class: &Path, file: &Path) -> Option<Label> {
+        let parts = file.strip_prefix(class).ok()?.iter().map(|part| escape_non_utf8(part.as_encoded_bytes()));
+        let path = parts.collect::<Vec<_>>().join("/");
+        let groups = self.0.iter().find_map(|pattern| pattern.captures(&path))?;
+        let text = |group: &str| groups.name(group).map(|it| it.as_str().to_string()).filter(|it| !it.is_empty());
+
+        let attempt = text("attempt").unwrap_or_default();
+        let numbers = attempt.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect();
+        let whole_name = inside(&text("file")?)?;
+        let upload = match without_number(&groups) {
+            Some(name) => Upload { path: file.into(), name: inside(&name)?, numbered_name: Some(whole_name) },
+            None => Upload { path: file.into(), name: whole_name, numbered_name: None },
+        };
+        Some(Label {
+            id: text("id").or(text("titled_id"))?,
+            is_id_titled: text("titled_id").is_some(),
+            name: text("name"),
+            attempt: (numbers, attempt),
+            upload,
+        })
+    }
+}
+
+/// A path that cannot lead out of the student's folder.
+fn inside(name: &str) -> Option<PathBuf> {
+    let path: PathBuf = Path::new(name).components().filter(|part| matches!(part, Component::Normal(_))).collect();
+    path.file_name().is_some().then_some(path)
+}
+
+fn without_number(groups: &Captures) -> Option<String> {
+    let file = groups.name("file")?;
+    let number = groups.name("number")?;
+    let mut name = file.as_str().to_string();
+    name.replace_range(number.start() - file.start()..number.end() - file.start(), "");
+    Some(name)
+}
+
+/// Both a title and an id may have `_` in them. The title is what everyone's files share.
+fn cut_titles(labels: &mut [Label]) {
+    while let Some(Label { id, is_id_titled: true, .. }) = labels.first() {
+        let Some(end) = id.find('_') else { return };
+        let word = id[..=end].to_string();
+        if !labels.iter().all(|label| label.id.starts_with(&word) && label.id != word) {
+            return;
+        }
+        for label in labels.iter_mut() {
+            label.id.drain(..word.len());
+        }
+    }
+}
+
+/// `labels` are all of one id's.
+fn student(id: String, mut labels: Vec<Label>) -> Student {
+    let last_attempt = labels.iter().map(|label| label.attempt.clone()).max().unwrap_or_default();
+    labels.retain(|label| label.attempt == last_attempt);
+    let name = labels.iter().find_map(|label| label.name.clone()).unwrap_or(id.clone());
+    let mut uploads: Vec<Upload> = labels.into_iter().map(|label| label.upload).collect();
+
+    // Where numbers are all that tells files apart, they stay.
+    let mut counts: BTreeMap<String, usize> = BTreeMap::new();
+    for upload in &uploads {
+        *counts.entry(path_text(&upload.name)).or_default() += 1;
+    }
+    for upload in uploads.iter_mut().filter(|upload| counts[&path_text(&upload.name)] > 1) {
+        if let Some(numbered) = upload.numbered_name.take() {
+            upload.name = numbered;
+        }
+    }
+    Student { name, id: Some(id), work: Work::Uploads(uploads) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A line for each student, and one for each stray.
+    fn grouped(names: &str, files: &[&str]) -> Vec<String> {
+        let class = Path::new("class");
+        let files = files.iter().map(|file| class.join(file)).collect();
+        let (students, strays) = Names::parse(names).unwrap().group(class, files);
+        let line = |Student { name, id, work }| {
+            let Work::Uploads(uploads) = work else { unreachable!() };
+            let names: Vec<_> = uploads.iter().map(|upload| path_text(&upload.name).replace('\\', "/")).collect();
+            format!("{name} #{}: {}", id.unwrap_or_default(), names.join(" "))
+        };
+        students.into_iter().map(line).chain(strays.iter().map(|_| "stray".into())).collect()
+    }
+
+    #[test]
+    fn moodle_has_three_layouts() {
+        let files = [
+            "Zoé Li_7_assignsubmission_file/src/a.py",
+            "Zoé Li_8_assignsubmission_file_/_b.py",
+            "download/Al_9_assignsubmission_file_my_1_2_c-1.py",
+            "Al_9_assignsubmission_onlinetext/onlinetext.html",
+        ];
+        assert_eq!(
+            grouped("moodle", &files),
+            ["Al #9: my_1_2_c-1.py", "Zoé Li #7: src/a.py", "Zoé Li #8: _b.py", "stray"]
+        );
+    }
+
+    #[test]
+    fn canvas_loses_its_numbers_unless_they_tell_files_apart() {
+        let files = [
+            "liann_LATE_7_900_week-12.h",
+            "liann_LATE_7_901_lab_3_4_main-1-1.cpp",
+            "group_a_8_902_part-1.txt",
+            "group_a_8_903_part-2.txt",
+            "LATE_anon_x9Yz1_904_run-1",
+            "bo_9_text.html",
+        ];
+        let students =
+            ["group_a #8: part-1.txt part-2.txt", "liann #7: week.h lab_3_4_main-1.cpp", "x9Yz1 #x9Yz1: run"];
+        assert_eq!(grouped("canvas", &files), [&students[..], &["stray"]].concat());
+    }
+
+    #[test]
+    fn blackboard_keeps_the_last_attempt_and_whole_ids() {
+        let files = [
+            "Lab_3_ann_li_attempt_2026-03-02-10-00-00_old.py",
+            "Lab_3_ann_li_attempt_2026-03-10-09-00-00_new.py",
+            "Lab_3_ann_li_attempt_2026-03-10-09-00-00.txt",
+            "Lab_3_bo_li_attempt_2026-03-01-10-00-00_a_b.py",
+        ];
+        assert_eq!(grouped("blackboard", &files), ["ann_li #ann_li: new.py", "bo_li #bo_li: a_b.py", "stray"]);
+    }
+
+    #[test]
+    fn a_pattern_orders_attempts_by_number_and_keeps_files_inside() {
+        let pattern = r"(?<id>\d+)\.v(?<attempt>\d+)x(?<file>.*)";
+        assert_eq!(grouped(pattern, &["1.v9x/a.py", "1.v10x../b.py", "2.v1x"]), ["1 #1: b.py", "stray"]);
+        for bad in ["gradescope", "(?<id>.", "(?<id>.)(?<file>.)(?<nmae>.)"] {
+            assert!(Names::parse(bad).is_err(), "{bad}");
+        }
+    }
+}

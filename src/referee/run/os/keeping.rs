@@ -1,0 +1,162 @@
+//! The work of a [keeper](super::keeper), in its own process.
+
+#![allow(unsafe_code)]
+
+use super::keeper::{MARK, PATIENCE};
+use super::tree::Tree;
+use super::unix::unblock_signals;
+use rustix::event::{poll, PollFd, PollFlags};
+use rustix::io::{fcntl_setfd, FdFlags};
+use rustix::process::{getpid, getrlimit, kill_process, kill_process_group, setrlimit, wait};
+use rustix::process::{Pid, Resource, Rlimit, Signal, WaitOptions};
+use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+use std::ffi::OsString;
+use std::io::{self, Read, Write};
+use std::os::fd::FromRawFd;
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+/// Does a keeper's work and exits, if this process was started as one.
+pub fn keep_if_asked() {
+    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    let [mark, descriptor, stack_mib, program, arguments @ ..] = &arguments[..] else { return };
+    if mark != MARK {
+        return;
+    }
+    let number = |word: &OsString| word.to_str()?.parse::<i32>().ok().filter(|&number| number > 0);
+    let Some(descriptor) = number(descriptor) else { return };
+    let Some(stack_mib) = number(stack_mib) else { return };
+    // SAFETY: the judge left this descriptor open for us, and nothing else here owns it.
+    let line = unsafe { UnixStream::from_raw_fd(descriptor) };
+    if let Err(error) = keep(&line, Command::new(program).args(arguments), stack_mib as u64) {
+        send(&line, [error.raw_os_error().unwrap_or(libc::EINVAL) as u64, 0]);
+    }
+    std::process::exit(0)
+}
+
+/// An error means that the program was not started.
+fn keep(line: &UnixStream, command: &mut Command, stack_mib: u64) -> io::Result<()> {
+    fcntl_setfd(line, FdFlags::CLOEXEC)?;
+    let wakes = reset_signals()?;
+    reset_limits(stack_mib);
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::set_child_subreaper(Some(getpid()));
+    let nowhere = std::fs::File::open("/dev/null")?;
+    let (program, started) = spawn(command.process_group(0))?;
+    // The pipes must close when the program closes them.
+    let _ = rustix::stdio::dup2_stdin(&nowhere);
+    let _ = rustix::stdio::dup2_stdout(&nowhere);
+    send(line, [0, program.as_raw_pid() as u64]);
+
+    let mut has_ended = false;
+    // Collects the dead, and says whether any child is left.
+    let reap = |has_ended: &mut bool| loop {
+        match wait(WaitOptions::NOHANG) {
+            Ok(Some((id, status))) if id == program && !*has_ended => {
+                *has_ended = true;
+                send(line, [status.as_raw() as u64, started.elapsed().as_micros() as u64]);
+            }
+            Ok(Some(_)) => {}
+            left => return left.is_ok(),
+        }
+    };
+    while !is_closed_before_a_wake(line, &wakes) {
+        reap(&mut has_ended);
+    }
+
+    let _ = kill_process_group(program, Signal::KILL);
+    let mut tree = Tree::under(getpid());
+    let released = Instant::now();
+    while reap(&mut has_ended) && released.elapsed() < PATIENCE {
+        tree.look(Duration::ZERO);
+        for id in tree.ids() {
+            let _ = kill_process(id, Signal::KILL);
+        }
+        if !has_ended {
+            let _ = kill_process(program, Signal::KILL);
+        }
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    if has_ended {
+        send(line, usage_of_children());
+    }
+    Ok(())
+}
+
+/// The program, and when it started.
+fn spawn(command: &mut Command) -> io::Result<(Pid, Instant)> {
+    let first_try = Instant::now();
+    loop {
+        let started = Instant::now();
+        match command.spawn() {
+            // A script that has just been copied is busy until each fork that the judge made meanwhile has gone on.
+            Err(error) if error.kind() == io::ErrorKind::ExecutableFileBusy && first_try.elapsed() < PATIENCE => {
+                std::thread::sleep(Duration::from_millis(1));
+            }
+            spawned => return Ok((Pid::from_child(&spawned?), started)),
+        }
+    }
+}
+
+/// Undoes the caller's `ulimit`, as far as its hard limits allow.
+fn reset_limits(stack_mib: u64) {
+    const OPEN_FILES: u64 = 1024;
+    for (resource, wanted) in [
+        (Resource::Stack, Some(stack_mib << 20)),
+        (Resource::Core, Some(0)),
+        (Resource::Nofile, Some(OPEN_FILES)),
+        (Resource::As, None),
+        (Resource::Cpu, None),
+        (Resource::Data, None),
+        (Resource::Fsize, None),
+    ] {
+        // None stands for no limit.
+        let maximum = getrlimit(resource).maximum;
+        let current = [wanted, maximum].into_iter().flatten().min();
+        let _ = setrlimit(resource, Rlimit { current, maximum });
+    }
+}
+
+/// Undoes whatever the judge inherited. Returns a socket that gets a byte when a child ends.
+fn reset_signals() -> io::Result<UnixStream> {
+    for signal in (1..=64).filter(|&signal| signal != libc::SIGPIPE) {
+        // SAFETY: the default action needs no handler, and a number that is no signal is refused.
+        unsafe { libc::signal(signal, libc::SIG_DFL) };
+    }
+    let (wakes, waker) = UnixStream::pair()?;
+    // A signal that is caught, unlike one that is ignored, is back to its default in the program.
+    for signal in [SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM] {
+        signal_hook::low_level::pipe::register(signal, waker.try_clone()?)?;
+    }
+    unblock_signals();
+    Ok(wakes)
+}
+
+fn is_closed_before_a_wake(line: &UnixStream, mut wakes: &UnixStream) -> bool {
+    let mut watched = [line, wakes].map(|socket| PollFd::new(socket, PollFlags::IN));
+    let _ = poll(&mut watched, None);
+    let [closed, woken] = watched.map(|socket| !socket.revents().is_empty());
+    if woken {
+        let _ = wakes.read(&mut [0; 256]);
+    }
+    closed
+}
+
+fn usage_of_children() -> [u64; 2] {
+    // SAFETY: `rusage` is plain numbers, and the call writes only to it.
+    let usage = unsafe {
+        let mut usage = std::mem::zeroed();
+        libc::getrusage(libc::RUSAGE_CHILDREN, &mut usage);
+        usage
+    };
+    let micros = |time: libc::timeval| time.tv_sec as u64 * 1_000_000 + time.tv_usec as u64;
+    let unit = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
+    [micros(usage.ru_utime) + micros(usage.ru_stime), usage.ru_maxrss as u64 * unit]
+}
+
+fn send(mut line: &UnixStream, numbers: [u64; 2]) {
+    // If the judge is gone, there is only the killing left to do.
+    let _ = line.write_all(numbers.map(u64::to_ne_bytes).as_flattened());
+}

@@ -1,0 +1,105 @@
+//! How a run ended, and what came of it.
+
+use super::stderr::StderrLog;
+use crate::verdict::{Failure, Verdict};
+use std::process::ExitStatus;
+use std::time::Duration;
+
+/// Why a run ended.
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(not(unix), allow(dead_code))]
+pub enum Ending {
+    Exited(ExitStatus),
+    OutOfTime {
+        /// Whether it had been silent for most of its time, and not just slow.
+        hung: bool,
+    },
+    /// It waited for input while the judge waited for its output.
+    Deadlock,
+    OutOfMemory {
+        mib: u64,
+    },
+    /// Its runtime refused it memory past the limit, so that it crashed without ever holding too much.
+    OutOfHeap,
+    /// The judge had seen enough.
+    #[default]
+    Dismissed,
+    Interrupted,
+}
+
+/// A finished run.
+#[derive(Default)]
+pub struct Run {
+    pub ending: Ending,
+    /// What counts against the limit: its time on a processor or asleep.
+    pub time: Duration,
+    pub cpu: Duration,
+    pub stderr: StderrLog,
+}
+
+impl Run {
+    /// What was wrong with the way that it ended, whatever it printed.
+    pub fn failure(&self) -> Option<Failure> {
+        let (verdict, reason) = match self.ending {
+            Ending::Exited(status) if !status.success() => (Verdict::RuntimeError, format!("it ended with {status}")),
+            Ending::OutOfTime { .. } => {
+                let time = self.time.as_secs_f64();
+                let cpu = self.cpu.as_secs_f64();
+                (Verdict::TimeLimit, format!("time ran out after {time:.2} s, with {cpu:.2} s of CPU used"))
+            }
+            Ending::Deadlock => {
+                (Verdict::TimeLimit, "it was waiting for input while the judge was waiting for its reply".into())
+            }
+            Ending::OutOfMemory { mib } => {
+                (Verdict::MemoryLimit, format!("it held {mib} MiB, which is past the limit"))
+            }
+            Ending::OutOfHeap => (Verdict::MemoryLimit, "it ran out of memory".into()),
+            Ending::Exited(_) | Ending::Dismissed | Ending::Interrupted => return None,
+        };
+        Some(Failure { verdict, reason })
+    }
+
+    /// Whether its time went mostly on waiting, not on computing.
+    pub fn timed_out_idle(&self) -> bool {
+        matches!(self.ending, Ending::OutOfTime { .. }) && self.cpu < self.time / 2
+    }
+
+    /// Whether it crashed as a program does when its stack is full.
+    pub fn may_have_overflowed(&self) -> bool {
+        #[cfg(unix)]
+        if let Ending::Exited(status) = &self.ending {
+            if std::os::unix::process::ExitStatusExt::signal(status) == Some(libc::SIGSEGV) {
+                return true;
+            }
+        }
+        // Rust catches that signal, and aborts.
+        let stderr = self.stderr.text();
+        stderr.contains("thread 'main'") && stderr.contains("has overflowed its stack")
+    }
+}
+
+/// One run of one test, and its verdict.
+pub struct Attempt<T> {
+    /// What the program made: its output, or its game.
+    pub product: T,
+    pub failure: Option<Failure>,
+    pub run: Run,
+    /// It failed, but not in the same way when it was run again.
+    pub flaky: bool,
+    /// An earlier try ran out of time, and this one did not.
+    pub was_slow: bool,
+}
+
+impl<T> Attempt<T> {
+    pub fn new(product: T, failure: Option<Failure>, run: Run) -> Attempt<T> {
+        Attempt { product, failure, run, flaky: false, was_slow: false }
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        self.failure.as_ref().map_or(Verdict::Accepted, |failure| failure.verdict)
+    }
+
+    pub fn reason(&self) -> &str {
+        self.failure.as_ref().map_or("", |failure| &failure.reason)
+    }
+}
