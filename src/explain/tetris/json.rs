@@ -53,7 +53,7 @@ fn game(review: &Review) -> Value {
         Some(_) => "no_reply",
         None if game.topped_out() => "topped_out",
         None if game.is_over() => "complete",
-        None if transcript.closed => "out_of_pieces",
+        None if transcript.is_closed => "out_of_pieces",
         None => "cut_short",
     };
     json!({

@@ -172,7 +172,7 @@ impl Review {
 
     /// How the record ends, in a sentence.
     pub fn ending(&self) -> String {
-        let Transcript { record, bad_line, closed, .. } = &self.transcript;
+        let Transcript { record, bad_line, is_closed, .. } = &self.transcript;
         let rounds = figure(record.game.rounds(), 0);
         match (self.failure().cloned().or(record.complaint()), *bad_line) {
             (Some(complaint), Some(BadLine { number, unread })) => {
@@ -183,7 +183,7 @@ impl Review {
             (Some(complaint), None) => format!("The game is cut short: {complaint}."),
             _ if record.game.topped_out() => format!("The game topped out in round {rounds}."),
             _ if record.game.is_over() => "The game is complete.".to_string(),
-            _ if *closed => format!("The judge's pieces ran out after round {rounds}."),
+            _ if *is_closed => format!("The judge's pieces ran out after round {rounds}."),
             _ => format!("The game is cut short after round {rounds}."),
         }
     }

@@ -20,7 +20,8 @@ pub struct Notes {
 impl Notes {
     /// The notes in a file, and whether it says that tumble wrote it.
     pub fn read(text: &str) -> Result<(Notes, bool), Error> {
-        let (mut notes, mut is_signed) = (Notes::default(), false);
+        let mut notes = Notes::default();
+        let mut is_signed = false;
         for (number, line) in (1..).zip(text.lines()) {
             let Some(comment) = line.trim().strip_prefix('#').map(str::trim) else { continue };
             let (key, value) = comment.split_once(char::is_whitespace).unwrap_or((comment, ""));

@@ -1,12 +1,12 @@
 //! Which lines of a log are moves, and what their values mean: decided once for the file.
 
-use super::line::{is_value, role_named, uncommented, words, Field, Line, Role, MOVE};
+use super::field::{is_value, words, Field, Role, MOVE};
+use super::line::Line;
 use crate::problems::input::error::Error;
+use crate::problems::tetris::judge::two_numbers;
 use crate::problems::tetris::piece::COLUMNS;
-use crate::typed::piece_lettered;
-use std::collections::HashMap;
-
-pub const NAME_THEM: &str = "name the values, in a header such as piece,rotation,column or as in rot=0 col=3";
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap};
 
 /// How a log writes its replies.
 pub struct Pattern<'a> {
@@ -17,87 +17,99 @@ pub struct Pattern<'a> {
     pub column: usize,
     /// Whether a name says which value is the rotation or the column.
     pub is_named: bool,
+    /// Whether replies stand as the bot sent them, so that any other text in a reply's place is a bad reply.
+    pub is_verbatim: bool,
     /// The words of the first round.
     wording: Vec<&'a str>,
 }
 
-/// The values on a line that are not plainly a time or a weight.
-fn width(line: &Line) -> usize {
-    line.fields.iter().filter(|field| !field.is_fraction()).count()
-}
-
-/// The first of the lines that hold the replies: those whose labels are the commonest.
+/// The index of the first of the lines that hold the replies: those whose labels are the commonest.
 pub fn first_reply(lines: &[Line]) -> Result<Option<usize>, Error> {
-    let mut kinds = HashMap::<_, (usize, usize)>::new();
-    for (index, line) in lines.iter().enumerate().filter(|(_, line)| width(line) >= 2) {
-        kinds.entry(line.labels()).or_insert((0, index)).0 += 1;
-    }
-    let mut kinds: Vec<_> = kinds.into_values().collect();
-    kinds.sort_by_key(|&(count, first)| (std::cmp::Reverse(count), first));
-    match kinds[..] {
-        [(most, first), (count, rival), ..] if most == count && width(&lines[first]).min(width(&lines[rival])) > 2 => {
-            let other = lines[first].number;
-            Err(lines[rival]
-                .reject(&format!("a move written like line {other}; if either is no move, put # before it")))
+    // The bot's own output stays that, whatever it prints later.
+    let mut valued = (0..lines.len()).filter(|&index| !lines[index].fields.is_empty());
+    if let (Some(piece), Some(reply)) = (valued.next(), valued.next()) {
+        if lines[piece].lone_piece().is_some() && is_bare(&lines[reply]) {
+            return Ok(Some(reply));
         }
-        _ => Ok(kinds.first().map(|&(_, first)| first)),
     }
+
+    let mut alike = HashMap::<_, Vec<usize>>::new();
+    for (index, line) in lines.iter().enumerate() {
+        if width(line) >= 2 {
+            alike.entry(line.labels()).or_default().push(index);
+        }
+    }
+    let mut forms: Vec<_> = alike.into_values().collect();
+    forms.sort_by_key(|form| (Reverse(form.len()), form[0]));
+    if let [commonest, runner_up, ..] = &forms[..] {
+        let model = &lines[commonest[0]];
+        let rival = &lines[runner_up[0]];
+        if commonest.len() == runner_up.len() && width(model) > 2 && width(rival) > 2 {
+            let expected = format!("a move written like line {}; if either is no move, put # before it", model.number);
+            return Err(rival.reject(&expected));
+        }
+    }
+    Ok(forms.first().map(|form| form[0]))
 }
 
 impl<'a> Pattern<'a> {
     /// The judge's own: a piece on one line, and `R C` on the next.
     pub fn protocol() -> Pattern<'a> {
-        Pattern { labels: vec![""; 2], piece: None, rotation: 0, column: 1, is_named: false, wording: Vec::new() }
+        Pattern {
+            labels: vec![""; 2],
+            piece: None,
+            rotation: 0,
+            column: 1,
+            is_named: false,
+            is_verbatim: true,
+            wording: Vec::new(),
+        }
     }
 
     /// The pattern of `lines[first]`, and of the others like it in `text`.
     pub fn of(text: &str, lines: &[Line<'a>], first: usize) -> Result<Pattern<'a>, Error> {
-        let (model, labels) = (&lines[first], lines[first].labels());
-        let rows: Vec<_> = lines.iter().filter(|line| line.labels() == labels).collect();
-        let values = |place: usize| rows.iter().map(move |row| row.fields[place]);
-        let unclear =
-            |cause: String| model.reject(&format!("a move that can be read only one way, but {cause}; {NAME_THEM}"));
+        let model = &lines[first];
+        let labels = model.labels();
+        let replies: Vec<_> = lines.iter().filter(|line| line.labels() == labels).collect();
+        let unclear = |cause: &str| model.doubt(&format!("a move that can be read only one way, but {cause}"));
 
-        let wanted = if width(model) == 2 { &MOVE[1..] } else { &MOVE[..] };
-        let mut places: Vec<_> = (0..labels.len()).collect();
-        if places.len() > wanted.len() {
-            places.retain(|&place| model.fields[place].role().is_some() || !is_spare(place, values(place).collect()));
-        }
-        let role =
-            |place: usize| model.fields[place].role().or(piece_lettered(model.fields[place].text).map(|_| Role::Piece));
-        let (named, unnamed): (Vec<_>, Vec<_>) = places.iter().partition(|&&place| role(place).is_some());
-        let mut roles: Vec<_> = named.iter().filter_map(|&place| Some((role(place)?, place))).collect();
-
-        // The other values take the roles that are left, in the protocol's order unless a title gives another.
-        let (order, is_order_sure) = stated_order(text, model.number);
-        let mut left: Vec<_> = wanted.iter().copied().filter(|&role| roles.iter().all(|has| has.0 != role)).collect();
-        left.sort_by_key(|role| order.iter().position(|stated| stated == role));
-        if roles.len() + left.len() != wanted.len() || !left.is_empty() && left.len() != unnamed.len() {
-            return Err(unclear(format!("it is not clear which of these {} values are the move", labels.len())));
-        }
-        roles.extend(left.iter().copied().zip(unnamed));
-        let place = |role| roles.iter().find(|has| has.0 == role).map(|has| has.1);
-        let (Some(mut rotation), Some(mut column)) = (place(Role::Rotation), place(Role::Column)) else {
-            unreachable!("each role was named or left")
+        let order = Order::stated_above(text, model.number);
+        let Some(places) = places(&replies, &order) else {
+            return Err(unclear(&format!("it is not clear which of these {} values are the move", labels.len())));
         };
+        let piece = places.get(&Role::Piece).copied();
+        let mut rotation = places[&Role::Rotation];
+        let mut column = places[&Role::Column];
 
         // Where the words leave a doubt the numbers may settle it, since only a column can be above 3.
         let names = [labels[rotation], labels[column]];
-        let unknown = names.into_iter().find(|name| role_named(name).is_none()).filter(|_| !names.contains(&""));
-        let is_named = names.into_iter().any(|name| role_named(name).is_some());
-        if unknown.is_some() || !is_named && !is_order_sure {
-            let passes_3 = |place| values(place).any(|field: Field| field.integer() > Some(3));
-            match (passes_3(rotation), passes_3(column), unknown) {
-                (false, true, _) => {}
-                (true, false, _) if !is_named => (rotation, column) = (column, rotation),
-                (_, _, Some(name)) => return Err(unclear(format!("the name {name:?} is unknown"))),
-                (_, _, None) => return Err(unclear("a title names the column before the rotation".into())),
+        let is_named = names.iter().any(|name| Role::named(name).is_some());
+        let doubt = match names.iter().find(|name| Role::named(name).is_none()) {
+            Some(name) if !names.contains(&"") => Some(format!("the name {name:?} is unknown")),
+            _ if !is_named && !order.is_sure => Some("a title names the column before the rotation".into()),
+            _ => None,
+        };
+        if let Some(doubt) = doubt {
+            let passes_3 = |place: usize| replies.iter().any(|line| line.fields[place].integer() > Some(3));
+            match (passes_3(rotation), passes_3(column)) {
+                (false, true) => {}
+                (true, false) if !is_named => std::mem::swap(&mut rotation, &mut column),
+                _ => return Err(unclear(&doubt)),
             }
         }
-        let piece = place(Role::Piece);
-        let round =
-            lines[..=first].iter().rev().filter(|line| !line.fields.is_empty()).take(1 + usize::from(piece.is_none()));
-        Ok(Pattern { wording: round.flat_map(wording).collect(), labels, piece, rotation, column, is_named })
+
+        let is_verbatim = is_bare(model) && rotation < column;
+        let mut pattern = Pattern { labels, piece, rotation, column, is_named, is_verbatim, wording: wording(model) };
+        pattern.wording.extend(wording(&lines[pattern.start(lines, first)]));
+        Ok(pattern)
+    }
+
+    /// The index of the line with the piece whose reply is `lines[reply]`.
+    pub fn start(&self, lines: &[Line], reply: usize) -> usize {
+        match self.piece {
+            Some(_) => reply,
+            None => lines[..reply].iter().rposition(|line| !line.fields.is_empty()).unwrap_or(reply),
+        }
     }
 
     pub fn fits(&self, line: &Line) -> bool {
@@ -111,17 +123,32 @@ impl<'a> Pattern<'a> {
 
     /// Whether a line is a title or a remark, and not a damaged move: most of it is unlike a move.
     pub fn is_remark(&self, line: &Line) -> bool {
-        let (shared, other): (Vec<_>, Vec<_>) = wording(line).into_iter().partition(|word| self.wording.contains(word));
-        let is_small =
-            |field: &&Field| !field.may_be_word() && field.piece_number().is_some_and(|number| number < COLUMNS as i64);
-        let lacks_names = self.is_named && line.fields.iter().all(|field| field.role().is_none()) && other.len() > 1;
-        lacks_names || !other.is_empty() && other.len() >= shared.len() + line.fields.iter().filter(is_small).count()
+        let words = wording(line);
+        let shared = words.iter().filter(|word| self.wording.contains(word)).count();
+        let foreign = words.len() - shared;
+        let lacks_the_names = self.is_named && line.fields.iter().all(|field| field.role().is_none());
+        if lacks_the_names && foreign > 1 {
+            return true;
+        }
+        let numbers = line.fields.iter().filter(|field| !field.may_be_word()).filter_map(|field| field.piece_number());
+        let small_numbers = numbers.filter(|&number| number < COLUMNS as i64).count();
+        foreign > 0 && foreign >= shared + small_numbers
     }
+}
+
+/// Whether a line is `R C` and nothing else.
+fn is_bare(line: &Line) -> bool {
+    two_numbers(line.content().as_bytes()).is_some()
+}
+
+/// The values on a line that are not plainly a time or a weight.
+fn width(line: &Line) -> usize {
+    line.fields.iter().filter(|field| !field.is_fraction()).count()
 }
 
 /// A line's words and its header's, without its values.
 fn wording<'a>(line: &Line<'a>) -> Vec<&'a str> {
-    let mut wording = words(uncommented(line.text));
+    let mut wording = words(line.content());
     wording.retain(|word| !is_value(word));
     wording.extend(line.labels().into_iter().filter(|label| !label.is_empty()));
     wording.sort_unstable();
@@ -129,29 +156,71 @@ fn wording<'a>(line: &Line<'a>) -> Vec<&'a str> {
     wording
 }
 
-/// Whether the values at one place are no part of the moves: measurements, the lines' own numbers, or a word
-/// that only looks like a piece.
-fn is_spare(place: usize, values: Vec<Field>) -> bool {
-    let counts_from = |first: i64| (first..).zip(&values).all(|(number, field)| field.integer() == Some(number));
-    values.iter().any(|field| field.is_fraction())
-        || place == 0 && (counts_from(0) || counts_from(1))
-        || values[0].may_be_word() && values.iter().all(|field| field.text == values[0].text)
-}
+/// Where the rotation, the column and perhaps the piece stand in `replies`. None if that is not clear.
+fn places(replies: &[&Line], order: &Order) -> Option<BTreeMap<Role, usize>> {
+    let model = replies[0];
+    let wanted = if width(model) == 2 { &MOVE[1..] } else { &MOVE[..] };
+    let has_spares = model.fields.len() > wanted.len();
 
-/// The order of a move's values, by the lines above line `first`, and whether it is sure.
-///
-/// A line of nothing but names gives it. A sentence that has all three in another order only raises a doubt.
-fn stated_order(text: &str, first: u64) -> (Vec<Role>, bool) {
-    let mut stated = (MOVE.to_vec(), true);
-    for line in text.lines().take(first as usize - 1) {
-        let words = words(line);
-        let names: Vec<_> = words.iter().filter_map(|word| role_named(word)).collect();
-        let [piece, rotation, column] = MOVE.map(|role| names.iter().position(|&name| name == role));
-        if rotation.is_some() && column.is_some() && names.len() == words.len() {
-            stated = (names, true);
-        } else if piece.is_some() && column.is_some() && column < rotation {
-            stated = (MOVE.to_vec(), false);
+    let mut places = BTreeMap::new();
+    let mut unnamed = Vec::new();
+    for (place, field) in model.fields.iter().enumerate() {
+        let role = match field.role() {
+            Some(role) => role,
+            None if has_spares && is_spare(replies, place) => continue,
+            None if field.is_letter() => Role::Piece,
+            None => {
+                unnamed.push(place);
+                continue;
+            }
+        };
+        if !wanted.contains(&role) || places.insert(role, place).is_some() {
+            return None;
         }
     }
-    stated
+
+    // The other values take the roles that are left.
+    let mut left: Vec<_> = wanted.iter().copied().filter(|role| !places.contains_key(role)).collect();
+    if !left.is_empty() && left.len() != unnamed.len() {
+        return None;
+    }
+    left.sort_by_key(|role| order.roles.iter().position(|stated| stated == role));
+    places.extend(left.into_iter().zip(unnamed));
+    Some(places)
+}
+
+/// Whether the values at one place are no part of the moves: measurements, the lines' own numbers, or a word
+/// that only looks like a piece.
+fn is_spare(replies: &[&Line], place: usize) -> bool {
+    let values: Vec<Field> = replies.iter().map(|line| line.fields[place]).collect();
+    let counts_from = |first: i64| (first..).zip(&values).all(|(number, field)| field.integer() == Some(number));
+    let are_measurements = values.iter().any(|field| field.is_fraction());
+    let are_line_numbers = place == 0 && (counts_from(0) || counts_from(1));
+    let are_one_word = values[0].may_be_word() && values.iter().all(|field| field.text == values[0].text);
+    are_measurements || are_line_numbers || are_one_word
+}
+
+/// The order of the values that have no names.
+struct Order {
+    roles: Vec<Role>,
+    is_sure: bool,
+}
+
+impl Order {
+    /// The protocol's, unless a line of nothing but names stands above line `first`. A sentence there that has all
+    /// three in another order only raises a doubt.
+    fn stated_above(text: &str, first: u64) -> Order {
+        let mut order = Order { roles: MOVE.to_vec(), is_sure: true };
+        for line in text.lines().take(first as usize - 1) {
+            let words = words(line);
+            let roles: Vec<_> = words.iter().filter_map(|word| Role::named(word)).collect();
+            let [piece, rotation, column] = MOVE.map(|role| roles.iter().position(|&named| named == role));
+            if rotation.is_some() && column.is_some() && roles.len() == words.len() {
+                order = Order { roles, is_sure: true };
+            } else if piece.is_some() && column.is_some() && column < rotation {
+                order = Order { roles: MOVE.to_vec(), is_sure: false };
+            }
+        }
+        order
+    }
 }

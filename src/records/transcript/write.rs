@@ -15,18 +15,22 @@ pub fn write(bot: &str, hand: &Hand, record: &Record, failure: Option<&Failure>)
         None if stopped => "none, since the game was stopped".to_string(),
         None => Verdict::Accepted.to_string(),
     };
-    let deal = match hand.pieces.len() {
-        length if record.moves.len() < length && length < ROUNDS as usize => format!("{hand}, {length}{LENGTH}"),
-        _ => hand.to_string(),
-    };
+    let mut deal = hand.to_string();
+    let length = hand.pieces.len();
+    if record.moves.len() < length && length < ROUNDS as usize {
+        deal += &format!(", {length}{LENGTH}");
+    }
     let mut text = Notes { bot: Some(printable(bot)), deal: Some(deal), verdict: Some(verdict) }.heading();
-    text.extend(record.moves.iter().map(|placement| format!("{}\n{placement}\n", placement.piece().number())));
-    text + &match &record.fault {
+    for placement in &record.moves {
+        text += &format!("{}\n{placement}\n", placement.piece().number());
+    }
+    let ending = match &record.fault {
         Some(Fault::BadReply { piece, text, .. }) => format!("{}\n{}\n", piece.number(), bad_reply(text)),
         Some(Fault::NoReply { piece, .. }) => format!("{}\n", piece.number()),
         None if stopped => String::new(),
         Some(Fault::ExtraOutput { .. }) | None => "0\n".to_string(),
-    }
+    };
+    text + &ending
 }
 
 /// A line that is the same bad reply when it is read back: plain text as it is, and the rest quoted.
