@@ -43,25 +43,25 @@ fn path(pile: &Pile, die: Die, rolls: &[(Stance, Direction)], rest: Stance) -> S
         } else {
             format!("cannot fall toward {}, so ", face(from.die, larger))
         };
-        let (toward, fall) = (face(from.die, direction), from.level - to.level);
+        let toward = face(from.die, direction);
+        let fall = from.level - to.level;
         text +=
             &format!("    {blocked}rolls toward {toward} and falls {fall}: now {}, top {}\n", place(to), to.die.top());
     }
-    let [larger, smaller] = rest
-        .die
-        .leanings()
-        .map(|way| format!("{} is {} high", face(rest.die, way), pile.height(rest.cell.toward(way))));
-    text + &match rest.level {
-        0 => "    stops: it cannot fall from the plane\n".to_string(),
-        _ => format!("    stops with no way down: the column by {larger}, and by {smaller}\n"),
+    if rest.level == 0 {
+        return text + "    stops: it cannot fall from the plane\n";
     }
+    let column = |way| format!("{} is {} high", face(rest.die, way), pile.height(rest.cell.toward(way)));
+    let [larger, smaller] = rest.die.leanings().map(column);
+    text + &format!("    stops with no way down: the column by {larger}, and by {smaller}\n")
 }
 
 impl Story {
     pub fn new(number: u64, dice: &[Die]) -> Story {
         let mut story = Story { number, pile: Pile::new(), rests: Vec::new(), paths: String::new() };
         for (index, &die) in dice.iter().enumerate() {
-            let (before, mut rolls) = (story.pile.clone(), Vec::new());
+            let before = story.pile.clone();
+            let mut rolls = Vec::new();
             let rest = story.pile.follow(die, |at, direction| rolls.push((at, direction)));
             story.paths += &format!("  Die {}, {}", index + 1, path(&before, die, &rolls, rest));
             story.rests.push(rest);

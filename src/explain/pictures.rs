@@ -29,7 +29,9 @@ fn face(scene: &mut Scene, number: u8, shade: Colour, at: impl Fn(f32, f32) -> P
     scene.polygon(SQUARE.map(|(u, v)| at(u, v)), shade, Some(INK));
     // The centre, then pairs of opposite spots.
     let spots = [(0, 0), (-1, -1), (1, 1), (-1, 1), (1, -1), (-1, 0), (1, 0)];
-    for &(across, up) in spots.iter().skip(usize::from(1 - number % 2)).take(number.into()) {
+    let has_centre = number % 2 == 1;
+    let spots = if has_centre { &spots[..] } else { &spots[1..] };
+    for &(across, up) in &spots[..number.into()] {
         let rim = (0..14).map(|step| (step as f32 * TAU / 14.0).sin_cos());
         let (u, v) = (0.5 + 0.25 * across as f32, 0.5 + 0.25 * up as f32);
         scene.polygon(rim.map(|(sin, cos)| at(u + 0.09 * cos, v + 0.09 * sin)), INK, None);

@@ -16,6 +16,14 @@ struct Polygon {
     outline: Option<Colour>,
 }
 
+/// A picture's extent, margins included.
+struct Frame {
+    left: f32,
+    top: f32,
+    width: f32,
+    height: f32,
+}
+
 /// Later shapes cover earlier ones. The picture is as large as what is in it.
 #[derive(Default)]
 pub struct Scene {
@@ -37,22 +45,23 @@ impl Scene {
         self.labels.push((at, text.into()));
     }
 
-    /// The top left corner and the size, margins included.
-    fn frame(&self) -> (Point, Point) {
-        let label_corners = self.labels.iter().flat_map(|&((x, y), ref text)| {
-            let half = 0.28 * FONT_SIZE * text.len() as f32;
-            [(x - half, y - FONT_SIZE), (x + half, y)]
-        });
-        let points = self.polygons.iter().flat_map(|polygon| polygon.points.iter().copied()).chain(label_corners);
-        let grow = |[left, top, right, bottom]: [f32; 4], (x, y): Point| {
-            [left.min(x), top.min(y), right.max(x), bottom.max(y)]
-        };
-        let [left, top, right, bottom] = points.fold([f32::MAX, f32::MAX, f32::MIN, f32::MIN], grow);
-        ((left - MARGIN, top - MARGIN), ((right - left + 2.0 * MARGIN).ceil(), (bottom - top + 2.0 * MARGIN).ceil()))
+    fn frame(&self) -> Frame {
+        let mut points: Vec<Point> = self.polygons.iter().flat_map(|polygon| &polygon.points).copied().collect();
+        for &((x, y), ref text) in &self.labels {
+            let half_width = 0.28 * FONT_SIZE * text.len() as f32;
+            points.extend([(x - half_width, y - FONT_SIZE), (x + half_width, y)]);
+        }
+        let xs = || points.iter().map(|&(x, _)| x);
+        let ys = || points.iter().map(|&(_, y)| y);
+        let left = xs().fold(f32::MAX, f32::min);
+        let top = ys().fold(f32::MAX, f32::min);
+        let width = xs().fold(f32::MIN, f32::max) - left + 2.0 * MARGIN;
+        let height = ys().fold(f32::MIN, f32::max) - top + 2.0 * MARGIN;
+        Frame { left: left - MARGIN, top: top - MARGIN, width: width.ceil(), height: height.ceil() }
     }
 
     pub fn svg(&self) -> String {
-        let ((left, top), (width, height)) = self.frame();
+        let Frame { left, top, width, height } = self.frame();
         let mut svg = format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"{left:.1} {top:.1} {width} {height}\" \
              stroke-linejoin=\"round\" font-family=\"sans-serif\" font-size=\"{FONT_SIZE}\" text-anchor=\"middle\">\n\
@@ -71,7 +80,7 @@ impl Scene {
 
     /// At twice the size, to print well.
     pub fn png(&self) -> Result<Vec<u8>> {
-        let ((left, top), (width, height)) = self.frame();
+        let Frame { left, top, width, height } = self.frame();
         let mut pixels = Pixmap::new(2 * width as u32, 2 * height as u32).context("the picture is too large")?;
         pixels.fill(Color::WHITE);
         let transform = Transform::from_translate(-left, -top).post_scale(2.0, 2.0);

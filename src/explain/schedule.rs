@@ -12,7 +12,8 @@ pub struct Diary(pub Question);
 impl Diary {
     /// The first `days` rows of a week.
     fn week(&self, number: u64, days: usize) -> Vec<Vec<String>> {
-        let (Question { k, week }, mut rows) = (self.0, Vec::new());
+        let Question { k, week } = self.0;
+        let mut rows = Vec::new();
         for (day, &debt) in week.debts(number).iter().enumerate().take(days) {
             rows.push(vec![
                 if day == 0 { number.to_string() } else { String::new() },
@@ -35,15 +36,18 @@ impl fmt::Display for Diary {
         let end = morning.unwrap_or(Morning { week: 2, day: 7 });
         writeln!(f, "He needs 8 hours a night, and oversleeps at a debt of {}.", hours(k))?;
         let heading = ["week", "day", "first lesson", "sleep", "debt"].map(|name| format!("{BOLD}{name}{BOLD:#}"));
-        let (mut rows, folded) = (vec![heading.to_vec()], end.week > 4);
-        for number in 1..if folded { 3 } else { end.week } {
+        let mut rows = vec![heading.to_vec()];
+        let folded = end.week > 4;
+        let whole_weeks = if folded { 2 } else { end.week - 1 };
+        for number in 1..=whole_weeks {
             rows.extend(self.week(number, 7));
         }
         let fold = rows.len();
         rows.extend(self.week(end.week, end.day.into()));
         for (index, line) in table("><>>><", &rows).lines().enumerate() {
             if folded && index == fold {
-                let (last, gain) = (figure((end.week - 1) as f64, 0), hours(week.weekly_gain()));
+                let last = figure((end.week - 1) as f64, 0);
+                let gain = hours(week.weekly_gain());
                 writeln!(
                     f,
                     "  ... weeks 3 to {last} repeat week 2, each with {gain} more debt than the one before ..."
@@ -52,7 +56,8 @@ impl fmt::Display for Diary {
             writeln!(f, "{line}")?;
         }
         if morning.is_some() {
-            let (day, number) = (DAY_NAMES[usize::from(end.day) - 1], figure(end.week as f64, 0));
+            let day = DAY_NAMES[usize::from(end.day) - 1];
+            let number = figure(end.week as f64, 0);
             writeln!(f, "On {day} of week {number} the debt reaches {}, and he oversleeps.", hours(k))?;
         } else {
             let peak = week.debts(2).into_iter().max().unwrap_or(0) as u64;

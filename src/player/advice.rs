@@ -2,6 +2,7 @@
 
 use super::core::learned::Learned;
 use super::core::position::{Position, ROW_WORTH};
+use super::core::search::Choice;
 use super::house::HousePlayer;
 use super::luck::PLAIN_COST;
 use super::roster::Builtin;
@@ -85,7 +86,7 @@ pub(crate) fn adviser() -> Learned<'static> {
 }
 
 /// What [`ADVISER`] loses against the ceiling in an average round.
-pub(crate) fn usual_loss() -> f64 {
+fn usual_loss() -> f64 {
     let drift = |eighth: u32| {
         ADVISER.network().drift(&Position::of(&Game::resumed(Board::default(), eighth * ROUNDS / 8, false)))
     };
@@ -97,11 +98,15 @@ pub(crate) fn rank(mut player: Learned, game: &Game, piece: Piece) -> Vec<Ranked
     if game.is_over() {
         return Vec::new();
     }
-    let (position, outlook) = (Position::of(game), player.observe(game, piece));
+    let position = Position::of(game);
+    let outlook = player.observe(game, piece);
     let chosen = player.search.best(&position, piece, outlook);
-    let cost = |placement| (placement, player.search.cost(&position, placement, outlook, RANKING_EFFORT));
-    let mut costs: Vec<_> = piece.placements().map(cost).collect();
-    costs.sort_by(|a, b| (b.0 == chosen).cmp(&(a.0 == chosen)).then(a.1.total_cmp(&b.1)));
+    let mut choices = Vec::new();
+    for placement in piece.placements() {
+        choices.push(Choice { placement, cost: player.search.cost(&position, placement, outlook, RANKING_EFFORT) });
+    }
+    choices.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+    choices.sort_by_key(|choice| choice.placement != chosen);
 
     // A large cost is a risk of topping out, which the search prices only roughly.
     let at_risk = left_to_win(game, ROUNDS) - usual_loss() * f64::from(ROUNDS - game.rounds());
@@ -110,9 +115,9 @@ pub(crate) fn rank(mut player: Learned, game: &Game, piece: Piece) -> Vec<Ranked
         let risk = ((cost - PLAIN_COST) / (top_out - PLAIN_COST)).clamp(0.0, 1.0);
         f64::from(cost.min(PLAIN_COST)) + f64::from(risk) * at_risk
     };
-    let least = points(costs[0].1);
-    let ranked = |(placement, cost)| RankedMove { placement, loses: (points(cost) - least).min(at_risk).max(0.0) };
-    costs.into_iter().map(ranked).collect()
+    let least = points(choices[0].cost);
+    let loses = |cost: f32| (points(cost) - least).min(at_risk).max(0.0);
+    choices.into_iter().map(|Choice { placement, cost }| RankedMove { placement, loses: loses(cost) }).collect()
 }
 
 /// The most that some cells are worth on average.

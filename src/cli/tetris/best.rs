@@ -4,7 +4,6 @@ use super::options::Playing;
 use crate::cli::exit::Exit;
 use crate::cli::files::print;
 use crate::cli::input::{Input, Source};
-use crate::explain::tetris::json;
 use crate::explain::tetris::ranking::Ranking;
 use crate::player::advice::{rank, ADVISER};
 use crate::problems::tetris::board::Board;
@@ -65,10 +64,10 @@ impl Best {
             .learned()
             .with_context(|| format!("{} does not price moves in points; name a learned player", house.name))?;
         let game = Game::resumed(self.board.read(read_board)?, self.round - 1, self.after_tetris);
-        let moves = rank(player, &game, self.piece);
-        match self.json {
-            true => print(format_args!("{}\n", json::ranking(&moves))),
-            false => print(Ranking { game: &game, moves: &moves }),
+        let ranking = Ranking::new(&game, &rank(player, &game, self.piece));
+        if self.json {
+            return print(serde_json::to_string(&ranking)? + "\n");
         }
+        print(ranking)
     }
 }

@@ -4,14 +4,13 @@ use super::options::tell_reading;
 use crate::cli::exit::Exit;
 use crate::cli::files::{is_stdout, note, progress, protect, report, save};
 use crate::cli::input::Input;
-use crate::explain::tetris::json;
-use crate::explain::tetris::overview::mixed_bots;
 use crate::explain::tetris::page::page;
-use crate::explain::tetris::report::{one_round, review_text};
 use crate::explain::tetris::review::Review;
+use crate::explain::tetris::summary::Findings;
+use crate::explain::tetris::text;
 use crate::records::transcript::Transcript;
 use crate::text::count;
-use anyhow::{ensure, Context, Result};
+use anyhow::{ensure, Result};
 use rayon::prelude::*;
 use std::path::PathBuf;
 
@@ -42,19 +41,14 @@ impl Explain {
             ensure!(!is_given || self.games.len() == 1, "{flag} is for one game, but {} are named", self.games.len());
         }
         protect(&self.games, &self.html)?;
-        let reviews = self.reviews()?;
-        let text = match (self.round, self.json) {
-            (None, false) => review_text(&reviews),
-            (None, true) => json::reviews(&reviews)? + "\n",
-            (Some(number), false) => one_round(&reviews[0], number).context("no such round")?,
-            (Some(number), true) => json::round(&reviews[0], number).context("no such round")?.to_string() + "\n",
-        };
+        let findings = Findings::of(self.reviews()?);
+        let output = self.output(&findings)?;
         if let Some(path) = &self.html {
-            save(path, page(&reviews[0], self.round))?;
+            save(path, page(&findings, self.round)?)?;
         }
-        let outcome = report(self.html.as_deref().is_some_and(is_stdout), text);
+        let outcome = report(self.html.as_deref().is_some_and(is_stdout), output);
         // Last, where it will be seen.
-        if let Some(warning) = mixed_bots(&reviews) {
+        if let Some(warning) = text::mixed_bots(&findings.games) {
             note(warning);
         }
         outcome
@@ -62,16 +56,29 @@ impl Explain {
 
     /// Every file is read before any is reviewed, so that a bad one is named at once.
     fn reviews(&self) -> Result<Vec<Review>> {
-        let read = |path: &PathBuf| {
+        let mut games = Vec::new();
+        for path in &self.games {
             let input = Input::at(path);
             let transcript = read_game(&input)?;
-            self.round.iter().try_for_each(|&round| ensure_round(&input, &transcript, round))?;
-            Ok((input.name(), transcript))
-        };
-        let games = self.games.iter().map(read).collect::<Result<Vec<_>>>()?;
+            if let Some(round) = self.round {
+                ensure_round(&input, &transcript, round)?;
+            }
+            games.push((input.name(), transcript));
+        }
         let bar = progress(games.len() as u64, "games")?;
         let reviews = games.into_par_iter().map(|(name, transcript)| Review::new(name, transcript));
         Ok(reviews.inspect(|_| bar.inc(1)).collect())
+    }
+
+    fn output(&self, findings: &Findings) -> Result<String> {
+        let review = &findings.games[0];
+        let turn = self.round.and_then(|number| review.turn(number));
+        Ok(match turn {
+            None if self.json => serde_json::to_string(findings)? + "\n",
+            None => text::findings(findings),
+            Some(turn) if self.json => serde_json::to_string(&turn)? + "\n",
+            Some(turn) => text::turn(review, &turn),
+        })
     }
 }
 

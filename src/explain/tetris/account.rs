@@ -5,84 +5,136 @@
 //! share: the sum is taken from what the game really lost.
 
 use super::critic::{regrets, Opinion};
+use super::points::rounded;
 use super::top_out::TopOut;
-use crate::player::advice::{left_to_win, worth_of_rounds};
-use crate::problems::tetris::game::{Game, ROUNDS};
+use crate::player::advice::{filled_cells, left_to_win, worth_of_cells, worth_of_rounds, ADVISER};
+use crate::player::core::position::BURN_LOSS;
+use crate::problems::tetris::game::{Game, BONUS_POINTS, ROUNDS};
+use crate::problems::tetris::piece::Piece;
 use crate::records::transcript::Transcript;
+use serde::Serialize;
 
-/// Our player's mean score in a whole game (see `docs/players.md`).
-const OUR_SCORE: f64 = 6_731.0;
-/// The rounds whose pieces are still in its stack, and have scored nothing yet.
+/// The rounds whose pieces are still in our player's stack, and have scored nothing yet.
 const ROUNDS_IN_STACK: u32 = 15;
 /// The variance that a round adds to a score, with luck taken out: a whole game's spread is about 22.
 const ROUND_VARIANCE: f64 = 0.05;
 /// The spread of what the cells on the last board are worth.
 const LAST_BOARD_SPREAD: f64 = 8.0;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Serialize)]
 pub struct Account {
-    /// What our player would score in the rounds on offer. The next four are the rest of the way from there to the score.
+    /// What our player would score in the rounds on offer.
+    #[serde(skip)]
     pub par: f64,
-    /// What it lost before any final trouble, but for the luck of those rounds.
-    pub slow_play: f64,
-    /// That luck. Negative if the pieces were kind.
-    pub unkind_pieces: f64,
-    /// All that it lost from the final trouble on.
+    /// All that the game lost against that from the final trouble on.
+    #[serde(skip)]
     pub topping_out: f64,
-    /// The rounds that a bad or missing reply gave up.
-    pub forfeit: f64,
-
     /// What the rounds on offer were worth, if every row were cleared in a tetris.
+    #[serde(serialize_with = "rounded")]
     pub ceiling: f64,
+    pub lost: Lost,
+    causes: Causes,
+}
+
+/// Estimates that add up to the ceiling less the score.
+#[derive(Serialize)]
+pub struct Lost {
     /// The sum of the moves' prices.
+    #[serde(serialize_with = "rounded")]
     pub mistakes: f64,
+    /// The rounds that a bad or missing reply gave up.
+    #[serde(serialize_with = "rounded")]
+    pub forfeit: f64,
     /// The luck of every piece, and the part of a top-out that no move caused.
+    #[serde(serialize_with = "rounded")]
     pub bad_luck: f64,
+    /// The rest, which our player loses too.
+    #[serde(serialize_with = "rounded")]
+    pub usual: f64,
+}
+
+/// Exact counts that add up to the same.
+#[derive(Serialize)]
+struct Causes {
+    #[serde(serialize_with = "rounded")]
+    burns: f64,
+    #[serde(serialize_with = "rounded")]
+    missed_bonuses: f64,
+    #[serde(serialize_with = "rounded")]
+    cells_left: f64,
+    #[serde(serialize_with = "rounded")]
+    rounds_not_played: f64,
+    #[serde(serialize_with = "rounded")]
+    bonus_luck: f64,
+}
+
+/// The account, and each move's price.
+pub fn settle(transcript: &Transcript, opinions: &[Opinion], top_out: Option<TopOut>) -> (Account, Vec<f64>) {
+    let last = &transcript.record.game;
+    let length = transcript.length();
+    let (ordinary, trouble) = opinions.split_at(top_out.map_or(opinions.len(), |top_out| top_out.in_time().start));
+    let reached = trouble.first().map_or(last, |opinion| &opinion.game);
+    let mut prices = share(cost_of_slow_play(ordinary, reached), ordinary);
+
+    // What the game lost after its ordinary play, by a top-out or a fault.
+    let rest = par(length) - f64::from(last.score()) - behind_par(reached);
+    let mut lost = Lost { mistakes: 0.0, forfeit: 0.0, bad_luck: bad_luck(opinions), usual: 0.0 };
+    let mut topping_out = 0.0;
+    if let Some(top_out) = top_out {
+        topping_out = rest.max(0.0);
+        let at_stake = (rest - bad_luck(trouble)).max(0.0);
+        prices.extend(share(at_stake * top_out.blame, &opinions[top_out.in_time()]));
+        prices.resize(opinions.len(), 0.0);
+        lost.bad_luck += at_stake * (1.0 - top_out.blame);
+    } else {
+        lost.forfeit = rest;
+    }
+    for (price, opinion) in prices.iter_mut().zip(opinions) {
+        *price = price.min(left_to_win(&opinion.game, length));
+    }
+
+    let ceiling = worth_of_rounds(length);
+    lost.mistakes = prices.iter().sum();
+    lost.usual = ceiling - f64::from(last.score()) - lost.mistakes - lost.forfeit - lost.bad_luck;
+    let causes = Causes::of(last, length, opinions);
+    (Account { par: par(length), topping_out, ceiling, lost, causes }, prices)
+}
+
+impl Causes {
+    fn of(last: &Game, length: u32, opinions: &[Opinion]) -> Causes {
+        let has_a_bonus_at_stake =
+            |opinion: &&Opinion| opinion.game.after_tetris() && opinion.played.piece() == Piece::I;
+        let chances = opinions.iter().filter(has_a_bonus_at_stake).count() as f64;
+        let bonus = f64::from(BONUS_POINTS);
+        Causes {
+            burns: f64::from(last.burned()) * f64::from(BURN_LOSS),
+            missed_bonuses: (chances - f64::from(last.bonuses())) * bonus,
+            cells_left: worth_of_cells(filled_cells(last.board())),
+            rounds_not_played: worth_of_rounds(length - last.rounds()),
+            bonus_luck: (f64::from(last.tetrises()) / 7.0 - chances) * bonus,
+        }
+    }
 }
 
 /// What our player has scored after some rounds, on average.
 fn par(rounds: u32) -> f64 {
-    OUR_SCORE * f64::from(rounds.saturating_sub(ROUNDS_IN_STACK)) / f64::from(ROUNDS - ROUNDS_IN_STACK)
+    let share_of_a_game = f64::from(rounds.saturating_sub(ROUNDS_IN_STACK)) / f64::from(ROUNDS - ROUNDS_IN_STACK);
+    f64::from(ADVISER.expected_score()) * share_of_a_game
 }
 
-/// The account, and each move's price. `games` holds the position before each move.
-pub fn settle(
-    transcript: &Transcript,
-    games: &[Game],
-    opinions: &[Opinion],
-    top_out: Option<TopOut>,
-) -> (Account, Vec<f64>) {
-    let (last, length) = (&transcript.record.game, transcript.length());
-    let bad_luck = |opinions: &[Opinion]| -opinions.iter().map(|opinion| opinion.luck).sum::<f64>();
-    let (before, trouble) = opinions.split_at(top_out.map_or(opinions.len(), |top_out| top_out.trouble_began - 1));
-    let reached = games.get(before.len()).unwrap_or(last);
-    let behind = par(reached.rounds()) - f64::from(reached.score());
-    let rest = par(length) - f64::from(last.score()) - behind;
-    let mut account = Account {
-        par: par(length),
-        slow_play: behind - bad_luck(before),
-        unkind_pieces: bad_luck(before),
-        ceiling: worth_of_rounds(length),
-        bad_luck: bad_luck(opinions),
-        ..Account::default()
-    };
+fn behind_par(game: &Game) -> f64 {
+    par(game.rounds()) - f64::from(game.score())
+}
 
-    let most = worth_of_rounds(reached.rounds()) - f64::from(reached.score()) - bad_luck(before);
-    let mut prices = share(reconcile(regrets(before), account.slow_play, reached.rounds()).min(most), before);
-    if let Some(top_out) = top_out {
-        account.topping_out = rest;
-        let lost = (rest - bad_luck(trouble)).max(0.0);
-        prices.extend(share(lost * top_out.blame, &opinions[top_out.in_time()]));
-        prices.resize(opinions.len(), 0.0);
-        account.bad_luck += lost * (1.0 - top_out.blame);
-    } else {
-        account.forfeit = rest;
-    }
-    for (price, game) in prices.iter_mut().zip(games) {
-        *price = price.min(left_to_win(game, length));
-    }
-    account.mistakes = prices.iter().sum();
-    (account, prices)
+fn bad_luck(opinions: &[Opinion]) -> f64 {
+    -opinions.iter().map(|opinion| opinion.luck).sum::<f64>()
+}
+
+/// What the mistakes cost in the rounds that led to `reached`.
+fn cost_of_slow_play(opinions: &[Opinion], reached: &Game) -> f64 {
+    let excess = behind_par(reached) - bad_luck(opinions);
+    let most = worth_of_rounds(reached.rounds()) - f64::from(reached.score()) - bad_luck(opinions);
+    reconcile(regrets(opinions), excess, reached.rounds()).min(most)
 }
 
 /// What some mistakes cost, from two estimates that are each weighted by their precision.

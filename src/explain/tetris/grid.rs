@@ -1,7 +1,7 @@
 //! The board with each cell's piece, as the statement draws it.
 
 use crate::explain::scene::Colour;
-use crate::problems::tetris::board::{Landing, USABLE_ROWS};
+use crate::problems::tetris::board::{Board, Landing, USABLE_ROWS};
 use crate::problems::tetris::game::Game;
 use crate::problems::tetris::piece::{Piece, Placement, COLUMNS};
 use crate::text::{count, figure, BOLD};
@@ -22,38 +22,47 @@ const COLOURS: [(Colour, u8); 7] = [
 ];
 
 pub fn colour(piece: Piece) -> Colour {
-    COLOURS[usize::from(piece.number()) - 1].0
+    COLOURS[piece.index()].0
 }
 
 pub fn terminal_colour(piece: Piece) -> Style {
-    Ansi256Color(COLOURS[usize::from(piece.number()) - 1].1).on_default()
+    Ansi256Color(COLOURS[piece.index()].1).on_default()
 }
 
 /// A game's score and tallies in one line.
 pub fn headline(game: &Game) -> String {
+    let score = figure(game.score(), 0);
     let rounds = count(game.rounds(), "round", "rounds");
-    let tetrises = count(game.tetrises(), "tetris", "tetrises");
-    let (bonuses, burned) = (count(game.bonuses(), "bonus", "bonuses"), count(game.burned(), "line", "lines"));
     let ending = if game.topped_out() { ", topped out" } else { "" };
-    format!(
-        "{BOLD}Score {}{BOLD:#} in {rounds}{ending}: {tetrises}, {bonuses}, {burned} burned",
-        figure(game.score(), 0)
-    )
+    let tetrises = count(game.tetrises(), "tetris", "tetrises");
+    let bonuses = count(game.bonuses(), "bonus", "bonuses");
+    let burned = count(game.burned(), "line", "lines");
+    format!("{BOLD}Score {score}{BOLD:#} in {rounds}{ending}: {tetrises}, {bonuses}, {burned} burned")
 }
 
-/// The cells where a move would come to rest in `game`, as (column, row).
-pub fn landing_cells(game: &Game, placement: Placement) -> Vec<(usize, usize)> {
-    let landing = { *game }.play(placement);
-    landing.iter().flat_map(|landing| placement.cells().map(|(x, y)| (x, y + landing.row()))).collect()
+/// The cells where a move would come to rest on `board`, as (column, row).
+pub fn landing_cells(board: &Board, placement: Placement) -> Vec<(usize, usize)> {
+    let row = usize::from(board.landing_row(placement));
+    placement.cells().map(|(x, y)| (x, row + y)).collect()
 }
 
-/// Boards of one height in a row, each under its caption.
-pub fn side_by_side(boards: &[(String, Vec<String>)]) -> String {
+/// A board in text.
+pub struct Picture {
+    pub caption: String,
+    /// From the top down.
+    pub rows: Vec<String>,
+}
+
+/// Pictures of one height in a row, each under its caption.
+pub fn side_by_side(pictures: &[Picture]) -> String {
     const GAP: &str = "    ";
-    let captions: Vec<_> = boards.iter().map(|(caption, _)| format!("{caption:<COLUMNS$}")).collect();
-    let line = |y: usize| boards.iter().map(|(_, rows)| rows[y].as_str()).collect::<Vec<_>>().join(GAP) + "\n";
-    let height = boards.first().map_or(0, |(_, rows)| rows.len());
-    format!("{}\n{}", captions.join(GAP).trim_end(), (0..height).map(line).collect::<String>())
+    let captions: Vec<_> = pictures.iter().map(|picture| format!("{:<COLUMNS$}", picture.caption)).collect();
+    let mut text = format!("{}\n", captions.join(GAP).trim_end());
+    for y in 0..pictures.first().map_or(0, |picture| picture.rows.len()) {
+        let rows: Vec<_> = pictures.iter().map(|picture| picture.rows[y].as_str()).collect();
+        text += &format!("{}\n", rows.join(GAP));
+    }
+    text
 }
 
 /// A game that remembers which piece filled each cell. The game alone decides what happens.
@@ -92,7 +101,7 @@ impl Grid {
 
     /// The cells where a move would come to rest, as (column, row).
     pub fn target(&self, placement: Placement) -> Vec<(usize, usize)> {
-        landing_cells(&self.game, placement)
+        landing_cells(self.game.board(), placement)
     }
 
     /// From the top down, each cell drawn by `draw` from its column, row and piece.

@@ -8,7 +8,8 @@ use serde::Serialize;
 /// From this height, a row that is not burned is a risk taken.
 const DANGEROUS_HEIGHT: usize = 14;
 
-/// A mistake is of the first kind that fits it.
+/// A mistake is of the first kind that fits it. Each kind is a way in which the move played measures worse than the
+/// one preferred, and its remedy is to charge for just that. So a remedy is true of every move of its kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
@@ -18,6 +19,7 @@ pub enum Kind {
     BlockedWell,
     NeedlessHole,
     NeedlessBurn,
+    DeepGap,
     RoughStack,
     BuriedHole,
     NeedlessTopOut,
@@ -28,79 +30,112 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// Every kind but `Other`, in order.
+    const TESTED: [Kind; 13] = [
+        Kind::BonusPassedUp,
+        Kind::TetrisPassedUp,
+        Kind::NoBurnInDanger,
+        Kind::BlockedWell,
+        Kind::NeedlessHole,
+        Kind::NeedlessBurn,
+        Kind::DeepGap,
+        Kind::RoughStack,
+        Kind::BuriedHole,
+        Kind::NeedlessTopOut,
+        Kind::HoleLeftCovered,
+        Kind::NoPlaceForAPiece,
+        Kind::LowRowsLeftOpen,
+    ];
+
     pub fn of(position: &Position, played: Placement, preferred: Placement) -> Kind {
-        Kind::all_of(position, played, preferred).first().copied().unwrap_or(Kind::Other)
+        Kind::all_of(position, played, preferred).next().unwrap_or(Kind::Other)
     }
 
     /// Every kind that fits a move, in order.
-    pub fn all_of(position: &Position, played: Placement, preferred: Placement) -> Vec<Kind> {
-        let (worse, better) = (position.step(played), position.step(preferred));
-        let (before, left, wanted) = (&position.board, &worse.position.board, &better.position.board);
-        let covers = |placement: Placement, column| placement.cells().any(|(x, _)| x == column);
-        let blocks_well = (0..COLUMNS).any(|x| is_well(wanted, x) && covers(played, x) && !covers(preferred, x));
-        let (no_tetris, is_low) = (worse.cleared < 4 && better.cleared == 4, before.height() < DANGEROUS_HEIGHT);
-        let kinds = [
-            (Kind::BonusPassedUp, no_tetris && position.after_tetris),
-            (Kind::TetrisPassedUp, no_tetris),
-            (Kind::NoBurnInDanger, worse.cleared < better.cleared && !is_low),
-            (Kind::BlockedWell, worse.cleared == 0 && blocks_well),
-            (Kind::NeedlessHole, new_holes(before, played) > new_holes(before, preferred)),
-            (Kind::NeedlessBurn, (better.cleared + 1..4).contains(&worse.cleared) && is_low),
-            (Kind::RoughStack, bumps(left) > bumps(wanted)),
-            (Kind::BuriedHole, cover(left) > cover(wanted).max(cover(before))),
-            (Kind::NeedlessTopOut, worse.topped_out && !better.topped_out),
-            (Kind::HoleLeftCovered, before.holes() > 0 && cells_to_open_a_hole(left) > cells_to_open_a_hole(wanted)),
-            (Kind::NoPlaceForAPiece, places(left) < places(wanted)),
-            (Kind::LowRowsLeftOpen, squared_heights(left) > squared_heights(wanted) && worse.cleared == better.cleared),
-        ];
-        kinds.into_iter().filter(|&(_, fits)| fits).map(|(kind, _)| kind).collect()
+    pub fn all_of(position: &Position, played: Placement, preferred: Placement) -> impl Iterator<Item = Kind> + '_ {
+        Kind::TESTED.into_iter().filter(move |kind| kind.fits(position, played, preferred))
+    }
+
+    fn fits(self, position: &Position, played: Placement, preferred: Placement) -> bool {
+        let before = &position.board;
+        let worse = position.step(played);
+        let better = position.step(preferred);
+        let left = &worse.position.board;
+        let wanted = &better.position.board;
+        let passes_up_a_tetris = worse.cleared < 4 && better.cleared == 4;
+        let is_low = before.height() < DANGEROUS_HEIGHT;
+        match self {
+            Kind::BonusPassedUp => passes_up_a_tetris && position.after_tetris,
+            Kind::TetrisPassedUp => passes_up_a_tetris,
+            Kind::NoBurnInDanger => !is_low && worse.cleared < better.cleared,
+            Kind::BlockedWell => {
+                let is_blocked = |x| is_well(wanted, x) && covers(played, x) && !covers(preferred, x);
+                worse.cleared == 0 && (0..COLUMNS).any(is_blocked)
+            }
+            Kind::NeedlessHole => left.holes() > wanted.holes().max(before.holes()),
+            Kind::NeedlessBurn => is_low && better.cleared < worse.cleared && worse.cleared < 4,
+            Kind::DeepGap => gaps(left) > gaps(wanted),
+            Kind::RoughStack => bumps(left) > bumps(wanted),
+            Kind::BuriedHole => cover(left) > cover(wanted).max(cover(before)),
+            Kind::NeedlessTopOut => worse.topped_out && !better.topped_out,
+            Kind::HoleLeftCovered => before.holes() > 0 && cells_to_open_a_hole(left) > cells_to_open_a_hole(wanted),
+            Kind::NoPlaceForAPiece => places(left) < places(wanted),
+            Kind::LowRowsLeftOpen => worse.cleared == better.cleared && squared_heights(left) > squared_heights(wanted),
+            Kind::Other => true,
+        }
     }
 
     pub fn name(self) -> &'static str {
-        self.wording().0
-    }
-
-    /// The change to a bot that makes it rarer.
-    pub fn remedy(self) -> &'static str {
-        self.wording().1
-    }
-
-    fn wording(self) -> (&'static str, &'static str) {
         match self {
-            Kind::BonusPassedUp => ("a bonus passed up", "Right after a tetris, always take another: it scores 12."),
-            Kind::TetrisPassedUp => ("a tetris passed up", "Reward a move that clears four rows."),
-            Kind::NoBurnInDanger => {
-                ("no burn when in danger", "When the stack is high, clear rows rather than wait for an I.")
-            }
-            Kind::BlockedWell => ("a blocked well", "Keep a column by the wall empty for an I."),
-            Kind::NeedlessHole => (
-                "a needless hole",
-                "Charge more for each row with a hole, and for deep gaps too, or the bot will leave those instead.",
-            ),
-            Kind::NeedlessBurn => (
-                "a needless burn",
-                "While the stack is low, reward an empty column by the wall by its depth, up to five rows, for an I to fill.",
-            ),
-            Kind::RoughStack => (
-                "a rough stack",
-                "Charge for each gap between higher columns by the square of its depth. A wall is a high column.",
-            ),
-            Kind::BuriedHole => ("a hole buried deeper", "Charge for each cell above a hole."),
-            Kind::NeedlessTopOut => {
-                ("a needless top-out", "Never leave a cell above row 20 while another move is open.")
-            }
-            Kind::HoleLeftCovered => {
-                ("a hole left covered", "Fill and clear the rows above a hole first, even if that is no tetris.")
-            }
-            Kind::NoPlaceForAPiece => {
-                ("few places for the next piece", "Leave places where an O, an S and a Z fit without covering a hole.")
-            }
-            Kind::LowRowsLeftOpen => ("low rows left unfilled", "Fill the lowest rows first, all but the well."),
-            Kind::Other => {
-                ("another mistake", "No simple rule tells these moves apart: look ahead, or learn the cost.")
-            }
+            Kind::BonusPassedUp => "a bonus passed up",
+            Kind::TetrisPassedUp => "a tetris passed up",
+            Kind::NoBurnInDanger => "no burn when in danger",
+            Kind::BlockedWell => "a blocked well",
+            Kind::NeedlessHole => "a needless hole",
+            Kind::NeedlessBurn => "a needless burn",
+            Kind::DeepGap => "a deep gap",
+            Kind::RoughStack => "a rough stack",
+            Kind::BuriedHole => "a hole buried deeper",
+            Kind::NeedlessTopOut => "a needless top-out",
+            Kind::HoleLeftCovered => "a hole left covered",
+            Kind::NoPlaceForAPiece => "few places for the next piece",
+            Kind::LowRowsLeftOpen => "low rows left unfilled",
+            Kind::Other => "another mistake",
         }
     }
+
+    /// The change to a bot's cost that makes it rarer.
+    pub fn remedy(self) -> &'static str {
+        match self {
+            Kind::BonusPassedUp => "Right after a tetris, always take another: it scores 12.",
+            Kind::TetrisPassedUp => "Reward a move that clears four rows.",
+            Kind::NoBurnInDanger => "On a stack 14 or more high, reward each row that a move clears.",
+            Kind::BlockedWell => "Charge for a piece that lands in the well, or over it, and clears no row.",
+            Kind::NeedlessHole => "Charge more for each hole. Charge for deep gaps too, or the bot will leave those.",
+            Kind::NeedlessBurn => {
+                "On a stack under 14 high, charge for each row cleared outside a tetris. \
+                 That helps a bot that keeps a well, and has no such charge yet."
+            }
+            Kind::DeepGap => {
+                "Heights 5 2 6 leave a gap 3 deep: charge 3 \u{d7} 3 for it, and so for every gap. \
+                 Count a wall as a high column."
+            }
+            Kind::RoughStack => {
+                "Heights 2 5 side by side make a step of 3: charge 3 \u{d7} 3 for it, and so for every step. \
+                 Skip the lowest column."
+            }
+            Kind::BuriedHole => "Charge for each filled cell above a hole.",
+            Kind::NeedlessTopOut => "Never leave a cell above row 20 while another move is open.",
+            Kind::HoleLeftCovered => "Charge for each empty cell in the rows that cover the highest hole.",
+            Kind::NoPlaceForAPiece => "Reward a board for each place where a piece would fit without making a hole.",
+            Kind::LowRowsLeftOpen => "Charge for height by its square: 5 \u{d7} 5 for a column 5 high.",
+            Kind::Other => "No simple rule tells these moves apart: look ahead, or learn the cost.",
+        }
+    }
+}
+
+fn covers(placement: Placement, column: usize) -> bool {
+    placement.cells().any(|(x, _)| x == column)
 }
 
 /// Whether a column is being kept for an I: none is lower, and it is by a wall or already deep.
@@ -114,13 +149,6 @@ fn is_well(board: &Board, column: usize) -> bool {
     heights.iter().all(|&height| height >= heights[column]) && rim >= heights[column] + 2
 }
 
-/// The holes that a move adds. One that opens holes adds none.
-fn new_holes(board: &Board, placement: Placement) -> u32 {
-    let mut after = *board;
-    after.place(placement);
-    after.holes().saturating_sub(board.holes())
-}
-
 /// The filled cells that lie above a hole.
 fn cover(board: &Board) -> u32 {
     board.columns().iter().map(|column| column.count_ones() - column.trailing_ones()).sum()
@@ -128,18 +156,38 @@ fn cover(board: &Board) -> u32 {
 
 /// The empty cells in the rows that must be cleared to open the highest hole.
 fn cells_to_open_a_hole(board: &Board) -> u32 {
-    let top_hole = |x: usize| u32::BITS - board.holes_in(x).leading_zeros();
-    let column = (0..COLUMNS).max_by_key(|&x| top_hole(x)).filter(|&x| top_hole(x) > 0);
-    let rows = column.map_or(0, |x| board.columns()[x] >> top_hole(x) << top_hole(x));
-    board.columns().iter().map(|cells| (rows & !cells).count_ones()).sum()
+    // The row just above a column's highest hole, or 0 if it has none.
+    let lid = |x: usize| u32::BITS - board.holes_in(x).leading_zeros();
+    let column = (0..COLUMNS).max_by_key(|&x| lid(x)).unwrap_or(0);
+    if lid(column) == 0 {
+        return 0;
+    }
+    let covering_rows = board.columns()[column] >> lid(column) << lid(column);
+    board.columns().iter().map(|cells| (covering_rows & !cells).count_ones()).sum()
 }
 
 /// The places where the pieces fit without a hole, outside the lowest column. A fourth for one piece adds nothing.
 fn places(board: &Board) -> usize {
-    let lowest = (0..COLUMNS).min_by_key(|&x| board.heights()[x]);
-    let fits =
-        |&placement: &Placement| new_holes(board, placement) == 0 && placement.cells().all(|(x, _)| Some(x) != lowest);
+    let lowest = lowest_column(board);
+    let holes = board.holes();
+    let fits = |&placement: &Placement| {
+        let mut after = *board;
+        after.place(placement);
+        !covers(placement, lowest) && after.holes() <= holes
+    };
     Piece::ALL.iter().map(|piece| piece.placements().filter(fits).take(3).count()).sum()
+}
+
+fn lowest_column(board: &Board) -> usize {
+    (0..COLUMNS).min_by_key(|&x| board.heights()[x]).unwrap_or(0)
+}
+
+/// The squared depths of the columns that are lower than both their neighbours. A wall is higher than any.
+fn gaps(board: &Board) -> u32 {
+    let mut walled = [u8::MAX; COLUMNS + 2];
+    walled[1..=COLUMNS].copy_from_slice(board.heights());
+    let depths = walled.windows(3).map(|three| three[0].min(three[2]).saturating_sub(three[1]));
+    depths.map(|depth| u32::from(depth).pow(2)).sum()
 }
 
 fn squared_heights(board: &Board) -> u32 {
@@ -149,7 +197,7 @@ fn squared_heights(board: &Board) -> u32 {
 /// The squared steps between neighbouring columns, with the lowest left out, since that may be the well.
 fn bumps(board: &Board) -> u32 {
     let mut heights = board.heights().to_vec();
-    heights.remove((0..COLUMNS).min_by_key(|&x| heights[x]).unwrap_or(0));
+    heights.remove(lowest_column(board));
     heights.windows(2).map(|pair| u32::from(pair[0].abs_diff(pair[1])).pow(2)).sum()
 }
 
@@ -170,6 +218,7 @@ mod tests {
             (ready(3), false, Piece::O, (0, 10), (0, 0), Kind::BlockedWell),
             (step, false, Piece::O, (0, 1), (0, 2), Kind::NeedlessHole),
             (ready(2), false, Piece::I, (1, 11), (0, 0), Kind::NeedlessBurn),
+            (Board::default(), false, Piece::O, (0, 1), (0, 0), Kind::DeepGap),
             (step, false, Piece::O, (0, 0), (0, 2), Kind::RoughStack),
             (holed, false, Piece::O, (0, 0), (0, 4), Kind::BuriedHole),
             (tower, false, Piece::O, (0, 0), (0, 2), Kind::NeedlessTopOut),

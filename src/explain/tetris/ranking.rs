@@ -1,56 +1,91 @@
-//! The moves on one board, as text.
+//! The moves on one board, as text and for serde.
 
 use super::critic::LEAST_REGRET;
-use super::grid::{landing_cells, side_by_side};
+use super::grid::{landing_cells, side_by_side, Picture};
 use super::kind::Kind;
+use super::points::rounded;
+use super::round::reply;
 use crate::player::advice::RankedMove;
 use crate::player::core::position::Position;
 use crate::problems::tetris::game::Game;
-use crate::problems::tetris::piece::COLUMNS;
+use crate::problems::tetris::piece::{Placement, COLUMNS};
 use crate::text::{count, figure, table, BOLD};
 use crate::typed::piece_name;
+use serde::Serialize;
 use std::fmt::{self, Display, Formatter};
 
 const DRAWN: usize = 4;
 
-pub struct Ranking<'a> {
-    pub game: &'a Game,
-    /// The best first. There is at least one.
-    pub moves: &'a [RankedMove],
+#[derive(Serialize)]
+pub struct Ranking {
+    #[serde(skip)]
+    position: Position,
+    /// The best first.
+    moves: Vec<Move>,
 }
 
-impl Ranking<'_> {
+#[derive(Serialize)]
+struct Move {
+    #[serde(flatten, serialize_with = "reply")]
+    placement: Placement,
+    #[serde(serialize_with = "rounded")]
+    loses: f64,
+}
+
+impl Ranking {
+    /// `moves` has the best first, and at least one.
+    pub fn new(game: &Game, moves: &[RankedMove]) -> Ranking {
+        let moves = moves.iter().map(|&RankedMove { placement, loses }| Move { placement, loses }).collect();
+        Ranking { position: Position::of(game), moves }
+    }
+
     /// The stack and the room above it that a piece can take.
-    fn picture(&self, ranked: &RankedMove) -> (String, Vec<String>) {
-        let (board, target) = (self.game.board(), landing_cells(self.game, ranked.placement));
-        let cell = |x, y| match board.is_filled(x, y) {
-            _ if target.contains(&(x, y)) => format!("{BOLD}@{BOLD:#}"),
-            true => "#".into(),
-            false => ".".into(),
+    fn picture(&self, placement: Placement) -> Picture {
+        let board = &self.position.board;
+        let target = landing_cells(board, placement);
+        let cell = |x, y| {
+            if target.contains(&(x, y)) {
+                format!("{BOLD}@{BOLD:#}")
+            } else if board.is_filled(x, y) {
+                "#".into()
+            } else {
+                ".".into()
+            }
         };
         let rows = (0..board.height() + 4).rev().map(|y| (0..COLUMNS).map(|x| cell(x, y)).collect());
-        (format!("R C = {}", ranked.placement), rows.collect())
+        Picture { caption: format!("R C = {placement}"), rows: rows.collect() }
+    }
+
+    fn remarks(&self, &Move { placement, loses }: &Move) -> String {
+        let step = self.position.step(placement);
+        let kind = Kind::of(&self.position, placement, self.moves[0].placement);
+        let mut remarks = Vec::new();
+        if step.cleared > 0 {
+            remarks.push(format!("clears {}", count(step.cleared, "row", "rows")));
+        }
+        if step.topped_out {
+            remarks.push("tops out".into());
+        } else if loses >= LEAST_REGRET && kind != Kind::Other {
+            remarks.push(kind.name().into());
+        }
+        remarks.join(", ")
     }
 }
 
-impl Display for Ranking<'_> {
+impl Display for Ranking {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let (position, best) = (Position::of(self.game), self.moves[0].placement);
-        writeln!(f, "{BOLD}The best moves for piece {}{BOLD:#}, marked @ where it lands", piece_name(best.piece()))?;
-        let pictures: Vec<_> = self.moves.iter().take(DRAWN).map(|ranked| self.picture(ranked)).collect();
+        let piece = piece_name(self.moves[0].placement.piece());
+        writeln!(f, "{BOLD}The best moves for piece {piece}{BOLD:#}, marked @ where it lands")?;
+        let pictures: Vec<_> = self.moves.iter().take(DRAWN).map(|ranked| self.picture(ranked.placement)).collect();
         let mut rows = vec![["rank", "rotation", "column", "points lost"].map(String::from).to_vec()];
-        for (rank, &RankedMove { placement, loses }) in (1..).zip(self.moves) {
-            let step = position.step(placement);
-            let remarks = [
-                (step.cleared > 0).then(|| format!("clears {}", count(step.cleared, "row", "rows"))),
-                step.topped_out.then(|| "tops out".into()),
-                Some(Kind::of(&position, placement, best))
-                    .filter(|&kind| kind != Kind::Other && loses >= LEAST_REGRET.into() && !step.topped_out)
-                    .map(|kind| kind.name().into()),
-            ];
-            let remarks = remarks.into_iter().flatten().collect::<Vec<String>>().join(", ");
-            let [rank, rotation, column] = [rank, placement.rotation(), placement.column()].map(|n| n.to_string());
-            rows.push(vec![rank, rotation, column, figure(loses, 2), remarks]);
+        for (index, ranked) in self.moves.iter().enumerate() {
+            rows.push(vec![
+                (index + 1).to_string(),
+                ranked.placement.rotation().to_string(),
+                ranked.placement.column().to_string(),
+                figure(ranked.loses, 2),
+                self.remarks(ranked),
+            ]);
         }
         write!(f, "{}\n{}", side_by_side(&pictures), table(">>>><", &rows))
     }

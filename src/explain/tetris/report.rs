@@ -1,155 +1,205 @@
-//! Reviews as text.
+//! The findings as tables and sentences. The text and the page both show this, so they cannot disagree.
 
-use super::grid::{headline, side_by_side, Grid};
-use super::overview::{Habit, Overview};
-use super::review::{percent, price, Phase, Review, Round};
-use super::top_out::Culprit;
-use crate::text::{count, figure, shell_word, table, BOLD};
-use crate::typed::{move_name, piece_name};
+use super::advice::{Advice, NextStep};
+use super::habit::{Example, Habit};
+use super::kind::Kind;
+use super::points::{percent, price};
+use super::review::Review;
+use super::round::Phase;
+use super::story;
+use super::summary::{Findings, Summary};
+use super::top_out::Cause;
+use crate::text::{count, figure};
+use serde::Serialize;
 
-const WORST_MOVES: usize = 5;
-const WORST_GAMES: usize = 3;
-/// So many of the dearest habits are told in full.
+const EARLIEST_GAMES: usize = 3;
+/// So many of the dearest habits come with all their examples.
 const MAIN_HABITS: usize = 3;
+/// A kind with less than this share of the habits' points is too small to act on.
+const LEAST_SHARE: f64 = 0.05;
 
-/// One game in full, or the mean of several.
-pub fn review_text(reviews: &[Review]) -> String {
-    let overview = Overview::of(reviews);
-    let place = |(review, round): (&Review, &Round)| match reviews {
-        [_] => format!("--round {}", round.number),
-        _ => format!("{} --round {}", shell_word(&review.name), round.number),
-    };
-    let mut text = match reviews {
-        [review] => one_game(review),
-        _ => several_games(reviews, overview.score),
-    };
-    let ledger: Vec<_> =
-        overview.ledger().into_iter().map(|(cause, points)| vec![figure(points, 0), cause.into()]).collect();
-    text += &section(&overview.standing(), table("><", &ledger));
-    let mut answers = [
-        section(overview.habits_title(), slow_play(&overview, place)),
-        section("Why it topped out", top_outs(reviews) + &fatal_habits(&overview, place)),
-    ];
-    if overview.top_outs_come_first() {
-        answers.reverse();
+#[derive(Serialize)]
+pub struct Report {
+    pub ledger: Section,
+    pub top_outs: Section,
+    pub habits: Section,
+    pub worst_moves: Section,
+    /// What to try first, or that there is nothing to mend. None for a game without moves.
+    pub conclusion: Option<String>,
+}
+
+/// It is left out if it has neither sentences nor rows.
+#[derive(Default, Serialize)]
+pub struct Section {
+    pub title: String,
+    pub sentences: Vec<Row>,
+    /// For the rows' figure, moves, text and examples.
+    #[serde(skip)]
+    pub headings: Option<[&'static str; 4]>,
+    pub rows: Vec<Row>,
+    pub footnote: Option<String>,
+}
+
+#[derive(Default, Serialize)]
+pub struct Row {
+    pub figure: String,
+    pub moves: String,
+    pub text: String,
+    pub examples: Vec<Example>,
+}
+
+impl Row {
+    fn new(figure: String, text: impl Into<String>) -> Row {
+        Row { figure, text: text.into(), ..Row::default() }
     }
-    text += &answers.concat();
-    if let [review] = reviews {
-        text += &section("Its worst moves, apart from any top-out", worst_moves(review));
-    }
-    match overview.advice() {
-        Some(advice) => text + &format!("\n{BOLD}Try first:{BOLD:#} {advice}\n"),
-        None => text + "\nOur player finds no mistake.\n",
+
+    fn at(self, review: &Review, round: usize) -> Row {
+        Row { examples: vec![Example { file: review.file.clone(), round }], ..self }
     }
 }
 
-/// Nothing if the body is empty.
-fn section(title: &str, body: String) -> String {
-    if body.is_empty() {
-        return body;
-    }
-    format!("\n{BOLD}{title}{BOLD:#}\n{body}")
-}
-
-/// A table under its columns' names. Nothing if it has no rows.
-fn headed(alignment: &str, names: &[&str], mut rows: Vec<Vec<String>>) -> String {
-    if !rows.is_empty() {
-        rows.insert(0, names.iter().map(|name| name.to_string()).collect());
-    }
-    table(alignment, &rows)
-}
-
-fn one_game(review: &Review) -> String {
-    let notes = String::from_iter(review.notes().iter().map(|note| format!("  {note}\n")));
-    format!("{}{}\n{}\n{notes}", Grid::after(&review.transcript.record.moves), headline(review.game()), review.ending())
-}
-
-fn several_games(reviews: &[Review], score: f64) -> String {
-    let mut text =
-        format!("{BOLD}{}, mean score {}{BOLD:#}\n", count(reviews.len(), "game", "games"), figure(score, 1));
-    let failed: Vec<_> = reviews.iter().filter(|review| review.transcript.unplaced().is_some()).collect();
-    if let Some(first) = failed.first() {
-        text += &format!(
-            "  {} ended in a bad or missing reply, such as {}. {}\n",
-            failed.len(),
-            first.name,
-            first.ending()
-        );
-    }
-    text
-}
-
-fn slow_play(overview: &Overview, place: impl Fn((&Review, &Round)) -> String) -> String {
-    let mut rows = Vec::new();
-    for (rank, habit) in overview.habits.iter().enumerate() {
-        let moves = figure(habit.moves, usize::from(habit.moves < 10.0 && habit.moves.fract() > 0.0));
-        let mut tally = [price(habit.points), moves, habit.kind.name().into()];
-        for example in habit.typical().into_iter().take(if rank < MAIN_HABITS { usize::MAX } else { 1 }) {
-            rows.push([&std::mem::take(&mut tally)[..], &[place(example)]].concat());
+impl Report {
+    /// It lists up to `worst_moves` of a single game's mistakes.
+    pub fn of(findings: &Findings, worst_moves: usize) -> Report {
+        let has_moves = findings.games.iter().any(|review| !review.rounds.is_empty());
+        let conclusion = match findings.summary.advice {
+            Some(advice) => Some(format!("Try first: {}", advice.text())),
+            None if has_moves => Some("Our player finds no mistake.".into()),
+            None => None,
+        };
+        Report {
+            ledger: ledger(findings),
+            top_outs: top_outs(findings),
+            habits: habits(&findings.summary),
+            worst_moves: findings.only_game().map(|review| worst(review, worst_moves)).unwrap_or_default(),
+            conclusion,
         }
     }
-    if overview.in_danger > 0.0 {
-        rows.push(vec![price(overview.in_danger), String::new(), "(not on calm boards)".into()]);
+}
+
+/// The way from our player's score to this one, in whole points that add up.
+fn ledger(findings: &Findings) -> Section {
+    let Summary { our_score, score, ledger, lost, .. } = &findings.summary;
+    let parts = [
+        (ledger.slow_play(), "mistakes in ordinary play"),
+        (ledger.top_outs_by_mistakes, "topping out by mistakes"),
+        (ledger.top_outs_by_luck, "topping out by bad luck"),
+        (lost.forfeit, "rounds given up by a bad or missing reply"),
+    ];
+    let mut rest = our_score.round() - score.round();
+    let mut rows = Vec::new();
+    for (points, cause) in parts {
+        if points.round() > 0.0 {
+            rest -= points.round();
+            rows.push(Row::new(figure(points.round(), 0), cause));
+        }
     }
-    headed(">><<", &["points", "moves", "habit", "typical examples"], rows) + &remedy(overview, &overview.habits)
+    if rest != 0.0 {
+        rows.push(Row::new(figure(rest, 0), "the rest: chance in ordinary play, and error in these figures"));
+    }
+    let title = format!("Points lost against our player, which would score about {}", figure(our_score.round(), 0));
+    Section { title, rows, ..Section::default() }
 }
 
-/// The remedy for the dearest habit, unless the review ends with it.
-fn remedy(overview: &Overview, habits: &[Habit]) -> String {
-    let dearest = habits.first().filter(|habit| overview.advice() != Some(habit.kind.remedy()));
-    dearest.map_or(String::new(), |habit| format!("  Against {}: {}\n", habit.kind.name(), habit.kind.remedy()))
-}
-
-fn worst_moves(review: &Review) -> String {
-    let row = |round: &Round| {
-        let kind = round.kind().map_or("", |kind| kind.name());
-        let (piece, played) = (piece_name(round.played.piece()), move_name(round.played));
-        vec![price(round.points), round.number.to_string(), piece, played, kind.into()]
+fn top_outs(findings: &Findings) -> Section {
+    let summary = &findings.summary;
+    let mut section = Section {
+        title: "Why it topped out".into(),
+        headings: Some(["blame", "moves", "mistake", "worst example"]),
+        ..Section::default()
     };
-    let mistakes = review.mistakes().into_iter().filter(|round| round.phase != Phase::Trouble);
-    headed(">><<<", &["points", "round", "piece", "played", "mistake"], mistakes.take(WORST_MOVES).map(row).collect())
+    if let Some(review) = findings.only_game() {
+        for claim in review.top_out.iter().flat_map(|&top_out| story::top_out(review, top_out)) {
+            section.sentences.push(Row::new(String::new(), claim.text).at(review, claim.round));
+        }
+    } else if summary.top_outs > 0 {
+        section.sentences.push(Row::new(String::new(), tally_of_top_outs(&findings.games)));
+    }
+    for habit in summary.fatal_habits.iter().take(MAIN_HABITS) {
+        let blame = percent(habit.points, summary.ledger.top_outs());
+        section.rows.push(habit_row(blame, habit, vec![habit.worst.clone()]));
+    }
+    section
 }
 
-fn top_outs(reviews: &[Review]) -> String {
-    if let [review] = reviews {
-        return review.findings().iter().map(|(_, finding)| format!("  {finding}\n")).collect();
-    }
-    let mut lost: Vec<_> = reviews.iter().filter_map(|review| Some((review, review.top_out?))).collect();
-    if lost.is_empty() {
-        return String::new();
-    }
-    lost.sort_by_key(|(review, _)| review.game().rounds());
-    let unlucky = lost.iter().filter(|(_, top_out)| top_out.cause == Culprit::Luck).count();
-    let earliest = lost.iter().take(WORST_GAMES).map(|(review, _)| review.name.as_str()).collect::<Vec<_>>().join(", ");
-    let games = count(lost.len(), "game", "games");
+fn tally_of_top_outs(reviews: &[Review]) -> String {
+    let mut lost: Vec<_> = reviews.iter().filter(|review| review.top_out.is_some()).collect();
+    lost.sort_by_key(|review| review.game().rounds());
+    let by = |cause: Cause| lost.iter().filter_map(|review| review.top_out).filter(|end| end.cause == cause).count();
+    let earliest: Vec<_> = lost.iter().take(EARLIEST_GAMES).map(|review| review.file.as_str()).collect();
     format!(
-        "  {games} topped out: {} by mistakes, and {unlucky} by bad luck. Earliest: {earliest}\n",
-        lost.len() - unlucky
+        "{} topped out: {} by mistakes, and {} by bad luck. Earliest: {}",
+        count(lost.len(), "game", "games"),
+        by(Cause::Mistakes),
+        by(Cause::Luck),
+        earliest.join(", ")
     )
 }
 
-fn fatal_habits(overview: &Overview, place: impl Fn((&Review, &Round)) -> String) -> String {
-    let row = |habit: &Habit| {
-        vec![percent(habit.points, overview.account.topping_out), habit.kind.name().into(), place(habit.worst())]
-    };
-    let rows = overview.fatal_habits.iter().take(MAIN_HABITS).map(row).collect();
-    headed("><<", &["blame", "mistake", "worst example"], rows) + &remedy(overview, &overview.fatal_habits)
+fn habits(summary: &Summary) -> Section {
+    let least = LEAST_SHARE * summary.ledger.on_calm_boards;
+    let (mut large, mut small): (Vec<_>, Vec<_>) = summary.habits.iter().partition(|habit| habit.points >= least);
+    if small.len() == 1 {
+        large.append(&mut small);
+    }
+
+    let mut rows = Vec::new();
+    for (rank, habit) in large.into_iter().enumerate() {
+        let mut examples = habit.examples.clone();
+        if rank >= MAIN_HABITS {
+            examples.truncate(1);
+        }
+        rows.push(habit_row(price(habit.points), habit, examples));
+    }
+    if !small.is_empty() {
+        let points = small.iter().map(|habit| habit.points).sum();
+        let moves = mean_moves(small.iter().map(|habit| habit.moves).sum());
+        rows.push(Row { moves, ..Row::new(price(points), format!("{} smaller kinds", small.len())) });
+    }
+    if summary.ledger.in_danger > 0.0 {
+        rows.push(Row::new(price(summary.ledger.in_danger), "mistakes in dangers that it survived"));
+    }
+    Section {
+        title: "Its mistakes in ordinary play".into(),
+        headings: Some(["points", "moves", "habit", "typical examples"]),
+        rows,
+        footnote: quick_gain(summary),
+        ..Section::default()
+    }
 }
 
-/// One round, with the move played beside the move preferred. A fault has its round too.
-pub fn one_round(review: &Review, number: usize) -> Option<String> {
-    let (index, moves) = (number.checked_sub(1)?, &review.transcript.record.moves);
-    let mut grid = Grid::after(moves.get(..index)?);
-    let Some(round) = review.rounds.get(index) else {
-        let piece = piece_name(review.transcript.unplaced()?);
-        return Some(format!("{BOLD}Round {number}{BOLD:#}, piece {piece}\n{grid}{}\n", review.ending()));
-    };
-    let title =
-        format!("{BOLD}Round {number}{BOLD:#}, piece {}, marked @ where it lands", piece_name(round.played.piece()));
-    let board = |caption: &str, placement| (format!("{caption} {placement}"), grid.digits(Some(placement)));
-    let boards = side_by_side(&[board("played", round.played), board("preferred", round.preferred)]);
-    let remedy = round.kind().map_or(String::new(), |kind| format!("{}\n", kind.remedy()));
-    grid.play(round.played);
-    let (after, height) = (headline(grid.game()), grid.game().board().height());
-    Some(format!("{title}\n{boards}{}\n{remedy}{after}; height {height}\n", review.comment(round)))
+/// The remedy for the dearest habit, where the advice is a larger step and a weight can still help.
+fn quick_gain(summary: &Summary) -> Option<String> {
+    let kind = summary.habits.first()?.kind;
+    match summary.advice? {
+        Advice::Take(NextStep::LookAhead) => Some(against(kind)),
+        _ => None,
+    }
+}
+
+pub fn against(kind: Kind) -> String {
+    format!("Against {}: {}", kind.name(), kind.remedy())
+}
+
+fn habit_row(figure: String, habit: &Habit, examples: Vec<Example>) -> Row {
+    Row { figure, moves: mean_moves(habit.moves), text: habit.kind.name().into(), examples }
+}
+
+fn mean_moves(moves: f64) -> String {
+    let needs_a_decimal = moves < 10.0 && moves.fract() > 0.0;
+    figure(moves, usize::from(needs_a_decimal))
+}
+
+fn worst(review: &Review, most: usize) -> Section {
+    let mut rows = Vec::new();
+    for round in review.mistakes().into_iter().filter(|round| round.phase != Phase::Trouble).take(most) {
+        let kind = round.grade.kind().map_or("", Kind::name);
+        rows.push(Row::new(price(round.points), kind).at(review, round.number));
+    }
+    Section {
+        title: "Its worst moves, apart from any top-out".into(),
+        headings: Some(["points", "", "mistake", "see"]),
+        rows,
+        ..Section::default()
+    }
 }

@@ -1,10 +1,10 @@
 //! How a game came to top out.
 
-use super::critic::{regrets, rescues, Opinion};
-use crate::player::luck::{Luck, PLAIN_COST};
-use crate::problems::tetris::game::Game;
-use crate::problems::tetris::piece::{Piece, Placement};
-use serde::Serialize;
+use super::critic::{regrets, Opinion};
+use super::rescue::Rescue;
+use crate::player::luck::PLAIN_COST;
+use crate::problems::tetris::piece::Piece;
+use serde::{Serialize, Serializer};
 use std::ops::Range;
 
 /// Twice the usual wait for an I.
@@ -15,19 +15,19 @@ const SHORTEST_DROUGHT: usize = 14;
 pub struct TopOut {
     /// The last round that began on a calm board.
     pub trouble_began: usize,
-    /// The last round of the trouble from which our player gets back to a calm board.
-    pub last_rescue: Option<usize>,
+    #[serde(serialize_with = "its_round")]
+    pub last_rescue: Option<Rescue>,
     /// The share of the risk that the moves of the trouble added.
     #[serde(skip)]
     pub blame: f64,
-    pub cause: Culprit,
+    pub cause: Cause,
     /// The one that filled most of the trouble, if luck was the cause.
     pub drought: Option<Drought>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Culprit {
+pub enum Cause {
     Mistakes,
     Luck,
 }
@@ -41,59 +41,44 @@ pub struct Drought {
 }
 
 impl TopOut {
-    /// `games` holds the position before each of `moves`.
-    pub fn of(games: &[Game], moves: &[Placement], opinions: &[Opinion]) -> TopOut {
-        let trouble = opinions.iter().rposition(|opinion| opinion.is_calm).unwrap_or(0);
-        let mut prices = Luck::default();
-        let rescue = last_rescue(trouble..moves.len(), |index| {
-            rescues(games[index], &moves[..index], &moves[index..], &mut prices)
-        });
+    pub fn of(opinions: &[Opinion]) -> TopOut {
+        let first = opinions.iter().rposition(|opinion| opinion.is_calm).unwrap_or(0);
+        let last_rescue = Rescue::last(opinions, first);
+        let mut top_out =
+            TopOut { trouble_began: first + 1, last_rescue, blame: 0.0, cause: Cause::Luck, drought: None };
+
         // The moves multiplied the risk, and answer for the part of it that they added.
-        let blame = rescue.map_or(0.0, |_| 1.0 - (-regrets(&opinions[trouble..]) / f64::from(PLAIN_COST)).exp());
-        let cause = if blame > 0.5 { Culprit::Mistakes } else { Culprit::Luck };
-        TopOut {
-            trouble_began: trouble + 1,
-            last_rescue: rescue.map(|index| index + 1),
-            blame,
-            cause,
-            drought: drought_in(moves, trouble + 1).filter(|_| cause == Culprit::Luck),
+        let risk_factor = (regrets(&opinions[top_out.in_time()]) / f64::from(PLAIN_COST)).exp();
+        top_out.blame = 1.0 - 1.0 / risk_factor;
+        if top_out.blame > 0.5 {
+            top_out.cause = Cause::Mistakes;
+        } else {
+            let pieces: Vec<_> = opinions.iter().map(|opinion| opinion.played.piece()).collect();
+            top_out.drought = drought_in(&pieces, top_out.trouble_began);
         }
+        top_out
     }
 
     /// The indices of the trouble's moves that could still have saved the game.
     pub fn in_time(self) -> Range<usize> {
-        self.trouble_began - 1..self.last_rescue.unwrap_or(self.trouble_began - 1)
+        let first = self.trouble_began - 1;
+        first..self.last_rescue.map_or(first, |rescue| rescue.round)
     }
 }
 
-/// The index of a round that `rescues`, where the next one does not. A try is dear, and an earlier round is nearly
-/// always easier, so this goes back in doubling steps and then halves the gap.
-fn last_rescue(rounds: Range<usize>, mut rescues: impl FnMut(usize) -> bool) -> Option<usize> {
-    let (mut lost, mut saved) = (rounds.end, rounds.end - 1);
-    while !rescues(saved) {
-        if saved == rounds.start {
-            return None;
-        }
-        (lost, saved) = (saved, saved.saturating_sub(rounds.end - saved).max(rounds.start));
-    }
-    while lost - saved > 1 {
-        let middle = saved.midpoint(lost);
-        if rescues(middle) {
-            saved = middle;
-        } else {
-            lost = middle;
-        }
-    }
-    Some(saved)
+fn its_round<S: Serializer>(rescue: &Option<Rescue>, serializer: S) -> Result<S::Ok, S::Error> {
+    rescue.map(|rescue| rescue.round).serialize(serializer)
 }
 
 /// A long drought that holds more than half of the rounds from `since` on.
-fn drought_in(moves: &[Placement], since: usize) -> Option<Drought> {
+fn drought_in(pieces: &[Piece], since: usize) -> Option<Drought> {
+    let rounds_of_trouble = pieces.len() + 1 - since;
     let mut from = 1;
-    for run in moves.split(|placement| placement.piece() == Piece::I) {
-        let (pieces, end) = (run.len(), from + run.len());
-        if pieces >= SHORTEST_DROUGHT && 2 * end.saturating_sub(from.max(since)) > moves.len() + 1 - since {
-            return Some(Drought { from, to: end - 1, pieces });
+    for run in pieces.split(|&piece| piece == Piece::I) {
+        let end = from + run.len();
+        let in_trouble = end.saturating_sub(from.max(since));
+        if run.len() >= SHORTEST_DROUGHT && 2 * in_trouble > rounds_of_trouble {
+            return Some(Drought { from, to: end - 1, pieces: run.len() });
         }
         from = end + 1;
     }
@@ -105,19 +90,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_last_rescue_is_found_anywhere_in_the_trouble() {
-        for last in 0..300 {
-            assert_eq!(last_rescue(100..300, |index| index <= last), Some(last).filter(|_| last >= 100));
-        }
-    }
-
-    #[test]
     fn only_a_long_drought_that_fills_most_of_the_trouble_is_named() {
         let runs = [(Piece::O, 40), (Piece::I, 2), (Piece::S, 15), (Piece::I, 1), (Piece::T, 9)];
-        let moves = runs.map(|(piece, count)| vec![Placement::new(piece, 0, 0).unwrap(); count]).concat();
-        assert_eq!(drought_in(&moves, 5), Some(Drought { from: 1, to: 40, pieces: 40 }));
-        assert_eq!(drought_in(&moves, 25), None);
-        assert_eq!(drought_in(&moves, 43), Some(Drought { from: 43, to: 57, pieces: 15 }));
-        assert_eq!(drought_in(&moves, 60), None);
+        let pieces = runs.map(|(piece, count)| vec![piece; count]).concat();
+        assert_eq!(drought_in(&pieces, 5), Some(Drought { from: 1, to: 40, pieces: 40 }));
+        assert_eq!(drought_in(&pieces, 25), None);
+        assert_eq!(drought_in(&pieces, 43), Some(Drought { from: 43, to: 57, pieces: 15 }));
+        assert_eq!(drought_in(&pieces, 60), None);
     }
 }

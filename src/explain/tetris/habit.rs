@@ -1,0 +1,111 @@
+//! Mistakes, gathered by kind.
+
+use super::kind::Kind;
+use super::points::rounded;
+use super::round::Round;
+use serde::Serialize;
+use std::collections::BTreeMap;
+
+const EXAMPLES: usize = 3;
+/// They are chosen from this many mistakes of about the usual price.
+const CANDIDATES: usize = 200;
+/// An example on a stack this low is easy to take in, and nobody would excuse it by the danger.
+const LOW_STACK: usize = 8;
+/// Examples from one game are this many rounds apart, so that they show different boards.
+const APART: usize = 10;
+
+/// The mistakes of one kind. Both figures are means for one game.
+#[derive(Serialize)]
+pub struct Habit {
+    pub kind: Kind,
+    #[serde(serialize_with = "rounded")]
+    pub points: f64,
+    #[serde(serialize_with = "rounded")]
+    pub moves: f64,
+    remedy: &'static str,
+    #[serde(flatten)]
+    pub worst: Example,
+    /// A few plain ones, if they were asked for.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub examples: Vec<Example>,
+}
+
+/// A round to look at.
+#[derive(Clone, Serialize)]
+pub struct Example {
+    pub file: String,
+    pub round: usize,
+}
+
+/// A round, with the name of its game's file.
+#[derive(Clone, Copy)]
+pub struct FiledRound<'a> {
+    pub file: &'a str,
+    pub round: &'a Round,
+}
+
+impl FiledRound<'_> {
+    fn example(self) -> Example {
+        Example { file: self.file.into(), round: self.round.number }
+    }
+}
+
+/// Which examples of a habit are wanted.
+#[derive(Clone, Copy)]
+pub enum Shown {
+    Worst,
+    /// Typical ones too.
+    Typical,
+}
+
+/// The mistakes among some rounds of `games` games, the dearest kind first.
+pub fn habits<'a>(rounds: impl Iterator<Item = FiledRound<'a>>, games: usize, shown: Shown) -> Vec<Habit> {
+    let mut by_kind = BTreeMap::<Kind, Vec<FiledRound>>::new();
+    for filed in rounds {
+        if let Some(kind) = filed.round.grade.kind() {
+            by_kind.entry(kind).or_default().push(filed);
+        }
+    }
+    let mut habits = Vec::new();
+    for (kind, mut mistakes) in by_kind {
+        mistakes.sort_by(|a, b| b.round.points.total_cmp(&a.round.points));
+        habits.push(Habit {
+            kind,
+            points: mistakes.iter().map(|mistake| mistake.round.points).sum::<f64>() / games as f64,
+            moves: mistakes.len() as f64 / games as f64,
+            remedy: kind.remedy(),
+            worst: mistakes[0].example(),
+            examples: match shown {
+                Shown::Worst => Vec::new(),
+                Shown::Typical => typical(&mistakes),
+            },
+        });
+    }
+    habits.sort_by(|a, b| b.points.total_cmp(&a.points));
+    habits
+}
+
+/// A few plain examples of about the usual price. `mistakes` has the dearest first.
+fn typical(mistakes: &[FiledRound]) -> Vec<Example> {
+    // The cheaper half are near ties, where the remedy is hard to see.
+    let dearer_half = mistakes.len().div_ceil(2).max(EXAMPLES);
+    let mut candidates: Vec<_> = mistakes.iter().take(dearer_half).collect();
+    let usual = candidates[candidates.len() / 2].round.points;
+    candidates.sort_by(|a, b| (a.round.points - usual).abs().total_cmp(&(b.round.points - usual).abs()));
+    candidates.truncate(CANDIDATES);
+    candidates.sort_by_cached_key(|FiledRound { round, .. }| {
+        let is_high = round.position.board.height() > LOW_STACK;
+        let kinds_that_fit = Kind::all_of(&round.position, round.played, round.preferred).count();
+        (is_high, kinds_that_fit)
+    });
+
+    let mut chosen: Vec<Example> = Vec::new();
+    for candidate in candidates {
+        let is_near =
+            |other: &Example| other.file == candidate.file && other.round.abs_diff(candidate.round.number) < APART;
+        if chosen.len() < EXAMPLES && !chosen.iter().any(is_near) {
+            chosen.push(candidate.example());
+        }
+    }
+    chosen
+}

@@ -1,0 +1,28 @@
+//! Estimated points, to about the precision that they have.
+
+use crate::text::figure;
+use serde::Serializer;
+
+/// For people.
+pub fn price(points: f64) -> String {
+    let decimals = match points.abs() {
+        ..1.0 => 2,
+        ..100.0 => 1,
+        _ => 0,
+    };
+    figure(points, decimals)
+}
+
+/// A part of a whole, such as `18%`.
+pub fn percent(part: f64, whole: f64) -> String {
+    match 100.0 * part / whole {
+        ..1.0 => "under 1%".into(),
+        share => format!("{:.0}%", share.min(100.0)),
+    }
+}
+
+/// For serde: to four places, so that thousands of them still add up.
+pub fn rounded<S: Serializer>(points: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+    // Adding zero drops the sign of a negative zero.
+    serializer.serialize_f64((points * 1e4).round() / 1e4 + 0.0)
+}

@@ -1,0 +1,119 @@
+//! One round, as our player sees it.
+
+use super::critic::Opinion;
+use super::kind::Kind;
+use super::points::rounded;
+use super::top_out::TopOut;
+use crate::player::core::position::Position;
+use crate::problems::tetris::piece::{Piece, Placement};
+use serde::ser::SerializeStruct;
+use serde::{Serialize, Serializer};
+
+#[derive(Serialize)]
+pub struct Round {
+    /// From 1.
+    #[serde(rename = "round")]
+    pub number: usize,
+    #[serde(serialize_with = "piece_number")]
+    piece: Piece,
+    #[serde(serialize_with = "reply")]
+    pub played: Placement,
+    /// The move that our player would make.
+    #[serde(serialize_with = "reply")]
+    pub preferred: Placement,
+    #[serde(flatten)]
+    pub grade: Grade,
+    /// A mistake's share of what the game lost.
+    #[serde(serialize_with = "rounded")]
+    pub points: f64,
+    /// The points that the piece gave, against the six that might have come.
+    #[serde(serialize_with = "rounded")]
+    pub luck: f64,
+    /// Before the move.
+    #[serde(skip)]
+    pub position: Position,
+    #[serde(skip)]
+    pub phase: Phase,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Phase {
+    Calm,
+    /// A danger that the game survived.
+    Danger,
+    /// The trouble that ended the game.
+    Trouble,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Grade {
+    /// Our player's move.
+    Same,
+    /// Another move that is about as good.
+    Tie,
+    /// Another move, after the last rescue.
+    TooLate,
+    Mistake(Kind),
+}
+
+impl Round {
+    pub fn new(opinion: &Opinion, points: f64, top_out: Option<TopOut>) -> Round {
+        let &Opinion { game, played, preferred, luck, is_calm, .. } = opinion;
+        let index = game.rounds() as usize;
+        let position = Position::of(&game);
+        let grade = if played == preferred {
+            Grade::Same
+        } else if top_out.is_some_and(|top_out| index >= top_out.in_time().end) {
+            Grade::TooLate
+        } else if points == 0.0 {
+            Grade::Tie
+        } else {
+            Grade::Mistake(Kind::of(&position, played, preferred))
+        };
+        let phase = if top_out.is_some_and(|top_out| index >= top_out.in_time().start) {
+            Phase::Trouble
+        } else if is_calm {
+            Phase::Calm
+        } else {
+            Phase::Danger
+        };
+        Round { number: index + 1, piece: played.piece(), played, preferred, grade, points, luck, position, phase }
+    }
+}
+
+impl Grade {
+    /// The kind of mistake, if it is one.
+    pub fn kind(self) -> Option<Kind> {
+        match self {
+            Grade::Mistake(kind) => Some(kind),
+            _ => None,
+        }
+    }
+}
+
+impl Serialize for Grade {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let name = match self {
+            Grade::Same => "same",
+            Grade::Tie => "tie",
+            Grade::TooLate => "too_late",
+            Grade::Mistake(_) => "mistake",
+        };
+        let mut fields = serializer.serialize_struct("Grade", 2)?;
+        fields.serialize_field("grade", name)?;
+        fields.serialize_field("kind", &self.kind())?;
+        fields.end()
+    }
+}
+
+/// A move, for serde.
+pub fn reply<S: Serializer>(placement: &Placement, serializer: S) -> Result<S::Ok, S::Error> {
+    let mut fields = serializer.serialize_struct("Reply", 2)?;
+    fields.serialize_field("rotation", &placement.rotation())?;
+    fields.serialize_field("column", &placement.column())?;
+    fields.end()
+}
+
+pub fn piece_number<S: Serializer>(piece: &Piece, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_u8(piece.number())
+}

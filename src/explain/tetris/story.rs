@@ -1,0 +1,115 @@
+//! One game's facts, in sentences.
+
+use super::points::{percent, price};
+use super::rescue::{Rescue, FURTHER_ROUNDS, TRIES};
+use super::review::{Ending, Review};
+use super::round::{Grade, Phase, Round};
+use super::top_out::{Cause, TopOut};
+use crate::records::transcript::BadLine;
+use crate::text::{count, figure};
+use crate::typed::move_name;
+use crate::verdict::Verdict;
+
+/// A sentence, and the round that shows it.
+pub struct Claim {
+    pub text: String,
+    pub round: usize,
+}
+
+/// The record's notes. After a fault, `ending` gives the verdict.
+pub fn notes(review: &Review) -> Vec<String> {
+    let mut notes = review.transcript.notes.clone();
+    if review.ending.is_fault() {
+        notes.verdict = None;
+    }
+    notes.lines()
+}
+
+/// How the record ends.
+pub fn ending(review: &Review) -> String {
+    let rounds = figure(review.game().rounds(), 0);
+    match review.ending {
+        Ending::BadReply | Ending::NoReply => fault(review),
+        _ if review.rounds.is_empty() => "The game has no moves.".into(),
+        Ending::Complete => "The game is complete.".into(),
+        Ending::ToppedOut => format!("The game topped out in round {rounds}."),
+        Ending::OutOfPieces => format!("The judge's pieces ran out after round {rounds}."),
+        Ending::CutShort => format!("The game is cut short after round {rounds}."),
+    }
+}
+
+fn fault(review: &Review) -> String {
+    let transcript = &review.transcript;
+    let complaint = match &transcript.notes.verdict {
+        // The judge may know a reason that the moves cannot show.
+        Some(verdict) if !verdict.starts_with(&Verdict::Accepted.to_string()) => verdict.clone(),
+        _ => transcript.record.complaint().unwrap_or_default(),
+    };
+    let Some(BadLine { number, unread }) = transcript.bad_line else {
+        return format!("The game is cut short: {complaint}.");
+    };
+    let mut text = format!("The game ends in a bad reply on line {number}: {complaint}.");
+    if unread > 0 {
+        text += &format!(" The rest of the file, {}, was not read.", count(unread, "line", "lines"));
+    }
+    text
+}
+
+/// A round's grade.
+pub fn comment(review: &Review, round: &Round) -> String {
+    let preferred = move_name(round.preferred);
+    match round.grade {
+        Grade::Same => "Our player finds no better move.".into(),
+        Grade::Tie => format!("Our player would play {preferred}, but finds no better move: they tie."),
+        Grade::TooLate => format!(
+            "Our player would play {preferred}, but it is too late: \
+             neither it nor dellacherie is likely to last {FURTHER_ROUNDS} rounds past the record."
+        ),
+        Grade::Mistake(kind) => {
+            let cost = match round.phase {
+                Phase::Trouble => {
+                    format!("has {} of the blame for the top-out", percent(round.points, review.account.topping_out))
+                }
+                Phase::Calm | Phase::Danger => format!("loses {} points", price(round.points)),
+            };
+            format!("Our player prefers {preferred}. The mistake, {}, {cost}.", kind.name())
+        }
+    }
+}
+
+/// Why the game topped out. The first claim names the cause.
+pub fn top_out(review: &Review, top_out: TopOut) -> Vec<Claim> {
+    let round = top_out.trouble_began;
+    let began = format!("The trouble began in round {}, the last on a calm board.", shown(round));
+    let mut claims = vec![cause(review, top_out), Claim { text: began, round }];
+    if let Some(Rescue { round, player, survivals }) = top_out.last_rescue {
+        let text = format!(
+            "Round {} was the last fair chance: taking over there, {} lives on in {survivals} of {TRIES} tries.",
+            shown(round),
+            player.name()
+        );
+        claims.push(Claim { text, round });
+    }
+    claims
+}
+
+fn cause(review: &Review, top_out: TopOut) -> Claim {
+    let worst = review.mistakes().into_iter().find(|round| round.phase == Phase::Trouble);
+    if let (Cause::Mistakes, Some(worst)) = (top_out.cause, worst) {
+        let text = format!("Mistakes ended the game. The worst was in round {}.", shown(worst.number));
+        return Claim { text, round: worst.number };
+    }
+    let (reason, round) = match (top_out.drought, top_out.last_rescue) {
+        (Some(drought), _) => {
+            let rounds = format!("from round {} to {}", shown(drought.from), shown(drought.to));
+            (format!("no I in {} pieces, {rounds}", shown(drought.pieces)), drought.from)
+        }
+        (None, None) => ("our players do not get clear of these pieces either".into(), top_out.trouble_began),
+        (None, Some(_)) => ("its moves added little to the risk".into(), top_out.trouble_began),
+    };
+    Claim { text: format!("Bad luck ended the game: {reason}."), round }
+}
+
+fn shown(number: usize) -> String {
+    figure(number as f64, 0)
+}
