@@ -1,16 +1,23 @@
 "use strict";
 
+// The data, as `src/explain/tetris/page.rs` and `report.rs` describe it.
+
 /**
  * Cells are numbered along each row, from the floor up. Score and height are those after the move.
  * @typedef {{piece: number, played: number[], preferred: number[], text: string, luck: number,
- *   fullRows: number, score: number, height: number, group: string | null}} Round
+ *   fullRows: number, score: number, height: number}} Frame
  */
-/** @typedef {{points: string, text: string, round: number | null, group?: string}} Entry */
+/** @typedef {{name: string, remedy: string, rounds: number[]}} Group */
+/** @typedef {{figure: string, moves: string, text: string, examples: {round: number}[]}} Row */
+/** @typedef {{title: string, sentences: Row[], rows: Row[], footnote: string | null}} Section */
+/**
+ * @typedef {{ledger: Section, topOuts: Section, habits: Section, worstMoves: Section,
+ *   conclusion: string | null}} Report
+ */
 /**
  * @typedef {{title: string, notes: string[], ending: string, endsInFault: boolean, columns: number, rows: number,
- *   usableRows: number, pieces: {name: string, colour: string}[], standing: string, habitsTitle: string,
- *   trouble: number | null, advice: string | null, tables: Record<string, Entry[]>,
- *   rounds: Round[], start: number | null}} Review
+ *   usableRows: number, pieces: {name: string, colour: string}[], trouble: number | null, report: Report,
+ *   groups: Group[], frames: Frame[], start: number | null}} Review
  */
 
 /**
@@ -50,7 +57,7 @@ const signed = new Intl.NumberFormat("en", {
 
 /** @type {Review} */
 const review = JSON.parse(element("#data", HTMLScriptElement).text);
-const { columns, rows, rounds } = review;
+const { columns, rows, frames: rounds, report } = review;
 /** The stop after the last move: the round of a fault, or else the final board. */
 const END = rounds.length + 1;
 const lastRound = review.endsInFault ? END : rounds.length;
@@ -59,14 +66,12 @@ const slider = element("#slider", HTMLInputElement);
 const speed = element("#speed", HTMLSelectElement);
 const groupBox = element("#group", HTMLSelectElement);
 
-/** The rounds of each group of mistakes. The first group has them all. @type {Map<string, number[]>} */
-const groups = new Map([["all mistakes", []]]);
-rounds.forEach(({ group }, index) => {
-  for (const name of group === null ? [] : ["all mistakes", group]) {
-    if (!groups.has(name)) groups.set(name, []);
-    groups.get(name)?.push(index + 1);
-  }
-});
+/** The group of each round that is a mistake. */
+const groupOf = new Map(review.groups.flatMap((group) => group.rounds.map((round) => [round, group])));
+/** @type {Group} */
+const allMistakes = { name: "all mistakes", remedy: "", rounds: [...groupOf.keys()].sort((a, b) => a - b) };
+const groups = [allMistakes, ...review.groups];
+const chosenGroup = () => groups[groupBox.selectedIndex];
 
 /** The board before each round, and then the last one, so that any jump is instant. */
 const boards = [new Uint8Array(columns * rows)];
@@ -83,6 +88,8 @@ for (const round of rounds) {
 let shown = END;
 let animation = 0;
 let addressTimer = 0;
+/** Whether the Tab key put the focus where it is, and not a pointer. */
+let hasTabbed = false;
 
 // What is drawn once.
 
@@ -91,7 +98,10 @@ function buildBoard() {
   const squares = Array.from({ length: columns * rows }, () => add(part("#board"), "div"));
   for (let column = 0; column < columns; column++) add(part("#columns"), "span", String(column));
   for (const { name, colour } of review.pieces) add(part("#pieces"), "li", name).style.setProperty("--colour", colour);
-  return squares.map((_, cell) => squares[(rows - 1 - Math.floor(cell / columns)) * columns + (cell % columns)]);
+  // The page draws the top row first.
+  const cells = [];
+  while (squares.length > 0) cells.push(...squares.splice(-columns));
+  return cells;
 }
 
 /** The top of the score's scale: a round number, whose half is whole. @param {number} score */
@@ -136,40 +146,60 @@ function drawChart() {
   }
 }
 
-function fillTables() {
-  if (review.trouble === null) {
-    review.tables.findings.push({ points: "", text: review.ending, round: review.endsInFault ? END : null });
+/** @param {HTMLElement} list @param {Row} row @param {boolean} choosesKind */
+function addRow(list, { figure: points, moves, text, examples }, choosesKind) {
+  const round = examples.at(0)?.round;
+  const entry = add(add(list, "li"), round === undefined ? "div" : "button");
+  entry.className = "entry";
+  add(entry, "b", points);
+  add(entry, "span", moves ? `${text} \u00d7${moves}` : text);
+  if (round === undefined) return;
+  add(entry, "small", `round ${figure(round)}`);
+  entry.dataset.round = String(round);
+  entry.addEventListener("click", () => {
+    const group = choosesKind ? groupOf.get(round) : undefined;
+    groupBox.selectedIndex = groups.indexOf(group ?? allMistakes);
+    jump(round);
+    part("#viewer").scrollIntoView({ block: "nearest" });
+  });
+}
+
+/** @param {string} selector @param {Section} section */
+function fillSection(selector, { title, sentences, rows, footnote }) {
+  const box = part(selector);
+  box.hidden = sentences.length + rows.length === 0;
+  add(box, "h2", title);
+  const list = add(box, "ul");
+  for (const sentence of sentences) addRow(list, sentence, false);
+  for (const row of rows) addRow(list, row, true);
+  if (footnote !== null) add(box, "p", footnote);
+}
+
+function fillReport() {
+  fillSection("#ledger", report.ledger);
+  fillSection("#top-out", report.topOuts);
+  fillSection("#habits", report.habits);
+  fillSection("#mistakes", report.worstMoves);
+  say("#conclusion", report.conclusion ?? "");
+  part("#conclusion").hidden = report.conclusion === null;
+}
+
+function setUpControls() {
+  say("#length", lastRound > 0 ? `(1\u2013${figure(lastRound)})` : "");
+  roundBox.max = String(lastRound);
+  slider.max = String(END);
+  for (const { name, rounds } of groups) groupBox.add(new Option(`${name} (${figure(rounds.length)})`, name));
+  part("#browse").hidden = groupOf.size === 0;
+  for (const control of document.querySelectorAll("#viewer :is(button, input, select)")) {
+    control.toggleAttribute("disabled", rounds.length === 0);
   }
-  for (const [id, entries] of Object.entries(review.tables)) {
-    part(`#${id}`).hidden = entries.length === 0;
-    for (const { points, text, round, group } of entries) {
-      const entry = add(add(part(`#${id} ul`), "li"), round === null ? "div" : "button");
-      entry.className = "entry";
-      add(entry, "b", points);
-      add(entry, "span", text);
-      if (round === null) continue;
-      add(entry, "small", `round ${figure(round)}`);
-      entry.dataset.round = String(round);
-      entry.addEventListener("click", () => {
-        if (group) groupBox.value = group;
-        jump(round);
-        part("#viewer").scrollIntoView({ block: "nearest" });
-      });
-    }
-  }
-  say("#ledger h2", review.standing);
-  say("#habits h2", review.habitsTitle);
-  say("#advice", `Try first: ${review.advice}`);
-  part("#advice").hidden = review.advice === null;
-  for (const [name, { length }] of groups) groupBox.add(new Option(`${name} (${figure(length)})`, name));
-  part("#browse").hidden = groups.size === 1;
 }
 
 // What changes with the round.
 
 const cells = buildBoard();
 
-/** @param {Round | undefined} round */
+/** @param {Frame | undefined} round */
 function drawBoard(round) {
   boards[shown - 1].forEach((resting, cell) => {
     const played = round?.played.includes(cell) ?? false;
@@ -189,12 +219,13 @@ function drawBoard(round) {
 }
 
 const place = () => (shown > lastRound ? "The end" : `Round ${figure(shown)}`);
+const boxText = () => (shown > lastRound ? "" : String(shown));
 const address = () => (shown > lastRound ? "#end" : `#round=${shown}`);
 
 /** @param {number} number */
 function show(number) {
   shown = Math.max(1, Math.min(END, Math.floor(number)));
-  /** @type {Round | undefined} */
+  /** @type {Frame | undefined} */
   const round = rounds[shown - 1];
   const after = round ?? rounds.at(-1);
   drawBoard(round);
@@ -202,7 +233,8 @@ function show(number) {
   say("#height", figure(after?.height ?? 0));
   say("#luck", round ? signed.format(round.luck) : "");
   say("#move", round?.text ?? review.ending);
-  roundBox.value = shown > lastRound ? "" : String(shown);
+  say("#remedy", chosenGroup().remedy || (groupOf.get(shown)?.remedy ?? ""));
+  roundBox.value = boxText();
   slider.valueAsNumber = shown;
   slider.setAttribute("aria-valuetext", place());
   say("#link", "Link");
@@ -218,7 +250,8 @@ function jump(number) {
   animation = 0;
   say("#play", "Play");
   show(number);
-  const [score, height] = [part("#score").textContent, part("#height").textContent];
+  const score = part("#score").textContent;
+  const height = part("#height").textContent;
   say("#announcement", `${place()}. ${part("#move").textContent} Score ${score}, height ${height}.`);
   // Browsers limit how often the address may change, and a held key would pass that.
   clearTimeout(addressTimer);
@@ -252,7 +285,8 @@ function addressed() {
 
 /** Goes to the next or the previous mistake of the chosen group, and round again at its end. @param {1 | -1} way */
 function browse(way) {
-  const stops = [...(groups.get(groupBox.value) ?? [])].sort((a, b) => way * (a - b));
+  const stops = [...chosenGroup().rounds];
+  if (way < 0) stops.reverse();
   jump(stops.find((round) => way * (round - shown) > 0) ?? stops[0]);
 }
 
@@ -269,15 +303,22 @@ async function copyLink() {
   }
 }
 
+/** Whether the focused control needs a key that would otherwise step or play. @param {KeyboardEvent} event */
+function isForControl({ key, target }) {
+  if (target === roundBox) return roundBox.value !== boxText();
+  if (target instanceof HTMLButtonElement) return hasTabbed && key === " ";
+  return hasTabbed && target instanceof HTMLSelectElement;
+}
+
 /** @param {KeyboardEvent} event */
 function press(event) {
-  const { key, target } = event;
-  // A control that has the focus keeps its own keys.
-  if (event.altKey || event.ctrlKey || event.metaKey || target === roundBox || target instanceof HTMLSelectElement) return;
+  const { key } = event;
+  if (key === "Tab") hasTabbed = true;
+  if (event.altKey || event.ctrlKey || event.metaKey || isForControl(event)) return;
   const step = event.shiftKey ? 100 : 1;
   /** @type {Record<string, number>} */
   const stops = { ArrowLeft: shown - step, ArrowRight: shown + step, Home: 1, End: END };
-  if (key === " " && !(target instanceof HTMLButtonElement)) togglePlay();
+  if (key === " ") togglePlay();
   else if (key in stops) jump(stops[key]);
   else return;
   event.preventDefault();
@@ -307,17 +348,15 @@ function listen() {
     if (event.buttons === 1 && Math.abs(event.movementX) > Math.abs(event.movementY)) scrub(event);
   });
   addEventListener("hashchange", () => jump(addressed() ?? shown));
+  addEventListener("pointerdown", () => (hasTabbed = false));
   addEventListener("keydown", press);
 }
 
 document.title = `${review.title} \u00b7 tumble`;
 say("#title", review.title);
 say("#notes", review.notes.join(" \u00b7 "));
-say("#length", lastRound > 0 ? `(1\u2013${figure(lastRound)})` : "");
-roundBox.max = String(lastRound);
-roundBox.placeholder = "End";
-slider.max = String(END);
+setUpControls();
 drawChart();
-fillTables();
+fillReport();
 listen();
 show(addressed() ?? review.start ?? END);

@@ -19,6 +19,7 @@ const MAIN_HABITS: usize = 3;
 const LEAST_SHARE: f64 = 0.05;
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Report {
     pub ledger: Section,
     pub top_outs: Section,
