@@ -26,7 +26,8 @@ impl Player for Bot {
 /// Every candidate gets the same seeds, so that luck cancels out.
 fn mean_score(fear_of_holes: u32, games: u32) -> f64 {
     let score = |seed: u32| {
-        let (mut game, mut bot) = (Game::new(), Bot { fear_of_holes });
+        let mut game = Game::new();
+        let mut bot = Bot { fear_of_holes };
         for piece in Deal::Uniform.pieces(seed.into()) {
             game.play(bot.choose(&game, piece)).expect("the game is not over");
             if game.is_over() {

@@ -4,7 +4,7 @@
 
 /**
  * Cells are numbered along each row, from the floor up. Score and height are those after the move.
- * @typedef {{piece: number, played: number[], preferred: number[], text: string, luck: number,
+ * @typedef {{piece: number, played: number[], preferred: number[], text: string, luck: number | null,
  *   fullRows: number, score: number, height: number}} Frame
  */
 /** @typedef {{name: string, remedy: string, rounds: number[]}} Group */
@@ -231,7 +231,7 @@ function show(number) {
   drawBoard(round);
   say("#score", figure(after?.score ?? 0));
   say("#height", figure(after?.height ?? 0));
-  say("#luck", round ? signed.format(round.luck) : "");
+  say("#luck", typeof round?.luck === "number" ? signed.format(round.luck) : "");
   say("#move", round?.text ?? review.ending);
   say("#remedy", chosenGroup().remedy || (groupOf.get(shown)?.remedy ?? ""));
   roundBox.value = boxText();

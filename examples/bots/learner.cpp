@@ -215,6 +215,7 @@ void play(const Tables& tables) {
 // Learning.
 
 constexpr long TRAINING_ROUNDS = 25'000'000;
+constexpr long REPORTS = 20;      // lines of progress
 constexpr float RATE = 0.0012F;   // how far an entry moves in one round
 constexpr float HORIZON = 60;     // a cost this many rounds away counts for about a third
 constexpr float UPKEEP = 0.005F;  // each round's charge for mess
@@ -228,10 +229,14 @@ Tables train(long rounds) {
         for (float& number : entry) number = static_cast<float>(random() % 2001) / 50'000 - 0.018F;
     }
     std::vector<Board> games(256);  // many at once, so that no one game pulls the tables its own way
+    const long lap = std::max(1L, rounds / REPORTS);
+    long points = 0, top_outs = 0;  // in this lap
     for (long round = 0; round < rounds; round++) {
         // It starts short-sighted and tidy, which is easy to learn, and grows up in the first fifth.
-        const float done = static_cast<float>(round) / static_cast<float>(rounds), grown = std::min(1.0F, 5 * done);
-        const float horizon = std::lerp(5.0F, HORIZON, grown), top_out = std::lerp(20.0F, TOP_OUT, grown);
+        const float done = static_cast<float>(round) / static_cast<float>(rounds);
+        const float grown = std::min(1.0F, 5 * done);
+        const float horizon = std::lerp(5.0F, HORIZON, grown);
+        const float top_out = std::lerp(20.0F, TOP_OUT, grown);
 
         Board& board = games[round % games.size()];
         const int piece = static_cast<int>(random() % PIECES);
@@ -254,6 +259,14 @@ Tables train(long rounds) {
             move = all[random() % all.size()];
         }
         board = move.tops_out ? Board{} : move.board;
+
+        points += move.cleared == 4 ? 8 : move.cleared;
+        if (move.tops_out) top_outs++;
+        if ((round + 1) % lap == 0) {
+            std::cerr << 100 * (round + 1) / rounds << "%: " << 10'000 * points / lap << " points in 10,000 rounds, and "
+                      << top_outs << " top-outs in the last " << lap << " rounds\n";
+            points = top_outs = 0;
+        }
     }
     return tables;
 }
@@ -270,7 +283,7 @@ int main(int argc, char** argv) {
         if (rounds <= 0) return fail("ROUNDS must be a number above 0");
         // Appending changes nothing, and finds a bad path before the minutes are spent.
         if (!std::ofstream(words[1], std::ios::app)) return fail("cannot write " + words[1]);
-        std::cerr << "Learning from " << rounds << " rounds...\n";
+        std::cerr << "Learning from " << rounds << " rounds. Its practice has slips and no look-ahead, so it will play better.\n";
         const Tables tables = train(rounds);
         std::ofstream file(words[1]);
         for (const Entry& entry : tables) {

@@ -47,7 +47,8 @@ fn cost(board: Board) -> u32 {
 }
 
 fn main() -> io::Result<()> {
-    let (stdin, mut stdout) = (io::stdin(), io::stdout());
+    let stdin = io::stdin();
+    let mut stdout = io::stdout();
     let mut board = [0; COLUMNS];
     for line in stdin.lock().lines() {
         let piece = line?.trim().parse().unwrap_or(0);

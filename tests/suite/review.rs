@@ -1,13 +1,15 @@
-//! `tetris explain`: its prices, and its story of a top-out. No test here pins our player's moves.
+//! `tetris explain`: its prices, and what it says of any game. No test here pins our player's moves.
 
+mod advice;
 mod logs;
 mod positions;
+mod top_outs;
 #[cfg(unix)]
 mod tutorial;
 
 use crate::support::{data, feed, play, run, Desk};
 use serde_json::Value;
-use tumble::tetris::{Builtin, Deal, Piece, Placement};
+use tumble::tetris::{Board, Builtin, Deal, Game, Piece, Placement, Player};
 
 /// What a round's piece is worth at the ceiling.
 const ROUND_WORTH: f64 = 5.0 / 7.0;
@@ -23,6 +25,49 @@ fn log(moves: &[Placement]) -> String {
 
 fn moves_by(player: Builtin, seed: u64, rounds: usize) -> Vec<Placement> {
     play(&mut *player.player(), Deal::Uniform.pieces(seed).take(rounds)).1
+}
+
+/// The tutorial's first bots, and weaker ones: each takes the move whose board costs least.
+#[derive(Clone, Copy)]
+struct PlainBot {
+    holes: u32,
+    bumps: u32,
+    gaps: u32,
+}
+
+impl Player for PlainBot {
+    fn choose(&mut self, game: &Game, piece: Piece) -> Placement {
+        let cost = |&placement: &Placement| {
+            let board = board_after(game, placement);
+            let heights = board.heights().map(u32::from);
+            let squares: u32 = heights.iter().map(|height| height * height).sum();
+            let bumps: u32 = heights.windows(2).map(|pair| pair[0].abs_diff(pair[1])).sum();
+            squares / 8 + self.holes * board.holes() + self.bumps * bumps + self.gaps * squared_gaps(&board)
+        };
+        piece.placements().min_by_key(cost).unwrap()
+    }
+}
+
+/// Both top out within some hundreds of rounds.
+const WEAK_BOTS: [PlainBot; 2] = [PlainBot { holes: 2, bumps: 2, gaps: 0 }, PlainBot { holes: 0, bumps: 0, gaps: 0 }];
+
+fn board_after(game: &Game, placement: Placement) -> Board {
+    let mut after = *game;
+    after.play(placement).unwrap();
+    *after.board()
+}
+
+fn squared_gaps(board: &Board) -> u32 {
+    let walled = [&[24], &board.heights()[..], &[24]].concat();
+    walled.windows(3).map(|three| u32::from(three[0].min(three[2]).saturating_sub(three[1])).pow(2)).sum()
+}
+
+fn game_after(moves: &[Placement]) -> Game {
+    let mut game = Game::new();
+    for &placement in moves {
+        game.play(placement).unwrap();
+    }
+    game
 }
 
 /// A sound opening of 300 rounds, and then every piece dropped in the middle until it tops out.
@@ -42,6 +87,11 @@ fn review(game: impl AsRef<[u8]>) -> Value {
 #[track_caller]
 fn number(value: &Value) -> f64 {
     value.as_f64().expect("a number")
+}
+
+#[track_caller]
+fn round_number(value: &Value) -> usize {
+    number(value) as usize
 }
 
 fn sum_of_points(list: &Value) -> f64 {
@@ -108,12 +158,14 @@ fn rounds_never_dealt_are_no_loss_but_a_fault_forfeits_the_rest() {
 
 #[test]
 fn our_own_game_has_no_mistake_and_the_judges_luck() {
-    let moves = moves_by(Builtin::Fast, 4, 2_000);
+    let moves = moves_by(Builtin::Fast, 4, 1_000);
     let review = review(log(&moves));
     // With its luck taken out, it scores what a review expects of it.
-    let (score, lost) = (number(&review["score"]), &review["lost"]);
-    assert!((score + number(&lost["bad_luck"]) - 1_338.0).abs() < 25.0, "{score}, {lost}");
-    feed("tumble tetris explain", log(&moves[..200])).says(&["would score about 125", "finds no mistake"]);
+    let score = number(&review["score"]);
+    let lost = &review["lost"];
+    assert!((score + number(&lost["bad_luck"]) - 665.0).abs() < 25.0, "{score}, {lost}");
+    let text = feed("tumble tetris explain", log(&moves[..200])).exits(0).prints(&["would score about 125"]).out;
+    assert!(text.contains("finds no mistake") && !text.contains("mistakes"), "{text}");
     assert_eq!((&review["mistakes"], number(&review["lost"]["mistakes"])), (&serde_json::json!([]), 0.0));
     let luck = tumble::unstable::player::luck::Luck::default().of_game(&moves);
     assert!((number(&review["lost"]["bad_luck"]) + luck).abs() < 0.01);
@@ -121,43 +173,41 @@ fn our_own_game_has_no_mistake_and_the_judges_luck() {
 
 #[test]
 fn the_preferred_move_is_the_one_that_a_takeover_plays() {
-    let (desk, moves) = (Desk::new(), moves_by(Builtin::Dellacherie, 5, 60));
-    desk.write("game.txt", log(&moves));
-    let review = review(log(&moves));
-    for mistake in &review["mistakes"].as_array().unwrap()[..4] {
-        let round = number(&mistake["round"]) as usize;
-        let taken = desk.run(&format!("tumble tetris play --from game.txt --round {round} --record -")).ok();
-        let lines: Vec<_> = taken.lines().filter(|line| !line.starts_with('#')).collect();
-        assert!(log(&moves[..round - 1]).lines().eq(lines[..2 * round - 2].iter().copied()));
-        let preferred = &mistake["preferred"];
-        assert_eq!(lines[2 * round - 1], format!("{} {}", preferred["rotation"], preferred["column"]));
+    let desk = Desk::new();
+    let opening = moves_by(Builtin::Fast, 5, 40);
+    for piece in Piece::ALL {
+        let game = game_after(&opening);
+        let slip = piece.placements().max_by_key(|&placement| board_after(&game, placement).holes()).unwrap();
+        desk.write("game.txt", log(&opening) + &log(&[slip]));
+        let round = &desk.run("tumble tetris explain game.txt --round 41 --json").exits(0).json_lines()[0];
+        let preferred = &round["preferred"];
+        let ending = format!("{}\n{} {}\n0\n", piece.number(), preferred["rotation"], preferred["column"]);
+        let taken = desk.run("tumble tetris play --from game.txt --round 41 --record -").ok();
+        assert!(round["grade"] == "mistake" && taken.ends_with(&(log(&opening) + &ending)), "{round}\n{taken}");
     }
 }
 
-#[test]
-fn a_top_out_is_told_apart_from_the_habits() {
-    let (desk, moves) = (Desk::new(), thrown_away());
-    desk.write("game.txt", log(&moves));
-    let all = &desk.run("tumble tetris explain --json game.txt").json_lines()[0];
-    let (review, top_out) = (&all["games"][0], &all["games"][0]["top_out"]);
-    let [began, rescue] = ["trouble_began", "last_rescue"].map(|field| number(&top_out[field]) as usize);
-    // Our player could place the last few pieces, but not get clear of the danger.
-    assert!(250 < began && began <= rescue && rescue + 2 < moves.len(), "{top_out}");
-    assert!(!desk.run(&format!("tumble tetris play --from game.txt --round {rescue}")).ok().contains("topped out"));
-    assert!(review["mistakes"].as_array().unwrap().iter().all(|mistake| number(&mistake["round"]) as usize <= rescue));
-    // No I came, but that is not what ended it.
-    assert_eq!((top_out["cause"].as_str(), &top_out["drought"]), (Some("mistakes"), &Value::Null));
-    assert!(number(&review["lost"]["mistakes"]) > 6_000.0 && sum_of_points(&all["summary"]["habits"]) < 20.0);
+/// The rows of the table of points.
+fn ledger(text: &str) -> Vec<(f64, &str)> {
+    let rows = text.lines().skip_while(|line| !line.starts_with("Points lost")).skip(1);
+    let rows = rows.map_while(|row| row.trim().split_once("  "));
+    rows.map(|(points, cause)| (points.replace(',', "").parse().unwrap(), cause)).collect()
 }
 
 #[test]
-fn our_own_top_out_is_bad_luck_and_names_the_drought() {
-    // In a random order, since S and Z by turns can be survived.
-    let only_s_and_z = Deal::Uniform.pieces(1).filter(|piece| [Piece::S, Piece::Z].contains(piece));
-    let pieces = Deal::Uniform.pieces(0).take(40).chain([Piece::I]).chain(only_s_and_z);
-    let (_, moves) = play(&mut *Builtin::Fast.player(), pieces);
-    let drought = format!("Bad luck ended the game: no I in {} pieces, from round 42", moves.len() - 41);
-    feed("tumble tetris explain", log(&moves)).exits(0).says(&[&drought]);
+fn the_table_of_points_adds_up_and_agrees_with_the_habits() {
+    let scoreless = "1 0 0\n7 0 4\n".to_string() + &"1 1 0\n".repeat(5);
+    for game in [scoreless, data("tetris-example.txt"), log(&moves_by(Builtin::Dellacherie, 0, 300))] {
+        let text = feed("tumble tetris explain", &game).ok();
+        let summary = &feed("tumble tetris explain --json", &game).exits(0).json_lines()[0]["summary"];
+        let rows = ledger(&text);
+        let total: f64 = rows.iter().map(|(points, _)| points).sum();
+        assert_eq!(total, number(&summary["our_score"]).round() - number(&summary["score"]), "{text}");
+        // No bot is given credit, but for chance.
+        assert!(rows.iter().all(|(points, cause)| *points > 0.0 || cause.starts_with("the rest")), "{text}");
+        let ordinary = rows.iter().find(|(_, cause)| *cause == "mistakes in ordinary play").map_or(0.0, |row| row.0);
+        assert!(ordinary >= sum_of_points(&summary["habits"]).round(), "{text}");
+    }
 }
 
 #[test]
@@ -175,7 +225,7 @@ fn a_blunder_is_shown_beside_a_better_move() {
     let blunder = ["played 0 8", "preferred 1 11", "a tetris passed up", "height 17"];
     feed("tumble tetris explain --round 45", tetris_ready("0 8")).exits(0).says(&blunder);
     feed("tumble tetris explain --round 45", tetris_ready("3 11")).exits(0).says(&["no better move", "Score 8"]);
-    let round = &feed("tumble tetris explain --round 45 --json", tetris_ready("3 11")).json_lines()[0];
+    let round = &feed("tumble tetris explain --round 45 --json", tetris_ready("3 11")).exits(0).json_lines()[0];
     assert_eq!((round["grade"].as_str(), number(&round["points"])), (Some("same"), 0.0));
     for round in [0, 46] {
         feed(&format!("tumble tetris explain --round {round}"), tetris_ready("0 8"))
@@ -188,23 +238,26 @@ fn a_blunder_is_shown_beside_a_better_move() {
 fn several_games_are_summarised_together() {
     let desk = Desk::new();
     for seed in [0, 1] {
-        desk.write(&format!("game {seed}.txt"), log(&moves_by(Builtin::Dellacherie, seed, 600)));
+        desk.write(&format!("game {seed}.txt"), log(&moves_by(Builtin::Dellacherie, seed, 400)));
     }
     let both = "tumble tetris explain 'game 0.txt' 'game 1.txt'";
-    desk.run(both).exits(0).says(&["2 games, mean score", ".txt' --round ", "Try first: While the stack is low"]);
-    let Value::Object(all) = &desk.run(&format!("{both} --json")).json_lines()[0] else { panic!("not an object") };
-    let (kinds, games) = (all["summary"]["kinds"].as_array().unwrap(), all["games"].as_array().unwrap());
-    assert_eq!(kinds[0]["kind"], "needless_burn");
-    assert!(kinds.is_sorted_by(|a, b| number(&a["points"]) >= number(&b["points"])));
+    desk.run(both).exits(0).prints(&["2 games, mean score", ".txt' --round ", "smaller kinds"]);
+    let all = &desk.run(&format!("{both} --json")).exits(0).json_lines()[0];
+    let kinds = all["summary"]["kinds"].as_array().unwrap();
+    let habits = all["summary"]["habits"].as_array().unwrap();
+    for list in [kinds, habits] {
+        assert_eq!(list[0]["kind"], "needless_burn");
+        assert!(list.is_sorted_by(|a, b| number(&a["points"]) >= number(&b["points"])));
+    }
+    let games = all["games"].as_array().unwrap();
     let mean = games.iter().map(|game| number(&game["lost"]["mistakes"])).sum::<f64>() / 2.0;
     assert!((sum_of_points(&all["summary"]["kinds"]) - mean).abs() < 0.01);
-    let habits = all["summary"]["habits"].as_array().unwrap();
-    assert!(habits.is_sorted_by(|a, b| number(&a["points"]) >= number(&b["points"])));
+
     let examples = habits[0]["examples"].as_array().unwrap();
-    assert_eq!((examples.len(), &habits[0]["kind"]), (3, &kinds[0]["kind"]));
+    assert_eq!(examples.len(), 3);
     for example in examples.iter().chain(&kinds[..1]) {
         let shown = desk.run(&format!("tumble tetris explain {} --round {}", example["file"], example["round"]));
-        let shown = shown.says(&["a needless burn", "While the stack is low"]).out;
+        let shown = shown.exits(0).prints(&["Against a needless burn", habits[0]["remedy"].as_str().unwrap()]).out;
         let height: usize = shown.rsplit("height ").next().unwrap().trim().parse().unwrap();
         assert!(height <= 8 || example == &kinds[0], "{shown}");
     }
@@ -212,16 +265,54 @@ fn several_games_are_summarised_together() {
     desk.run(&format!("{both} missing.txt")).exits(2).says(&["missing.txt"]);
 }
 
+/// An object's keys, in order.
+fn keys(object: &Value) -> String {
+    let mut keys: Vec<_> = object.as_object().unwrap().keys().map(String::as_str).collect();
+    keys.sort_unstable();
+    keys.join(" ")
+}
+
+#[test]
+fn the_json_keeps_its_fields() {
+    let json = |options: &str, game: &str| {
+        feed(&format!("tumble tetris explain --json {options}"), game).exits(0).json_lines().remove(0)
+    };
+    let all = json("", &data("tetris-example.txt"));
+    let summary = &all["summary"];
+    let game = &all["games"][0];
+    let round = "grade kind luck piece played points preferred round";
+    for (object, fields) in [
+        (&all, "games summary"),
+        (summary, "advice ceiling games habits kinds lost next_step our_score score top_outs"),
+        (&summary["lost"], "bad_luck forfeit mistakes usual"),
+        (&summary["habits"][0], "examples file kind moves points remedy round"),
+        (&summary["habits"][0]["examples"][0], "file round"),
+        (&game["kinds"][0], "file kind moves points remedy round"),
+        (game, "bonuses burned causes ceiling complaint ending file kinds lost mistakes notes rounds score tetrises top_out"),
+        (&game["causes"], "bonus_luck burns cells_left missed_bonuses rounds_not_played"),
+        (&game["top_out"], "cause drought last_rescue trouble_began"),
+        (&game["mistakes"][0], round),
+        (&game["mistakes"][0]["played"], "column rotation"),
+        (&json("--round 1", "7 0 0\n"), round),
+        (&json("--round 2", "7\n0 0\n2\n"), "complaint grade piece round"),
+    ] {
+        assert_eq!(keys(object), fields);
+    }
+}
+
 #[test]
 fn a_fault_has_a_round_and_is_told_once() {
     let complaint = "in round 2, piece 2 got the reply \"7 0\": R is 7, but must be from 0 to 3";
-    let (desk, record) = (Desk::new(), format!("# tumble-game 1\n# verdict: WA, {complaint}\n1\n0 0\n2\n7 0\n"));
+    let desk = Desk::new();
+    let record = format!("# tumble-game 1\n# verdict: WA, {complaint}\n1\n0 0\n2\n7 0\n");
     for options in ["--html page.html", "--round 2"] {
         let text = desk.feed(&format!("tumble tetris explain {options}"), &record).ok();
         assert_eq!(text.matches("must be from 0 to 3").count(), 1, "{text}");
     }
     assert_eq!(desk.read("page.html").matches("must be from 0 to 3").count(), 1);
     feed("tumble tetris play --from - --round 2", &record).exits(0).says(&["in 2 rounds"]);
+    let edited = feed("tumble tetris explain", "# tumble-game 1\n# verdict: AC\n1\n0 0\n2\n7 0\n").ok();
+    assert!(edited.contains(complaint) && !edited.contains("AC"), "{edited}");
     let silent = "# verdict: TLE, in round 2, piece 2 got no reply; it ran out of time\n1\n0 0\n2\n";
     feed("tumble tetris explain", silent)
         .exits(0)
@@ -230,7 +321,8 @@ fn a_fault_has_a_round_and_is_told_once() {
 
 #[test]
 fn text_from_the_file_stays_text_in_the_page() {
-    let (desk, trick) = (Desk::new(), "</script><img src=x onerror=alert(1)> /*DATA*/");
+    let desk = Desk::new();
+    let trick = "</script><img src=x onerror=alert(1)> /*DATA*/";
     desk.feed("tumble tetris explain --html page.html", format!("# bot: {trick}\n1\n0 0\n2\n{trick}\n")).exits(0);
     let page = desk.read("page.html");
     assert!(!page.contains("<img") && !page.contains("http://") && !page.contains("https://"));

@@ -20,6 +20,8 @@ const ROUNDS_IN_STACK: u32 = 15;
 const ROUND_VARIANCE: f64 = 0.05;
 /// The spread of what the cells on the last board are worth.
 const LAST_BOARD_SPREAD: f64 = 8.0;
+/// The rounds in which a mistake's share of a top-out halves. They bring the cells for half a board.
+const HALF_LIFE: f64 = 30.0;
 
 #[derive(Serialize)]
 pub struct Account {
@@ -74,7 +76,8 @@ pub fn settle(transcript: &Transcript, opinions: &[Opinion], top_out: Option<Top
     let length = transcript.length();
     let (ordinary, trouble) = opinions.split_at(top_out.map_or(opinions.len(), |top_out| top_out.in_time().start));
     let reached = trouble.first().map_or(last, |opinion| &opinion.game);
-    let mut prices = share(cost_of_slow_play(ordinary, reached), ordinary);
+    let mut prices =
+        share(cost_of_slow_play(ordinary, reached), ordinary.iter().map(|opinion| opinion.regret).collect());
 
     // What the game lost after its ordinary play, by a top-out or a fault.
     let rest = par(length) - f64::from(last.score()) - behind_par(reached);
@@ -83,7 +86,7 @@ pub fn settle(transcript: &Transcript, opinions: &[Opinion], top_out: Option<Top
     if let Some(top_out) = top_out {
         topping_out = rest.max(0.0);
         let at_stake = (rest - bad_luck(trouble)).max(0.0);
-        prices.extend(share(at_stake * top_out.blame, &opinions[top_out.in_time()]));
+        prices.extend(share(at_stake * top_out.blame, faded_regrets(&opinions[top_out.in_time()])));
         prices.resize(opinions.len(), 0.0);
         lost.bad_luck += at_stake * (1.0 - top_out.blame);
     } else {
@@ -127,7 +130,7 @@ fn behind_par(game: &Game) -> f64 {
 }
 
 fn bad_luck(opinions: &[Opinion]) -> f64 {
-    -opinions.iter().map(|opinion| opinion.luck).sum::<f64>()
+    -opinions.iter().filter_map(|opinion| opinion.luck).sum::<f64>()
 }
 
 /// What the mistakes cost in the rounds that led to `reached`.
@@ -147,11 +150,17 @@ fn reconcile(regrets: f64, excess: f64, rounds: u32) -> f64 {
     (regrets * noise + excess.max(0.0) * doubt) / (noise + doubt)
 }
 
-/// `points`, in proportion to each regret.
-fn share(points: f64, opinions: &[Opinion]) -> Vec<f64> {
-    let all = regrets(opinions);
+/// An old mistake counts for less, since there was time to mend it.
+fn faded_regrets(opinions: &[Opinion]) -> Vec<f64> {
+    let ages = (0..opinions.len()).rev();
+    opinions.iter().zip(ages).map(|(opinion, age)| opinion.regret * 0.5f64.powf(age as f64 / HALF_LIFE)).collect()
+}
+
+/// `points`, in proportion to each weight.
+fn share(points: f64, weights: Vec<f64>) -> Vec<f64> {
+    let all: f64 = weights.iter().sum();
     let rate = if all > 0.0 { points.max(0.0) / all } else { 0.0 };
-    opinions.iter().map(|opinion| opinion.regret * rate).collect()
+    weights.into_iter().map(|weight| weight * rate).collect()
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! What our player thinks of each round.
 
 use crate::player::advice::adviser;
+use crate::player::core::learned::Learned;
 use crate::player::core::outlook::Outlook;
 use crate::player::core::position::Position;
 use crate::player::core::search::Search;
@@ -15,10 +16,11 @@ pub const LEAST_REGRET: f64 = 0.1;
 /// Once its regrets add up to this, a bot is weak enough for the network to see its mistakes without a search.
 /// A search is dearest on just the boards that such a bot makes.
 const WEAK: f64 = 100.0;
-/// The network errs most in danger, so this many moves before a top-out get a short search even then.
-const LAST_MOVES: usize = 30;
-/// The savings that let a search look one piece ahead, from up to thirteen moves.
-pub const SHORT_SEARCH: i64 = 4_000;
+/// Early in a game less will do: this much, and this for each round.
+const WEAK_AT_THE_START: f64 = 4.0;
+const WEAK_A_ROUND: f64 = 0.1;
+/// On a board that costs this much, the luck of such a bot's piece is dear to work out, and says little.
+const FAR_FROM_CALM: f32 = 1.5 * PLAIN_COST;
 
 /// Our player's view of one round.
 #[derive(Clone, Copy)]
@@ -31,8 +33,8 @@ pub struct Opinion {
     /// How much worse the move played looks, or 0 for a tie. On a calm board this is in points.
     /// In danger it is `PLAIN_COST` for each time that the risk of topping out grows by a factor of e.
     pub regret: f64,
-    /// The points that the piece gave, against the six that might have come.
-    pub luck: f64,
+    /// The points that the piece gave, against the six that might have come. None if it was not worked out.
+    pub luck: Option<f64>,
     /// Whether it sees next to no risk of topping out, before the piece is dealt.
     pub is_calm: bool,
 }
@@ -42,47 +44,54 @@ pub fn regrets(opinions: &[Opinion]) -> f64 {
 }
 
 /// One for each move.
-pub fn opinions(moves: &[Placement], topped_out: bool) -> Vec<Opinion> {
+pub fn opinions(moves: &[Placement]) -> Vec<Opinion> {
+    let mut critic = Critic { player: adviser(), prices: Luck::default(), regrets: 0.0 };
     let mut game = Game::new();
-    let mut player = adviser();
-    // Pricing the move played also prices the next round's pieces, so one search does both.
-    let mut prices = Luck::default();
     let mut opinions = Vec::new();
-    let mut all_regrets = 0.0;
-    for (index, &played) in moves.iter().enumerate() {
-        let is_near_the_end = topped_out && index + LAST_MOVES >= moves.len();
+    for &played in moves {
+        opinions.push(critic.opinion(game, played));
+        let _ = game.play(played);
+    }
+    opinions
+}
+
+struct Critic {
+    player: Learned<'static>,
+    /// Pricing the move played also prices the next round's pieces, so one search does both.
+    prices: Luck,
+    /// Those of the moves so far.
+    regrets: f64,
+}
+
+impl Critic {
+    fn opinion(&mut self, game: Game, played: Placement) -> Opinion {
+        let is_weak = self.regrets >= WEAK.min(WEAK_AT_THE_START + WEAK_A_ROUND * f64::from(game.rounds()));
         let mut effort = EFFORT;
-        if all_regrets >= WEAK && is_near_the_end {
-            player.search.savings = SHORT_SEARCH;
-        } else if all_regrets >= WEAK {
-            player.search.savings = 0;
+        if is_weak {
+            self.player.search.savings = 0;
             effort = 0.0;
         }
 
         let piece = played.piece();
         let position = Position::of(&game);
-        let costs = prices.costs(&game);
-        let outlook = player.observe(&game, piece);
-        let mut opinion = Opinion {
-            game,
-            played,
-            preferred: played,
-            regret: 0.0,
-            luck: luck(costs, game.after_tetris(), piece).into(),
-            is_calm: costs.iter().sum::<f32>() / 7.0 < PLAIN_COST,
-        };
-        let chosen = player.search.best(&position, piece, outlook);
+        let mut opinion = Opinion { game, played, preferred: played, regret: 0.0, luck: None, is_calm: false };
+        if !is_weak || self.prices.0.network.value(&position) < FAR_FROM_CALM {
+            let costs = self.prices.costs(&game);
+            opinion.luck = Some(luck(costs, game.after_tetris(), piece).into());
+            opinion.is_calm = costs.iter().sum::<f32>() / 7.0 < PLAIN_COST;
+        }
+
+        let outlook = self.player.observe(&game, piece);
+        let chosen = self.player.search.best(&position, piece, outlook);
         if position.step(chosen).position != position.step(played).position {
-            let mut cost = |placement| tempered_cost(&mut prices.0, &position, placement, outlook, effort);
+            let mut cost = |placement| tempered_cost(&mut self.prices.0, &position, placement, outlook, effort);
             let regret = cost(played) - cost(chosen);
             opinion.preferred = chosen;
             opinion.regret = if regret < LEAST_REGRET { 0.0 } else { regret };
         }
-        all_regrets += opinion.regret;
-        opinions.push(opinion);
-        let _ = game.play(played);
+        self.regrets += opinion.regret;
+        opinion
     }
-    opinions
 }
 
 fn tempered_cost(search: &mut Search, position: &Position, placement: Placement, outlook: Outlook, effort: f32) -> f64 {

@@ -2,7 +2,6 @@
 
 use super::grid::{colour, Grid, ROWS};
 use super::kind::Kind;
-use super::points::rounded;
 use super::report::{against, Report};
 use super::review::Review;
 use super::round::{Phase, Round};
@@ -61,8 +60,7 @@ struct Frame {
     /// Empty if that is the move played.
     preferred: Vec<usize>,
     text: String,
-    #[serde(serialize_with = "rounded")]
-    luck: f64,
+    luck: Option<f32>,
     full_rows: u32,
     score: u32,
     height: usize,
@@ -104,7 +102,7 @@ fn frame(review: &Review, round: &Round, grid: &mut Grid) -> Frame {
         played,
         preferred,
         text: format!("Piece {piece}: {}. {}", move_name(round.played), story::comment(review, round)),
-        luck: round.luck,
+        luck: round.luck.map(|luck| luck as f32),
         full_rows,
         score: grid.game().score(),
         height: grid.game().board().height(),

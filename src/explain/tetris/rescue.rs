@@ -1,6 +1,6 @@
 //! The last round from which a game that topped out could still have been saved.
 
-use super::critic::{Opinion, SHORT_SEARCH};
+use super::critic::Opinion;
 use crate::deal::Deal;
 use crate::player::advice::{adviser, ADVISER};
 use crate::player::core::learned::Learned;
@@ -14,12 +14,10 @@ use crate::problems::tetris::piece::{Piece, Placement};
 /// A player must last this many rounds beyond the record, or it has only put off the end.
 pub const FURTHER_ROUNDS: usize = 300;
 /// It may stop sooner, once it has brought the stack down to this height.
-const SAFE_HEIGHT: usize = 8;
+const SAFE_HEIGHT: usize = 12;
 /// It tries this many hands of further pieces, and must survive some of them.
 pub const TRIES: u64 = 8;
 const SURVIVALS: u64 = 3;
-/// Many rounds are tried, so our player searches only from this height.
-const NEAR_THE_TOP: usize = 16;
 
 /// A player that takes over, survives the recorded pieces, and has a fair chance to live on.
 #[derive(Clone, Copy)]
@@ -45,7 +43,7 @@ impl Rescue {
                 return Some(Rescue { round: index + 1, player: Builtin::Dellacherie, survivals });
             }
             if let Some(survivals) = survivals(&mut hasty, game, recorded) {
-                // `play --from` searches more, and must bear it out.
+                // `play --from` does search, and must bear it out.
                 if play(&mut adviser().after(&moves[..index]), game, recorded).is_some() {
                     return Some(Rescue { round: index + 1, player: ADVISER, survivals });
                 }
@@ -55,13 +53,13 @@ impl Rescue {
     }
 }
 
-/// Our player, with little search and no memory of the pieces that came before.
+/// Our player, without its search or a memory of earlier pieces, since many rounds are tried.
 struct Hasty(Learned<'static>);
 
 impl Player for Hasty {
     fn choose(&mut self, game: &Game, piece: Piece) -> Placement {
         let search = &mut self.0.search;
-        search.savings = if game.board().height() >= NEAR_THE_TOP { SHORT_SEARCH } else { 0 };
+        search.savings = 0;
         search.best(&Position::of(game), piece, Outlook::new(ROUNDS - 1 - game.rounds(), 0))
     }
 }

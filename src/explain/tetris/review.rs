@@ -68,7 +68,7 @@ pub enum Turn<'a> {
 impl Review {
     pub fn new(file: String, transcript: Transcript) -> Review {
         let game = transcript.record.game;
-        let opinions = opinions(&transcript.record.moves, game.topped_out());
+        let opinions = opinions(&transcript.record.moves);
         let top_out = game.topped_out().then(|| TopOut::of(&opinions));
         let (account, prices) = settle(&transcript, &opinions, top_out);
         let rounds: Vec<_> =

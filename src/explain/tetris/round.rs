@@ -27,8 +27,8 @@ pub struct Round {
     #[serde(serialize_with = "rounded")]
     pub points: f64,
     /// The points that the piece gave, against the six that might have come.
-    #[serde(serialize_with = "rounded")]
-    pub luck: f64,
+    #[serde(serialize_with = "rounded_or_zero")]
+    pub luck: Option<f64>,
     /// Before the move.
     #[serde(skip)]
     pub position: Position,
@@ -104,6 +104,10 @@ impl Serialize for Grade {
         fields.serialize_field("kind", &self.kind())?;
         fields.end()
     }
+}
+
+fn rounded_or_zero<S: Serializer>(points: &Option<f64>, serializer: S) -> Result<S::Ok, S::Error> {
+    rounded(&points.unwrap_or(0.0), serializer)
 }
 
 /// A move, for serde.

@@ -82,8 +82,8 @@ fn titles_remarks_and_words_like_pieces_are_no_moves() {
     }
     let reading =
         "standard input: read 2 moves from lines 2 to 3, taking \"T,5,1\" as piece 6 (T), rotation 1, column 5";
-    feed(EXPLAIN, "piece,col,rot\nT,5,1\nO,0,0\nTook 3 s\n").says(&[reading, "from line 4"]);
-    assert_eq!(feed(EXPLAIN, data("format-1/game.txt")).err, "");
+    feed(EXPLAIN, "piece,col,rot\nT,5,1\nO,0,0\nTook 3 s\n").exits(0).notes(&[reading, "from line 4"]);
+    assert_eq!(feed(EXPLAIN, data("format-1/game.txt")).exits(0).err, "");
 }
 
 /// A log of `moves` in a spelling drawn at random.
@@ -120,17 +120,19 @@ fn spelled(moves: &[Placement], random: &mut Random) -> String {
 fn random_games_in_random_spellings_read_back() {
     let random = &mut Random::new(0);
     for _ in 0..200 {
-        let (mut game, mut moves) = (Game::new(), Vec::new());
+        let mut game = Game::new();
+        let mut moves = Vec::new();
         for _ in 0..6 + random.below(30) {
             let placements: Vec<_> = random.pick(&Piece::ALL).placements().collect();
             let placement = random.pick(&placements);
             moves.extend(game.play(placement).map(|_| placement));
         }
         // A takeover in the last round records all the moves before it, and needs no network.
-        let (text, last) = (spelled(&moves, random), moves.len());
+        let text = spelled(&moves, random);
+        let last = moves.len();
         let taken = feed(&format!("tumble tetris play --player dellacherie --from - --round {last} --record -"), &text);
         assert!(taken.out.contains(&format!("AC\n{}", log(&moves[..last - 1]))), "{text}\n{}", taken.err);
-        taken.says(&[&format!("read {last} moves")]);
+        taken.exits(0).notes(&[&format!("read {last} moves")]);
     }
 }
 
@@ -138,7 +140,7 @@ fn random_games_in_random_spellings_read_back() {
 fn a_game_that_ends_badly_opens_and_says_so() {
     for (game, ending) in [
         ("# mine\n1\n0 0\n", "cut short after round 1"),
-        ("# tumble-game 1\n", "cut short after round 0"),
+        ("# tumble-game 1\n", "The game has no moves."),
         ("1\n0 0\n0\n", "pieces ran out after round 1"),
         ("1\n0 0\n2\n", "cut short: in round 2, piece 2 got no reply"),
         ("1 0 0\n2\n", "cut short: in round 2, piece 2 got no reply"),
@@ -176,11 +178,11 @@ fn what_is_no_game_is_refused_with_its_place() {
             "No.,piece,col,rot\n1,T,,2\n2,I,5,0\n",
             "line 2, column 1: found \"1,T,,2\", expected a whole number for the column",
         ),
-        ("piece,column,spin\n1,3,0\n2,0,1\n", "the name \"spin\" is unknown; name the values"),
+        ("piece,column,spin\n1,3,0\n2,0,1\n", "the name \"spin\" is unknown; print just"),
         ("Tries each piece, column and rotation\n1 3 0\n2 0 1\n", "a title names the column before the rotation"),
         ("got 1, I play rot 0 col 3\ngot 2, I play rot 0 col 0\n", "it is not clear which of these 4 values"),
         ("best 2 0 1\nmove 1 0 3\n", "if either is no move, put # before it"),
-        ("1 3 0\n2 7 1\n3 0 0\n", "line 2, column 1: found \"2 7 1\", expected a legal piece, rotation and column"),
+        ("1 3 0\n2 7 1\n3 0 0\n", "line 2, column 1: found \"2 7 1\", expected a legal move, since more follow"),
         ("round 1: 1 0 0\nround 3: 2 0 4\n", "line 2, column 1: found \"round 3: 2 0 4\", expected round 2"),
         ("1 x 3\n2 0 1\n3 0 1\n", "line 1, column 1"),
         ("p=1 r=0 c=0\np=2 r=0 c=4\np=3 r=0 c=null\n", "line 3, column 1"),
@@ -198,6 +200,58 @@ fn what_is_no_game_is_refused_with_its_place() {
         (&"piece 1\nmove 1 0\n".repeat(7), "the game topped out in round 6"),
     ] {
         feed(EXPLAIN, game).exits(2).says(&[cause]);
+    }
+}
+
+#[test]
+fn a_log_that_would_open_as_another_game_is_refused_with_the_remedy() {
+    let case = |name: &str| data(&format!("misread-logs/{name}"));
+    for (game, line, cause) in [
+        (case("pair.log"), 1, "a legal move, since more follow"),
+        (case("well.log"), 1, "a legal move, since more follow"),
+        (case("column-height.csv"), 2, "another of its values could be the column"),
+        (case("tail.log"), 1, "expected turn 1"),
+        (case("twice.log"), 2, "expected turn 2"),
+        (case("two-games.log"), 3, "expected game 1 again"),
+        // The same faults in other forms, and where every move that is misread is legal.
+        ("piece 6 -> (rot, col) = (0, 3)\npiece 2 -> (rot, col) = (2, 1)\n".into(), 1, "could be the rotation"),
+        ("piece 7 rot 0 at 7 (well col 9)\npiece 6 rot 2 at 4 (well col 9)\n".into(), 1, "could be the column"),
+        ("got 7, next piece 6, rot 0 col 7\ngot 6, next piece 2, rot 2 col 4\n".into(), 1, "could be the piece"),
+        ("1 0 0\n2 7 1\n".into(), 2, "could be the rotation"),
+        ("Round 51\n7\n0 6\nRound 52\n6\n3 8\n".into(), 4, "expected Round 2"),
+        ("step,piece,rot,col\n1,7,0,6\n2,6,3,8\n4,1,1,3\n".into(), 4, "expected step 3"),
+        ("move 8: p=7 r=0 c=6\nmove 9: p=6 r=3 c=8\nmove 10: p=1 r=1 c=3\n".into(), 1, "expected move 1"),
+        ("seed 4\n7 0 7\n6 2 4\nseed 5\n1 0 0\n".into(), 4, "expected seed 4 again"),
+        (example("", "turn {N}: {P} {R} {C}\n", "").repeat(9), 9, "expected turn 9"),
+    ] {
+        for command in [EXPLAIN, "tumble tetris play --player dellacherie --pieces -"] {
+            let place = format!("line {line}, column 1");
+            feed(command, &game).exits(2).notes(&[&place, cause, "piece, rotation and column", "--record-dir"]);
+        }
+    }
+}
+
+#[test]
+fn the_checks_let_an_honest_log_through() {
+    let expected = feed(EXPLAIN, example("", "{P} {R} {C}\n", "")).ok();
+    for (start, round, end) in [
+        ("seed 1\nseed 2\nstep 5\n", "game=3 turn={index} piece={P} rot={R} col={C}\n", "best round 2\nseed 9\n"),
+        ("", "turn {N}: piece {P}\nturn {N}: rot {R} col {C}\nafter step {index}\n", ""),
+        ("", "INFO move {N}: got piece {P}, my rot {R}, best col {C}, depth 2\n", ""),
+        ("\u{1b}[1mMy bot\u{1b}[0m\n", "{P} {R} {C} # \u{1b}[32mfine\n", ""),
+    ] {
+        assert_eq!(feed(EXPLAIN, example(start, round, end)).ok(), expected, "{round}");
+    }
+    // With whole names, an illegal move is the bot's own.
+    feed(EXPLAIN, "piece 7 rot 0 col 11\npiece 1 rot 0 col 0\n").exits(0).prints(&["bad reply on line 1"]);
+}
+
+#[test]
+fn colour_codes_are_named() {
+    for round in ["\u{1b}[32m{P} {R} {C}\u{1b}[0m\n", "{P}\n\u{1b}[1;32m{R} {C}\n", "\u{1b}[31m{P}\u{1b}[0m\n"] {
+        for command in [EXPLAIN, "tumble tetris play --pieces -"] {
+            feed(command, example("", round, "")).exits(2).notes(&["colour codes", "turn the colours off"]);
+        }
     }
 }
 

@@ -6,7 +6,8 @@ const PAGE: &str = include_str!("../../../docs/write-a-bot.md");
 
 #[test]
 fn the_review_names_the_first_step_and_each_step_gains() {
-    let (desk, starter) = (Desk::new(), run("tumble tetris example --lang cpp").ok());
+    let desk = Desk::new();
+    let starter = run("tumble tetris example --lang cpp").ok();
     desk.write("starter.cpp", &starter);
     // Two of the shortest games, which are quick to review.
     for seed in [2, 12] {

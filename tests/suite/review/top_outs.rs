@@ -1,0 +1,91 @@
+//! The story of a top-out, checked by playing on from its rounds.
+
+use super::{game_after, ledger, log, number, round_number, sum_of_points, thrown_away, PlainBot, WEAK_BOTS};
+use crate::support::{feed, play, Desk};
+use serde_json::Value;
+use tumble::tetris::{Builtin, Deal, Piece, Placement, Player};
+
+/// Whether `player`, taking over after `opening`, survives the rest of a seed's first `rounds` pieces.
+fn lives_on(player: &mut dyn Player, opening: &[Placement], seed: u64, rounds: usize) -> bool {
+    let mut game = game_after(opening);
+    for piece in Deal::Uniform.pieces(seed).take(rounds).skip(opening.len()) {
+        if game.is_over() {
+            break;
+        }
+        game.play(player.choose(&game, piece)).unwrap();
+    }
+    !game.topped_out()
+}
+
+#[test]
+fn a_plain_bot_seldom_saves_a_game_that_is_called_too_late() {
+    let desk = Desk::new();
+    let mut games = Vec::new();
+    for (seed, mut bot) in (0..16).zip(WEAK_BOTS.into_iter().cycle()) {
+        let (_, moves) = play(&mut bot, Deal::Uniform.pieces(seed));
+        desk.write(&seed.to_string(), log(&moves));
+        games.push((seed, moves));
+    }
+    let files: Vec<_> = games.iter().map(|(seed, _)| seed.to_string()).collect();
+    let all = &desk.run(&format!("tumble tetris explain --json {}", files.join(" "))).exits(0).json_lines()[0];
+
+    let mut saved = 0;
+    for ((seed, moves), review) in games.iter().zip(all["games"].as_array().unwrap()) {
+        let rescue = round_number(&review["top_out"]["last_rescue"]);
+        // The review never saw the pieces that the seed would have dealt next.
+        let saves = |player: &mut dyn Player| lives_on(player, &moves[..rescue], *seed, moves.len() + 300);
+        if saves(&mut *Builtin::Dellacherie.player()) || saves(&mut PlainBot { holes: 12, bumps: 2, gaps: 1 }) {
+            saved += 1;
+        }
+        // These bots are still alive shortly before the end, and answer for their last moves.
+        assert!(rescue + 40 > moves.len() && review["top_out"]["cause"] == "mistakes", "{}", review["top_out"]);
+    }
+    assert!(saved <= games.len() / 8, "{saved}");
+}
+
+#[test]
+fn a_top_out_is_told_apart_from_the_habits_and_its_rescue_can_be_played() {
+    let desk = Desk::new();
+    let moves = thrown_away();
+    desk.write("game.txt", log(&moves));
+    let all = &desk.run("tumble tetris explain --json game.txt").exits(0).json_lines()[0];
+    let review = &all["games"][0];
+    let top_out = &review["top_out"];
+    let began = round_number(&top_out["trouble_began"]);
+    let rescue = round_number(&top_out["last_rescue"]);
+    assert!(250 < began && began <= rescue, "{top_out}");
+    assert!(review["mistakes"].as_array().unwrap().iter().all(|mistake| round_number(&mistake["round"]) <= rescue));
+    // No I came, but that is not what ended it.
+    assert_eq!((top_out["cause"].as_str(), &top_out["drought"]), (Some("mistakes"), &Value::Null));
+    assert!(number(&review["lost"]["mistakes"]) > 6_000.0 && sum_of_points(&all["summary"]["habits"]) < 20.0);
+
+    let text = desk.run("tumble tetris explain game.txt").ok();
+    let player = text.split("taking over there, ").nth(1).unwrap().split(' ').next().unwrap();
+    let taken = desk.run(&format!("tumble tetris play --from game.txt --round {rescue} --player {player}")).ok();
+    assert!(!taken.contains("topped out"), "{taken}");
+}
+
+#[test]
+fn surviving_the_record_alone_is_no_rescue() {
+    // Ten columns are 18 high, and a lid closes the other two. The last piece has room, but few after it would.
+    let towers = (0..5).flat_map(|column| [Placement::new(Piece::O, 0, 2 * column).unwrap(); 9]);
+    let mut moves: Vec<_> = towers.collect();
+    moves.extend([(0, 8), (0, 0), (0, 4), (1, 0)].map(|(r, c)| Placement::new(Piece::I, r, c).unwrap()));
+    let last = moves.len();
+    let desk = Desk::new();
+    desk.write("game.txt", log(&moves));
+    assert!(!desk.run(&format!("tumble tetris play --from game.txt --round {last}")).ok().contains("topped out"));
+    desk.run(&format!("tumble tetris explain game.txt --round {last}")).exits(0).prints(&["too late"]);
+}
+
+#[test]
+fn our_own_top_out_is_bad_luck_in_the_text_and_in_the_table() {
+    // In a random order, since S and Z by turns can be survived.
+    let only_s_and_z = Deal::Uniform.pieces(1).filter(|piece| [Piece::S, Piece::Z].contains(piece));
+    let pieces = Deal::Uniform.pieces(0).take(40).chain([Piece::I]).chain(only_s_and_z);
+    let (_, moves) = play(&mut *Builtin::Fast.player(), pieces);
+    let drought = format!("Bad luck ended the game: no I in {} pieces, from round 42", moves.len() - 41);
+    let text = feed("tumble tetris explain", log(&moves)).exits(0).prints(&[&drought]).out;
+    let (points, cause) = ledger(&text)[0];
+    assert!(cause == "topping out by bad luck" && points > 6_000.0, "{text}");
+}
