@@ -12,6 +12,8 @@ import { chromium } from "playwright-core";
 const DESK = { viewport: { width: 1280, height: 720 } };
 const PHONE = { viewport: { width: 390, height: 720 }, hasTouch: true, isMobile: true };
 const SIDEWAYS = { ...PHONE, viewport: { width: 780, height: 340 } };
+const SMALL = { ...PHONE, viewport: { width: 375, height: 553 } };
+const TINY = { ...PHONE, viewport: { width: 320, height: 454 } };
 const TRICK = "</script><img src=x>";
 
 const folder = mkdtempSync(join(tmpdir(), "tumble-page-"));
@@ -38,6 +40,8 @@ const toppedOut = reviewed("topped-out", "1 0 0\n7 0 4\n" + "1 1 0\n".repeat(5))
 const complaint = 'in round 31, piece 2 got the reply "7 0": R is 7, but must be from 0 to 3';
 const illegal = reviewed("illegal", `# tumble-game 1\n# verdict: WA, ${complaint}\n${opening(30)}2\n7 0\n`);
 const crashed = reviewed("crashed", "# tumble-game 1\n# verdict: RTE, it ended with signal: 11\n1\n0 0\n2\n");
+const edited = reviewed("edited", "# tumble-game 1\n# verdict: AC\n1\n0 0\n2\n7 0\n");
+const flawless = reviewed("flawless", tetris(["play", "--player", "fast", "--pieces", "-", "--record", "-"], "1\n7\n6\n"));
 const empty = reviewed("empty", "# tumble-game 1\n");
 
 /** Runs `check` on a page that must raise no error and ask the network for nothing. */
@@ -125,7 +129,7 @@ visit("keys step and play, and a focused button keeps its Space", `${whole.url}#
 });
 
 visit("the findings lead to their rounds", whole.url, DESK, async (page) => {
-  const { mistakes, lost } = whole.review;
+  const { mistakes } = whole.review;
   await page.click("#mistakes button");
   const { round, preferred } = mistakes[0];
   assert.equal(await shown(page), round);
@@ -136,11 +140,50 @@ visit("the findings lead to their rounds", whole.url, DESK, async (page) => {
   await page.click("#later");
   const next = await shown(page);
   assert.ok(next !== examples[0].round && mistakes.find((mistake) => mistake.round === next).kind === kind);
-  const luck = await page.textContent("#ledger li:has-text('luck') b");
-  assert.ok(Math.abs(Number(luck) - lost.bad_luck) < 0.51);
+  const points = (await page.locator("#ledger b").allTextContents()).map((text) => Number(text.replace(",", "")));
+  const total = points.reduce((sum, part) => sum + part);
+  assert.equal(total, whole.summary.our_score - whole.review.score);
   assert.deepEqual(await page.locator("#score-scale span").allTextContents(), ["4,000", "2,000", "0"]);
   assert.equal(await page.locator("#round-scale span").last().textContent(), "10,000");
   assert.equal((await page.locator("#columns span").allTextContents()).join(" "), "0 1 2 3 4 5 6 7 8 9 10 11");
+});
+
+visit("keys work after a click, a choice or a typed round", `${whole.url}#round=9`, DESK, async (page) => {
+  for (const control of ["#forward", "#habits button >> nth=0", "#round"]) {
+    await page.click(control);
+    await page.keyboard.press("Space");
+    assert.equal(await page.textContent("#play"), "Pause", control);
+    await page.keyboard.press("Space");
+    assert.equal(await page.textContent("#play"), "Play", control);
+  }
+  await goTo(page, 500);
+  await page.keyboard.press("ArrowRight");
+  assert.equal(await shown(page), 501);
+  await page.focus("#speed");
+  await page.keyboard.press("ArrowRight");
+  assert.deepEqual([await shown(page), await page.inputValue("#speed")], [502, "10"]);
+  // While a round is being typed, the arrows move the caret.
+  await page.click("#round");
+  for (const key of ["1", "3", "ArrowLeft", "2", "Enter"]) await page.keyboard.press(key);
+  assert.equal(await shown(page), 123);
+});
+
+visit("a kind that is chosen shows its remedy", whole.url, DESK, async (page) => {
+  const remedyOf = (kind) => whole.summary.kinds.find((each) => each.kind === kind).remedy;
+  const showsRemedyOf = async (kind) => assert.ok((await page.innerText("#remedy")).endsWith(remedyOf(kind)), kind);
+  await page.selectOption("#group", "a blocked well");
+  await showsRemedyOf("blocked_well");
+  await page.click("#forward");
+  await showsRemedyOf("blocked_well");
+  await page.locator("#habits button").nth(1).click();
+  await showsRemedyOf(whole.summary.habits[1].kind);
+  const { y, height } = await page.locator("#remedy").boundingBox();
+  assert.ok(y + height <= DESK.viewport.height);
+
+  await page.selectOption("#group", "a rough stack");
+  await page.click("#mistakes button");
+  await showsRemedyOf(whole.review.mistakes[0].kind);
+  assert.ok((await page.inputValue("#group")).startsWith(await page.textContent("#mistakes button span")));
 });
 
 visit("the file's text stays text", whole.url, DESK, async (page) => {
@@ -154,34 +197,49 @@ visit("a top-out leads to the round where the trouble began", toppedOut.url, PHO
   assert.ok((await page.locator("#board").boundingBox()).y >= -1);
 });
 
+/** How often the page shows a text. What only a screen reader gets does not count. */
+async function times(page, text) {
+  const within = async (part) => (await page.innerText(part)).split(text).length - 1;
+  return (await within("body")) - (await within("#announcement"));
+}
+
 visit("an illegal move has a round, where it is explained once", `${illegal.url}#round=30`, DESK, async (page) => {
-  const complaints = async () => (await page.innerText("#viewer #move")).split("must be from 0 to 3").length - 1;
-  assert.equal(await complaints(), 0);
   await page.click("#forward");
-  assert.deepEqual([await shown(page), await complaints()], [31, 1]);
+  assert.deepEqual([await shown(page), await times(page, "must be from 0 to 3")], [31, 1]);
 });
 
-visit("a crash gives its reason", `${crashed.url}#round=2`, DESK, async (page) => {
-  assert.match(await page.textContent("#move"), /signal: 11/);
+visit("a crash gives its reason once", crashed.url, DESK, async (page) => {
+  assert.equal(await times(page, "signal: 11"), 1);
 });
 
-visit("an empty game has no rows of zeros", empty.url, DESK, async (page) => {
-  assert.deepEqual(await page.locator("#tables b").allTextContents(), [""]);
+visit("an illegal move is not called accepted", edited.url, DESK, async (page) => {
+  assert.deepEqual([await times(page, "must be from 0 to 3"), await times(page, "AC")], [1, 0]);
 });
 
-for (const [name, device] of Object.entries({ DESK, PHONE, SIDEWAYS })) {
+visit("an empty game says so once, and has nothing to press", empty.url, DESK, async (page) => {
+  assert.equal(await times(page, "has no moves"), 1);
+  assert.equal(await page.locator(":is(button, input, select):enabled:visible, #tables b").count(), 0);
+});
+
+visit("a game without mistakes says so", flawless.url, DESK, async (page) => {
+  assert.equal(await times(page, "finds no mistake"), 1);
+});
+
+for (const [name, device] of Object.entries({ DESK, PHONE, SIDEWAYS, SMALL, TINY })) {
   visit(`${name}: the board and the controls are in view, and stay put`, whole.url, device, async (page) => {
     const parts = ["#board", "#round", "#back", "#play", "#forward", "#slider", "#later"];
     const boxes = () => Promise.all(parts.map((part) => page.locator(part).boundingBox()));
     const { width, height } = device.viewport;
     const first = await boxes();
-    for (const box of [...first, await page.locator("#move").boundingBox()]) {
+    for (const box of first) {
       assert.ok(box.y >= 0 && box.y + box.height <= height && box.x + box.width <= width, JSON.stringify(box));
     }
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
     for (const round of [1, whole.review.mistakes[0].round, 10000]) {
       await goTo(page, round);
       assert.deepEqual(await boxes(), first);
+      const cost = await page.locator("#move").boundingBox();
+      assert.ok(cost.y + cost.height <= height, JSON.stringify(cost));
     }
     await page.click("#play");
     assert.deepEqual(await boxes(), first);
@@ -190,7 +248,8 @@ for (const [name, device] of Object.entries({ DESK, PHONE, SIDEWAYS })) {
 
 visit("a finger on the chart scrolls the page, and a tap picks a round", `${whole.url}#round=7`, PHONE, async (page) => {
   await page.locator("#plot").scrollIntoViewIfNeeded();
-  const [{ x, y, width, height }, before] = [await page.locator("#plot").boundingBox(), await page.evaluate("scrollY")];
+  const { x, y, width, height } = await page.locator("#plot").boundingBox();
+  const before = await page.evaluate("scrollY");
   const screen = await page.context().newCDPSession(page);
   const touch = (type, ...touchPoints) => screen.send("Input.dispatchTouchEvent", { type, touchPoints });
   const finger = (risen) => ({ x: x + width / 2, y: y + height / 2 - risen });

@@ -12,11 +12,11 @@
 /** @typedef {{title: string, sentences: Row[], rows: Row[], footnote: string | null}} Section */
 /**
  * @typedef {{ledger: Section, topOuts: Section, habits: Section, worstMoves: Section,
- *   conclusion: string | null}} Report
+ *   conclusion: string | null}} Sections
  */
 /**
  * @typedef {{title: string, notes: string[], ending: string, endsInFault: boolean, columns: number, rows: number,
- *   usableRows: number, pieces: {name: string, colour: string}[], trouble: number | null, report: Report,
+ *   usableRows: number, pieces: {name: string, colour: string}[], trouble: number | null, report: Sections,
  *   groups: Group[], frames: Frame[], start: number | null}} Review
  */
 

@@ -67,10 +67,10 @@ fn a_top_out_is_told_apart_from_the_habits_and_its_rescue_can_be_played() {
 
 #[test]
 fn surviving_the_record_alone_is_no_rescue() {
-    // Ten columns are 18 high, and a lid closes the other two. The last piece has room, but few after it would.
-    let towers = (0..5).flat_map(|column| [Placement::new(Piece::O, 0, 2 * column).unwrap(); 9]);
-    let mut moves: Vec<_> = towers.collect();
-    moves.extend([(0, 8), (0, 0), (0, 4), (1, 0)].map(|(r, c)| Placement::new(Piece::I, r, c).unwrap()));
+    // Piles of Z, full of holes, reach the top. One has room for an O, and after that there is next to none.
+    let piles = [0, 3, 6, 9].into_iter().cycle().take(39);
+    let mut moves: Vec<_> = piles.map(|column| Placement::new(Piece::Z, 0, column).unwrap()).collect();
+    moves.push(Placement::new(Piece::O, 0, 0).unwrap());
     let last = moves.len();
     let desk = Desk::new();
     desk.write("game.txt", log(&moves));
