@@ -231,7 +231,7 @@ function show(number) {
   drawBoard(round);
   say("#score", figure(after?.score ?? 0));
   say("#height", figure(after?.height ?? 0));
-  say("#luck", typeof round?.luck === "number" ? signed.format(round.luck) : "");
+  say("#luck", typeof round?.luck === "number" ? signed.format(round.luck) : "\u2013");
   say("#move", round?.text ?? review.ending);
   say("#remedy", chosenGroup().remedy || (groupOf.get(shown)?.remedy ?? ""));
   roundBox.value = boxText();

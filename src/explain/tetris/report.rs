@@ -15,7 +15,7 @@ use serde::Serialize;
 const EARLIEST_GAMES: usize = 3;
 /// So many of the dearest habits come with all their examples.
 const MAIN_HABITS: usize = 3;
-/// A kind with less than this share of the habits' points is too small to act on.
+/// A kind with less than this share of the points is too small to act on.
 const LEAST_SHARE: f64 = 0.05;
 
 #[derive(Serialize)]
@@ -116,7 +116,8 @@ fn top_outs(findings: &Findings) -> Section {
     } else if summary.top_outs > 0 {
         section.sentences.push(Row::new(String::new(), tally_of_top_outs(&findings.games)));
     }
-    for habit in summary.fatal_habits.iter().take(MAIN_HABITS) {
+    let least = LEAST_SHARE * summary.ledger.top_outs();
+    for habit in summary.fatal_habits.iter().filter(|habit| habit.points >= least).take(MAIN_HABITS) {
         let blame = percent(habit.points, summary.ledger.top_outs());
         section.rows.push(habit_row(blame, habit, vec![habit.worst.clone()]));
     }
@@ -155,7 +156,7 @@ fn habits(summary: &Summary) -> Section {
     if !small.is_empty() {
         let points = small.iter().map(|habit| habit.points).sum();
         let moves = mean_moves(small.iter().map(|habit| habit.moves).sum());
-        rows.push(Row { moves, ..Row::new(price(points), format!("{} smaller kinds", small.len())) });
+        rows.push(Row { moves, ..Row::new(price(points), "smaller kinds") });
     }
     if summary.ledger.in_danger > 0.0 {
         rows.push(Row::new(price(summary.ledger.in_danger), "mistakes in dangers that it survived"));

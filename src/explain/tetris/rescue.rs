@@ -12,7 +12,7 @@ use crate::problems::tetris::game::{Game, Player, ROUNDS};
 use crate::problems::tetris::piece::{Piece, Placement};
 
 /// A player must last this many rounds beyond the record, or it has only put off the end.
-pub const FURTHER_ROUNDS: usize = 300;
+const FURTHER_ROUNDS: usize = 300;
 /// It may stop sooner, once it has brought the stack down to this height.
 const SAFE_HEIGHT: usize = 12;
 /// It tries this many hands of further pieces, and must survive some of them.

@@ -1,7 +1,7 @@
 //! One game's facts, in sentences.
 
 use super::points::{percent, price};
-use super::rescue::{Rescue, FURTHER_ROUNDS, TRIES};
+use super::rescue::{Rescue, TRIES};
 use super::review::{Ending, Review};
 use super::round::{Grade, Phase, Round};
 use super::top_out::{Cause, TopOut};
@@ -61,10 +61,9 @@ pub fn comment(review: &Review, round: &Round) -> String {
     match round.grade {
         Grade::Same => "Our player finds no better move.".into(),
         Grade::Tie => format!("Our player would play {preferred}, but finds no better move: they tie."),
-        Grade::TooLate => format!(
-            "Our player would play {preferred}, but it is too late: \
-             neither it nor dellacherie is likely to last {FURTHER_ROUNDS} rounds past the record."
-        ),
+        Grade::TooLate => {
+            format!("Our player would play {preferred}, but it is too late: neither it nor dellacherie is likely to live on.")
+        }
         Grade::Mistake(kind) => {
             let cost = match round.phase {
                 Phase::Trouble => {

@@ -89,23 +89,24 @@ fn ends_at_an_illegal_move(replay: &Replay, table: &Table) -> Result<(), Error> 
 }
 
 /// No value that lacks a whole name can be exchanged for another to make a longer game. One that has only a part
-/// of a name, as in "column height", must make a longer game than any other.
+/// of a name, as in "column height", must make a longer or a tidier game than any other.
 fn has_no_rival_reading(table: &Table) -> Result<(), Error> {
-    let length = table.legal_moves([PIECE, ROTATION, COLUMN]);
+    let game = table.play([PIECE, ROTATION, COLUMN]);
     for (part, name) in [(PIECE, "piece"), (ROTATION, "rotation"), (COLUMN, "column")] {
         let chosen = &table.series[part];
         for (place, rival) in table.series.iter().enumerate().skip(part + 1) {
             let is_named = chosen.naming == Naming::Whole || rival.naming == Naming::Whole;
             let is_no_move = place > COLUMN && (rival.is_constant() || rival.counts(&table.lines));
-            if is_named || is_no_move || rival.values == chosen.values {
+            if is_named || is_no_move {
                 continue;
             }
             let mut places: Vec<_> = (0..table.series.len()).collect();
             places.swap(part, place);
-            let rival_length = table.legal_moves([places[PIECE], places[ROTATION], places[COLUMN]]);
+            let rival_game = table.play([places[PIECE], places[ROTATION], places[COLUMN]]);
             let is_half_named = chosen.naming == Naming::Partial || rival.naming == Naming::Partial;
-            if rival_length > length || (rival_length == length && is_half_named) {
-                let line = table.lines.get(length).unwrap_or(&table.lines[0]);
+            let is_as_good = rival_game.rounds() == game.rounds() && rival_game.board().holes() <= game.board().holes();
+            if rival_game.rounds() > game.rounds() || (is_half_named && is_as_good && rival_game != game) {
+                let line = table.lines.get(game.rounds() as usize).unwrap_or(&table.lines[0]);
                 let cause = format!("another of its values could be the {name}");
                 return Err(line.doubt(&format!("a move that can be read only one way, but {cause}")));
             }
@@ -170,15 +171,17 @@ impl<'a> Table<'a> {
         &self.series[COLUMN + 1..]
     }
 
-    /// How many lines can be played, with the piece, the rotation and the column taken from these places.
-    fn legal_moves(&self, places: [usize; 3]) -> usize {
+    /// The game as far as it is legal, with the piece, the rotation and the column taken from these places.
+    fn play(&self, places: [usize; 3]) -> Game {
         let placement = |index: usize| {
             let [piece, rotation, column] = places.map(|place| self.series[place].values[index]);
             Placement::new(numbered_piece(piece?)?, rotation?, column?).ok()
         };
         let mut game = Game::new();
-        let placements = (0..self.lines.len()).map_while(placement);
-        placements.take_while(|&placement| game.play(placement).is_ok()).count()
+        for placement in (0..self.lines.len()).map_while(placement) {
+            let _ = game.play(placement);
+        }
+        game
     }
 }
 

@@ -214,7 +214,7 @@ fn a_log_that_would_open_as_another_game_is_refused_with_the_remedy() {
         (case("twice.log"), 2, "expected turn 2"),
         (case("two-games.log"), 3, "expected game 1 again"),
         // The same faults in other forms, and where every move that is misread is legal.
-        ("piece 6 -> (rot, col) = (0, 3)\npiece 2 -> (rot, col) = (2, 1)\n".into(), 1, "could be the rotation"),
+        ("piece 6 -> (rot, col) = (2, 3)\npiece 7 -> (rot, col) = (3, 0)\n".into(), 1, "could be the rotation"),
         ("piece 7 rot 0 at 7 (well col 9)\npiece 6 rot 2 at 4 (well col 9)\n".into(), 1, "could be the column"),
         ("got 7, next piece 6, rot 0 col 7\ngot 6, next piece 2, rot 2 col 4\n".into(), 1, "could be the piece"),
         ("1 0 0\n2 7 1\n".into(), 2, "could be the rotation"),
@@ -242,6 +242,10 @@ fn the_checks_let_an_honest_log_through() {
     ] {
         assert_eq!(feed(EXPLAIN, example(start, round, end)).ok(), expected, "{round}");
     }
+    // `cleared` would be legal as the column, but it makes a far worse game.
+    let wordy = "put piece 1, with rot 0, at col 0, cleared 0\nput piece 7, with rot 0, at col 4, cleared 0\n\
+                 put piece 1, with rot 0, at col 6, cleared 0\nput piece 7, with rot 0, at col 10, cleared 1\n";
+    assert_eq!(feed(EXPLAIN, wordy).ok(), feed(EXPLAIN, "1 0 0\n7 0 4\n1 0 6\n7 0 10\n").ok());
     // With whole names, an illegal move is the bot's own.
     feed(EXPLAIN, "piece 7 rot 0 col 11\npiece 1 rot 0 col 0\n").exits(0).prints(&["bad reply on line 1"]);
 }
