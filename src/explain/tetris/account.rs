@@ -74,7 +74,8 @@ struct Causes {
 pub fn settle(transcript: &Transcript, opinions: &[Opinion], top_out: Option<TopOut>) -> (Account, Vec<f64>) {
     let last = &transcript.record.game;
     let length = transcript.length();
-    let (ordinary, trouble) = opinions.split_at(top_out.map_or(opinions.len(), |top_out| top_out.in_time().start));
+    let ordinary_rounds = top_out.map_or(opinions.len(), |top_out| top_out.in_time().start);
+    let (ordinary, trouble) = opinions.split_at(ordinary_rounds);
     let reached = trouble.first().map_or(last, |opinion| &opinion.game);
     let mut prices =
         share(cost_of_slow_play(ordinary, reached), ordinary.iter().map(|opinion| opinion.regret).collect());

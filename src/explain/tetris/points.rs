@@ -15,10 +15,10 @@ pub fn price(points: f64) -> String {
 
 /// A part of a whole, such as `18%`.
 pub fn percent(part: f64, whole: f64) -> String {
-    match 100.0 * part / whole {
-        ..1.0 => "under 1%".into(),
-        share => format!("{:.0}%", share.min(100.0)),
+    if 100.0 * part <= whole {
+        return "at most 1%".into();
     }
+    format!("{:.0}%", (100.0 * part / whole).min(100.0))
 }
 
 /// For serde: to four places, so that thousands of them still add up.

@@ -69,7 +69,7 @@ impl Review {
     pub fn new(file: String, transcript: Transcript) -> Review {
         let game = transcript.record.game;
         let opinions = opinions(&transcript.record.moves);
-        let top_out = game.topped_out().then(|| TopOut::of(&opinions));
+        let top_out = if game.topped_out() { Some(TopOut::of(&opinions)) } else { None };
         let (account, prices) = settle(&transcript, &opinions, top_out);
         let rounds: Vec<_> =
             opinions.iter().zip(prices).map(|(opinion, points)| Round::new(opinion, points, top_out)).collect();

@@ -58,14 +58,14 @@ pub enum Grade {
 
 impl Round {
     pub fn new(opinion: &Opinion, points: f64, top_out: Option<TopOut>) -> Round {
-        let &Opinion { game, played, preferred, luck, is_calm, .. } = opinion;
+        let &Opinion { game, played, preferred, regret, luck, is_calm } = opinion;
         let index = game.rounds() as usize;
         let position = Position::of(&game);
         let grade = if played == preferred {
             Grade::Same
         } else if top_out.is_some_and(|top_out| index >= top_out.in_time().end) {
             Grade::TooLate
-        } else if points == 0.0 {
+        } else if regret == 0.0 {
             Grade::Tie
         } else {
             Grade::Mistake(Kind::of(&position, played, preferred))

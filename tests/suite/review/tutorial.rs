@@ -1,5 +1,6 @@
 //! The tutorial's promise: the review names a change, and that change takes the starter past the baseline.
 
+use super::number;
 use crate::support::{run, Desk};
 
 const PAGE: &str = include_str!("../../../docs/write-a-bot.md");
@@ -8,25 +9,25 @@ const PAGE: &str = include_str!("../../../docs/write-a-bot.md");
 fn the_review_names_the_first_step_and_each_step_gains() {
     let desk = Desk::new();
     let starter = run("tumble tetris example --lang cpp").ok();
-    desk.write("starter.cpp", &starter);
+    let (rules, rest) = starter.split_at(starter.find("int cost(").unwrap());
+    let (cost, main) = rest.split_at(rest.find("int main(").unwrap());
+    let mean_score = |cost: &str, main: &str, options: &str| {
+        desk.write("bot.cpp", [rules, cost, main].concat());
+        let games = desk.run(&format!("tumble tetris judge {options} --json bot.cpp")).exits(0).json_lines();
+        games.iter().map(|game| number(&game["score"])).sum::<f64>() / games.len() as f64
+    };
+
+    let at_the_start = mean_score(cost, main, "--games 13 --record-dir games");
     // Two of the shortest games, which are quick to review.
-    for seed in [2, 12] {
-        desk.run(&format!("tumble tetris judge --games 1 --seed {seed} --record-dir games starter.cpp")).exits(0);
-    }
     let review = desk.run("tumble tetris explain games/seed-2.txt games/seed-12.txt").ok();
     assert!(PAGE.contains(review.lines().find(|line| line.starts_with("Try first:")).unwrap()), "{review}");
 
     let blocks: Vec<_> = PAGE.split("```cpp\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
     let [gaps, well, ahead] = blocks[..] else { panic!("the page has three pieces of code") };
-    let [cost, main] = ["int cost(", "int main("].map(|text| starter.find(text).unwrap());
-    let mean = |new_cost: &str, new_main: &str, games: &str| {
-        desk.write("bot.cpp", [&starter[..cost], new_cost, new_main].concat());
-        let results = desk.run(&format!("tumble tetris judge {games} --json bot.cpp")).ok();
-        let score = |line| serde_json::from_str::<serde_json::Value>(line).unwrap()["score"].as_f64().unwrap();
-        results.lines().map(score).sum::<f64>() / results.lines().count() as f64
-    };
-    let means = [&starter[cost..main], gaps, well].map(|new_cost| mean(new_cost, &starter[main..], "--games 12"));
-    assert!(means[1] > means[0] + 500.0 && means[2] > means[1] + 200.0, "{means:?}");
-    let looking_ahead = mean(well, ahead, "--games 1");
+    let with_gaps = mean_score(gaps, main, "--games 13");
+    let with_a_well = mean_score(well, main, "--games 13");
+    assert!(with_gaps > at_the_start + 500.0, "{with_gaps} after {at_the_start}");
+    assert!(with_a_well > with_gaps + 200.0, "{with_a_well} after {with_gaps}");
+    let looking_ahead = mean_score(well, ahead, "--games 1");
     assert!(looking_ahead > 4_200.0, "{looking_ahead}");
 }
