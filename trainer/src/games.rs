@@ -5,6 +5,7 @@ use crate::model::loss::{cheapest, Group, Sample};
 use crate::objective::Objective;
 use crate::policy::Lesson;
 use crate::recipe::Recipe;
+use crate::untidy;
 use tumble::tetris::{Piece, Placement};
 use tumble::unstable::player::core::outlook::Outlook;
 use tumble::unstable::player::core::position::Position;
@@ -107,7 +108,7 @@ impl Bout {
         let deeper: Vec<_> = group.iter().map(|sample| sample.loss + sample.target).collect();
         let best = cheapest(&deeper);
         let played = self.stray(&deeper, recipe.temperature);
-        let goes_on = self.play(placements.get(played).copied());
+        let goes_on = self.play(placements.get(played).copied(), recipe);
         Decision { group, expected, best, played, weight: (1.0 / (7.0 * chance)).min(1.25), goes_on }
     }
 
@@ -152,7 +153,7 @@ impl Bout {
                     groups.push(group);
                 }
             }
-            self.play(Some(lists[dealt][played].placement));
+            self.play(Some(lists[dealt][played].placement), recipe);
         }
         groups
     }
@@ -164,19 +165,29 @@ impl Bout {
         draw(&mut self.random, costs.iter().map(|cost| ((least - cost) / spread).exp()).collect::<Vec<_>>()).0
     }
 
-    /// False if the game started afresh instead, on an empty board with a few pieces thrown on it.
-    fn play(&mut self, placement: Option<Placement>) -> bool {
-        let step = placement.map(|placement| self.position.step(placement));
-        let next = step.filter(|step| !step.topped_out && self.random.below(LIFETIME) > 0);
-        if let Some(step) = next {
-            self.position = step.position;
-            return true;
+    /// False if the game started afresh instead.
+    fn play(&mut self, placement: Option<Placement>, recipe: &Recipe) -> bool {
+        if let Some(placement) = placement {
+            let step = self.position.step(placement);
+            if !step.topped_out && self.random.below(LIFETIME) > 0 {
+                self.position = step.position;
+                return true;
+            }
         }
+        self.start_afresh(recipe.untidy_starts);
+        false
+    }
+
+    /// On an untidy board, or else on an empty one with a few pieces thrown on it.
+    fn start_afresh(&mut self, untidy_share: f32) {
         self.position = Position { stage: self.position.stage, ..Position::default() };
+        if untidy_share > 0.0 && self.random.fraction() < untidy_share {
+            self.position.board = untidy::board(&mut self.random);
+            return;
+        }
         for _ in 0..self.random.below(5) {
             let placements: Vec<_> = self.random.pick(&Piece::ALL).placements().collect();
             self.position = self.position.step(self.random.pick(&placements)).position;
         }
-        false
     }
 }

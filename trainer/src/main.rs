@@ -2,6 +2,7 @@
 
 mod chance;
 mod checkpoint;
+mod digging;
 mod directory;
 mod games;
 mod measure;
@@ -10,10 +11,12 @@ mod objective;
 mod policy;
 mod recipe;
 mod run;
+mod untidy;
 
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{value_parser, CommandFactory, FromArgMatches, Parser};
+use digging::Digging;
 use directory::{load_weights, Directory};
 use indicatif::{ProgressBar, ProgressStyle};
 use measure::Measurement;
@@ -96,10 +99,12 @@ fn measure(player: Builtin, weights: Option<&Path>, seeds: std::ops::Range<u64>)
         progress.inc(1);
         false
     };
-    let measurement = Measurement::take(network.as_ref().unwrap_or(player.network()), budget(player), seeds, never);
+    let network = network.as_ref().unwrap_or(player.network());
+    let measurement = Measurement::take(network, budget(player), seeds.clone(), never);
     let measurement = measurement.context("the measurement was stopped")?;
+    let digging = Digging::measure(network, budget(player), seeds);
     progress.finish_and_clear();
-    writeln!(std::io::stdout(), "{measurement}\n{}", measurement.plain())?;
+    writeln!(std::io::stdout(), "{measurement}\n{}\n{digging}", measurement.plain())?;
     Ok(ExitCode::SUCCESS)
 }
 

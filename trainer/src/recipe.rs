@@ -50,6 +50,10 @@ pub struct Recipe {
     #[arg(long, hide = true, default_value_t = true, action = ArgAction::Set)]
     #[serde(default)]
     pub staged: bool,
+    /// The share of games that begin on an untidy board. None did in runs that lack this setting
+    #[arg(long, hide = true, default_value_t = 0.5, value_parser = fraction)]
+    #[serde(default)]
+    pub untidy_starts: f32,
     /// What a loss counts for, a round later
     #[arg(long, hide = true, default_value_t = 0.999, value_parser = share)]
     pub discount: f32,
@@ -116,6 +120,10 @@ fn share(text: &str) -> Result<f32, &'static str> {
     text.parse().ok().filter(|&number| number > 0.0 && number < 1.0).ok_or("expected a number between 0 and 1")
 }
 
+fn fraction(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|number| (0.0..=1.0).contains(number)).ok_or("expected a number from 0 to 1")
+}
+
 impl Recipe {
     /// The defaults under `--mini`.
     pub fn mini() -> Recipe {
@@ -123,6 +131,7 @@ impl Recipe {
             mini: true,
             millions: 200.0,
             width: 128,
+            untidy_starts: 0.0,
             malice: 1.2,
             first_rate: 0.007,
             rate: 0.003,
