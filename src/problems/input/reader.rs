@@ -52,11 +52,6 @@ impl<R: BufRead> Reader<R> {
         self.layout
     }
 
-    /// Where the next symbol stands.
-    pub fn place(&self) -> Place {
-        self.place
-    }
-
     /// Moves to the first word of the next line that has one. False at the end of the input.
     pub fn next_line(&mut self) -> Result<bool, Error> {
         self.skip_blanks(true)?;
@@ -145,19 +140,6 @@ impl<R: BufRead> Reader<R> {
         Ok(self.advance_if(|next| next.first() == byte)?.is_some())
     }
 
-    /// Reads up to `most` columns of the line, with a space for each blank and none at the ends.
-    pub fn rest_of_line(&mut self, most: usize) -> Result<String, Error> {
-        self.start_word()?;
-        for _ in 0..most {
-            match self.advance_if(|next| !next.ends_line())? {
-                Some(symbol) if symbol.is_blank() => self.word.push(b' '),
-                Some(symbol) => self.word.extend(symbol.bytes()),
-                None => break,
-            }
-        }
-        Ok(String::from_utf8_lossy(&self.word).trim().to_string())
-    }
-
     /// The error for a text that goes on with something other than `expected`.
     pub fn unexpected(&mut self, expected: &str) -> Error {
         match self.read_word() {
@@ -194,15 +176,10 @@ impl<R: BufRead> Reader<R> {
         Ok(())
     }
 
-    fn start_word(&mut self) -> Result<(), Error> {
+    fn read_word(&mut self) -> Result<(), Error> {
         self.word_place = self.place;
         self.word.clear();
         self.instead = self.peek()?;
-        Ok(())
-    }
-
-    fn read_word(&mut self) -> Result<(), Error> {
-        self.start_word()?;
         // A judge's file may run straight on, for instance into DOS's end-of-file character.
         let trusted = self.layout == Layout::Trusted;
         let belongs = |next: Symbol| if trusted { matches!(next.first(), 0 | b'0'..=b'9') } else { !next.is_blank() };
