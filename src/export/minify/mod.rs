@@ -1,7 +1,6 @@
 //! Makes a bundle small, since every byte of code is a byte less of weights.
 //!
-//! It needs no list of the names that `std` uses. A name is changed only where the syntax proves it
-//! to be ours, so methods keep theirs: only the receiver's type could tell `len` from `len`.
+//! It puts all the modules' items in one, drops what is never named, shortens the names, and prints without spaces.
 
 mod flatten;
 mod print;

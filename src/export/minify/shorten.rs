@@ -1,4 +1,4 @@
-//! Short names for a flat file's items, fields and variables, the shortest for the commonest.
+//! Short names for a flat file's items, methods, fields and variables, the shortest for the commonest.
 
 use super::syntax::{count_names, visit_arguments};
 use quote::format_ident;
@@ -10,49 +10,65 @@ use syn::{File, Ident};
 
 type Names = BTreeMap<String, String>;
 
-/// A name of `std`'s that a variable could share, and the public fields of its ranges.
-const OF_STD: [&str; 3] = ["drop", "start", "end"];
+/// Names that we give to something of our own, and also use for `std`'s. Only a value's type could tell the two apart,
+/// so they stay as they are. One that is missing here makes a submission that does not compile.
+const OF_STD: [&str; 5] = ["drop", "start", "end", "len", "next"];
 
-/// Renames the fields and variables, and returns the new names of the `items`.
+/// Renames the methods, fields and variables, and returns the new names of the `items`.
 pub fn shorten(file: &mut File, items: &BTreeSet<String>) -> Names {
     let taken = count_names(file);
     let mut declared = Declared::default();
     declared.visit_file(file);
+    // A method and a field may have one name, so each kind has the whole alphabet.
+    let methods = short_names(declared.methods, &taken, &BTreeMap::new(), 'a'..='z');
     let fields = short_names(declared.fields, &taken, &BTreeMap::new(), 'a'..='z');
-    Shortener { fields, variables: Names::new() }.visit_file_mut(file);
+    Shortener { methods, fields, variables: Names::new() }.visit_file_mut(file);
     short_names(items.iter().cloned(), &taken, &taken, 'A'..='Z')
 }
 
+/// A name for each of `names` that is not `taken`, the shortest for the one with most `uses`.
 fn short_names(
     names: impl IntoIterator<Item = String>,
     uses: &BTreeMap<String, usize>,
     taken: &BTreeMap<String, usize>,
     initials: RangeInclusive<char>,
 ) -> Names {
-    let mut names: Vec<_> =
-        names.into_iter().filter(|name| uses.contains_key(name) && !OF_STD.contains(&&**name)).collect();
+    let mut names = Vec::from_iter(names);
+    names.retain(|name| uses.contains_key(name) && !OF_STD.contains(&name.as_str()));
     names.sort_by_key(|name| std::cmp::Reverse(uses[name]));
-    let count = initials.clone().count();
-    let spell = |mut n: usize| {
-        let mut name = String::from_iter(initials.clone().nth(n % count));
-        n /= count;
-        while n > 0 {
-            name.push(char::from(b'a' + ((n - 1) % 26) as u8));
-            n = (n - 1) / 26;
-        }
-        name
-    };
+    let initials = Vec::from_iter(initials);
     let is_free = |name: &String| !taken.contains_key(name) && syn::parse_str::<Ident>(name).is_ok();
-    names.into_iter().zip((0..).map(spell).filter(is_free)).collect()
+    let free_names = (0..).map(|nth| nth_name(nth, &initials)).filter(is_free);
+    names.into_iter().zip(free_names).collect()
+}
+
+/// Each initial alone, then each with one letter after it, and so on.
+fn nth_name(nth: usize, initials: &[char]) -> String {
+    let mut name = initials[nth % initials.len()].to_string();
+    let mut rest = nth / initials.len();
+    while rest > 0 {
+        name.push(char::from(b'a' + ((rest - 1) % 26) as u8));
+        rest = (rest - 1) / 26;
+    }
+    name
 }
 
 #[derive(Default)]
 struct Declared {
+    methods: BTreeSet<String>,
     fields: BTreeSet<String>,
     variables: BTreeSet<String>,
 }
 
 impl Visit<'_> for Declared {
+    fn visit_signature(&mut self, signature: &syn::Signature) {
+        // Flattening has renamed the functions that take no `self`.
+        if signature.receiver().is_some() {
+            self.methods.insert(signature.ident.to_string());
+        }
+        visit::visit_signature(self, signature);
+    }
+
     fn visit_field(&mut self, field: &syn::Field) {
         self.fields.extend(field.ident.as_ref().map(Ident::to_string));
     }
@@ -60,12 +76,15 @@ impl Visit<'_> for Declared {
     fn visit_pat_ident(&mut self, pattern: &syn::PatIdent) {
         // With a capital it is an item, or a variant such as `None`.
         let name = pattern.ident.to_string();
-        self.variables.extend((name.len() > 1 && name.starts_with(char::is_lowercase)).then_some(name));
+        if name.starts_with(char::is_lowercase) {
+            self.variables.insert(name);
+        }
         visit::visit_pat_ident(self, pattern);
     }
 }
 
 struct Shortener {
+    methods: Names,
     fields: Names,
     /// Those of the item or the method in hand. Each has the whole alphabet.
     variables: Names,
@@ -75,8 +94,8 @@ impl Shortener {
     fn enter(&mut self, code: &impl quote::ToTokens, declare: impl FnOnce(&mut Declared)) {
         let mut declared = Declared::default();
         declare(&mut declared);
-        let uses = count_names(code);
-        self.variables = short_names(declared.variables, &uses, &uses, 'a'..='z');
+        // Every variable is renamed at once and no item has a lower-case name, so no short name is taken.
+        self.variables = short_names(declared.variables, &count_names(code), &BTreeMap::new(), 'a'..='z');
     }
 }
 
@@ -105,9 +124,20 @@ impl VisitMut for Shortener {
     }
 
     fn visit_expr_path_mut(&mut self, expression: &mut syn::ExprPath) {
-        if expression.path.get_ident().is_some() {
-            rename(&self.variables, &mut expression.path.segments[0].ident);
+        let names = if expression.path.segments.len() == 1 { &self.variables } else { &self.methods };
+        if let Some(last) = expression.path.segments.last_mut() {
+            rename(names, &mut last.ident);
         }
+    }
+
+    fn visit_signature_mut(&mut self, signature: &mut syn::Signature) {
+        rename(&self.methods, &mut signature.ident);
+        visit_mut::visit_signature_mut(self, signature);
+    }
+
+    fn visit_expr_method_call_mut(&mut self, call: &mut syn::ExprMethodCall) {
+        rename(&self.methods, &mut call.method);
+        visit_mut::visit_expr_method_call_mut(self, call);
     }
 
     fn visit_field_mut(&mut self, field: &mut syn::Field) {
