@@ -14,25 +14,43 @@ pub struct HousePlayer {
     pub name: String,
     /// The checksum of its weights file, if it is a learned player.
     pub weights: Option<u64>,
-    users_network: Option<Box<Network>>,
+    users: Option<Box<UsersNetwork>>,
+}
+
+struct UsersNetwork {
+    file: Vec<u8>,
+    network: Network,
 }
 
 impl HousePlayer {
     pub fn new(builtin: Builtin) -> HousePlayer {
-        HousePlayer { builtin, name: builtin.name().into(), weights: builtin.weights_checksum(), users_network: None }
+        HousePlayer { builtin, name: builtin.name().into(), weights: builtin.weights_file().map(checksum), users: None }
     }
 
     /// With the network in the bytes of a weights file.
     pub fn with_weights(builtin: Builtin, file: &[u8]) -> Result<HousePlayer, BadWeights> {
-        let (network, weights) = (Network::from_bytes(file)?, checksum(file));
+        let users = UsersNetwork { file: file.to_vec(), network: Network::from_bytes(file)? };
+        let weights = checksum(file);
         let name = format!("{} with weights {weights:016x}", builtin.name());
-        Ok(HousePlayer { builtin, name, weights: Some(weights), users_network: Some(Box::new(network)) })
+        Ok(HousePlayer { builtin, name, weights: Some(weights), users: Some(Box::new(users)) })
+    }
+
+    /// The bytes of its weights file, if it is a learned player.
+    pub fn weights_file(&self) -> Option<&[u8]> {
+        match &self.users {
+            Some(users) => Some(&users.file),
+            None => self.builtin.weights_file(),
+        }
     }
 
     /// A player for one game, unless it has no network.
     pub fn learned(&self) -> Option<Learned<'_>> {
         let budget = self.builtin.budget()?;
-        Some(Learned::new(self.users_network.as_deref().unwrap_or_else(|| self.builtin.network()), budget))
+        let network = match &self.users {
+            Some(users) => &users.network,
+            None => self.builtin.network(),
+        };
+        Some(Learned::new(network, budget))
     }
 
     /// A player for one game.

@@ -8,7 +8,7 @@ use crate::problems::tetris::game::Player;
 use std::sync::OnceLock;
 
 const FULL_WEIGHTS: &[u8] = include_bytes!("../../weights/full.net");
-pub(crate) const MINI_WEIGHTS: &[u8] = include_bytes!("../../weights/mini.net");
+const MINI_WEIGHTS: &[u8] = include_bytes!("../../weights/mini.net");
 
 /// A player that ships with tumble.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -89,9 +89,13 @@ impl Builtin {
         matches!(self, Self::MiniFast | Self::Mini | Self::MiniMax)
     }
 
-    /// The checksum of its weights file, if it is a learned player.
-    pub(crate) fn weights_checksum(self) -> Option<u64> {
-        self.budget().map(|_| crate::checksum::checksum(if self.is_mini() { MINI_WEIGHTS } else { FULL_WEIGHTS }))
+    /// The bytes of its weights file, if it is a learned player.
+    pub(crate) fn weights_file(self) -> Option<&'static [u8]> {
+        match self {
+            Self::Fast | Self::Strong | Self::Max => Some(FULL_WEIGHTS),
+            Self::MiniFast | Self::Mini | Self::MiniMax => Some(MINI_WEIGHTS),
+            Self::Dellacherie => None,
+        }
     }
 
     /// The embedded network that it uses, decoded on first use.

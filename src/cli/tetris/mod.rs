@@ -11,6 +11,7 @@ mod judge;
 mod options;
 mod play;
 mod single;
+mod submission;
 mod watch;
 
 use super::example::Example;
@@ -19,14 +20,13 @@ use super::files::print;
 use super::input::{dialogue, Input};
 use super::package;
 use super::validate::Validate;
-use crate::export::{submission, Problem};
-use crate::player::roster::Builtin;
+use crate::export::Problem;
 use crate::problems::input::reader::{Layout, Reader};
 use crate::problems::tetris::game::ROUNDS;
 use crate::problems::tetris::protocol;
 use anyhow::Result;
 use clap::value_parser;
-use options::{player_names, Playing, Seeding};
+use options::{Playing, Seeding};
 use std::path::Path;
 
 #[derive(clap::Subcommand)]
@@ -53,13 +53,7 @@ pub enum Verb {
     Grade(grade::GradeBots),
     Compare(compare::Compare),
     Interact(interact::Interact),
-    /// Print our own bot, as one Rust file for an online judge
-    #[command(after_help = "Example:\n  tumble tetris submission > main.rs")]
-    Submission {
-        /// How deep the submitted player searches
-        #[arg(long, value_name = "NAME", default_value = "mini", value_parser = player_names(Builtin::is_mini))]
-        player: Builtin,
-    },
+    Submission(submission::Submission),
     /// Print a starter bot, or one that learns
     #[command(
         after_help = "Examples:\n  tumble tetris example --lang cpp > bot.cpp\n  tumble tetris example --learner > learner.cpp"
@@ -94,7 +88,7 @@ impl Verb {
             Verb::Grade(grade) => grade.run(),
             Verb::Compare(compare) => compare.run(),
             Verb::Interact(interact) => interact.run(),
-            Verb::Submission { player } => print(submission::tetris(player)?),
+            Verb::Submission(submission) => submission.run(),
             Verb::Example { starter, learner: true } => starter.learner(),
             Verb::Example { starter, learner: false } => starter.run(Problem::Tetris),
             Verb::Package(package) => package.run(),

@@ -7,6 +7,7 @@ use crate::explain::pictures;
 use crate::export::edit::edit;
 use crate::export::example::{example, ExampleLanguage};
 use crate::export::{submission, Problem};
+use crate::player::house::HousePlayer;
 use crate::player::roster::Builtin;
 use crate::problems::tetris::game::{Game, ROUNDS};
 use crate::problems::tetris::judge::Record;
@@ -81,7 +82,7 @@ impl Package {
             answer: String::new(),
         });
         let mut solutions = vec![
-            Solution::accepted("mini.rs", submission::tetris(MODEL)?),
+            Solution::accepted("mini.rs", submission::tetris(&HousePlayer::new(MODEL))?),
             // It makes the built-in player's moves.
             Solution {
                 file: "survivor.py".into(),
