@@ -15,7 +15,8 @@ const ROUNDS: usize = 2_000;
 
 /// The state before each round of a game.
 fn play(builtin: Builtin) -> Vec<Game> {
-    let (mut game, mut player) = (Game::new(), builtin.player());
+    let mut game = Game::new();
+    let mut player = builtin.player();
     let round = |piece| {
         let before = game;
         game.play(player.choose(&game, piece)).expect("the player survives");
@@ -60,7 +61,8 @@ fn tetris(criterion: &mut Criterion) {
 }
 
 fn exact_problems(criterion: &mut Criterion) {
-    let (mut random, kinds) = (Random::new(0), Die::all().collect::<Vec<_>>());
+    let mut random = Random::new(0);
+    let kinds = Die::all().collect::<Vec<_>>();
     let mut input = String::new();
     for _ in 0..20_000 {
         input += "100\n";

@@ -20,7 +20,9 @@ impl Validate {
     /// Here a malformed file is a finding, not an error, and no file stops another.
     pub fn run(&self, validate: impl Fn(Source) -> Result<(), Error>) -> Result<Exit> {
         let paths = self.paths.iter().map(|path| inputs_at(path)).collect::<Result<Vec<_>>>()?.concat();
-        let (mut invalid, mut unread, mut printed) = (0, 0, Ok(Exit::Done));
+        let mut invalid = 0;
+        let mut unread = 0;
+        let mut printed = Ok(Exit::Done);
         for input in paths.iter().map(|path| Input::at(path)) {
             let fault = input.open().and_then(|source| match validate(source) {
                 Err(Error::Io(error)) => Err(error).with_context(|| format!("cannot read {}", input.name())),

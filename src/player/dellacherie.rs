@@ -72,7 +72,8 @@ fn transitions_and_holes(board: &Board, walled: &Walled) -> i32 {
 /// Each cell of a well in this column, and again every empty cell in the run below it.
 fn wells(walled: &Walled, column: usize) -> i32 {
     let cells = walled[column + 1];
-    let (mut wells, mut total) = (walled[column] & !cells & walled[column + 2], 0);
+    let mut wells = walled[column] & !cells & walled[column + 2];
+    let mut total = 0;
     while wells != 0 {
         let row = wells.trailing_zeros();
         total += 1 + row + (cells & ((1 << row) - 1)).leading_zeros() - 32;
@@ -104,8 +105,10 @@ impl<'a> Ground<'a> {
 
     /// The penalty, as if the piece filled every well under it and made no new one.
     fn least_penalty(&self, placement: Placement) -> i32 {
-        let (shape, left) = (placement.shape(), placement.column());
-        let (row, right) = (self.board.landing_row(placement), left + shape.width);
+        let shape = placement.shape();
+        let left = placement.column();
+        let row = self.board.landing_row(placement);
+        let right = left + shape.width;
         if self.surface.full_beside(left, right) >> row & ((1 << shape.height) - 1) != 0 {
             // It may clear a row.
             return i32::MIN;
@@ -132,7 +135,8 @@ mod tests {
 
     #[test]
     fn the_bound_never_hides_the_best_move() {
-        let (mut game, mut random) = (Game::new(), Random::new(0));
+        let mut game = Game::new();
+        let mut random = Random::new(0);
         for _ in 0..5_000 {
             let piece = random.pick(&Piece::ALL);
             let placements: Vec<_> = piece.placements().collect();

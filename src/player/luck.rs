@@ -37,7 +37,8 @@ impl Luck {
 
     /// The luck of all the pieces that `moves` placed, from an empty board.
     pub fn of_game(&mut self, moves: &[Placement]) -> f64 {
-        let (mut game, mut total) = (Game::new(), 0.0);
+        let mut game = Game::new();
+        let mut total = 0.0;
         for &placement in moves {
             if game.is_over() {
                 break;

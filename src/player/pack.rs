@@ -45,7 +45,8 @@ impl Choices {
 
     /// The reader takes digits from the front, so they are made from the last choice back.
     fn digits(&self) -> String {
-        let (mut state, mut digits) = (LEAST_STATE, Vec::new());
+        let mut state = LEAST_STATE;
+        let mut digits = Vec::new();
         let mut shed = |state: &mut u64, limit: u64| {
             while *state >= limit {
                 digits.push(char::from(ZERO + (*state % RADIX) as u8));
@@ -64,7 +65,9 @@ impl Choices {
 
 /// The text of a network, if all its tables are generated.
 pub fn pack(weights: &Weights) -> Option<String> {
-    let (mut all_embeddings, mut bases, mut places) = (Vec::new(), Vec::new(), Vec::new());
+    let mut all_embeddings = Vec::new();
+    let mut bases = Vec::new();
+    let mut places = Vec::new();
     let sources = weights.sources();
     for source in &sources {
         let &RowOrigin::Generated { embeddings, basis } = source else { return None };

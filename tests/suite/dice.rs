@@ -36,14 +36,18 @@ fn leanings(cube: Cube) -> impl Iterator<Item = [i32; 3]> {
 fn naive_counts(dice: &[Cube]) -> [u32; 6] {
     let mut space = HashMap::new();
     for &(mut cube) in dice {
-        let (mut x, mut y, mut z) = (0, 0, dice.len());
+        let mut x = 0;
+        let mut y = 0;
+        let mut z = dice.len();
         loop {
             while z > 0 && !space.contains_key(&(x, y, z - 1)) {
                 z -= 1;
             }
             let can_fall = |way: &[i32; 3]| z > 0 && !space.contains_key(&(x + way[0], y + way[1], z - 1));
             let Some(way) = leanings(cube).find(can_fall) else { break };
-            (cube, x, y) = (rolled(cube, way), x + way[0], y + way[1]);
+            cube = rolled(cube, way);
+            x = x + way[0];
+            y = y + way[1];
         }
         space.insert((x, y, z), cube);
     }
@@ -61,7 +65,8 @@ proptest! {
     fn the_pile_agrees_with_whole_dice(variety in 1..=24usize, first in 0..24usize, picks in prop::collection::vec(0..24usize, 1..200)) {
         let mut kinds: Vec<_> = cubes().into_iter().collect();
         kinds.sort_unstable();
-        let (mut pile, mut dice) = (Pile::new(), Vec::new());
+        let mut pile = Pile::new();
+        let mut dice = Vec::new();
         for pick in picks {
             let ((top, front), cube) = kinds[(first + pick % variety * 7) % 24];
             pile.drop_die(Die::new(top, front).unwrap());
@@ -84,7 +89,8 @@ fn only_the_24_orientations_are_dice() {
 #[test]
 fn no_die_can_get_further_than_two_cells() {
     let mut pending: Vec<_> = cubes().into_values().map(|cube| (cube, 0, 0)).collect();
-    let (mut seen, mut furthest) = (HashSet::new(), 0);
+    let mut seen = HashSet::new();
+    let mut furthest = 0;
     while let Some((cube, x, y)) = pending.pop().filter(|_| furthest <= 2) {
         furthest = furthest.max(i32::abs(x)).max(i32::abs(y));
         if seen.insert((cube, x, y)) {

@@ -19,7 +19,8 @@ fn submission(name: &str, command: &str) -> String {
 }
 
 fn files(directory: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
-    let (mut pending, mut files) = (vec![directory.to_path_buf()], BTreeMap::new());
+    let mut pending = vec![directory.to_path_buf()];
+    let mut files = BTreeMap::new();
     while let Some(path) = pending.pop() {
         match fs::read_dir(&path) {
             Ok(entries) => pending.extend(entries.map(|entry| entry.unwrap().path())),
@@ -94,8 +95,8 @@ fn the_rust_examples_are_right() {
 fn a_statement_says_the_same_in_tex_and_as_a_page() {
     let desk = Desk::new();
     desk.run("tumble dice package dice --cases 0").exits(0);
-    let (tex, page) =
-        (desk.read("dice/problem_statement/problem.en.tex"), desk.read("dice/attachments/statement.html"));
+    let tex = desk.read("dice/problem_statement/problem.en.tex");
+    let page = desk.read("dice/attachments/statement.html");
     assert!(tex.is_ascii() && tex.starts_with("\\problemname{Biased Dice}\n"));
     for (in_tex, in_page) in [
         ("\\section*{Input}", "<h2>Input</h2>"),

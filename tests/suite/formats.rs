@@ -19,7 +19,9 @@ fn format_1_results_open() {
 /// The sum of the values along a game that follows them, and its last outline. They pin what each
 /// weight means, and so the inputs and the policy's tables too.
 fn signature(file: &[u8]) -> String {
-    let (network, mut position, mut total) = (Network::from_bytes(file).unwrap(), Position::default(), 0.0);
+    let network = Network::from_bytes(file).unwrap();
+    let mut position = Position::default();
+    let mut total = 0.0;
     for piece in Deal::Uniform.pieces(0).take(300) {
         let steps = network
             .policy
@@ -27,7 +29,8 @@ fn signature(file: &[u8]) -> String {
             .map(|placement| position.step(placement));
         let valued = steps.filter(|step| !step.topped_out).map(|step| (network.value(&step.position), step.position));
         let (value, next) = valued.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
-        (position, total) = (next, total + f64::from(value));
+        position = next;
+        total = total + f64::from(value);
     }
     format!("{total:.4} {:?}", position.board.heights())
 }

@@ -162,7 +162,8 @@ proptest! {
             bytes[at] = if byte % 2 == 0 { b"0123456 \n\r\xc2\xa0"[usize::from(byte) / 2 % 12] } else { byte };
         }
         let solve = |capacity| {
-            let (source, mut output) = (BufReader::with_capacity(capacity, &bytes[..]), Vec::new());
+            let source = BufReader::with_capacity(capacity, &bytes[..]);
+            let mut output = Vec::new();
             dice::solve(Reader::new(source, Layout::Typed), &mut output).map(|()| output).map_err(|error| error.to_string())
         };
         let solved = solve(100);

@@ -17,9 +17,11 @@ use tumble::unstable::{checksum, Random};
 
 /// Positions from games that are tidy at first and grow wild, so that every height and kind of hole occurs.
 fn positions(count: usize) -> impl Iterator<Item = Position> {
-    let (mut game, mut random) = (Game::new(), Random::new(0));
+    let mut game = Game::new();
+    let mut random = Random::new(0);
     (0..count).map(move |n| {
-        let (position, piece) = (Position::of(&game), random.pick(&Piece::ALL));
+        let position = Position::of(&game);
+        let piece = random.pick(&Piece::ALL);
         let wild = random.pick(&piece.placements().collect::<Vec<_>>());
         let is_wild = random.below(150) < game.rounds() as usize;
         game.play(if is_wild { wild } else { Builtin::Dellacherie.player().choose(&game, piece) }).unwrap();
@@ -40,11 +42,13 @@ fn uniform_among(kinds: &[Piece], seed: u64) -> impl Iterator<Item = Piece> + '_
 #[test]
 fn each_player_makes_its_pinned_moves() {
     let signature = |&builtin: &Builtin| {
-        let (mut learned, mut baseline) = (learned(builtin), builtin.player());
+        let mut learned = learned(builtin);
+        let mut baseline = builtin.player();
         let player = learned.as_mut().map_or(&mut *baseline as &mut dyn Player, |learned| learned);
         let (game, moves) = play(player, Deal::Uniform.pieces(0).take(400));
         let replies: String = moves.iter().map(|placement| format!("{placement}\n")).collect();
-        let (name, moves) = (builtin.name(), checksum(replies.as_bytes()));
+        let name = builtin.name();
+        let moves = checksum(replies.as_bytes());
         let weighed = learned.map_or(0, |learned| learned.search.weighed);
         format!("{name:<12} score {}, moves {moves:016x}, weighed {weighed}\n", game.score())
     };
@@ -59,11 +63,13 @@ fn fast_stays_above_its_floor() {
 
 #[test]
 fn knowing_that_the_end_is_near_is_worth_points() {
-    let (network, budget) = (Builtin::Fast.network(), Builtin::Fast.budget().unwrap());
+    let network = Builtin::Fast.network();
+    let budget = Builtin::Fast.budget().unwrap();
     // The points of forty short games, when the search is told that they last `length` rounds.
     let points = |length: u32| -> u32 {
         let score = |seed| {
-            let (mut game, mut search) = (Game::new(), Search::new(network, budget));
+            let mut game = Game::new();
+            let mut search = Search::new(network, budget);
             for piece in Deal::Uniform.pieces(seed).take(100) {
                 let outlook = Outlook::new(length - 1 - game.rounds(), 0);
                 game.play(search.best(&Position::of(&game), piece, outlook)).unwrap();

@@ -10,7 +10,8 @@ fn week(firsts: [usize; 5]) -> Week {
 
 /// The answer for each k from 1 to 1,000 that has one.
 fn simulate(firsts: [usize; 5]) -> Vec<Morning> {
-    let (mut answers, mut debt) = (Vec::new(), 0);
+    let mut answers = Vec::new();
+    let mut debt = 0;
     for night in 0..7 * 1_100 {
         let sleep = firsts.get(night % 7).map_or(10, |first| 10.min(6 + first));
         debt = (debt + 8usize).saturating_sub(sleep);
@@ -26,7 +27,8 @@ fn every_kind_of_week_agrees_for_every_k() {
     for kind in 0..5usize.pow(5) {
         // From the fifth lesson on, all starts give ten hours: they take turns.
         let firsts = [1, 5, 25, 125, 625].map(|place| [0, 1, 2, 3, 4 + kind / 7 % 6][kind / place % 5]);
-        let (week, answers) = (week(firsts), simulate(firsts));
+        let week = week(firsts);
+        let answers = simulate(firsts);
         for k in 1..=1_000 {
             assert_eq!(week.oversleeps(k as u64), answers.get(k - 1).copied(), "{firsts:?}, k = {k}");
         }

@@ -32,7 +32,8 @@ impl Grid {
     }
 
     fn play(&mut self, placement: Placement) {
-        let (cells, left) = (cells(placement.piece(), placement.rotation()), placement.column());
+        let cells = cells(placement.piece(), placement.rotation());
+        let left = placement.column();
         let mut bottom = 30;
         while bottom > 0 && cells.iter().all(|&(x, y)| !self.is_filled(left + x, bottom - 1 + y)) {
             bottom -= 1;
@@ -67,7 +68,8 @@ fn play_both(game: &mut Game, grid: &mut Grid, placement: Placement) {
 }
 
 fn played(moves: impl IntoIterator<Item = (Piece, i64, i64)>) -> Game {
-    let (mut game, mut grid) = (Game::new(), Grid::default());
+    let mut game = Game::new();
+    let mut grid = Grid::default();
     for (piece, rotation, column) in moves {
         play_both(&mut game, &mut grid, Placement::new(piece, rotation, column).unwrap());
     }
@@ -87,7 +89,8 @@ proptest! {
     fn the_bitboard_agrees_with_the_grid(seed: u64, wildness in 0..40u8, dice: [[(u8, u8, u8); 20]; 15]) {
         // With no search, which would spend long on the wild boards.
         let mut player = Learned::new(Builtin::Mini.network(), Budget { price: 1.0, allowance: 0, breadth: 3.0 });
-        let (mut game, mut grid) = (Game::new(), Grid::default());
+        let mut game = Game::new();
+        let mut grid = Grid::default();
         for (piece, &(chance, rotation, column)) in Deal::Uniform.pieces(seed).zip(dice.iter().flatten()) {
             let wild = Placement::new(piece, (rotation % 4).into(), (column % 12).into()).ok();
             let placement = wild.filter(|_| chance < wildness).unwrap_or_else(|| player.choose(&game, piece));

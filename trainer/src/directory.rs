@@ -27,7 +27,8 @@ impl Directory {
     /// The run in `path`, resumed if it has a checkpoint.
     pub fn open(path: PathBuf, flags: &Flags) -> Result<(Directory, Training)> {
         let mut directory = Directory { path, written: Vec::new() };
-        let (checkpoint, weights) = (directory.path.join(CHECKPOINT), directory.path.join(WEIGHTS));
+        let checkpoint = directory.path.join(CHECKPOINT);
+        let weights = directory.path.join(WEIGHTS);
         let run = if checkpoint.exists() {
             let own = load(&checkpoint, Checkpoint::decode)?;
             let others = flags.against(&own.recipe)?.join(", ");
@@ -53,7 +54,8 @@ impl Directory {
 
     /// The checkpoint goes first and names both the old weights and the new, so a crash between the two does no harm.
     pub fn save(&mut self, run: &mut Training) -> Result<()> {
-        let (weights, old) = (run.weights().encode(), self.own_weights());
+        let weights = run.weights().encode();
+        let old = self.own_weights();
         self.written = old.iter().flatten().copied().chain([checksum(&weights)]).collect();
         write(&self.path.join(CHECKPOINT), &checkpoint::encode(run, &weights, &self.written)?)?;
         old?;
@@ -73,7 +75,8 @@ impl Directory {
 /// Format 1 kept no checksums, so there a weights file is the run's own if it holds the run's network.
 fn checksum_if_own(path: &Path, run: &Training) -> Option<u64> {
     let file = fs::read(path).ok()?;
-    let (found, own) = (Weights::decode(&file).ok()?, run.weights());
+    let found = Weights::decode(&file).ok()?;
+    let own = run.weights();
     ["second", "output", "policy"]
         .iter()
         .all(|&name| found.tensors()[name] == own.tensors()[name])
@@ -109,7 +112,8 @@ fn start(flags: &Flags) -> Result<Training> {
         parameter.grains.fill(0.0);
     }
     if let Some(Learning { policy, drifts, .. }) = teacher.as_ref().map(Learning::of) {
-        (learning.policy, learning.drifts) = (policy, drifts);
+        learning.policy = policy;
+        learning.drifts = drifts;
     }
     Ok(Training::new(recipe, learning, teacher.map(Teacher::new), 0))
 }

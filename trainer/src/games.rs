@@ -61,7 +61,8 @@ impl Bout {
         objective: Objective,
         samples: usize,
     ) -> Vec<Group> {
-        let (mut rounds, mut count) = (Vec::new(), 0);
+        let mut rounds = Vec::new();
+        let mut count = 0;
         while count < samples {
             let round = self.round(search, recipe, objective);
             count += round.group.len();
@@ -86,17 +87,20 @@ impl Bout {
     /// A target is a mean over all seven pieces, so it has no sampling noise. The move is chosen by
     /// the targets, so the games are those of a player that searches.
     fn round(&mut self, search: &mut Search, recipe: &Recipe, objective: Objective) -> Decision {
-        let (position, outlook) = (self.position, Outlook::endless());
+        let position = self.position;
+        let outlook = Outlook::endless();
         // Now and then every move is weighed, or the policy would never learn what it misses.
         if let Some(&piece) = Piece::ALL.get(self.random.below(7 * 8)) {
             self.lessons.push(Lesson::new(&position, &search.choices(&position, piece, outlook, f32::MAX)));
         }
-        let (expansion, top_out) = (search.expand(&position, outlook), search.network.top_out(&position));
+        let expansion = search.expand(&position, outlook);
+        let top_out = search.network.top_out(&position);
         let costs = expansion.map(|moves| moves[0].cost.min(top_out));
         let (dealt, chance) = draw(&mut self.random, costs.map(|cost| cost.powf(self.malice)));
         let expected = costs[dealt];
         let (effort, slack) = if expected > DANGER { (recipe.effort.into(), 1.0) } else { (1.0, RIVALRY) };
-        let (mut group, mut placements) = (Vec::new(), Vec::new());
+        let mut group = Vec::new();
+        let mut placements = Vec::new();
         for rival in expansion[dealt].iter().filter(|rival| rival.cost <= expected * (1.0 + slack)) {
             let step = position.step(rival.placement);
             if !step.topped_out {
@@ -121,9 +125,12 @@ impl Bout {
         recipe: &Recipe,
         samples: usize,
     ) -> Vec<Group> {
-        let (mut groups, mut count, outlook) = (Vec::new(), 0, Outlook::endless());
+        let mut groups = Vec::new();
+        let mut count = 0;
+        let outlook = Outlook::endless();
         while count < samples {
-            let (position, top_out) = (self.position, teacher.network.top_out(&self.position));
+            let position = self.position;
+            let top_out = teacher.network.top_out(&self.position);
             let mut lists = Piece::ALL.map(|piece| teacher.choices(&position, piece, outlook, 0.0));
             let cheapest = |list: &Vec<Choice>| list.iter().fold(top_out, |least, choice| choice.cost.min(least));
             let costs = lists.each_ref().map(cheapest);

@@ -122,7 +122,8 @@ fn train(path: PathBuf, flags: &Flags, every: Duration, games: u64) -> Result<Ex
                 let _ = writeln!(std::io::stderr(), "Interrupted and saved. The same command resumes.");
                 return Ok(ExitCode::from(130));
             }
-            let (network, seeds) = (run.weights().network(), VALIDATION_SEED..VALIDATION_SEED + games);
+            let network = run.weights().network();
+            let seeds = VALIDATION_SEED..VALIDATION_SEED + games;
             if let Some(measurement) = Measurement::take(&network, budget(Builtin::Fast), seeds, &stopped) {
                 let fit = std::mem::take(&mut run.fit);
                 let [error, regret] = [fit.error, fit.regret].map(|sum| 100.0 * sum / fit.groups.max(1.0));

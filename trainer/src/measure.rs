@@ -57,13 +57,18 @@ fn danger(costs: [f32; 7]) -> f32 {
 }
 
 fn play(network: &Network, budget: Budget, seed: u64) -> Tally {
-    let (mut player, mut stand_in) = (Learned::new(network, budget), Learned::new(network, budget));
-    let (mut judge, mut random) = (Luck::default(), Random::stream(seed, 1));
+    let mut player = Learned::new(network, budget);
+    let mut stand_in = Learned::new(network, budget);
+    let mut judge = Luck::default();
+    let mut random = Random::stream(seed, 1);
     let mut tally =
         Tally { points: [0.0; STRETCHES], hazard: [0.0; STRETCHES], topped_out_at: None, score: 0, weighed: 0 };
-    let (mut game, mut in_crisis, mut top_outs) = (Game::new(), false, 0);
+    let mut game = Game::new();
+    let mut in_crisis = false;
+    let mut top_outs = 0;
     for piece in Deal::Uniform.pieces(seed).take(ROUNDS as usize) {
-        let (before, costs) = (game, judge.costs(&game));
+        let before = game;
+        let costs = judge.costs(&game);
         if !in_crisis && danger(costs) > ALARM {
             for _ in 0..REPLAYS {
                 stand_in.stand_in_for(&player);
@@ -83,7 +88,8 @@ fn play(network: &Network, budget: Budget, seed: u64) -> Tally {
             if top_outs == MOST_TOP_OUTS {
                 break;
             }
-            (game, in_crisis) = (Game::resumed(Board::default(), game.rounds(), false), false);
+            game = Game::resumed(Board::default(), game.rounds(), false);
+            in_crisis = false;
         }
     }
     Tally { weighed: player.search.weighed, ..tally }
@@ -109,7 +115,8 @@ fn replay(mut game: Game, player: &mut Learned, judge: &mut Luck, random: &mut R
 
 /// The expected score, the pace and the top-outs in a thousand games, from sums over `games` games.
 fn figures(points: [f64; STRETCHES], hazard: [f64; STRETCHES], games: f64) -> [f64; 3] {
-    let (mut expected, mut alive) = (0.0, 1.0);
+    let mut expected = 0.0;
+    let mut alive = 1.0;
     for (points, hazard) in points.iter().zip(hazard) {
         let hazard = (hazard / games).max(1e-12);
         // A top-out is as likely at any round of a stretch.
@@ -134,8 +141,9 @@ impl Measurement {
         let total = |of: fn(&Tally) -> &[f64; STRETCHES]| {
             std::array::from_fn(|n| tallies.iter().map(|tally| of(tally)[n]).sum())
         };
-        let (points, hazard, games) =
-            (total(|tally| &tally.points), total(|tally| &tally.hazard), tallies.len() as f64);
+        let points = total(|tally| &tally.points);
+        let hazard = total(|tally| &tally.hazard);
+        let games = tallies.len() as f64;
         let less = |all: [f64; STRETCHES], one: &[f64; STRETCHES]| std::array::from_fn(|n| all[n] - one[n]);
         // Errors are by the jackknife: how far leaving out each game moves a figure.
         let without: Vec<_> = tallies

@@ -75,7 +75,8 @@ impl Objective {
         if let Some(Tensor { numbers, .. }) = weights.tensors().get(OBJECTIVE) {
             let whole =
                 |at: usize| f32::from_bits(u32::from(numbers[at] as u16) << 16 | u32::from(numbers[at + 1] as u16));
-            (objective.discount, objective.untidiness) = (whole(0), whole(2));
+            objective.discount = whole(0);
+            objective.untidiness = whole(2);
         }
         objective
     }

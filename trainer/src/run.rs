@@ -77,7 +77,8 @@ impl Training {
         // Stream 0 deals the games that are scored, so training never sees them.
         let stream = |n: usize| Random::stream(recipe.seed, (positions << 16) + 2 + n as u64);
         let bout = |n| Bout::new(stream(n), recipe.malice * (n % 4) as f32 / 3.0, STAGE_OF_EIGHTH[n / 4 % 8]);
-        let (bouts, random) = ((0..BOUTS).map(bout).collect(), stream(BOUTS));
+        let bouts = (0..BOUTS).map(bout).collect();
+        let random = stream(BOUTS);
         Training { recipe, learning, teacher, positions, fit: Fit::default(), bouts, recent: VecDeque::new(), random }
     }
 
@@ -125,7 +126,9 @@ impl Training {
     /// Plays new positions while fitting the recent ones. The result is the same on any number of cores.
     pub fn advance(&mut self) {
         self.round();
-        let (own, objective, samples) = (self.weights().network(), self.objective(), self.turn_length());
+        let own = self.weights().network();
+        let objective = self.objective();
+        let samples = self.turn_length();
         let left = 1.0 - self.progress();
         let Training { recipe, learning: Learning { model, policy, .. }, teacher, bouts, recent, random, fit, .. } =
             self;
@@ -191,7 +194,8 @@ impl Training {
             return;
         }
         if !self.learning.model.has_grains() {
-            let (weights, recipe) = (self.weights(), &self.recipe);
+            let weights = self.weights();
+            let recipe = &self.recipe;
             self.learning.model.choose_grains(|model| {
                 let mut tensors = weights.tensors().clone();
                 tensors.extend(model.tensors(recipe.grain));
@@ -205,7 +209,8 @@ impl Training {
 
 /// Random groups that hold at least `size` samples.
 fn draw_batch<'a>(turns: &'a VecDeque<Vec<Group>>, size: usize, random: &mut Random) -> Vec<&'a Group> {
-    let (mut batch, mut count) = (Vec::new(), 0);
+    let mut batch = Vec::new();
+    let mut count = 0;
     while count < size {
         let turn = &turns[random.below(turns.len())];
         let group = &turn[random.below(turn.len())];

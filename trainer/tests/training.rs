@@ -186,7 +186,8 @@ fn a_measurement_is_of_the_players_own_games() {
         Command::new(TRAINER).args(["--measure", "mini-fast", "--games", "3", "--first-seed", "7"]).output().unwrap();
     let report = String::from_utf8(output.stdout).unwrap();
     let score = |seed| {
-        let (mut game, mut player) = (Game::new(), Builtin::MiniFast.player());
+        let mut game = Game::new();
+        let mut player = Builtin::MiniFast.player();
         Deal::Uniform.pieces(seed).find(|&piece| game.is_over() || game.play(player.choose(&game, piece)).is_err());
         f64::from(game.score())
     };

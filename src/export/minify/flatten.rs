@@ -30,7 +30,8 @@ struct Scopes {
 pub fn flatten(mut file: File) -> Result<(File, BTreeSet<String>)> {
     let taken = count_names(&file);
     let aliases = PRIMITIVES.iter().filter(|&&name| taken.contains_key(name)).map(|name| format_ident!("{name}"));
-    let (mut scopes, mut items) = (Scopes::default(), Vec::new());
+    let mut scopes = Scopes::default();
+    let mut items = Vec::new();
     scopes.gather(Vec::new(), &[], std::mem::take(&mut file.items), &mut items)?;
 
     let mut places: Vec<_> = aliases.clone().map(|name| vec!["std".into(), name.to_string()]).collect();
@@ -243,7 +244,8 @@ impl VisitMut for Renamer<'_> {
 
     fn visit_path_mut(&mut self, path: &mut syn::Path) {
         visit_mut::visit_path_mut(self, path);
-        let (mut place, last) = (self.module.to_vec(), path.segments.len() - 1);
+        let mut place = self.module.to_vec();
+        let last = path.segments.len() - 1;
         for (n, mut segment) in std::mem::take(&mut path.segments).into_iter().enumerate() {
             let own = self.owner.clone().filter(|_| segment.ident == "Self");
             // A module may share its name with a function that is imported beside it.

@@ -33,7 +33,8 @@ mod tests {
         use std::io::{self, Write};
         fn main() {
             let len = len(SIZE) + right(right::SIZE);
-            let (first, last) = (Pile::new(len), right::Stack::new());
+            let first = Pile::new(len);
+            let last = right::Stack::new();
             let Pile { first: count, .. } = first;
             let sum: usize = vec![count; 3].iter().sum();
             writeln!(io::stdout(), "{} {} {} {}", first.len(), last.0.len(), sum, (len..9).end).unwrap();
@@ -66,7 +67,8 @@ mod tests {
         assert!(small.len() < AWKWARD.len() / 2 && !small.contains("SIZE"), "{small}");
         assert_eq!(small.matches("fn ").count(), AWKWARD.matches("fn ").count() - 2, "{small}");
         let folder = tempfile::tempdir().unwrap();
-        let (source, program) = (folder.path().join("small.rs"), folder.path().join("small.exe"));
+        let source = folder.path().join("small.rs");
+        let program = folder.path().join("small.exe");
         std::fs::write(&source, &small).unwrap();
         assert!(Command::new("rustc").arg(source).arg("-o").arg(&program).status().unwrap().success(), "{small}");
         assert_eq!(Command::new(program).output().unwrap().stdout, b"120 4 21 9\n");

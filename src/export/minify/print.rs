@@ -52,7 +52,8 @@ impl Printer<'_> {
     /// Adds a token, after a space only where two tokens would otherwise read as one.
     fn push(&mut self, token: &str, joined: bool) {
         let is_word = |c: char| c.is_alphanumeric() || "_\"'".contains(c);
-        let (last, next) = (self.text.chars().last().unwrap_or(' '), token.chars().next().unwrap_or(' '));
+        let last = self.text.chars().last().unwrap_or(' ');
+        let next = token.chars().next().unwrap_or(' ');
         let fuses = is_word(last) && is_word(next)
             || ["::", "<-", "&&", "||", "==", ">=", "/*", ".."].contains(&&*format!("{last}{next}"));
         if !joined && self.text.len() - self.line_start > LINE_WIDTH {

@@ -68,8 +68,9 @@ impl Package {
             Solution::accepted("simulate.py", example(problem, ExampleLanguage::Python)),
             Solution::accepted("plain.cpp", example(problem, ExampleLanguage::Cpp)),
         ];
-        let (time_limit, judging, attachments) =
-            (std::time::Duration::from_secs(2), Judging::Exact { answer_format }, Vec::new());
+        let time_limit = std::time::Duration::from_secs(2);
+        let judging = Judging::Exact { answer_format };
+        let attachments = Vec::new();
         let secret = tests.collect();
         Ok(Package { problem, seed, source, statement, time_limit, judging, sample, secret, solutions, attachments })
     }

@@ -110,7 +110,8 @@ impl Statement {
             let png = self.pictures.get(&*name).with_context(|| format!("the statement has no picture {name}"))?;
             // The first field of its header. A scene is drawn at twice its size.
             let width = u32::from_be_bytes(png[16..20].try_into()?) / 2;
-            let (description, caption) = (plain(&description)?, plain(&title)?);
+            let description = plain(&description)?;
+            let caption = plain(&title)?;
             parts.push(Part::Picture { name: name.to_string(), png, width, description, caption });
         }
         Ok(parts)

@@ -52,7 +52,9 @@ impl Grading {
 
     fn is_passed_by(self, builtin: Builtin, pieces: &[Piece]) -> bool {
         let Grading::PassMark(mark) = self else { return true };
-        let (mut game, mut player, mut pieces) = (Game::new(), builtin.player(), pieces.iter());
+        let mut game = Game::new();
+        let mut player = builtin.player();
+        let mut pieces = pieces.iter();
         while game.score() < mark && !game.is_over() {
             let Some(&piece) = pieces.next() else { break };
             game.play(player.choose(&game, piece)).expect("the game is not over");
@@ -114,7 +116,8 @@ fn deal(seed: u64, games: u64, grading: Grading) -> Result<Vec<Vec<Piece>>> {
     const SPARE_DEALS: u64 = 8;
     // Consecutive seeds would let two packages share games.
     let mut random = Random::new(seed);
-    let (mut deals, mut failed) = (Vec::new(), 0);
+    let mut deals = Vec::new();
+    let mut failed = 0;
     while (deals.len() as u64) < games {
         let pieces: Vec<_> = Deal::Uniform.pieces(random.seed()).take(ROUNDS as usize).collect();
         if grading.is_passed_by(MODEL, &pieces) {

@@ -12,7 +12,8 @@ const BUDGET: Budget = Budget { price: 1.0, allowance: 0, breadth: 0.0 };
 /// The full reader would cost a tenth of the weights, and a piece is always one digit.
 fn main() {
     let network = unpack(WEIGHTS);
-    let (mut game, mut player) = (Game::new(), Learned::new(&network, BUDGET));
+    let mut game = Game::new();
+    let mut player = Learned::new(&network, BUDGET);
     let stdin = io::stdin();
     for byte in stdin.lock().bytes().map(|byte| byte.unwrap_or(b'0')).take_while(|&byte| byte != b'0') {
         if let Some(piece) = Piece::from_number(byte.wrapping_sub(b'0')) {

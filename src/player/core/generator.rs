@@ -13,7 +13,8 @@ pub fn embedding_count(table: &Table) -> usize {
 
 /// The embeddings that make a table's `nth` row.
 pub fn embeddings_of(table: &Table, nth: usize) -> Vec<usize> {
-    let (mut chosen, mut first) = (Vec::new(), 0);
+    let mut chosen = Vec::new();
+    let mut first = 0;
     for (&size, index) in table.sizes.iter().zip(&table.indices(nth)) {
         if size > 1 {
             chosen.push(first + index);

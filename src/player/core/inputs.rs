@@ -97,7 +97,9 @@ static FITS: [[u64; 2]; 64] = {
     let mut fits = [[0; 2]; 64];
     let mut n = 0;
     while n < 49 * 28 {
-        let (window, piece, rotation) = (n / 28, n % 28 / 4, n % 4);
+        let window = n / 28;
+        let piece = n % 28 / 4;
+        let rotation = n % 4;
         let shape = &SHAPES[piece][rotation];
         let first = (3 + shape.bottom[1] - shape.bottom[0]) as usize;
         let second = (3 + shape.bottom[2] - shape.bottom[1]) as usize;
@@ -166,7 +168,8 @@ fn packed(board: &Board) -> u128 {
 impl Well {
     #[inline(always)]
     pub fn of(board: &Board) -> Well {
-        let (mut seen, mut twice) = (0u32, 0u32);
+        let mut seen = 0u32;
+        let mut twice = 0u32;
         for &height in board.heights() {
             let bit = 1u32.wrapping_shl(height.into());
             twice |= seen & bit;
@@ -246,7 +249,8 @@ impl Inputs {
         push(TIGHT_FITS.row([places(3), places(4), places(6), 0]));
         push(LOOSE_FITS.row([places(1) / 2, places(2) / 2, places(5) / 2, 0]));
 
-        let (mut holed_rows, mut covering_rows) = (0u32, 0u32);
+        let mut holed_rows = 0u32;
+        let mut covering_rows = 0u32;
         let mut holed_columns = board.holed_columns();
         if holed_columns != 0 {
             while holed_columns != 0 {
@@ -276,7 +280,8 @@ impl Inputs {
         push(STAGE.row([position.stage.into(), highest / 2, 0, 0]));
         let mut next_row = |which: usize, row: usize| {
             let open = (ONES * (128 + row as u128) - packed(board)) & (ONES * 128);
-            let (cells, gaps) = (open.count_ones() as usize, (open & !(open << 8)).count_ones() as usize);
+            let cells = open.count_ones() as usize;
+            let gaps = (open & !(open << 8)).count_ones() as usize;
             push(NEXT_ROW.row([which, cells - 1, gaps - 1, covering_rows as usize >> row & 1]));
         };
         if holed_rows == 0 {

@@ -71,12 +71,15 @@ impl Network {
         let tiles = (gates + 31) / 32;
         let mut tiled = vec![Tile::default(); ROWS * tiles];
         for (n, sixteen) in first.chunks(16).enumerate() {
-            let (row, side, gate) = (8 * n / gates, 16 * n / gates % 2, 16 * n % gates);
+            let row = 8 * n / gates;
+            let side = 16 * n / gates % 2;
+            let gate = 16 * n % gates;
             tiled[row * tiles + gate / 32].0[2 * side + gate % 32 / 16].0.copy_from_slice(sixteen);
         }
         let mut second = vec![[[Lanes::default(); HIDDEN / 8]; 16]; tiles];
         for (n, &weight) in head.second.iter().enumerate() {
-            let (unit, gate) = (n / gates, n % gates);
+            let unit = n / gates;
+            let gate = n % gates;
             second[gate / 32][gate % 32 / 2][unit / 8].0[unit % 8 * 2 + gate % 2] = weight;
         }
         Network {
@@ -99,7 +102,8 @@ impl Network {
         let zero = V::load(Lanes::default());
         let mut units = [zero; HIDDEN / 8];
         for (tile, second) in self.second.iter().enumerate() {
-            let (mut sums, first) = ([zero; 4], &self.first[tile..]);
+            let mut sums = [zero; 4];
+            let first = &self.first[tile..];
             for &row in inputs.rows() {
                 for (sum, &weights) in sums.iter_mut().zip(&first[usize::from(row) * self.second.len()].0) {
                     *sum = sum.plus(V::load(weights));

@@ -49,7 +49,8 @@ impl Digits<'_> {
             let digit = self.text.find_map(|byte| byte.checked_sub(ZERO));
             self.state = self.state * RADIX + u64::from(digit.expect("the weights were damaged in pasting"));
         }
-        let (whole, slot) = (self.state / CERTAIN, self.state % CERTAIN);
+        let whole = self.state / CERTAIN;
+        let slot = self.state % CERTAIN;
         self.state = if slot < chance { whole * chance + slot } else { whole * (CERTAIN - chance) + slot - chance };
         slot < chance
     }
@@ -62,10 +63,12 @@ impl Digits<'_> {
 /// The network in `text`. Its tensors are the head's six, one that tells each table's basis by its
 /// place among them all, each table's embeddings, and the bases.
 pub fn unpack(text: &str) -> Network {
-    let (mut digits, mut odds) = (Digits { text: text.bytes(), state: 0 }, Odds::FRESH);
+    let mut digits = Digits { text: text.bytes(), state: 0 };
+    let mut odds = Odds::FRESH;
     let mut tensors = vec![Vec::new(); digits.size(&mut odds, COUNT)];
     for tensor in &mut tensors {
-        let (count, columns) = (digits.size(&mut odds, COUNT) * QUESTIONS, digits.size(&mut odds, COUNT));
+        let count = digits.size(&mut odds, COUNT) * QUESTIONS;
+        let columns = digits.size(&mut odds, COUNT);
         let count = count + digits.size(&mut odds, COUNT);
         while tensor.len() < count {
             let grain = digits.size(&mut odds, GRAIN) << digits.size(&mut odds, SHIFT);

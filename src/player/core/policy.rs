@@ -131,14 +131,19 @@ impl<'a> Surface<'a> {
         }
 
         let id = (FIRST_KINDS[piece.index()] + rotation) as i16;
-        let (well, base) = (self.well.column as i16, self.well.base as i16);
-        let (left_top, right_top) = (i16::from(shape.top[0]), i16::from(shape.top[width - 1]));
+        let well = self.well.column as i16;
+        let base = self.well.base as i16;
+        let left_top = i16::from(shape.top[0]);
+        let right_top = i16::from(shape.top[width - 1]);
         let clip = |step: i16, most: i16| step.max(-most).min(most) + most;
         for column in 0..16 {
-            let (row, cleared) = (row[column], cleared[column]);
+            let row = row[column];
+            let cleared = cleared[column];
             let covered = row * width as i16 - rests[column];
-            let (far_left, left) = (self.heights[column], self.heights[column + 1]);
-            let (right, far_right) = (self.heights[column + width + 2], self.heights[column + width + 3]);
+            let far_left = self.heights[column];
+            let left = self.heights[column + 1];
+            let right = self.heights[column + width + 2];
+            let far_right = self.heights[column + width + 3];
             let left_side = clip(left - row - left_top, 3) + (left >> 6);
             let right_side = clip(right - row - right_top, 3) + (right >> 6);
             let dirt = self.any_hole + over_holes[column];
@@ -167,7 +172,8 @@ impl Policy {
     /// The placements of `piece` that score within `breadth` nats of the best: at least one.
     pub fn shortlist(&self, surface: &Surface, piece: Piece, breadth: f32) -> Shortlist {
         let weights = &self.0[..1 << 16];
-        let (mut scores, mut best) = ([i16::MIN; 64], i16::MIN + 1);
+        let mut scores = [i16::MIN; 64];
+        let mut best = i16::MIN + 1;
         surface.describe(piece, |placement, rows| {
             let add = |sum: i16, &row: &u16| sum.wrapping_add(weights[usize::from(row)]);
             let score = rows.iter().fold(0, add).max(i16::MIN + 1);

@@ -93,7 +93,8 @@ impl<'a> Search<'a> {
         let Budget { price, allowance, .. } = self.budget;
         self.savings = (self.savings + outlook.income(allowance)).min(allowance * SAVED_ROUNDS);
         let mut choices = self.choices(position, piece, outlook, ROOT_BREADTH);
-        let (mut effort, mut doubt) = (1.0, FIRST_DOUBT);
+        let mut effort = 1.0;
+        let mut doubt = FIRST_DOUBT;
         loop {
             choices.sort_by(|a, b| a.cost.partial_cmp(&b.cost).unwrap_or(Ordering::Equal));
             let best = choices[0].cost;
@@ -175,7 +176,8 @@ impl<'a> Search<'a> {
         if let Some((_, known)) = self.expansions[slot].filter(|known| known.0 == key) {
             return known;
         }
-        let (surface, breadth) = (Surface::of(&position.board), self.breadth(position, outlook));
+        let surface = Surface::of(&position.board);
+        let breadth = self.breadth(position, outlook);
         let mut expansion = [[Choice { placement: Placement::trusted(Piece::I, 0, 0), cost: f32::MAX }; 3]; 7];
         for (best, &piece) in expansion.iter_mut().zip(&Piece::ALL) {
             for placement in self.network.policy.shortlist(&surface, piece, breadth) {

@@ -50,7 +50,9 @@ impl Weights {
 }
 
 fn decode(body: &[u8]) -> Result<Weights, BadWeights> {
-    let (mut reader, mut tensors, mut total) = (BitReader::new(body), BTreeMap::new(), 0);
+    let mut reader = BitReader::new(body);
+    let mut tensors = BTreeMap::new();
+    let mut total = 0;
     for _ in 0..reader.bits(8) {
         let name: String =
             std::iter::repeat_with(|| char::from(reader.bits(8) as u8)).take_while(|&c| c != '\0').take(64).collect();

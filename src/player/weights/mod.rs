@@ -95,7 +95,8 @@ impl Weights {
             get(name)?;
         }
         let by_stage = |name: &str| (1, if tensors[name].columns == 1 { 1 } else { STAGES });
-        let (drifts, top_outs) = (by_stage("drift"), by_stage("top_out"));
+        let drifts = by_stage("drift");
+        let top_outs = by_stage("top_out");
         let head = [(HIDDEN, width / 2), (1, HIDDEN), (1, HIDDEN + 1), drifts, top_outs, (1, POLICY_ROWS)];
         let mut sourced = [false; TABLES.len()];
         for (name, tensor) in &tensors {

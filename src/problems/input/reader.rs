@@ -44,7 +44,8 @@ pub struct Reader<R> {
 
 impl<R: BufRead> Reader<R> {
     pub fn new(source: R, layout: Layout) -> Reader<R> {
-        let (place, ahead) = (Place { line: 1, column: 1 }, Ahead::Unread);
+        let place = Place { line: 1, column: 1 };
+        let ahead = Ahead::Unread;
         Reader { source, layout, ahead, after_return: false, place, word: Vec::new(), word_place: place, instead: None }
     }
 
@@ -86,7 +87,8 @@ impl<R: BufRead> Reader<R> {
             return Ok(0);
         }
         let ready = self.source.fill_buf()?;
-        let (mut rest, mut lines) = (ready, 0);
+        let mut rest = ready;
+        let mut lines = 0;
         while lines < most {
             let (first, second, after) = match rest {
                 [first, b' ', second, b'\n', after @ ..] => (first, second, after),

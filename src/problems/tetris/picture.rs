@@ -22,7 +22,8 @@ impl Board {
     /// lies under a filled one, or the stack is higher than [`USABLE_ROWS`].
     pub fn from_rows(rows: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Board, BadBoard> {
         let mut columns = [0u32; COLUMNS];
-        let (mut height, mut top_line) = (0, 0);
+        let mut height = 0;
+        let mut top_line = 0;
         for (line, row) in (1..).zip(rows) {
             let bad = |cause| BadBoard { line, cause };
             let cells = match read_row(row.as_ref()).map_err(bad)? {
@@ -48,7 +49,8 @@ impl Board {
 
 /// Which cells are filled, unless the row is blank.
 fn read_row(row: &str) -> Result<Option<[bool; COLUMNS]>, Cause> {
-    let (mut cells, mut width) = ([false; COLUMNS], 0);
+    let mut cells = [false; COLUMNS];
+    let mut width = 0;
     for (column, c) in (1..).zip(row.chars()).filter(|(_, c)| !c.is_whitespace() && !INVISIBLE.contains(c)) {
         if c.is_control() {
             return Err(Cause::Control { column, found: c });

@@ -89,14 +89,17 @@ impl Shape {
 
     /// `picture` turned clockwise `rotation` times.
     const fn new(picture: &[&str], rotation: usize) -> Shape {
-        let (across, down) = (picture[0].len(), picture.len());
+        let across = picture[0].len();
+        let down = picture.len();
         let mut shape = Shape::EMPTY;
         shape.width = [across, down][rotation % 2];
         shape.height = [down, across][rotation % 2];
         let mut cell = 0;
         while cell < across * down {
-            let (left, above) = (cell % across, cell / across);
-            let (right, below) = (across - 1 - left, down - 1 - above);
+            let left = cell % across;
+            let above = cell / across;
+            let right = across - 1 - left;
+            let below = down - 1 - above;
             if picture[above].as_bytes()[left] == b'X' {
                 let (x, y) = [(left, below), (below, right), (right, above), (above, left)][rotation];
                 shape.padded[COLUMNS + x] |= 1 << y;

@@ -34,7 +34,8 @@ fn settings<'a>(text: &'a str, sign: &str) -> BTreeMap<&'a str, &'a str> {
 
 fn check_settings(entries: &Entries, is_interactive: bool) {
     // Both files are looked for at the root alone, and a missing time limit silently becomes 10 s.
-    let (yaml, ini) = (settings(&entries["problem.yaml"], ":"), settings(&entries["domjudge-problem.ini"], "="));
+    let yaml = settings(&entries["problem.yaml"], ":");
+    let ini = settings(&entries["domjudge-problem.ini"], "=");
     assert!(ini.len() == 1 && ini["timelimit"].parse::<f64>().unwrap() > 0.0);
     // Without it, the memory limit would be the installation's, and not the statement's.
     assert_eq!((yaml["limits"], yaml["  memory"]), ("", "1024"));

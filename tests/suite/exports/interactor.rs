@@ -51,7 +51,9 @@ fn it_scores_right_bots_as_the_referee_does() {
 
     // A good player who often slips, into any legal rotation, clears rows among holes until it tops out.
     for seed in 0..40 {
-        let (mut game, mut random, mut moves) = (Game::new(), Random::new(seed), Vec::new());
+        let mut game = Game::new();
+        let mut random = Random::new(seed);
+        let mut moves = Vec::new();
         let pieces: Vec<_> = Deal::Uniform.pieces(seed).take(10_000).collect();
         while !game.is_over() {
             let piece = pieces[moves.len()];
@@ -137,7 +139,8 @@ fn it_lets_a_bot_end_as_the_referee_does() {
         assert_eq!(judged[0]["verdict"], verdict, "{ending}");
 
         let mut bot = desk.command("sh bot.sh").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let (to_bot, from_bot) = (bot.stdin.take().unwrap(), bot.stdout.take().unwrap());
+        let to_bot = bot.stdin.take().unwrap();
+        let from_bot = bot.stdout.take().unwrap();
         let mut interactor = desk.command("./run in ans .").stdin(from_bot).stdout(to_bot).spawn().unwrap();
         assert_eq!(interactor.wait().unwrap().code(), Some(code), "{ending}");
         if verdict == "TLE" {

@@ -30,7 +30,8 @@ fn cost(position: Position, placement: Placement, outlook: Outlook, effort: f32)
     let cleared = game.play(placement).unwrap().cleared();
     let missed_bonus = position.after_tetris && placement.piece() == Piece::I && game.bonuses() == 0;
     let loss = BURN_LOSS * game.burned() as f32 + if missed_bonus { 4.0 } else { 0.0 };
-    let (now, top_out) = (loss - outlook.row_credit() * cleared as f32, network().top_out(&position));
+    let now = loss - outlook.row_credit() * cleared as f32;
+    let top_out = network().top_out(&position);
     let Some(next) = outlook.next() else { return now };
     if game.topped_out() {
         return now + 3.0 * top_out;
@@ -67,7 +68,8 @@ fn best(position: Position, piece: Piece, outlook: Outlook) -> (Placement, i32) 
     let mut moves = ranked(position, piece, outlook, ROOT_BREADTH);
     let mut passes = 0;
     loop {
-        let (least, effort) = (moves[0].0, 7f32.powi(passes));
+        let least = moves[0].0;
+        let effort = 7f32.powi(passes);
         let spread = 0.012 / 2f32.powi(passes) * least.max(2.0) * (least / 6.0).clamp(1.0, 8.0);
         let reach = spread * log2(spread / (effort * BUDGET.price));
         if moves.len() == 1 || moves[1].0 - least >= reach {
@@ -84,8 +86,10 @@ fn best(position: Position, piece: Piece, outlook: Outlook) -> (Placement, i32) 
 
 #[test]
 fn the_deepening_agrees_with_a_plain_loop() {
-    let (mut search, outlook) = (Search::new(network(), BUDGET), Outlook::endless());
-    let (mut deepest, mut changes_of_mind) = (0, 0);
+    let mut search = Search::new(network(), BUDGET);
+    let outlook = Outlook::endless();
+    let mut deepest = 0;
+    let mut changes_of_mind = 0;
     for (n, position) in positions(600).enumerate().filter(|(_, position)| network().value(position) < 100.0) {
         let piece = Piece::ALL[n % 7];
         let (placement, passes) = best(position, piece, outlook);

@@ -74,7 +74,8 @@ fn a_file_and_a_submissions_text_hold_the_same_network() {
 
 #[test]
 fn a_table_that_a_file_lacks_is_zeros() {
-    let (mut without, mut zeroed) = (random_tensors(32, 500), random_tensors(32, 500));
+    let mut without = random_tensors(32, 500);
+    let mut zeroed = random_tensors(32, 500);
     without.remove("well/basis");
     zeroed.get_mut("well/basis").unwrap().numbers.fill(0);
     let [without, zeroed, whole] =

@@ -112,7 +112,8 @@ fn first_parts(recipe: &Recipe, parameters: &Parameters) -> Result<BTreeMap<Stri
         next_shared + tables.iter().flat_map(|(_, table)| shared_counts(table)).map(|(_, count)| count).sum::<usize>();
     let parts = ArrayView2::from_shape((count, recipe.width), &parameters.parts)?;
     let squares = ArrayView2::from_shape((count, 1), &parameters.part_squares)?;
-    let (mut saved, mut rows) = (BTreeMap::new(), Vec::new());
+    let mut saved = BTreeMap::new();
+    let mut rows = Vec::new();
     for (name, table) in tables {
         let shared: usize = shared_counts(&table).map(|(_, count)| count).sum();
         let own: Vec<_> = (table.first_row..table.end()).chain(next_shared..next_shared + shared).collect();

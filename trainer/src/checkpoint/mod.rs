@@ -76,7 +76,8 @@ impl Body {
         ensure!(self.tensors.is_empty(), "it holds tensors that this release does not know");
         learning.model.steps = self.steps;
         let teacher = self.teacher.as_deref().map(Weights::decode).transpose()?;
-        let (recipe, written) = (serde_json::from_str(&self.recipe)?, Some(self.written));
+        let recipe = serde_json::from_str(&self.recipe)?;
+        let written = Some(self.written);
         Ok(Checkpoint { recipe, positions: self.positions, learning, teacher, written })
     }
 }
@@ -92,7 +93,8 @@ fn matrices<'a>(model: &'a mut Model, policy: &'a mut PolicyFit) -> Vec<(String,
 /// The checkpoint of `run`, whose weights file is `weights`.
 pub fn encode(run: &mut Training, weights: &[u8], written: &[u64]) -> Result<Vec<u8>> {
     let Learning { model, policy, drifts } = &mut run.learning;
-    let (steps, drift) = (model.steps, drifts[0]);
+    let steps = model.steps;
+    let drift = drifts[0];
     let tensors = matrices(model, policy).into_iter().map(|(name, matrix)| (name, matrix.iter().copied().collect()));
     let body = Body {
         recipe: serde_json::to_string(&run.recipe)?,

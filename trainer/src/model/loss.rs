@@ -68,9 +68,10 @@ impl Loss {
     pub fn slopes(self, group: &[Sample], values: &[f32], slopes: &mut [f32]) -> Fit {
         let true_costs: Vec<_> = group.iter().map(|sample| sample.loss + sample.target).collect();
         let own_costs: Vec<_> = group.iter().zip(values).map(|(sample, value)| sample.loss + value).collect();
-        let (best, chosen) = (cheapest(&true_costs), cheapest(&own_costs));
-        let (true_chances, own_chances) =
-            (softmax(&true_costs, true_costs[best]), softmax(&own_costs, own_costs[chosen]));
+        let best = cheapest(&true_costs);
+        let chosen = cheapest(&own_costs);
+        let true_chances = softmax(&true_costs, true_costs[best]);
+        let own_chances = softmax(&own_costs, own_costs[chosen]);
         let least = own_costs[chosen];
         let weight = (self.calm / (self.calm + least)).sqrt();
         for (n, (sample, &value)) in group.iter().zip(values).enumerate() {

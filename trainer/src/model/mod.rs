@@ -53,7 +53,8 @@ impl Model {
     fn new(blocks: Vec<Block>, bases: Vec<Parameter>, dense: Dense) -> Model {
         let rows = || aligned_zeros(ROWS, 2 * dense[0].values.ncols());
         let shard = |_| Slopes { first: rows(), dense: dense.each_ref().map(|layer| layer.slopes.clone()) };
-        let (first, shards) = (rows(), (0..SHARDS).map(shard).collect());
+        let first = rows();
+        let shards = (0..SHARDS).map(shard).collect();
         let widths = [first.ncols()].into_iter().chain(bases.iter().map(|basis| basis.values.nrows()));
         let whitenings = widths.map(Whitening::new).collect();
         Model { blocks, bases, dense, steps: 0, first, used: vec![false; ROWS], shards, whitenings }
@@ -87,7 +88,8 @@ impl Model {
         });
         self.steps += 1;
         // The optimiser's scales are rough at first.
-        let (steps, warm) = (self.steps, (self.steps as f32 / 100.0).min(1.0));
+        let steps = self.steps;
+        let warm = (self.steps as f32 / 100.0).min(1.0);
         let tables = self.blocks.len();
         let mut parameters: Vec<_> = self.parameters().enumerate().collect();
         parameters.par_iter_mut().with_max_len(1).for_each(|(n, parameter)| {
@@ -107,7 +109,9 @@ impl Model {
             for groups in batch.chunks(share).nth(n).unwrap_or_default().chunks(GROUPS_AT_ONCE) {
                 let samples: Vec<_> = groups.iter().copied().flatten().collect();
                 let pass = Activations::forward(&samples, first, dense);
-                let (outputs, mut output_slopes, mut at) = (pass.outputs.to_vec(), vec![0.0; samples.len()], 0);
+                let outputs = pass.outputs.to_vec();
+                let mut output_slopes = vec![0.0; samples.len()];
+                let mut at = 0;
                 for group in groups {
                     fit += judge(group, &outputs[at..][..group.len()], &mut output_slopes[at..][..group.len()]);
                     at += group.len();
@@ -153,7 +157,8 @@ impl Model {
                 used[usize::from(row)] = true;
             }
         }
-        let (mut rest, mut tasks) = (first.view_mut(), Vec::new());
+        let mut rest = first.view_mut();
+        let mut tasks = Vec::new();
         for block in blocks {
             let (rows, later) = rest.split_at(Axis(0), block.table.rows());
             tasks.push((block, rows));

@@ -37,7 +37,8 @@ pub struct Parameter {
 impl Parameter {
     pub fn new(name: impl Into<String>, bits: u32, optimiser: Optimiser, values: Array2<f32>) -> Parameter {
         let (zeros, column) = (Array2::zeros(values.dim()), Array2::zeros((values.nrows(), 1)));
-        let (means, squares) = (zeros.clone(), column.clone());
+        let means = zeros.clone();
+        let squares = column.clone();
         Parameter {
             name: name.into(),
             bits,
@@ -71,7 +72,8 @@ impl Parameter {
 
     /// The optimiser's `nth` step, from 1. It uses up the slopes.
     pub fn step(&mut self, rate: f32, decay: f32, nth: i32) {
-        let (keep, unbias) = (1.0 - rate * decay, 1.0 / (1.0 - SQUARES.powi(nth)));
+        let keep = 1.0 - rate * decay;
+        let unbias = 1.0 / (1.0 - SQUARES.powi(nth));
         let held = self.free.as_ref().map(|_| self.values.clone());
         // Without a floor, a row seen once in a long while would leap at every sighting.
         let floor = 0.05 * self.squares.mean().unwrap_or(0.0) + 1e-12;
@@ -113,7 +115,8 @@ impl Parameter {
 
 /// `value` in fixed point, as the nearest multiple of `grain` that fits.
 pub fn rounded(value: f32, bits: u32, grain: f32) -> i16 {
-    let (steps, most) = (value * (1 << bits) as f32 / grain, (f32::from(i16::MAX) / grain) as i32);
+    let steps = value * (1 << bits) as f32 / grain;
+    let most = (f32::from(i16::MAX) / grain) as i32;
     (((steps + 0.5f32.copysign(steps)) as i32).clamp(-most, most) * grain as i32) as i16
 }
 

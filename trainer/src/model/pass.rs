@@ -70,7 +70,8 @@ fn gate_backward(sums: &mut [f32], gated_slopes: &[f32]) {
     let stray = |sum: f32| STRAYING * (sum - sum.clamp(-1.5 * LIMIT, LIMIT));
     let (gates, signals) = sums.split_at_mut(gated_slopes.len());
     for ((gate, signal), slope) in gates.iter_mut().zip(signals).zip(gated_slopes) {
-        let (gate_slope, signal_slope) = (slope * signal.clamp(-LIMIT, LIMIT), slope * gate.clamp(0.0, LIMIT));
+        let gate_slope = slope * signal.clamp(-LIMIT, LIMIT);
+        let signal_slope = slope * gate.clamp(0.0, LIMIT);
         *gate = stray(*gate) + if (*gate > 0.0) & (*gate < LIMIT) { gate_slope } else { 0.0 };
         *signal = stray(*signal) + if signal.abs() < LIMIT { signal_slope } else { 0.0 };
     }
@@ -82,8 +83,10 @@ impl<'a> Activations<'a> {
         first: &Array2<f32>,
         [second, biases, output]: &Dense,
     ) -> Activations<'a> {
-        let (count, half) = (samples.len(), first.ncols() / 2);
-        let (mut sums, mut gated) = (aligned_zeros(count, 2 * half), Array2::zeros((count, half)));
+        let count = samples.len();
+        let half = first.ncols() / 2;
+        let mut sums = aligned_zeros(count, 2 * half);
+        let mut gated = Array2::zeros((count, half));
         for ((sums, gated), sample) in rows_of_mut(&mut sums).zip(rows_of_mut(&mut gated)).zip(samples) {
             gather(sums, first.as_slice().expect("it is contiguous"), sample.inputs.rows());
             gate(sums, gated);

@@ -40,7 +40,8 @@ impl Model {
 
     /// Chooses the finest grains at which the model `fits`, or else the coarsest.
     pub fn choose_grains(&mut self, fits: impl Fn(&Model) -> bool) {
-        let (mut fine, mut coarse) = (1e-5f32, 1e3f32);
+        let mut fine = 1e-5f32;
+        let mut coarse = 1e3f32;
         for _ in 0..16 {
             let middle = (fine * coarse).sqrt();
             self.set_grains(middle);

@@ -62,7 +62,8 @@ impl Model {
         let block = |(name, table)| {
             let basis = BASES.iter().position(|(_, _, tables)| tables.contains(&name)).unwrap_or(BASES.len() - 1);
             let mut block = Block::generated(name, table, basis, &bases[basis]);
-            let (depth, mut first) = (block.parts.values.ncols(), 0);
+            let depth = block.parts.values.ncols();
+            let mut first = 0;
             // Most indices are amounts, so neighbouring values start alike.
             for size in table.sizes.into_iter().filter(|&size| size > 1) {
                 let ramp = Array2::from_shape_fn((size, 1), |(n, _)| 2.0 * n as f32 / (size - 1) as f32 - 1.0);
@@ -80,7 +81,8 @@ impl Model {
 
     /// The model that gives `weights`, with an optimiser that has yet to step.
     pub fn of(weights: &Weights) -> Model {
-        let (tensors, width) = (weights.tensors(), weights.width());
+        let tensors = weights.tensors();
+        let width = weights.width();
         let named = tensors.iter().filter(|(name, _)| name.starts_with('/'));
         let bases: Vec<_> = named
             .map(|(name, basis)| Parameter::new(name, FIRST_BITS, Optimiser::Muon, real(basis, FIRST_BITS)))

@@ -12,7 +12,8 @@ use tumble::unstable::Random;
 
 /// A game in which every fourth piece is thrown into the corner, which makes holes.
 fn positions() -> Vec<Position> {
-    let (mut game, mut player) = (Game::new(), Builtin::Dellacherie.player());
+    let mut game = Game::new();
+    let mut player = Builtin::Dellacherie.player();
     let round = |(n, piece): (usize, tumble::tetris::Piece)| {
         let placement = piece.placements().next().filter(|_| n % 4 == 0);
         game.play(placement.unwrap_or_else(|| player.choose(&game, piece))).unwrap();
@@ -49,7 +50,9 @@ fn the_gradient_agrees_with_finite_differences() {
         });
         for n in 0..model.parameters().count() {
             let parameter = model.parameters().nth(n).unwrap();
-            let (name, values, slopes) = (parameter.name.clone(), parameter.values.clone(), parameter.slopes.clone());
+            let name = parameter.name.clone();
+            let values = parameter.values.clone();
+            let slopes = parameter.slopes.clone();
             let size = f64::from(slopes.mapv(f32::abs).sum());
             assert!(size > 0.0, "{name}");
             for direction in [slopes.mapv(f32::signum), slopes.mapv(|_| random.pick(&[-1.0, 1.0]))] {
@@ -58,8 +61,8 @@ fn the_gradient_agrees_with_finite_differences() {
                     model.parameters().nth(n).unwrap().values = &values + &direction * step;
                     objective(&mut model)
                 });
-                let (measured, claimed) =
-                    ((up - down) / f64::from(2.0 * STEP), f64::from((&slopes * &direction).sum()));
+                let measured = (up - down) / f64::from(2.0 * STEP);
+                let claimed = f64::from((&slopes * &direction).sum());
                 assert!((measured - claimed).abs() < 0.03 * size, "{name}: {measured} against {claimed}");
             }
         }
@@ -88,14 +91,16 @@ fn the_ranking_term_is_the_slope_of_a_cross_entropy() {
             moved[n] *= step.exp();
             -softmax(moved).iter().zip(truth).map(|(own, truth)| truth * own.ln()).sum::<f64>()
         });
-        let (measured, claimed) = (0.05 * 0.05 * (up - down) / 2e-6, slopes(1.0)[n] - slopes(0.0)[n]);
+        let measured = 0.05 * 0.05 * (up - down) / 2e-6;
+        let claimed = slopes(1.0)[n] - slopes(0.0)[n];
         assert!((measured / f64::from(claimed) - 1.0).abs() < 1e-2, "{measured} against {claimed}");
     }
 }
 
 /// The values of two rivals, fitted by the default recipe's loss to targets that are one of `targets` at random.
 fn fitted(targets: &[[f32; 2]], ranking: f32) -> Vec<f32> {
-    let (positions, Recipe { calm, skew, .. }) = (positions(), Recipe::default());
+    let positions = positions();
+    let Recipe { calm, skew, .. } = Recipe::default();
     let rivals = |targets: &[f32; 2]| -> Group {
         [&positions[3], &positions[20]]
             .into_iter()
@@ -131,7 +136,8 @@ fn the_engine_gives_a_models_values() {
         let outputs = outputs(&mut model, &group);
         let learning = Learning { model, policy: PolicyFit::new(), drifts: Default::default() };
         let weights = Training::new(Recipe { grain: 1, ..Recipe::default() }, learning, None, 0).weights();
-        let (network, again) = (weights.network(), self::outputs(&mut Model::of(&weights), &group));
+        let network = weights.network();
+        let again = self::outputs(&mut Model::of(&weights), &group);
         for ((position, output), again) in positions().iter().zip(outputs).zip(again) {
             assert!((network.value(position).log2() - output).abs() < 0.02 && (again - output).abs() < 0.02);
         }

@@ -58,7 +58,8 @@ impl Whitening {
         let mut inverse = identity.clone();
         for _ in 0..14 {
             let step = &identity * 1.5 - inverse.dot(&root) * 0.5;
-            (root, inverse) = (root.dot(&step), step.dot(&inverse));
+            root = root.dot(&step);
+            inverse = step.dot(&inverse);
         }
         self.matrix = inverse / size.sqrt();
     }
