@@ -35,12 +35,14 @@ impl Iterator for Pieces {
     fn next(&mut self) -> Option<Piece> {
         match self.deal {
             Deal::Uniform => Some(self.random.pick(&Piece::ALL)),
-            Deal::Bag => self.bag.next().or_else(|| {
-                let mut bag = Piece::ALL.to_vec();
-                self.random.shuffle(&mut bag);
-                self.bag = bag.into_iter();
+            Deal::Bag => {
+                if self.bag.as_slice().is_empty() {
+                    let mut bag = Piece::ALL.to_vec();
+                    self.random.shuffle(&mut bag);
+                    self.bag = bag.into_iter();
+                }
                 self.bag.next()
-            }),
+            }
         }
     }
 }

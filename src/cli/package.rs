@@ -58,12 +58,16 @@ impl WithCases {
 
 impl Tetris {
     pub fn run(self) -> Result<Exit> {
-        let pass_mark = self.pass_mark.or((!self.destination.format.has_scores()).then_some(USUAL_PASS_MARK));
-        let grading = pass_mark.map_or(Grading::Sum, Grading::PassMark);
+        let grading = match self.pass_mark {
+            Some(mark) => Grading::PassMark(mark),
+            None if self.destination.format.has_scores() => Grading::Sum,
+            None => Grading::PassMark(USUAL_PASS_MARK),
+        };
         let exit = self.destination.write(|seed| Package::tetris(seed, self.games, grading))?;
-        pass_mark.map_or(Ok(exit), |mark| {
-            print(format_args!("To pass, a bot needs {} points in every game.\n", figure(mark, 0)))
-        })
+        if let Grading::PassMark(mark) = grading {
+            return print(format_args!("To pass, a bot needs {} points in every game.\n", figure(mark, 0)));
+        }
+        Ok(exit)
     }
 }
 

@@ -18,7 +18,7 @@ pub const INPUT: Sources = sources!("problems/input": "error" "reader" "symbol")
 const DICE: Sources = sources!("problems/dice": "die" "pose" "pile" "format");
 const SCHEDULE: Sources = sources!("problems/schedule": "week" "debt" "format");
 pub const TETRIS_RULES: Sources = sources!("problems/tetris": "piece" "board" "game");
-pub const TETRIS_PROTOCOL: Sources = sources!("problems/tetris": "protocol" "judge");
+pub const TETRIS_PROTOCOL: Sources = sources!("problems/tetris": "protocol");
 
 /// `main` with a problem's rules and formats.
 pub fn program(problem: Problem, main: &str) -> String {
@@ -46,5 +46,8 @@ fn modules(files: Vec<(&str, &str)>) -> String {
             (name, rest) => children.entry(name).or_default().push((rest, text)),
         }
     }
-    children.into_iter().fold(own, |text, (name, files)| text + &format!("\npub mod {name} {{\n{}}}\n", modules(files)))
+    for (name, files) in children {
+        own += &format!("\npub mod {name} {{\n{}}}\n", modules(files));
+    }
+    own
 }

@@ -18,17 +18,17 @@ impl Player for Dellacherie {
         let ground = Ground::of(game.board());
         let mut bounds = Vec::with_capacity(4 * COLUMNS);
         for placement in piece.placements() {
-            bounds.push((ground.least_penalty(placement), bounds.len(), placement));
+            bounds.push((ground.least_penalty(placement), placement));
         }
-        let judge =
-            |&(_, nth, placement): &(i32, usize, Placement)| (penalty(*game.board(), placement), nth, placement);
-        let mut best = judge(bounds.iter().min_by_key(|(bound, ..)| bound).expect("every piece has a placement"));
-        for rival in &bounds {
-            if (rival.0, rival.1) < (best.0, best.1) && rival.1 != best.1 {
-                best = std::cmp::min_by_key(best, judge(rival), |&(penalty, nth, _)| (penalty, nth));
+        let likeliest = (0..bounds.len()).min_by_key(|&nth| bounds[nth].0).expect("every piece has a placement");
+        // A penalty and a place in the list, so that the first of equal moves wins.
+        let mut best = (penalty(*game.board(), bounds[likeliest].1), likeliest);
+        for (nth, &(bound, placement)) in bounds.iter().enumerate() {
+            if nth != likeliest && (bound, nth) < best {
+                best = best.min((penalty(*game.board(), placement), nth));
             }
         }
-        best.2
+        bounds[best.1].1
     }
 }
 

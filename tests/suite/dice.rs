@@ -91,8 +91,9 @@ fn no_die_can_get_further_than_two_cells() {
     let mut pending: Vec<_> = cubes().into_values().map(|cube| (cube, 0, 0)).collect();
     let mut seen = HashSet::new();
     let mut furthest = 0;
-    while let Some((cube, x, y)) = pending.pop().filter(|_| furthest <= 2) {
+    while let Some((cube, x, y)) = pending.pop() {
         furthest = furthest.max(i32::abs(x)).max(i32::abs(y));
+        assert!(furthest <= 2);
         if seen.insert((cube, x, y)) {
             pending.extend(leanings(cube).map(|way| (rolled(cube, way), x + way[0], y + way[1])));
         }

@@ -93,7 +93,10 @@ proptest! {
         let mut grid = Grid::default();
         for (piece, &(chance, rotation, column)) in Deal::Uniform.pieces(seed).zip(dice.iter().flatten()) {
             let wild = Placement::new(piece, (rotation % 4).into(), (column % 12).into()).ok();
-            let placement = wild.filter(|_| chance < wildness).unwrap_or_else(|| player.choose(&game, piece));
+            let placement = match wild {
+Some(wild) if chance < wildness => wild,
+_ => player.choose(&game, piece),
+};
             play_both(&mut game, &mut grid, placement);
             if game.is_over() {
                 break;

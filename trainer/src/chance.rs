@@ -7,10 +7,10 @@ pub fn draw(random: &mut Random, weights: impl AsRef<[f32]>) -> (usize, f32) {
     let weights = weights.as_ref();
     let total: f32 = weights.iter().sum();
     let mut ticket = random.fraction() * total;
-    let passed = weights.iter().take_while(|&weight| {
-        ticket -= weight;
-        ticket >= 0.0
-    });
-    let index = passed.count().min(weights.len() - 1);
+    let mut index = 0;
+    while index + 1 < weights.len() && ticket >= weights[index] {
+        ticket -= weights[index];
+        index += 1;
+    }
     (index, weights[index] / total)
 }

@@ -7,8 +7,7 @@ use crate::policy::PolicyFit;
 use crate::recipe::{Flags, Recipe};
 use crate::run::{Learning, Teacher, Training};
 use anyhow::{ensure, Context, Result};
-use atomic_write_file::AtomicWriteFile;
-use std::fs;
+use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use tumble::unstable::player::weights::{Weights, OBJECTIVE};
@@ -16,6 +15,8 @@ use tumble::unstable::{checksum, Random};
 
 const CHECKPOINT: &str = "checkpoint";
 const WEIGHTS: &str = "weights.net";
+/// A file while it is written. The name is fixed, so that a later run knows what to clear away.
+const UNFINISHED: &str = ".saving";
 
 pub struct Directory {
     path: PathBuf,
@@ -27,48 +28,72 @@ impl Directory {
     /// The run in `path`, resumed if it has a checkpoint.
     pub fn open(path: PathBuf, flags: &Flags) -> Result<(Directory, Training)> {
         let mut directory = Directory { path, written: Vec::new() };
-        let checkpoint = directory.path.join(CHECKPOINT);
-        let weights = directory.path.join(WEIGHTS);
-        let run = if checkpoint.exists() {
-            let own = load(&checkpoint, Checkpoint::decode)?;
-            let others = flags.against(&own.recipe)?.join(", ");
-            ensure!(
-                others.is_empty(),
-                "{} holds a run with other settings ({others}); give no flags to resume it, or name another directory",
-                directory.path.display()
-            );
-            let mut run = Training::new(own.recipe, own.learning, own.teacher.map(Teacher::new), own.positions);
-            // Format 1 did not keep its teacher.
-            if let Some(path) = run.recipe.teacher.as_ref().filter(|_| run.teacher.is_none() && run.warmth() < 1.0) {
-                run.teacher = Some(Teacher::new(load_weights(path)?));
-            }
-            directory.written = own.written.unwrap_or_else(|| Vec::from_iter(checksum_if_own(&weights, &run)));
-            run
-        } else {
-            start(flags)?
-        };
+        let run = if directory.path.join(CHECKPOINT).exists() { directory.resume(flags)? } else { start(flags)? };
         directory.own_weights()?;
         fs::create_dir_all(&directory.path).with_context(|| format!("cannot create {}", directory.path.display()))?;
+        // A run that was killed while it saved leaves this behind.
+        let _ = fs::remove_file(directory.path.join(UNFINISHED));
         Ok((directory, run))
+    }
+
+    fn resume(&mut self, flags: &Flags) -> Result<Training> {
+        let own = load(&self.path.join(CHECKPOINT), Checkpoint::decode)?;
+        let others = flags.against(&own.recipe)?.join(", ");
+        ensure!(
+            others.is_empty(),
+            "{} holds a run with other settings ({others}); give no flags to resume it, or name another directory",
+            self.path.display()
+        );
+        let mut run = Training::new(own.recipe, own.learning, own.teacher.map(Teacher::new), own.positions);
+        // Format 1 did not keep its teacher.
+        if run.teacher.is_none() && run.warmth() < 1.0 {
+            if let Some(path) = &run.recipe.teacher {
+                run.teacher = Some(Teacher::new(load_weights(path)?));
+            }
+        }
+        self.written = match own.written {
+            Some(written) => written,
+            None => Vec::from_iter(checksum_if_own(&self.path.join(WEIGHTS), &run)),
+        };
+        Ok(run)
     }
 
     /// The checkpoint goes first and names both the old weights and the new, so a crash between the two does no harm.
     pub fn save(&mut self, run: &mut Training) -> Result<()> {
         let weights = run.weights().encode();
+        // Someone else's weights file stops the run, but only once the checkpoint is safe.
         let old = self.own_weights();
-        self.written = old.iter().flatten().copied().chain([checksum(&weights)]).collect();
-        write(&self.path.join(CHECKPOINT), &checkpoint::encode(run, &weights, &self.written)?)?;
+        self.written = vec![checksum(&weights)];
+        if let Ok(Some(old)) = old {
+            self.written.push(old);
+        }
+        self.write(CHECKPOINT, &checkpoint::encode(run, &weights, &self.written)?)?;
         old?;
-        write(&self.path.join(WEIGHTS), &weights)
+        self.write(WEIGHTS, &weights)
     }
 
     /// The checksum of the weights file, if there is one. It is an error if that is not the run's own.
     fn own_weights(&self) -> Result<Option<u64>> {
         let path = self.path.join(WEIGHTS);
-        let found = path.exists().then(|| load(&path, |file| Ok(checksum(file)))).transpose()?;
-        let foreign = found.is_some_and(|found| !self.written.contains(&found));
-        ensure!(!foreign, "{} was not written by this run; move it, or name another directory", path.display());
-        Ok(found)
+        if !path.exists() {
+            return Ok(None);
+        }
+        let found = load(&path, |file| Ok(checksum(file)))?;
+        let is_own = self.written.contains(&found);
+        ensure!(is_own, "{} was not written by this run; move it, or name another directory", path.display());
+        Ok(Some(found))
+    }
+
+    fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        let unfinished = self.path.join(UNFINISHED);
+        let path = self.path.join(name);
+        let write_and_rename = || {
+            let mut file = File::create_new(&unfinished)?;
+            file.write_all(bytes)?;
+            file.sync_all()?;
+            fs::rename(&unfinished, &path)
+        };
+        write_and_rename().with_context(|| format!("cannot write {}", path.display()))
     }
 }
 
@@ -77,10 +102,12 @@ fn checksum_if_own(path: &Path, run: &Training) -> Option<u64> {
     let file = fs::read(path).ok()?;
     let found = Weights::decode(&file).ok()?;
     let own = run.weights();
-    ["second", "output", "policy"]
-        .iter()
-        .all(|&name| found.tensors()[name] == own.tensors()[name])
-        .then(|| checksum(&file))
+    for name in ["second", "output", "policy"] {
+        if found.tensors()[name] != own.tensors()[name] {
+            return None;
+        }
+    }
+    Some(checksum(&file))
 }
 
 /// A new run. What the flags leave open comes from the network that it starts from, or else from its teacher.
@@ -101,11 +128,14 @@ fn start(flags: &Flags) -> Result<Training> {
     }
     let recipe = flags.over(&base)?;
 
-    let mut learning = source.map(|(learning, _)| learning).unwrap_or_else(|| {
-        let new = if recipe.mini { Model::generated } else { Model::stored };
-        let model = new(recipe.width, &mut Random::stream(recipe.seed, 1));
-        Learning { model, policy: PolicyFit::new(), drifts: Default::default() }
-    });
+    let mut learning = match source {
+        Some((learning, _)) => learning,
+        None => {
+            let new = if recipe.mini { Model::generated } else { Model::stored };
+            let model = new(recipe.width, &mut Random::stream(recipe.seed, 1));
+            Learning { model, policy: PolicyFit::new(), drifts: Default::default() }
+        }
+    };
     let width = learning.model.width();
     ensure!(width == recipe.width, "--from names another shape of network: its --width is {width}");
     for parameter in learning.model.parameters() {
@@ -139,13 +169,7 @@ pub fn load_weights(path: &Path) -> Result<Weights> {
 }
 
 fn load<T>(path: &Path, decode: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
-    fs::read(path)
-        .map_err(Into::into)
-        .and_then(|file| decode(&file))
-        .with_context(|| format!("cannot load {}", path.display()))
-}
-
-fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    let written = AtomicWriteFile::open(path).and_then(|mut file| file.write_all(bytes).and_then(|()| file.commit()));
-    written.with_context(|| format!("cannot write {}", path.display()))
+    let cannot_load = || format!("cannot load {}", path.display());
+    let file = fs::read(path).with_context(cannot_load)?;
+    decode(&file).with_context(cannot_load)
 }

@@ -90,7 +90,8 @@ impl Bout {
         let position = self.position;
         let outlook = Outlook::endless();
         // Now and then every move is weighed, or the policy would never learn what it misses.
-        if let Some(&piece) = Piece::ALL.get(self.random.below(7 * 8)) {
+        // One draw decides both whether, one round in eight, and for which piece.
+        if let Some(&piece) = Piece::ALL.get(self.random.below(8 * Piece::ALL.len())) {
             self.lessons.push(Lesson::new(&position, &search.choices(&position, piece, outlook, f32::MAX)));
         }
         let expansion = search.expand(&position, outlook);
@@ -149,13 +150,14 @@ impl Bout {
                     let tempts = piece == dealt && guesses[n] < HOPELESS * guesses[played];
                     if choice.cost < HOPELESS * costs[piece] || tempts || self.random.below(6) == 0 {
                         let step = position.step(choice.placement);
-                        group.extend(
-                            (!step.topped_out).then(|| Sample::new(&step.position, step.loss, choice.cost - step.loss)),
-                        );
+                        if !step.topped_out {
+                            group.push(Sample::new(&step.position, step.loss, choice.cost - step.loss));
+                        }
                     }
                 }
                 // A lone move teaches no order, but values must be right for it too.
-                if group.len() > usize::from(self.random.below(3) > 0) {
+                let fewest = if self.random.below(3) == 0 { 1 } else { 2 };
+                if group.len() >= fewest {
                     count += group.len();
                     groups.push(group);
                 }
@@ -169,7 +171,9 @@ impl Bout {
     fn stray(&mut self, costs: &[f32], temperature: f32) -> usize {
         let Some(least) = costs.iter().copied().reduce(f32::min) else { return 0 };
         let spread = least * temperature * if self.random.below(64) == 0 { 8.0 } else { 1.0 };
-        draw(&mut self.random, costs.iter().map(|cost| ((least - cost) / spread).exp()).collect::<Vec<_>>()).0
+        let odds: Vec<_> = costs.iter().map(|cost| ((least - cost) / spread).exp()).collect();
+        let (index, _) = draw(&mut self.random, odds);
+        index
     }
 
     /// False if the game started afresh instead.

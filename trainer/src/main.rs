@@ -15,7 +15,7 @@ mod untidy;
 
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{value_parser, CommandFactory, FromArgMatches, Parser};
+use clap::{value_parser, ArgMatches, CommandFactory, FromArgMatches, Parser};
 use digging::Digging;
 use directory::{load_weights, Directory};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -79,11 +79,12 @@ fn main() -> ExitCode {
     let matches = Options::command().get_matches();
     let Options { directory, every, games, measure: player, weights, first_seed, .. } =
         Options::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    let outcome = match (player, directory) {
-        (Some(player), _) => measure(player, weights.as_deref(), first_seed..first_seed + games.unwrap_or(300)),
-        (None, directory) => Flags::given(&matches).and_then(|flags| {
-            train(directory.unwrap_or_default(), &flags, Duration::from_secs(every.max(1)), games.unwrap_or(20))
-        }),
+    let outcome = match player {
+        Some(player) => measure(player, weights.as_deref(), first_seed..first_seed + games.unwrap_or(300)),
+        None => {
+            let directory = directory.expect("it is required without --measure");
+            train(directory, &matches, Duration::from_secs(every.max(1)), games.unwrap_or(20))
+        }
     };
     outcome.unwrap_or_else(|error| {
         // The terminal may be gone.
@@ -108,9 +109,9 @@ fn measure(player: Builtin, weights: Option<&Path>, seeds: std::ops::Range<u64>)
     Ok(ExitCode::SUCCESS)
 }
 
-fn train(path: PathBuf, flags: &Flags, every: Duration, games: u64) -> Result<ExitCode> {
+fn train(path: PathBuf, flags: &ArgMatches, every: Duration, games: u64) -> Result<ExitCode> {
     let stopped = catch_signals()?;
-    let (mut directory, mut run) = Directory::open(path, flags)?;
+    let (mut directory, mut run) = Directory::open(path, &Flags::given(flags)?)?;
     let progress = progress(run.recipe.positions(), "positions")?.with_position(run.positions);
     let mut saved = None::<Instant>;
     loop {

@@ -1,11 +1,12 @@
 //! A player's expected score, from far fewer games than a plain mean would need.
 //!
-//! Its *pace* is its points with the luck taken out. Its top-outs are too rare to count, so each
+//! Its *pace* is its points a round, with the luck taken out. Its top-outs are too rare to count, so each
 //! crisis is played again with the worst pieces dealt more often, and a top-out then counts by how
 //! much less likely its pieces really are.
 
 use crate::chance::draw;
 use rayon::prelude::*;
+use std::array::from_fn;
 use std::fmt;
 use tumble::tetris::{Board, Deal, Game, Piece, Player, ROUNDS};
 use tumble::unstable::player::core::learned::Learned;
@@ -38,13 +39,20 @@ struct Tally {
 
 /// A figure and its standard error.
 #[derive(Clone, Copy)]
-pub struct Figure(pub f64, pub f64);
+struct Estimate {
+    value: f64,
+    error: f64,
+}
+
+/// What some games say of a player.
+struct Figures {
+    score: f64,
+    pace: f64,
+    /// In a thousand games.
+    top_outs: f64,
+}
 
 pub struct Measurement {
-    pub expected: Figure,
-    pub pace: Figure,
-    /// Top-outs in a thousand games.
-    pub top_outs: Figure,
     tallies: Vec<Tally>,
 }
 
@@ -113,17 +121,20 @@ fn replay(mut game: Game, player: &mut Learned, judge: &mut Luck, random: &mut R
     }
 }
 
-/// The expected score, the pace and the top-outs in a thousand games, from sums over `games` games.
-fn figures(points: [f64; STRETCHES], hazard: [f64; STRETCHES], games: f64) -> [f64; 3] {
-    let mut expected = 0.0;
-    let mut alive = 1.0;
-    for (points, hazard) in points.iter().zip(hazard) {
-        let hazard = (hazard / games).max(1e-12);
-        // A top-out is as likely at any round of a stretch.
-        expected += alive * points / games * -(-hazard).exp_m1() / hazard;
-        alive *= (-hazard).exp();
+impl Figures {
+    /// From the mean game's points and hazard in each stretch.
+    fn of(points: [f64; STRETCHES], hazard: [f64; STRETCHES]) -> Figures {
+        let mut score = 0.0;
+        let mut alive = 1.0;
+        for (points, hazard) in points.iter().zip(hazard) {
+            let hazard = hazard.max(1e-12);
+            // A top-out is as likely at any round of a stretch.
+            let share_played = -(-hazard).exp_m1() / hazard;
+            score += alive * points * share_played;
+            alive *= (-hazard).exp();
+        }
+        Figures { score, pace: points.iter().sum::<f64>() / f64::from(ROUNDS), top_outs: 1000.0 * (1.0 - alive) }
     }
-    [expected, points.iter().sum::<f64>() / games, 1000.0 * (1.0 - alive)]
 }
 
 impl Measurement {
@@ -134,52 +145,56 @@ impl Measurement {
         seeds: std::ops::Range<u64>,
         stopped: impl Fn() -> bool + Sync,
     ) -> Option<Measurement> {
-        let tallies: Vec<_> = seeds
-            .into_par_iter()
-            .map(|seed| (!stopped()).then(|| play(network, budget, seed)))
-            .collect::<Option<_>>()?;
-        let total = |of: fn(&Tally) -> &[f64; STRETCHES]| {
-            std::array::from_fn(|n| tallies.iter().map(|tally| of(tally)[n]).sum())
-        };
-        let points = total(|tally| &tally.points);
-        let hazard = total(|tally| &tally.hazard);
-        let games = tallies.len() as f64;
-        let less = |all: [f64; STRETCHES], one: &[f64; STRETCHES]| std::array::from_fn(|n| all[n] - one[n]);
-        // Errors are by the jackknife: how far leaving out each game moves a figure.
-        let without: Vec<_> = tallies
-            .iter()
-            .map(|one| figures(less(points, &one.points), less(hazard, &one.hazard), games - 1.0))
-            .collect();
-        let whole = figures(points, hazard, games);
-        let [expected, pace, top_outs] = [0, 1, 2].map(|n| {
-            let squares: f64 = without.iter().map(|figures| (figures[n] - whole[n]).powi(2)).sum();
-            Figure(whole[n], (squares * (games - 1.0) / games).sqrt())
-        });
-        Some(Measurement { expected, pace, top_outs, tallies })
+        let play_one = |seed| if stopped() { None } else { Some(play(network, budget, seed)) };
+        let tallies = seeds.into_par_iter().map(play_one).collect::<Option<_>>()?;
+        Some(Measurement { tallies })
+    }
+
+    /// One of the figures. Its error is by the jackknife: how far leaving out each game moves it.
+    fn estimate(&self, figure: fn(Figures) -> f64) -> Estimate {
+        let games = self.tallies.len() as f64;
+        let points: [f64; STRETCHES] = from_fn(|n| self.tallies.iter().map(|tally| tally.points[n]).sum());
+        let hazard: [f64; STRETCHES] = from_fn(|n| self.tallies.iter().map(|tally| tally.hazard[n]).sum());
+        let value = figure(Figures::of(points.map(|sum| sum / games), hazard.map(|sum| sum / games)));
+        let mut squares = 0.0;
+        for left_out in &self.tallies {
+            let other_points = from_fn(|n| (points[n] - left_out.points[n]) / (games - 1.0));
+            let other_hazard = from_fn(|n| (hazard[n] - left_out.hazard[n]) / (games - 1.0));
+            squares += (figure(Figures::of(other_points, other_hazard)) - value).powi(2);
+        }
+        Estimate { value, error: (squares * (games - 1.0) / games).sqrt() }
     }
 
     /// What plain counting gives on the same games.
     pub fn plain(&self) -> String {
         let games = self.tallies.len() as f64;
         let scores = self.tallies.iter().map(|tally| f64::from(tally.topped_out_at.unwrap_or(tally.score)));
-        let mean = scores.clone().sum::<f64>() / games;
-        let error = (scores.map(|score| (score - mean).powi(2)).sum::<f64>() / games / (games - 1.0)).sqrt();
+        let value = scores.clone().sum::<f64>() / games;
+        let variance = scores.map(|score| (score - value).powi(2)).sum::<f64>() / (games - 1.0);
+        let mean = Estimate { value, error: (variance / games).sqrt() };
         let top_outs = self.tallies.iter().filter(|tally| tally.topped_out_at.is_some()).count();
         let weighed = self.tallies.iter().map(|tally| tally.weighed as f64).sum::<f64>() / games / f64::from(ROUNDS);
-        format!("plain mean {}  topped out {top_outs}/{games}  moves weighed {weighed:.1} a round", Figure(mean, error))
+        format!("plain mean {mean:.1}  topped out {top_outs}/{games}  moves weighed {weighed:.1} a round")
     }
 }
 
-impl fmt::Display for Figure {
+impl fmt::Display for Estimate {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.value.fmt(f)?;
         // One game gives no error.
-        write!(f, "{:.1}", self.0)
-            .and_then(|()| if self.1.is_finite() { write!(f, " ± {:.1}", self.1) } else { Ok(()) })
+        if self.error > 0.0 {
+            f.write_str(" ± ")?;
+            self.error.fmt(f)?;
+        }
+        Ok(())
     }
 }
 
 impl fmt::Display for Measurement {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "score {}  pace {}  top-outs {} in 1000", self.expected, self.pace, self.top_outs)
+        let score = self.estimate(|figures| figures.score);
+        let pace = self.estimate(|figures| figures.pace);
+        let top_outs = self.estimate(|figures| figures.top_outs);
+        write!(f, "score {score:.1}  pace {pace:.5}  top-outs {top_outs:.1} in 1000")
     }
 }

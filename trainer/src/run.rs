@@ -150,7 +150,8 @@ impl Training {
             for (n, bout) in bouts.iter_mut().enumerate() {
                 groups.extend(match &mut teacher {
                     // A student plays most of the games; the teacher's show it where it should be.
-                    Some(teacher) => bout.study(teacher, (n % 5 != 2).then_some(&mut own), recipe, samples),
+                    Some(teacher) if n % 5 == 2 => bout.study(teacher, None, recipe, samples),
+                    Some(teacher) => bout.study(teacher, Some(&mut own), recipe, samples),
                     None => bout.self_play(&mut own, recipe, objective, samples),
                 });
             }

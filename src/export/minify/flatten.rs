@@ -40,16 +40,12 @@ pub fn flatten(mut file: File) -> Result<(File, BTreeSet<String>)> {
         places.extend(name_of(item).map(|name| within(module, name)).filter(|place| place != &["main"]));
         let Item::Impl(block @ syn::ItemImpl { trait_: None, .. }) = item else { continue };
         let Some(owner) = scopes.owner(module, &block.self_ty) else { continue };
-        let is_method =
-            |item: &&mut ImplItem| matches!(item, ImplItem::Fn(function) if function.sig.receiver().is_some());
-        places.extend(
-            block
-                .items
-                .iter_mut()
-                .filter(|item| !is_method(item))
-                .filter_map(name_of_member)
-                .map(|name| within(&owner, name)),
-        );
+        for member in &mut block.items {
+            let is_method = matches!(member, ImplItem::Fn(function) if function.sig.receiver().is_some());
+            if !is_method {
+                places.extend(name_of_member(member).map(|name| within(&owner, name)));
+            }
+        }
     }
     let fresh = (0..).map(|n: usize| format_ident!("Item{n}")).filter(|name| !taken.contains_key(&name.to_string()));
     scopes.names = places.into_iter().zip(fresh).collect();
@@ -181,9 +177,8 @@ impl Renamer<'_> {
                 return;
             }
             UseTree::Glob(_) => return,
-            UseTree::Name(leaf) => {
-                (&leaf.ident, parent.filter(|_| leaf.ident == "self").unwrap_or(&leaf.ident).clone())
-            }
+            UseTree::Name(leaf) if leaf.ident == "self" => (&leaf.ident, parent.unwrap_or(&leaf.ident).clone()),
+            UseTree::Name(leaf) => (&leaf.ident, leaf.ident.clone()),
             UseTree::Rename(leaf) => (&leaf.ident, leaf.rename.clone()),
         };
         self.rename(self.module, &mut name);
@@ -239,7 +234,9 @@ impl VisitMut for Renamer<'_> {
 
     fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
         let visited = visit_arguments(self, call);
-        self.failure = std::mem::replace(&mut self.failure, Ok(())).and(visited);
+        if self.failure.is_ok() {
+            self.failure = visited;
+        }
     }
 
     fn visit_path_mut(&mut self, path: &mut syn::Path) {
@@ -247,11 +244,13 @@ impl VisitMut for Renamer<'_> {
         let mut place = self.module.to_vec();
         let last = path.segments.len() - 1;
         for (n, mut segment) in std::mem::take(&mut path.segments).into_iter().enumerate() {
-            let own = self.owner.clone().filter(|_| segment.ident == "Self");
-            // A module may share its name with a function that is imported beside it.
-            let own =
-                own.or(Some(step(place.clone(), &segment.ident)).filter(|next| self.scopes.modules.contains(next)));
-            let next = own.unwrap_or_else(|| self.scopes.follow(place.clone(), &segment.ident));
+            let inner = step(place.clone(), &segment.ident);
+            let next = match &self.owner {
+                Some(owner) if segment.ident == "Self" => owner.clone(),
+                // A module may share its name with a function that is imported beside it.
+                _ if self.scopes.modules.contains(&inner) => inner,
+                _ => self.scopes.follow(place.clone(), &segment.ident),
+            };
             // Our modules are gone.
             if n == last || !self.scopes.modules.contains(&next) {
                 self.rename(&place, &mut segment.ident);

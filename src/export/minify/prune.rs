@@ -14,9 +14,10 @@ pub fn prune(file: &mut File, items: &BTreeSet<String>) {
         let mut members = UsedMembers::default();
         members.visit_file_mut(file);
         let mut pruner = Pruner { uses: count_names(file), members: members.0, pruned: false };
-        let is_used =
-            |item: &mut Item| name_of(item).is_none_or(|name| !items.contains(&name.to_string()) || pruner.keeps(name));
-        file.items.retain_mut(is_used);
+        file.items.retain_mut(|item| match name_of(item) {
+            Some(name) if items.contains(&name.to_string()) => pruner.keeps(name),
+            _ => true,
+        });
         pruner.visit_file_mut(file);
         if !pruner.pruned {
             return;

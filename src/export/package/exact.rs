@@ -12,7 +12,7 @@ use crate::problems::dice::die::Die;
 use crate::problems::schedule::format::Question;
 use crate::referee::cases::dice::DiceCase;
 use crate::referee::cases::{suite, Case};
-use anyhow::{Context, Result};
+use anyhow::Result;
 use std::collections::HashSet;
 
 const DICE_ANSWER: &str =
@@ -55,14 +55,14 @@ impl Package {
         cases: u64,
     ) -> Result<Package> {
         let mut seen = HashSet::new();
-        let distinct =
-            suite::<C>(seed, cases).into_iter().enumerate().filter(|(_, (_, case))| seen.insert(case.clone()));
-        let mut tests = distinct.map(|(index, (name, case))| Test {
-            name: format!("{index:04}-{name}"),
-            input: case.input(),
-            answer: case.answer(),
-        });
-        let sample = Test { name: "1".into(), ..tests.next().context("the first edge case is the sample")? };
+        let mut secret = Vec::new();
+        for (index, (name, case)) in suite::<C>(seed, cases).into_iter().enumerate() {
+            if seen.insert(case.clone()) {
+                secret.push(Test { name: format!("{index:04}-{name}"), input: case.input(), answer: case.answer() });
+            }
+        }
+        // The first edge case is the statement's example.
+        let sample = Test { name: "1".into(), ..secret.remove(0) };
         let solutions = vec![
             Solution::accepted("tumble.rs", submission::exact(problem)),
             Solution::accepted("simulate.py", example(problem, ExampleLanguage::Python)),
@@ -71,7 +71,6 @@ impl Package {
         let time_limit = std::time::Duration::from_secs(2);
         let judging = Judging::Exact { answer_format };
         let attachments = Vec::new();
-        let secret = tests.collect();
         Ok(Package { problem, seed, source, statement, time_limit, judging, sample, secret, solutions, attachments })
     }
 

@@ -1,6 +1,6 @@
 //! Where each host wants a package's parts.
 
-use super::parts::{Grading, Judging, Package, Solution};
+use super::parts::{Grading, Judging, Package, Solution, Test};
 use super::statement::SampleTable;
 use crate::export::bundle::program;
 use crate::random::Random;
@@ -41,6 +41,11 @@ impl FileTree {
         self.0.entry(path.into()).or_default().extend(content.as_ref());
     }
 
+    fn add_test(&mut self, group: &str, test: &Test) {
+        self.add(format!("data/{group}/{}.in", test.name), &test.input);
+        self.add(format!("data/{group}/{}.ans", test.name), &test.answer);
+    }
+
     fn add_solutions<'a>(&mut self, solutions: impl IntoIterator<Item = &'a Solution>) {
         for Solution { file, source, is_accepted } in solutions {
             self.add(format!("submissions/{}/{file}", if *is_accepted { "accepted" } else { "wrong_answer" }), source);
@@ -56,11 +61,9 @@ impl Package {
         let id = uuid::Builder::from_random_bytes(std::array::from_fn(|_| random.below(256) as u8)).into_uuid();
         tree.add("problem.yaml", format!("name: {}\nsource: {}\nuuid: {id}\n", self.statement.title, self.source));
         tree.add("problem.yaml", self.limits(format));
-        for (group, test) in
-            [("sample", &self.sample)].into_iter().chain(self.secret.iter().map(|test| ("secret", test)))
-        {
-            tree.add(format!("data/{group}/{}.in", test.name), &test.input);
-            tree.add(format!("data/{group}/{}.ans", test.name), &test.answer);
+        tree.add_test("sample", &self.sample);
+        for test in &self.secret {
+            tree.add_test("secret", test);
         }
         for (name, text) in &self.attachments {
             tree.add(format!("attachments/{name}"), text);
@@ -121,10 +124,9 @@ impl Package {
             tree.add("output_validator/interactor.c", grading.interactor()?);
             for (line, reply) in dialogue {
                 tree.add("data/sample/1.in.download", format!("{line}\n"));
-                tree.add(
-                    "data/sample/1.ans.download",
-                    reply.as_ref().map_or(String::new(), |reply| format!("{reply}\n")),
-                );
+                if let Some(reply) = reply {
+                    tree.add("data/sample/1.ans.download", format!("{reply}\n"));
+                }
             }
         }
         Ok(())
@@ -157,8 +159,10 @@ impl Package {
         tree.add_solutions(&self.solutions);
         if let Judging::Interactive { dialogue, .. } = &self.judging {
             for (line, reply) in dialogue {
-                let reply = reply.as_ref().map_or(String::new(), |reply| format!(">{reply}\n"));
-                tree.add("data/sample/1.interaction", format!("<{line}\n{reply}"));
+                tree.add("data/sample/1.interaction", format!("<{line}\n"));
+                if let Some(reply) = reply {
+                    tree.add("data/sample/1.interaction", format!(">{reply}\n"));
+                }
             }
         }
         Ok(())
@@ -170,18 +174,16 @@ impl Package {
              If your contest system shows other limits, those count.",
             self.time_limit.as_secs()
         );
-        self.statement.html(
-            &limits,
-            &match &self.judging {
-                Judging::Exact { .. } => {
-                    SampleTable { headings: ["Input", "Output"], rows: vec![[&self.sample.input, &self.sample.answer]] }
-                }
-                Judging::Interactive { dialogue, .. } => SampleTable {
-                    headings: ["You read", "You write"],
-                    rows: dialogue.iter().map(|(line, reply)| [line, reply.as_deref().unwrap_or("")]).collect(),
-                },
+        let sample = match &self.judging {
+            Judging::Exact { .. } => {
+                SampleTable { headings: ["Input", "Output"], rows: vec![[&self.sample.input, &self.sample.answer]] }
+            }
+            Judging::Interactive { dialogue, .. } => SampleTable {
+                headings: ["You read", "You write"],
+                rows: dialogue.iter().map(|(line, reply)| [line, reply.as_deref().unwrap_or("")]).collect(),
             },
-        )
+        };
+        self.statement.html(&limits, &sample)
     }
 }
 

@@ -66,10 +66,11 @@ impl Statement {
                 Part::Picture { name, width, caption, .. } => {
                     let share = f64::from(width) / TEXT_WIDTH;
                     let picture = format!("\\includegraphics[width={share:.3}\\textwidth]{{{name}}}");
-                    tex += &match caption.is_empty() {
-                        true => picture,
-                        false => format!("\\begin{{center}}\n{picture}\n\n{{\\small {caption}}}\n\\end{{center}}"),
-                    };
+                    if caption.is_empty() {
+                        tex += &picture;
+                    } else {
+                        tex += &format!("\\begin{{center}}\n{picture}\n\n{{\\small {caption}}}\n\\end{{center}}");
+                    }
                 }
             }
         }
@@ -86,8 +87,11 @@ impl Statement {
                 let data = BASE64_STANDARD.encode(png);
                 let picture =
                     format!(r#"<img alt="{description}" width="{width}" src="data:image/png;base64,{data}">"#);
-                let figure = || format!(r#"<span class="figure">{picture}{caption}</span>"#);
-                Event::InlineHtml(if caption.is_empty() { picture } else { figure() }.into())
+                if caption.is_empty() {
+                    Event::InlineHtml(picture.into())
+                } else {
+                    Event::InlineHtml(format!(r#"<span class="figure">{picture}{caption}</span>"#).into())
+                }
             }
         });
         let mut body = format!("<h1>{}</h1>\n<p class=\"limits\">{limits}</p>\n", self.title);

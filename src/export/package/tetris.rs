@@ -77,8 +77,8 @@ impl Package {
             statement.add_picture(&format!("piece{}.png", piece.number()), &pictures::piece(piece))?;
         }
 
-        let deals = deal(seed, games, grading)?;
-        let secret = (1..).zip(&deals).map(|(number, pieces)| Test {
+        let hands = secret_hands(seed, games, grading)?;
+        let secret = (1..).zip(&hands).map(|(number, pieces)| Test {
             name: format!("game-{number:03}"),
             input: piece_list(pieces.iter().copied()),
             answer: String::new(),
@@ -89,7 +89,7 @@ impl Package {
             Solution {
                 file: "survivor.py".into(),
                 source: include_str!("../../../assets/solutions/survivor.py").into(),
-                is_accepted: deals.iter().all(|pieces| grading.is_passed_by(Builtin::Dellacherie, pieces)),
+                is_accepted: hands.iter().all(|pieces| grading.is_passed_by(Builtin::Dellacherie, pieces)),
             },
             Solution::wrong("ignores_the_wall.py", include_str!("../../../assets/solutions/ignores_the_wall.py")),
         ];
@@ -112,27 +112,27 @@ impl Package {
 }
 
 /// The secret games. Our own solution passes each, so that the problem is known to have one.
-fn deal(seed: u64, games: u64, grading: Grading) -> Result<Vec<Vec<Piece>>> {
-    const SPARE_DEALS: u64 = 8;
+fn secret_hands(seed: u64, games: u64, grading: Grading) -> Result<Vec<Vec<Piece>>> {
+    const SPARE_HANDS: u64 = 8;
     // Consecutive seeds would let two packages share games.
     let mut random = Random::new(seed);
-    let mut deals = Vec::new();
+    let mut hands = Vec::new();
     let mut failed = 0;
-    while (deals.len() as u64) < games {
+    while (hands.len() as u64) < games {
         let pieces: Vec<_> = Deal::Uniform.pieces(random.seed()).take(ROUNDS as usize).collect();
         if grading.is_passed_by(MODEL, &pieces) {
-            deals.push(pieces);
+            hands.push(pieces);
         } else {
             failed += 1;
         }
-        let passed = deals.len() as u64;
+        let passed = hands.len() as u64;
         ensure!(
-            failed < passed + SPARE_DEALS,
+            failed < passed + SPARE_HANDS,
             "our own solution missed that pass mark in {failed} of {} games; choose a lower --pass-mark",
             passed + failed
         );
     }
-    Ok(deals)
+    Ok(hands)
 }
 
 fn sample_dialogue() -> Vec<(String, Option<String>)> {

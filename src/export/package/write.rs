@@ -24,21 +24,28 @@ impl Target {
     /// It is written under a hidden name on the same file system, and then renamed.
     pub fn write(&self, files: &Files) -> Result<()> {
         self.ensure_free()?;
-        let write = || {
-            // Someone's shell may be standing in an empty directory, so that is filled and not replaced.
-            let fills = self.path.is_dir();
-            let home = Path::new(".").join(if fills { &self.path } else { self.path.parent().unwrap_or(&self.path) });
-            fs::create_dir_all(&home)?;
-            let stage = tempfile::Builder::new().prefix(".tumble-").tempdir_in(home)?;
-            let staged = stage.path().join("package");
-            if self.is_zip { write_zip(files, &staged) } else { write_directory(files, &staged) }?;
-            if fills {
-                move_entries(&staged, &self.path)
-            } else {
-                fs::rename(&staged, &self.path)
-            }
-        };
-        write().with_context(|| format!("cannot write {}", self.path.display()))
+        self.stage_and_rename(files).with_context(|| format!("cannot write {}", self.path.display()))
+    }
+
+    fn stage_and_rename(&self, files: &Files) -> io::Result<()> {
+        // Someone's shell may be standing in an empty directory, so that is filled and not replaced.
+        let fills = self.path.is_dir();
+        let home = if fills { &self.path } else { self.path.parent().unwrap_or(&self.path) };
+        // The parent of a bare name is an empty path, which names nothing.
+        let home = Path::new(".").join(home);
+        fs::create_dir_all(&home)?;
+        let stage = tempfile::Builder::new().prefix(".tumble-").tempdir_in(home)?;
+        let staged = stage.path().join("package");
+        if self.is_zip {
+            write_zip(files, &staged)?;
+        } else {
+            write_directory(files, &staged)?;
+        }
+        if fills {
+            move_entries(&staged, &self.path)
+        } else {
+            fs::rename(&staged, &self.path)
+        }
     }
 
     /// What the host will dislike about its name.
@@ -47,12 +54,13 @@ impl Target {
         let name = path.file_name()?.to_string_lossy();
         if self.is_zip {
             let is_id = |id: &str| !id.is_empty() && id.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
-            (!name.strip_suffix(".zip").is_some_and(is_id))
-                .then_some("DOMjudge takes the problem's id from the name: use letters, digits, - and _, then .zip")
-        } else {
-            (!name.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit()))
-                .then_some("the format takes only lower-case letters and digits in the directory's name")
+            if !name.strip_suffix(".zip").is_some_and(is_id) {
+                return Some("DOMjudge takes the problem's id from the name: use letters, digits, - and _, then .zip");
+            }
+        } else if !name.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit()) {
+            return Some("the format takes only lower-case letters and digits in the directory's name");
         }
+        None
     }
 
     fn ensure_free(&self) -> Result<()> {
@@ -79,7 +87,9 @@ fn write_zip(files: &Files, path: &Path) -> io::Result<()> {
 fn write_directory(files: &Files, directory: &Path) -> io::Result<()> {
     for (name, content) in files {
         let path = directory.join(name);
-        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        if let Some(folder) = path.parent() {
+            fs::create_dir_all(folder)?;
+        }
         let mut options = File::options();
         #[cfg(unix)]
         if name.ends_with("/build") {
@@ -94,11 +104,12 @@ fn write_directory(files: &Files, directory: &Path) -> io::Result<()> {
 fn move_entries(from: &Path, to: &Path) -> io::Result<()> {
     let names = fs::read_dir(from)?.map(|entry| Ok(entry?.file_name())).collect::<io::Result<Vec<_>>>()?;
     for (moved, name) in names.iter().enumerate() {
-        fs::rename(from.join(name), to.join(name)).inspect_err(|_| {
+        if let Err(error) = fs::rename(from.join(name), to.join(name)) {
             for name in &names[..moved] {
                 let _ = fs::rename(to.join(name), from.join(name));
             }
-        })?;
+            return Err(error);
+        }
     }
     Ok(())
 }

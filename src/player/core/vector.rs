@@ -1,5 +1,5 @@
 //! The few vector operations that the network needs, and the two sets of them that every
-//! submission carries. `avx2.rs` has a third. All three agree to the bit.
+//! submission carries. `simd/avx2.rs` has a third. All three agree to the bit.
 #![allow(unsafe_code)]
 
 /// First-layer sums are clipped to this, just under 4.0.

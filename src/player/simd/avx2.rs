@@ -17,7 +17,10 @@ pub fn detect() -> Option<Pass> {
         && is_x86_feature_detected!("bmi2")
         && is_x86_feature_detected!("lzcnt")
         && is_x86_feature_detected!("popcnt");
-    present.then_some(|network, position| unsafe { pass(network, position) })
+    if !present {
+        return None;
+    }
+    Some(|network, position| unsafe { pass(network, position) })
 }
 
 /// The inputs' code is inlined here too, and gains from the newer bit instructions.

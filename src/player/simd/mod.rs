@@ -8,11 +8,14 @@ use super::core::vector::{Baseline, Lanes};
 
 /// Every forward pass that this processor can run, by name, the fastest last.
 pub fn passes() -> Vec<(&'static str, Pass)> {
-    let passes =
-        [("portable", Network::forward::<Lanes> as Pass), ("baseline", Network::forward::<Baseline>)].into_iter();
+    #[cfg_attr(not(target_arch = "x86_64"), allow(unused_mut))]
+    let mut passes: Vec<(_, Pass)> =
+        vec![("portable", Network::forward::<Lanes>), ("baseline", Network::forward::<Baseline>)];
     #[cfg(target_arch = "x86_64")]
-    let passes = passes.chain(avx2::detect().map(|pass| ("avx2", pass)));
-    passes.collect()
+    if let Some(pass) = avx2::detect() {
+        passes.push(("avx2", pass));
+    }
+    passes
 }
 
 /// It gives the same values as the others, to the bit.

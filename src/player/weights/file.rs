@@ -11,11 +11,9 @@ const VERSION: u8 = 2;
 impl Weights {
     /// Reads a file of any format.
     pub fn decode(file: &[u8]) -> Result<Weights, BadWeights> {
-        let parts =
-            file.split_last_chunk().and_then(|(content, sum)| Some((content, content.strip_prefix(MAGIC)?, sum)));
-        let Some((content, [version, body @ ..], &sum)) = parts else {
-            return Err(BadWeights::because("not a weights file: it lacks the TUMBLNET header"));
-        };
+        let no_header = || BadWeights::because("not a weights file: it lacks the TUMBLNET header");
+        let (content, &sum) = file.split_last_chunk().ok_or_else(no_header)?;
+        let Some([version, body @ ..]) = content.strip_prefix(MAGIC) else { return Err(no_header()) };
         match *version {
             1 | VERSION if u64::from_le_bytes(sum) != checksum(content) => {
                 Err(BadWeights::because("the weights are damaged or cut short: their checksum is wrong"))
@@ -56,7 +54,8 @@ fn decode(body: &[u8]) -> Result<Weights, BadWeights> {
     for _ in 0..reader.bits(8) {
         let name: String =
             std::iter::repeat_with(|| char::from(reader.bits(8) as u8)).take_while(|&c| c != '\0').take(64).collect();
-        let [rows, columns] = [(); 2].map(|()| reader.bits(16) as usize);
+        let rows = reader.bits(16) as usize;
+        let columns = reader.bits(16) as usize;
         total += rows * columns;
         if rows * columns == 0 || total > MOST_NUMBERS {
             return Err(BadWeights(format!(

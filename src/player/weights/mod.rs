@@ -10,7 +10,7 @@ use super::core::network::{Head, Network, HIDDEN};
 use super::core::policy::POLICY_ROWS;
 use super::core::position::STAGES;
 use super::simd::fastest_pass;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
 use std::fmt;
 
@@ -43,14 +43,14 @@ impl Tensor {
 
 /// The largest number that divides all of `row`. Both codes store a row divided by it.
 pub fn grain(row: &[i16]) -> i16 {
-    fn divisor(a: u16, b: u16) -> u16 {
-        if b == 0 {
-            a
-        } else {
-            divisor(b, a % b)
+    let mut common = 0;
+    for number in row {
+        // Euclid's algorithm.
+        let mut rest = number.unsigned_abs();
+        while rest != 0 {
+            (common, rest) = (rest, common % rest);
         }
     }
-    let common = row.iter().fold(0, |common, number| divisor(number.unsigned_abs(), common));
     i16::try_from(common).map_or(1, |common| common.max(1))
 }
 
@@ -98,15 +98,15 @@ impl Weights {
         let drifts = by_stage("drift");
         let top_outs = by_stage("top_out");
         let head = [(HIDDEN, width / 2), (1, HIDDEN), (1, HIDDEN + 1), drifts, top_outs, (1, POLICY_ROWS)];
-        let mut sourced = [false; TABLES.len()];
+        let mut tables_seen = BTreeSet::new();
         for (name, tensor) in &tensors {
             let (own, basis) = name.split_at(name.find('/').unwrap_or(name.len()));
             let table = TABLE_NAMES.iter().position(|&table| table == own);
+            if table.is_some() && !tables_seen.insert(own) {
+                return Err(BadWeights(format!("the weights hold the table {own:?} twice")));
+            }
             let shape = match (HEAD.iter().position(|part| part == name), table) {
                 (Some(part), _) => head[part],
-                (_, Some(table)) if std::mem::replace(&mut sourced[table], true) => {
-                    return Err(BadWeights(format!("the weights hold the table {own:?} twice")));
-                }
                 (_, Some(table)) if basis.is_empty() => (TABLES[table].rows(), width),
                 (_, Some(table)) => (embedding_count(&TABLES[table]), get(basis)?.numbers.len() / width),
                 _ if name == OBJECTIVE => (2, 2),

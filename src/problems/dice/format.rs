@@ -41,18 +41,26 @@ impl<R: BufRead> Datasets<R> {
         self.started = true;
         self.fewest_next = 0;
         if count == 0 {
-            return reader.end_input("the closing 0").map(|()| false);
+            reader.end_input("the closing 0")?;
+            return Ok(false);
         }
         let mut done = 0;
         while done < count {
             if !reader.next_line()? {
                 return Err(reader.unexpected(&format!("die {} of {}", done + 1, count)));
             }
-            done +=
-                match reader.digit_pairs(count - done, |top, front| Die::new(top, front).map(&mut on_die).is_some())? {
-                    0 => read_die(reader).map(&mut on_die).map(|()| 1)?,
-                    lines => lines,
-                };
+            let plain_lines = reader.digit_pairs(count - done, |top, front| match Die::new(top, front) {
+                Some(die) => {
+                    on_die(die);
+                    true
+                }
+                None => false,
+            })?;
+            done += plain_lines;
+            if plain_lines == 0 {
+                on_die(read_die(reader)?);
+                done += 1;
+            }
         }
         Ok(true)
     }

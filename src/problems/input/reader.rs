@@ -122,11 +122,10 @@ impl<R: BufRead> Reader<R> {
                 self.peek()?.map_or(true, Symbol::ends_line)
             }
         };
-        match self.layout {
-            _ if ended => Ok(()),
-            Layout::Exact => Err(self.unexpected("a line feed")),
-            _ => Err(self.unexpected("the end of the line")),
+        if ended {
+            return Ok(());
         }
+        Err(self.unexpected(if self.layout == Layout::Exact { "a line feed" } else { "the end of the line" }))
     }
 
     /// Checks that nothing follows `last`, the final item.
@@ -205,7 +204,9 @@ impl<R: BufRead> Reader<R> {
                 self.place = Place { line: self.place.line + 1, column: 1 };
             }
             self.after_return = symbol.first() == b'\r';
-            self.source.consume((self.ahead == Ahead::Unread).into());
+            if self.ahead == Ahead::Unread {
+                self.source.consume(1);
+            }
             self.ahead = Ahead::Unread;
         }
         Ok(taken)

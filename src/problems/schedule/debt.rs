@@ -19,12 +19,15 @@ impl Week {
             if let Some(day) = self.debts(week).iter().position(|&debt| debt >= u128::from(k)) {
                 return Some(Morning { week, day: day as u8 + 1 });
             }
-            if week >= 2 && self.weekly_gain() == 0 {
+            if week == 1 {
+                week = 2;
+            } else if self.weekly_gain() == 0 {
                 return None;
+            } else {
+                // From the second week on, each is the one before it plus the gain: skip to the last.
+                let peak = self.debts(week).iter().fold(0, |peak, &debt| debt.max(peak)) as u64;
+                week += (k - peak - 1) / self.weekly_gain() + 1;
             }
-            // From the second week on, each is the one before it plus the gain: skip to the last.
-            let peak = self.debts(week).iter().fold(0, |peak, &debt| debt.max(peak)) as u64;
-            week += if week >= 2 { (k - peak - 1) / self.weekly_gain() + 1 } else { 1 };
         }
     }
 

@@ -122,10 +122,12 @@ pub fn ask(bot: &mut dyn Bot, piece: Piece) -> Result<Placement, Fault> {
 
 /// Waits for the end of the bot's output, which must come next.
 pub fn expect_silence(record: &mut Record, bot: &mut dyn Bot) {
-    if record.fault.is_none() {
-        let rest = bot.output().fill_buf().unwrap_or(&[]);
-        let line = rest.iter().position(|&byte| byte == b'\n').map_or(rest, |end| &rest[..=end]);
-        record.fault = Some(Fault::ExtraOutput { text: line.to_vec() }).filter(|_| !line.is_empty());
+    if record.fault.is_some() {
+        return;
+    }
+    let rest = bot.output().fill_buf().unwrap_or(&[]);
+    if let Some(line) = rest.split_inclusive(|&byte| byte == b'\n').next() {
+        record.fault = Some(Fault::ExtraOutput { text: line.to_vec() });
     }
 }
 
@@ -138,8 +140,12 @@ pub fn parse_reply(piece: Piece, text: &[u8]) -> Result<Placement, Fault> {
 
 pub fn two_numbers(text: &[u8]) -> Option<(i64, i64)> {
     let mut words = std::str::from_utf8(text).ok()?.split_ascii_whitespace();
-    let numbers = (words.next()?.parse().ok()?, words.next()?.parse().ok()?);
-    Some(numbers).filter(|_| words.next().is_none() && text.len() < LONGEST_REPLY)
+    let first = words.next()?.parse().ok()?;
+    let second = words.next()?.parse().ok()?;
+    if words.next().is_some() || text.len() >= LONGEST_REPLY {
+        return None;
+    }
+    Some((first, second))
 }
 
 /// Reads a line, or as much as shows that it is no reply. False if the output ended first.

@@ -7,12 +7,12 @@ use super::piece::Piece;
 use std::io::{BufRead, Write};
 
 /// Reads a line's number: a piece, or none for the closing 0.
-pub fn read_piece(reader: &mut Reader<impl BufRead>) -> Result<Option<Piece>, Error> {
+fn read_piece(reader: &mut Reader<impl BufRead>) -> Result<Option<Piece>, Error> {
     Ok(Piece::from_number(reader.number(0..=7, "a piece's number, or the closing 0,")? as u8))
 }
 
 /// The error for a piece just read after the end of `game`.
-pub fn late_piece(reader: &Reader<impl BufRead>, game: &Game) -> Error {
+fn late_piece(reader: &Reader<impl BufRead>, game: &Game) -> Error {
     let ending = if game.topped_out() { "topped out" } else { "ended" };
     reader.reject(&format!("0, since the game {} in round {}", ending, game.rounds()))
 }
@@ -60,7 +60,7 @@ pub fn read_pieces(mut reader: Reader<impl BufRead>) -> Result<Vec<Piece>, Error
 
 /// A list of pieces, one a line.
 pub fn piece_list(pieces: impl IntoIterator<Item = Piece>) -> String {
-    pieces.into_iter().fold(String::new(), |list, piece| list + &piece.number().to_string() + "\n")
+    pieces.into_iter().map(|piece| format!("{}\n", piece.number())).collect()
 }
 
 /// Holds a list of pieces to its exact format.

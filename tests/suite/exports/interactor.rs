@@ -23,7 +23,7 @@ fn agreed(desk: &Desk, pieces: &[Piece], replies: impl AsRef<[u8]>) -> Option<u6
     desk.write("in", String::from_iter(pieces.iter().map(|piece| format!("{}\n", piece.number()))));
     desk.write("replies", replies);
     let result = desk.run("tumble tetris judge --json --pieces in -- cat replies").json_lines().remove(0);
-    let score = result["score"].as_u64().filter(|_| result["verdict"] == "AC");
+    let score = if result["verdict"] == "AC" { result["score"].as_u64() } else { None };
 
     let _ = fs::remove_file(desk.path().join("score.txt"));
     let copy = desk.feed("./run in ans ./", replies);

@@ -80,19 +80,21 @@ pub fn decode(body: &[u8]) -> Result<Checkpoint> {
         let second = ArrayView2::from_shape((recipe.width / 2, HIDDEN), second)?.reversed_axes();
         let (biases, output) = ArrayView2::from_shape((1, rest.len()), rest)?.split_at(Axis(1), HIDDEN);
         for (name, matrix) in [("second", second), ("biases", biases), ("output", output)] {
-            // The optimiser now keeps one square a row.
-            let squares =
-                matrix.mean_axis(Axis(1)).filter(|_| ending == " squares").map(|means| means.insert_axis(Axis(1)));
-            saved.insert(format!("{name}{ending}"), squares.unwrap_or_else(|| matrix.to_owned()));
+            // Format 1 has a square for each weight, and the optimiser one for each row.
+            let matrix = match matrix.mean_axis(Axis(1)) {
+                Some(row_means) if ending == " squares" => row_means.insert_axis(Axis(1)),
+                _ => matrix.to_owned(),
+            };
+            saved.insert(format!("{name}{ending}"), matrix);
         }
     }
     for parameter in model.parameters() {
         let name = parameter.name.clone();
         for (ending, matrix) in parameter.state() {
             matrix.fill(0.0);
-            saved
-                .get(&(name.clone() + ending))
-                .inspect(|saved| matrix.slice_mut(s![..saved.nrows(), ..]).assign(saved));
+            if let Some(saved) = saved.get(&format!("{name}{ending}")) {
+                matrix.slice_mut(s![..saved.nrows(), ..]).assign(saved);
+            }
         }
     }
     // Tables that were converted have no squares, so their optimiser must warm up again.

@@ -15,8 +15,8 @@ fn positions() -> Vec<Position> {
     let mut game = Game::new();
     let mut player = Builtin::Dellacherie.player();
     let round = |(n, piece): (usize, tumble::tetris::Piece)| {
-        let placement = piece.placements().next().filter(|_| n % 4 == 0);
-        game.play(placement.unwrap_or_else(|| player.choose(&game, piece))).unwrap();
+        let placement = if n % 4 == 0 { piece.placements().next().unwrap() } else { player.choose(&game, piece) };
+        game.play(placement).unwrap();
         Position::of(&game)
     };
     Deal::Uniform.pieces(0).take(24).enumerate().map(round).collect()
