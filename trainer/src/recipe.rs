@@ -42,8 +42,8 @@ pub struct Recipe {
     /// Round stored first-layer weights to this many 2048ths; coarser makes a smaller file
     #[arg(long, hide = true, default_value_t = 8, value_parser = clap::value_parser!(u8).range(1..))]
     pub grain: u8,
-    /// Round a generated network so that its text in a submission is about this long; it then grows by up to 4%
-    #[arg(long, hide = true, default_value_t = 27_000)]
+    /// Round a generated network so that its text in a submission is at most this long
+    #[arg(long, hide = true, default_value_t = 28_900)]
     pub bytes: usize,
 
     /// Whether a top-out costs less in each stage of a game. It did not in runs that lack this setting

@@ -174,6 +174,10 @@ impl Training {
         if self.warmth() >= 1.0 {
             self.teacher = None;
         }
+        // In a very short run, one turn can pass the end of the rounding.
+        if self.is_finished() {
+            self.round();
+        }
     }
 
     /// Relative value iteration: without a discount, values would otherwise grow for ever.
@@ -194,17 +198,14 @@ impl Training {
         if share < 0.0 || !self.learning.model.is_generated() {
             return;
         }
-        if !self.learning.model.has_grains() {
-            let weights = self.weights();
-            let recipe = &self.recipe;
-            self.learning.model.choose_grains(|model| {
-                let mut tensors = weights.tensors().clone();
-                tensors.extend(model.tensors(recipe.grain));
-                let weights = Weights::new(tensors).expect("a model has a network's shape");
-                pack(&weights).is_none_or(|text| text.len() <= recipe.bytes)
-            });
-        }
-        self.learning.model.round(share);
+        let weights = self.weights();
+        self.learning.model.round(share, self.recipe.bytes, |model| {
+            let mut tensors = weights.tensors().clone();
+            tensors.extend(model.tensors(self.recipe.grain));
+            let weights = Weights::new(tensors).expect("a model has a network's shape");
+            // One with a stored table cannot be submitted at any size.
+            pack(&weights).map_or(0, |text| text.len())
+        });
     }
 }
 

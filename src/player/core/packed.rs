@@ -1,10 +1,12 @@
 //! A generated network as text in a submission, and the reader that the submission carries.
 //!
-//! The text is one long number in base 92, read as binary choices by an asymmetric numeral system.
-//! Each choice's odds are learned from the earlier ones, so a weight costs little more than its entropy.
+//! The text is one long number in base 92, read as binary choices by an asymmetric numeral system. Choices make
+//! numbers, and numbers make tensors. Each choice's odds are learned from earlier ones of its kind, so a weight costs
+//! little more than its entropy.
 
 use super::generator::generate;
 use super::inputs::TABLES;
+use super::math::log2;
 use super::network::{Head, Network};
 
 /// The digits are the characters from this one to `~`.
@@ -14,78 +16,117 @@ pub const RADIX: u64 = 92;
 pub const CERTAIN: u64 = 1 << 15;
 /// The coder's state is kept from this up to `RADIX` times it.
 pub const LEAST_STATE: u64 = 1 << 26;
-/// The kinds of number that have odds of their own. Those below `GRAIN` are a row's classes of size.
-pub const GRAIN: usize = 24;
-pub const SHIFT: usize = GRAIN + 1;
-pub const CLASS: usize = GRAIN + 2;
-pub const COUNT: usize = GRAIN + 3;
-/// A size is told by asking whether it is over 0, over 1, and so on. Later questions share odds.
-pub const QUESTIONS: usize = 16;
 
-/// How often each question got each answer, for each kind of number.
-pub struct Odds(pub [[[u64; 2]; QUESTIONS]; COUNT + 1]);
+/// The kinds of number that have odds of their own. Those below `COUNT` are weights' sizes, by the size expected.
+const COUNT: usize = 60;
+const GRAIN: usize = 61;
+const STEPPED: usize = 62;
+/// The first of five kinds for each tensor.
+const SIGN: usize = 63;
+const KINDS: usize = 512;
 
+/// In a *stepped* row, the tensor's `nth` number is a multiple of this times the row's grain. Training rounds
+/// coarsely at first, while many numbers are still free to make up for it, and more finely toward the end.
+pub fn step(nth: usize) -> usize {
+    2 + nth % 5
+}
+
+/// How often each question got each answer: by the kind of number, its length in bits, and its bits so far.
+pub struct Odds(Vec<[[[u32; 2]; 16]; 32]>);
+
+#[allow(clippy::new_without_default)]
 impl Odds {
-    pub const FRESH: Odds = Odds([[[1; 2]; QUESTIONS]; COUNT + 1]);
-
-    /// Tells `choose` the chance that a size is over `size`, and learns from its answer.
-    pub fn ask(&mut self, kind: usize, size: usize, choose: impl FnOnce(u64) -> bool) -> bool {
-        let counts = &mut self.0[kind][size.min(QUESTIONS - 1)];
-        let over = choose(1 + counts[1] * (CERTAIN - 2) / (counts[0] + counts[1]));
-        counts[usize::from(over)] += 2;
-        over
+    pub fn new() -> Odds {
+        Odds(vec![[[[1; 2]; 16]; 32]; KINDS])
     }
-}
 
-struct Digits<'a> {
-    text: std::str::Bytes<'a>,
-    state: u64,
-}
-
-impl Digits<'_> {
-    fn choose(&mut self, chance: u64) -> bool {
-        while self.state < LEAST_STATE {
-            // Line ends are skipped.
-            let digit = self.text.find_map(|byte| byte.checked_sub(ZERO));
-            self.state = self.state * RADIX + u64::from(digit.expect("the weights were damaged in pasting"));
+    /// A number from the answers of `choose`, which is told the chance of a yes. They are the Elias gamma code of one
+    /// more than the number: a yes for each bit after its first, a no, and then those bits.
+    pub fn number(&mut self, kind: usize, mut choose: impl FnMut(u64) -> bool) -> usize {
+        let mut ask = |length: usize, bits: usize| {
+            let counts = &mut self.0[kind][length][bits.min(15)];
+            let yes = choose(1 + counts[1] as u64 * (CERTAIN - 2) / (counts[0] + counts[1]) as u64);
+            counts[yes as usize] += 2;
+            yes
+        };
+        let mut length = 0;
+        while ask(length, 0) {
+            length += 1;
         }
-        let whole = self.state / CERTAIN;
-        let slot = self.state % CERTAIN;
-        self.state = if slot < chance { whole * chance + slot } else { whole * (CERTAIN - chance) + slot - chance };
-        slot < chance
+        let mut bits = 1;
+        for _ in 0..length {
+            bits = 2 * bits + ask(length, bits) as usize;
+        }
+        bits - 1
     }
+}
 
-    fn size(&mut self, odds: &mut Odds, kind: usize) -> usize {
-        (0..).take_while(|&size| odds.ask(kind, size, |chance| self.choose(chance))).count()
+/// Tensors from numbers, each of which `number` is asked for with its kind. The writer finds the kinds by reading too.
+pub fn read_tensors(mut number: impl FnMut(usize) -> usize) -> Vec<Vec<i16>> {
+    let mut tensors = Vec::new();
+    for index in 0..number(COUNT) {
+        let rows = number(COUNT);
+        let columns = number(COUNT);
+        let mut tensor = Vec::new();
+        // A weight is expected to be as large as the recent ones, times how large its column has been against them.
+        let mut recent = 2.0;
+        let mut column_sums = vec![4.0; columns];
+        for row in 0..rows {
+            let grain = number(GRAIN);
+            let stepped = number(STEPPED) > 0;
+            for column_sum in &mut column_sums {
+                let nth = tensor.len();
+                let step = if stepped { step(nth) } else { 1 };
+                let column_factor = *column_sum / (row + 4) as f32;
+                let expected = recent * column_factor / step as f32;
+                let mut weight = (number((2.5 * log2(12.0 * expected + 1.0)) as usize % COUNT) * step) as f32;
+                *column_sum += weight / (recent + 0.5);
+                recent += (weight / column_factor - recent) / 24.0;
+                if weight > 0.0 {
+                    // Neighbouring embeddings are alike, so the weight above hints at the sign.
+                    let above = if row > 0 { tensor[nth - columns] as f32 / grain as f32 } else { 0.0 };
+                    let hint = (2.5 + above / (recent + 0.5)).clamp(0.0, 4.0) as usize;
+                    if number(SIGN + 5 * index + hint) > 0 {
+                        weight = -weight;
+                    }
+                }
+                tensor.push((weight * grain as f32) as i16);
+            }
+        }
+        tensors.push(tensor);
     }
+    tensors
 }
 
 /// The network in `text`. Its tensors are the head's six, one that tells each table's basis by its
 /// place among them all, each table's embeddings, and the bases.
 pub fn unpack(text: &str) -> Network {
-    let mut digits = Digits { text: text.bytes(), state: 0 };
-    let mut odds = Odds::FRESH;
-    let mut tensors = vec![Vec::new(); digits.size(&mut odds, COUNT)];
-    for tensor in &mut tensors {
-        let count = digits.size(&mut odds, COUNT) * QUESTIONS;
-        let columns = digits.size(&mut odds, COUNT);
-        let count = count + digits.size(&mut odds, COUNT);
-        while tensor.len() < count {
-            let grain = digits.size(&mut odds, GRAIN) << digits.size(&mut odds, SHIFT);
-            let class = digits.size(&mut odds, CLASS);
-            for _ in 0..columns.min(count - tensor.len()) {
-                let size = (digits.size(&mut odds, class) * grain) as i16;
-                tensor.push(if size != 0 && digits.choose(CERTAIN / 2) { -size } else { size });
-            }
+    // Line ends are skipped.
+    let mut digits = text.bytes().filter_map(|byte| byte.checked_sub(ZERO));
+    let mut state = 0;
+    let mut choose = |chance| {
+        while state < LEAST_STATE {
+            state = state * RADIX + digits.next().expect("the weights were damaged in pasting") as u64;
         }
-    }
+        let whole = state / CERTAIN;
+        let slot = state % CERTAIN;
+        state = if slot < chance { whole * chance + slot } else { whole * (CERTAIN - chance) + slot - chance };
+        slot < chance
+    };
+    let mut odds = Odds::new();
+    let tensors = read_tensors(|kind| odds.number(kind, &mut choose));
+
     let mut first = Vec::new();
     for (n, table) in TABLES.iter().enumerate() {
         first.extend(generate(table, &tensors[7 + n], &tensors[tensors[6][n] as usize]));
     }
-    let t = &tensors;
-    Network::new(
-        &first,
-        Head { second: &t[0], biases: &t[1], output: &t[2], drifts: &t[3], top_outs: &t[4], policy: &t[5] },
-    )
+    let head = Head {
+        second: &tensors[0],
+        biases: &tensors[1],
+        output: &tensors[2],
+        drifts: &tensors[3],
+        top_outs: &tensors[4],
+        policy: &tensors[5],
+    };
+    Network::new(&first, head)
 }

@@ -36,7 +36,8 @@ impl Tensor {
         Tensor { columns: numbers.len(), numbers }
     }
 
-    fn shape(&self) -> (usize, usize) {
+    /// Its rows and its columns.
+    pub fn shape(&self) -> (usize, usize) {
         (self.numbers.len() / self.columns, self.columns)
     }
 }

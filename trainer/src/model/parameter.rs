@@ -28,7 +28,7 @@ pub struct Parameter {
     /// The running mean of the slopes, and for each row that of their squares.
     pub means: Array2<f32>,
     pub squares: Array2<f32>,
-    /// For each row, the step that `rounding` has chosen for it, or else 0.
+    /// For each row, the grain that `rounding` has chosen for it, or else 0.
     pub grains: Array2<f32>,
     /// 1 for a value that may still move, and 0 for one that has been rounded for good.
     pub free: Option<Array2<f32>>,
@@ -36,7 +36,8 @@ pub struct Parameter {
 
 impl Parameter {
     pub fn new(name: impl Into<String>, bits: u32, optimiser: Optimiser, values: Array2<f32>) -> Parameter {
-        let (zeros, column) = (Array2::zeros(values.dim()), Array2::zeros((values.nrows(), 1)));
+        let zeros = Array2::zeros(values.dim());
+        let column = Array2::zeros((values.nrows(), 1));
         let means = zeros.clone();
         let squares = column.clone();
         Parameter {
@@ -106,10 +107,10 @@ impl Parameter {
         }
     }
 
-    /// In fixed point, with each row rounded to its grain.
+    /// In fixed point.
     pub fn tensor(&self) -> Tensor {
-        let round = |((row, _), &value)| rounded(value, self.bits, self.grains[(row, 0)].max(1.0));
-        Tensor { columns: self.values.ncols(), numbers: self.values.indexed_iter().map(round).collect() }
+        let numbers = self.values.iter().map(|&value| rounded(value, self.bits, 1.0)).collect();
+        Tensor { columns: self.values.ncols(), numbers }
     }
 }
 

@@ -1,69 +1,121 @@
 //! Rounds a generated model, a few numbers at a time, until it fits in a submission.
 //!
-//! A row's grain is coarser the less the loss depends on it. A number is rounded once and for good,
-//! and those that are still free then learn to make up for it.
+//! A number is rounded once and for good, and those that are still free then learn to make up for it. That undoes most
+//! of the harm, so the first numbers are rounded three times as coarsely as the last, which nothing can make up for.
 
 use super::parameter::{rounded, Parameter};
 use super::Model;
 use ndarray::Array2;
+use tumble::unstable::player::core::packed::step;
+
+/// A row's grain is that of its numbers with this step. The others are finer or coarser in proportion.
+const MIDDLE_STEP: f32 = 4.0;
+/// A grain falls as this power of the row's mean squared slope. It would be a half if no error were made up for.
+const SENSITIVITY: f32 = 0.25;
+/// The coarsest grain against a typical number, so that a row which training has hardly met keeps its shape.
+const COARSEST: f32 = 0.65;
+
+/// When in the rounding a matrix's `nth` number has its turn, from 0 to 1: the larger its step, the sooner.
+fn turn(nth: usize) -> f32 {
+    // The golden ratio spreads the turns of one step evenly through the matrix.
+    let spread = (nth as u32).wrapping_mul(0x9e37_79b9) as f32 / u32::MAX as f32;
+    ((6 - step(nth)) as f32 + spread) / 5.0
+}
 
 impl Parameter {
+    /// How coarse its grains may be, against an embedding's of the same slopes. Many rows lean on a basis together,
+    /// so its errors are the easiest to make up for.
+    fn tolerance(&self) -> f32 {
+        match self.name.find('/') {
+            Some(0) => 1.5,
+            Some(_) => 1.0,
+            None => 0.5,
+        }
+    }
+
     fn choose_grains(&mut self, coarseness: f32) {
-        let scale = (1 << self.bits) as f32;
-        // A row that training has hardly met still keeps its largest numbers.
-        let coarsest = scale * self.values.mapv(|value| value * value).mean().unwrap_or(0.0).sqrt();
-        self.grains = self.squares.mapv(|square| {
-            let wanted = (scale * coarseness / square.sqrt()).min(coarsest).max(1.0);
-            // A power of two, or three times one, is cheap to store.
-            let halves = (2.0 * wanted.log2()).round() as i32;
-            (2f32.powi(halves / 2) * if halves % 2 == 1 { 1.5 } else { 1.0 }).floor()
+        let squares = self.squares.mapv(|square| square + 1e-12);
+        let usual_square = squares.mapv(f32::ln).mean().unwrap_or(0.0).exp();
+        let usual_grain = coarseness * self.tolerance() / usual_square.sqrt();
+        let coarsest = COARSEST * self.values.mapv(|value| value * value).mean().unwrap_or(0.0).sqrt();
+        self.grains = squares.mapv(|square| {
+            let wanted = (usual_grain * (usual_square / square).powf(SENSITIVITY)).min(coarsest);
+            // Few kinds of grain are cheap to store: there are three to each doubling.
+            let unit = (wanted * (1 << self.bits) as f32 / MIDDLE_STEP).max(1.0);
+            MIDDLE_STEP * ((3.0 * unit.log2()).round() / 3.0).exp2().round()
         });
     }
 
-    fn round(&mut self, share: f32) {
-        // The golden ratio spreads the turns evenly through a row.
-        let turn = |n: usize| (n as u32).wrapping_mul(0x9e37_79b9) as f32 / u32::MAX as f32;
+    /// Rounds the numbers whose turn has come. With `thrift`, from 0 to a half, a number goes toward zero unless it
+    /// is that much past half way.
+    fn round(&mut self, share: f32, thrift: f32) {
+        let scale = (1 << self.bits) as f32;
         let columns = self.values.ncols();
-        let free =
-            Array2::from_shape_fn(self.values.dim(), |(row, column)| f32::from(turn(row * columns + column) > share));
-        for (at, value) in self.values.indexed_iter_mut().filter(|(at, _)| free[*at] == 0.0) {
-            *value = f32::from(rounded(*value, self.bits, self.grains[(at.0, 0)])) / (1 << self.bits) as f32;
+        let mut free = Array2::ones(self.values.dim());
+        for ((row, column), value) in self.values.indexed_iter_mut() {
+            let nth = row * columns + column;
+            if turn(nth) <= share {
+                let grain = (self.grains[(row, 0)] / MIDDLE_STEP).ceil() * step(nth) as f32;
+                let nudged = *value - (thrift * grain / scale).copysign(*value);
+                *value = f32::from(rounded(nudged, self.bits, grain)) / scale;
+                free[(row, column)] = 0.0;
+            }
         }
         self.free = Some(free);
     }
 }
 
-impl Model {
-    pub fn has_grains(&self) -> bool {
-        self.dense[0].grains[(0, 0)] > 0.0
+/// The least number from `low` to `high` that is `enough`, nearly, or else `high`.
+fn least(mut low: f32, mut high: f32, mut enough: impl FnMut(f32) -> bool) -> f32 {
+    if enough(low) {
+        return low;
     }
-
-    /// Chooses the finest grains at which the model `fits`, or else the coarsest.
-    pub fn choose_grains(&mut self, fits: impl Fn(&Model) -> bool) {
-        let mut fine = 1e-5f32;
-        let mut coarse = 1e3f32;
-        for _ in 0..16 {
-            let middle = (fine * coarse).sqrt();
-            self.set_grains(middle);
-            if fits(self) {
-                coarse = middle;
-            } else {
-                fine = middle;
-            }
+    for _ in 0..12 {
+        let middle = (low + high) / 2.0;
+        if enough(middle) {
+            high = middle;
+        } else {
+            low = middle;
         }
-        self.set_grains(coarse);
+    }
+    high
+}
+
+impl Model {
+    /// Rounds this `share` of the numbers for good, so that in the end the model's `size` is at most `bytes`.
+    /// A larger share includes a smaller one.
+    pub fn round(&mut self, share: f32, bytes: usize, size: impl Fn(&Model) -> usize) {
+        if self.dense[0].grains[(0, 0)] == 0.0 {
+            // Numbers grow as they make up for others.
+            let room = bytes - bytes / 40;
+            let log_coarseness = least(-16.0, 8.0, |log_coarseness| {
+                self.choose_grains(log_coarseness.exp2());
+                self.size_if_rounded(0.0, &size) <= room
+            });
+            self.choose_grains(log_coarseness.exp2());
+        }
+        // If they grow by more, smaller numbers win the bytes back.
+        let thrift = least(0.0, 0.49, |thrift| self.size_if_rounded(thrift, &size) <= bytes);
+        for parameter in self.parameters() {
+            parameter.round(share, thrift);
+        }
     }
 
-    fn set_grains(&mut self, coarseness: f32) {
+    fn choose_grains(&mut self, coarseness: f32) {
         for parameter in self.parameters() {
             parameter.choose_grains(coarseness);
         }
     }
 
-    /// Rounds this `share` of the numbers for good. A larger share includes a smaller one.
-    pub fn round(&mut self, share: f32) {
+    fn size_if_rounded(&mut self, thrift: f32, size: impl Fn(&Model) -> usize) -> usize {
+        let before: Vec<_> = self.parameters().map(|parameter| parameter.clone()).collect();
         for parameter in self.parameters() {
-            parameter.round(share);
+            parameter.round(1.0, thrift);
         }
+        let size = size(self);
+        for (parameter, before) in self.parameters().zip(before) {
+            *parameter = before;
+        }
+        size
     }
 }
