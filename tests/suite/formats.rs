@@ -50,8 +50,11 @@ fn format_1_weights_mean_the_same() {
 
 #[test]
 fn format_2_weights_mean_the_same() {
-    let samples =
-        [&include_bytes!("../data/format-2/generated.net")[..], include_bytes!("../data/format-2/stored.net")];
+    let samples = [
+        &include_bytes!("../data/format-2/generated.net")[..],
+        include_bytes!("../data/format-2/stored.net"),
+        include_bytes!("../data/format-2/shipped-mini.net"),
+    ];
     insta::assert_snapshot!(samples.map(signature).join("\n"));
 }
 

@@ -61,6 +61,30 @@ fn fast_stays_above_its_floor() {
     assert!(games.iter().map(Game::score).sum::<u32>() >= 5 * 6_670, "{:?}", games.map(|game| game.score()));
 }
 
+/// Dellacherie's player is only there to survive, and it tops out on some of these boards.
+#[test]
+fn fast_digs_out_of_untidy_boards() {
+    let untidy = positions(20_000).filter(|position| position.board.height() == 14);
+    let boards: Vec<_> = untidy.step_by(3).take(150).map(|position| position.board).collect();
+    let top_outs = |builtin: Builtin| {
+        let mut top_outs = 0;
+        for (seed, &board) in (0..).zip(&boards) {
+            let mut game = Game::resumed(board, 0, false);
+            let mut player = builtin.player();
+            for piece in Deal::Uniform.pieces(seed).take(100) {
+                if game.play(player.choose(&game, piece)).is_err() {
+                    top_outs += 1;
+                    break;
+                }
+            }
+        }
+        top_outs
+    };
+    let fast = top_outs(Builtin::Fast);
+    let baseline = top_outs(Builtin::Dellacherie);
+    assert!(baseline > 0 && 2 * fast <= baseline, "{fast} against {baseline}");
+}
+
 #[test]
 fn knowing_that_the_end_is_near_is_worth_points() {
     let network = Builtin::Fast.network();

@@ -20,3 +20,17 @@ pub fn board(random: &mut Random) -> Board {
 fn squared_heights(board: &Board) -> u32 {
     board.heights().iter().map(|&height| u32::from(height).pow(2)).sum()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn boards_are_playable_and_range_from_low_to_high_and_holed() {
+        let mut random = Random::new(0);
+        let boards: Vec<_> = (0..200).map(|_| board(&mut random)).collect();
+        assert!(boards.iter().all(|board| (6..20).contains(&board.height())));
+        assert!(boards.iter().any(|board| board.height() < 8));
+        assert!(boards.iter().any(|board| board.height() > 15 && board.holes() > 15));
+    }
+}

@@ -113,7 +113,7 @@ fn a_student_learns_from_its_teacher_fits_its_bytes_and_can_be_taken_further() {
     let taught = progress(trainer(&first, options).output().unwrap());
     assert!(taught[0].1 < 100.0 && taught[taught.len() - 1].1 > 3_000.0, "{taught:?}");
     let bytes = pack(&weights_in(&first)).unwrap().len();
-    assert!((6_500..7_300).contains(&bytes), "{bytes}");
+    assert!((6_500..=7_000).contains(&bytes), "{bytes}");
 
     for (run, from) in [(&second, "../first"), (&third, "../first/weights.net")] {
         let further = progress(trainer(run, &format!("--from {from} --millions 0.001")).output().unwrap());
@@ -122,6 +122,17 @@ fn a_student_learns_from_its_teacher_fits_its_bytes_and_can_be_taken_further() {
     let mut wider = Command::new(TRAINER);
     wider.current_dir(desk.path()).args(["wider", "--from", "first", "--width", "64"]);
     assert!(refusal(&mut wider).contains("another shape"));
+}
+
+#[test]
+fn resuming_clears_away_a_save_that_was_cut_short() {
+    let run = TempDir::new().unwrap();
+    progress(trainer(run.path(), "--millions 0.001").output().unwrap());
+    fs::write(run.path().join(".saving"), "TUMBLRUN").unwrap();
+    progress(trainer(run.path(), "").output().unwrap());
+    let mut names: Vec<_> = fs::read_dir(run.path()).unwrap().map(|entry| entry.unwrap().file_name()).collect();
+    names.sort();
+    assert_eq!(names, ["checkpoint", "weights.net"]);
 }
 
 #[test]
@@ -192,6 +203,7 @@ fn a_measurement_is_of_the_players_own_games() {
         f64::from(game.score())
     };
     assert!(report.contains(&format!("plain mean {:.1} ", (7..10).map(score).sum::<f64>() / 3.0)), "{report}");
+    assert!(report.contains("from untidy boards: topped out ") && report.ends_with("/6\n"), "{report}");
     let expected: f64 = report.split_whitespace().nth(1).unwrap().parse().unwrap();
     assert!((6_600.0..6_850.0).contains(&expected), "{report}");
 }

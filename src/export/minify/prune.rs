@@ -4,7 +4,7 @@ use super::syntax::{count_names, name_of, name_of_member, visit_arguments};
 use quote::{format_ident, ToTokens};
 use std::collections::{BTreeMap, BTreeSet};
 use syn::visit_mut::{self, VisitMut};
-use syn::{parse_quote, Attribute, File, Ident, Item};
+use syn::{parse_quote, Attribute, File, Ident};
 
 const KEPT_DERIVES: [&str; 4] = ["Clone", "Copy", "Default", "PartialEq"];
 

@@ -1,12 +1,18 @@
 //! The Tetris submission, built and played.
 
-use crate::support::{compile, feed, run};
+use super::weights::random_tensors;
+use crate::support::{compile, feed, run, Desk};
+use tumble::unstable::player::weights::Weights;
 
-fn submission(player: &str) -> String {
-    let source = run(&format!("tumble tetris submission --player {player}")).ok();
+/// Builds `source` as a form would send it.
+fn build(name: &str, source: &str) -> String {
     let with_crlf = source.replace('\n', "\r\n");
     assert!(with_crlf.is_ascii() && with_crlf.len() <= 50_000, "{} bytes", with_crlf.len());
-    compile(player, &with_crlf)
+    compile(name, &with_crlf)
+}
+
+fn submission(player: &str) -> String {
+    build(player, &run(&format!("tumble tetris submission --player {player}")).ok())
 }
 
 #[test]
@@ -17,6 +23,32 @@ fn each_submission_makes_its_players_moves() {
         assert_eq!(feed(&submission(player), &pieces).ok(), built_in);
     }
     run("tumble tetris submission --player strong").exits(2);
+}
+
+#[test]
+fn a_users_network_is_submitted_and_makes_its_own_moves() {
+    let desk = Desk::new();
+    desk.write("own.net", include_bytes!("../../data/format-2/staged.net"));
+    let program = build("own-network", &desk.run("tumble tetris submission --weights own.net").ok());
+    let pieces = run("tumble tetris gen --rounds 40").ok();
+    let moves = feed(&program, &pieces).ok();
+    assert_eq!(moves, desk.feed("tumble tetris solve --player mini --weights own.net", &pieces).ok());
+    assert_ne!(moves, feed("tumble tetris solve --player mini", &pieces).ok());
+}
+
+#[test]
+fn a_network_that_cannot_be_submitted_is_refused_with_its_size_and_the_remedy() {
+    let desk = Desk::new();
+    let submit = |file: &[u8]| {
+        desk.write("own.net", file);
+        let ran = desk.run("tumble tetris submission --weights own.net").exits(2).notes(&["own.net"]);
+        assert_eq!(ran.out, "");
+        ran
+    };
+    submit(include_bytes!("../../data/format-1/shipped-full.net")).notes(&["824,998 bytes", "--mini --teacher"]);
+    let unrounded = Weights::new(random_tensors(512, 32_767)).unwrap().encode();
+    submit(&unrounded).notes(&["makes a submission of", "the limit is 50,000", "--from FILE"]);
+    submit(b"weights").notes(&["not a weights file"]);
 }
 
 #[test]

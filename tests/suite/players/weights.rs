@@ -17,7 +17,7 @@ const FULL: &[u8] = include_bytes!("../../../weights/full.net");
 const MINI: &[u8] = include_bytes!("../../../weights/mini.net");
 
 /// A generated network whose numbers are up to `size` either way.
-fn random_tensors(width: usize, size: i32) -> BTreeMap<String, Tensor> {
+pub fn random_tensors(width: usize, size: i32) -> BTreeMap<String, Tensor> {
     let mut random = Random::new(width as u64);
     let mut tensor = |rows: usize, columns: usize| {
         let numbers = (0..rows * columns).map(|_| (random.below(2 * size as usize + 1) as i32 - size) as i16).collect();
@@ -63,8 +63,6 @@ fn a_file_and_a_submissions_text_hold_the_same_network() {
         [(32, 1), (96, 700), (32, 32_767)].map(|(width, size)| Weights::new(random_tensors(width, size)).unwrap());
     for weights in others.iter().chain([&Weights::decode(MINI).unwrap()]) {
         assert!(Weights::decode(&weights.encode()).unwrap() == *weights);
-    }
-    for weights in others[..2].iter().chain([&Weights::decode(MINI).unwrap()]) {
         let text = pack(weights).unwrap();
         let pasted = format!("\r\n{}\r\n{}", &text[..99], &text[99..]);
         assert!(values(&unpack(&pasted)) == values(&weights.network()));
