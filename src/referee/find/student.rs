@@ -188,7 +188,7 @@ fn program<'a>(home: Home, main: &Path, files: &[PathBuf], languages: &'a Langua
         let is_linked = |file: &&PathBuf| language.claims(file) || (takes_c && file.extension() == Some("c".as_ref()));
         sources.spares.push(files.iter().filter(is_linked).filter(|file| *file != main).cloned().collect());
         let code: Vec<&PathBuf> = files.iter().filter(|file| languages.is_code(file)).collect();
-        sources.header_folders = header_folders(&code, files, language);
+        sources.header_folders = header_folders(&code, language);
     }
     Ok(Found::Sources(Sources { home: Some(home), ..sources }))
 }

@@ -65,6 +65,12 @@ fn time_in_children_counts_however_they_are_reaped() {
 }
 
 #[test]
+fn a_child_that_is_left_to_find_the_answer_is_on_the_clock() {
+    let options = "--input free.txt --time-limit 0.1 --shrink-time 1e-9";
+    judge_script(options, "while :; do :; done &").exits(1).prints(&["TLE"]);
+}
+
+#[test]
 fn a_run_past_its_limit_is_never_accepted() {
     // It ends before the judge's first look at the clock.
     judge_script("--input free.txt --time-limit 0.000001", "echo -1").exits(1).prints(&["TLE"]);

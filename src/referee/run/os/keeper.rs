@@ -34,7 +34,7 @@ pub struct Usage {
 
 /// The judge's end.
 pub struct Keeper {
-    /// Its pipes are the program's.
+    /// Its pipes are the program's, for the taking.
     pub child: Child,
     line: UnixStream,
     program: Option<Pid>,

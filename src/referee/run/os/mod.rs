@@ -7,6 +7,8 @@ mod keeper;
 #[cfg(unix)]
 mod keeping;
 #[cfg(unix)]
+mod pipes;
+#[cfg(unix)]
 mod process;
 #[cfg(unix)]
 #[cfg_attr(not(target_os = "linux"), path = "unseen_tree.rs")]

@@ -1,0 +1,135 @@
+//! The judge's ends of a program's standard streams. None ever blocks: input is queued, and stderr is drained.
+
+use crate::referee::run::stderr::StderrLog;
+use rustix::event::{poll, PollFd, PollFlags};
+use rustix::io::{ioctl_fionbio, ioctl_fionread};
+use std::io::{self, ErrorKind, Read, Write};
+use std::os::fd::{AsFd, BorrowedFd};
+use std::process::{Child, ChildStderr, ChildStdin, ChildStdout};
+use std::time::Duration;
+
+/// Each is dropped when it closes.
+pub struct Pipes {
+    stdin: Option<ChildStdin>,
+    stdout: Option<ChildStdout>,
+    stderr: Option<ChildStderr>,
+    unsent: Vec<u8>,
+    is_input_complete: bool,
+    pub log: StderrLog,
+}
+
+/// What can be read without waiting.
+pub struct Ready {
+    pub output: bool,
+    pub news: bool,
+}
+
+impl Pipes {
+    pub fn take(child: &mut Child, log: StderrLog) -> io::Result<Pipes> {
+        let pipes = Pipes {
+            stdin: child.stdin.take(),
+            stdout: child.stdout.take(),
+            stderr: child.stderr.take(),
+            unsent: Vec::new(),
+            is_input_complete: false,
+            log,
+        };
+        for pipe in [end(&pipes.stdin), end(&pipes.stdout), end(&pipes.stderr)].into_iter().flatten() {
+            ioctl_fionbio(pipe, true)?;
+        }
+        Ok(pipes)
+    }
+
+    /// Queues input. If the program has closed its end, the input is dropped.
+    pub fn send(&mut self, bytes: &[u8]) {
+        self.unsent.extend_from_slice(bytes);
+        self.write_some();
+    }
+
+    /// Ends the input, once all that is queued has gone.
+    pub fn close_input(&mut self) {
+        self.is_input_complete = true;
+        self.write_some();
+    }
+
+    pub fn is_input_complete(&self) -> bool {
+        self.is_input_complete
+    }
+
+    pub fn is_output_open(&self) -> bool {
+        self.stdout.is_some()
+    }
+
+    /// Whether its input is open, and it has read all that we sent.
+    pub fn has_read_everything(&self) -> bool {
+        end(&self.stdin).is_some_and(|pipe| ioctl_fionread(pipe) == Ok(0))
+    }
+
+    /// If so, the program may be asleep only because the judge is late.
+    pub fn has_unread_output(&self) -> bool {
+        [end(&self.stdout), end(&self.stderr)].into_iter().flatten().any(|pipe| ioctl_fionread(pipe) != Ok(0))
+    }
+
+    /// Waits so long at most for any pipe or for `news`, and tends stdin and stderr.
+    pub fn wait(&mut self, news: Option<BorrowedFd>, longest: Duration) -> Ready {
+        let hungry_stdin = if self.unsent.is_empty() { None } else { end(&self.stdin) };
+        let wanted = [
+            (end(&self.stdout), PollFlags::IN),
+            (end(&self.stderr), PollFlags::IN),
+            (hungry_stdin, PollFlags::OUT),
+            (news, PollFlags::IN),
+        ];
+        let mut watched: Vec<PollFd> =
+            wanted.iter().filter_map(|&(pipe, flags)| Some(PollFd::from_borrowed_fd(pipe?, flags))).collect();
+        // A signal makes this fail, which is the same as nothing being ready.
+        let _ = poll(&mut watched, longest.try_into().ok().as_ref());
+        let mut events = watched.iter().map(|pipe| !pipe.revents().is_empty());
+        let [output, errors, input, news] = wanted.map(|(pipe, _)| pipe.is_some() && events.next() == Some(true));
+        if errors {
+            self.read_stderr();
+        }
+        if input {
+            self.write_some();
+        }
+        Ready { output, news }
+    }
+
+    /// The number of bytes that were read, which is 0 if there are none yet. At its end, stdout is closed.
+    pub fn read_output(&mut self, buffer: &mut [u8]) -> usize {
+        read_some(&mut self.stdout, buffer)
+    }
+
+    pub fn read_stderr(&mut self) {
+        let mut buffer = [0; 1 << 14];
+        let length = read_some(&mut self.stderr, &mut buffer);
+        self.log.push(&buffer[..length]);
+    }
+
+    fn write_some(&mut self) {
+        match self.stdin.as_mut().map(|pipe| pipe.write(&self.unsent)) {
+            Some(Ok(written)) => drop(self.unsent.drain(..written)),
+            Some(Err(error)) if can_retry(&error) => {}
+            _ => self.unsent.clear(),
+        }
+        if self.is_input_complete && self.unsent.is_empty() {
+            self.stdin = None;
+        }
+    }
+}
+
+fn end(pipe: &Option<impl AsFd>) -> Option<BorrowedFd<'_>> {
+    pipe.as_ref().map(AsFd::as_fd)
+}
+
+fn read_some(pipe: &mut Option<impl Read>, buffer: &mut [u8]) -> usize {
+    match pipe.as_mut().map(|pipe| pipe.read(buffer)) {
+        Some(Ok(length @ 1..)) => return length,
+        Some(Err(error)) if can_retry(&error) => {}
+        _ => *pipe = None,
+    }
+    0
+}
+
+fn can_retry(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted)
+}
