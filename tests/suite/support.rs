@@ -12,6 +12,16 @@ use tumble::tetris::{Game, Piece, Placement, Player};
 
 pub const TUMBLE: &str = env!("CARGO_BIN_EXE_tumble");
 
+/// The PATH, with a link to Python itself first. A version manager's stand-in costs more than most of our scripts.
+#[cfg(unix)]
+static PATH_WITH_PYTHON: LazyLock<String> = LazyLock::new(|| {
+    let asked = Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output();
+    let python = Ran::from(asked.expect("the tests need python3")).ok();
+    let folder = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap().keep();
+    std::os::unix::fs::symlink(python.trim_end(), folder.join("python3")).unwrap();
+    format!("{}:{}", folder.display(), std::env::var("PATH").unwrap())
+});
+
 /// A finished command.
 #[derive(Debug)]
 pub struct Ran {
@@ -117,6 +127,8 @@ impl Desk {
         let words = shlex::split(line).unwrap();
         let mut command = Command::new(if words[0] == "tumble" { TUMBLE } else { &words[0] });
         command.args(&words[1..]).current_dir(self.path()).env_remove("CLICOLOR_FORCE");
+        #[cfg(unix)]
+        command.env("PATH", &*PATH_WITH_PYTHON);
         command
     }
 
