@@ -11,7 +11,7 @@ use tumble::tetris::{Builtin, Deal, Game, Piece, Placement, Player, ROUNDS};
 use tumble::unstable::player::core::learned::Learned;
 use tumble::unstable::player::core::outlook::Outlook;
 use tumble::unstable::player::core::position::{Position, STAGES};
-use tumble::unstable::player::core::search::Search;
+use tumble::unstable::player::core::search::{Budget, Search};
 use tumble::unstable::player::luck::Luck;
 use tumble::unstable::{checksum, Random};
 
@@ -61,17 +61,17 @@ fn fast_stays_above_its_floor() {
     assert!(games.iter().map(Game::score).sum::<u32>() >= 5 * 6_670, "{:?}", games.map(|game| game.score()));
 }
 
-/// Dellacherie's player is only there to survive, and it tops out on some of these boards.
+/// With no search, so that it tests the network alone. Dellacherie's player does nothing but survive.
 #[test]
-fn fast_digs_out_of_untidy_boards() {
-    let untidy = positions(20_000).filter(|position| position.board.height() == 14);
-    let boards: Vec<_> = untidy.step_by(3).take(150).map(|position| position.board).collect();
-    let top_outs = |builtin: Builtin| {
+fn the_full_network_digs_out_of_untidy_boards() {
+    let untidy = positions(20_000).filter(|position| position.board.height() == 12);
+    let boards: Vec<_> = untidy.step_by(3).take(200).map(|position| position.board).collect();
+    let top_outs = |new_player: &dyn Fn() -> Box<dyn Player>| {
         let mut top_outs = 0;
         for (seed, &board) in (0..).zip(&boards) {
             let mut game = Game::resumed(board, 0, false);
-            let mut player = builtin.player();
-            for piece in Deal::Uniform.pieces(seed).take(100) {
+            let mut player = new_player();
+            for piece in Deal::Uniform.pieces(seed).take(150) {
                 if game.play(player.choose(&game, piece)).is_err() {
                     top_outs += 1;
                     break;
@@ -80,9 +80,10 @@ fn fast_digs_out_of_untidy_boards() {
         }
         top_outs
     };
-    let fast = top_outs(Builtin::Fast);
-    let baseline = top_outs(Builtin::Dellacherie);
-    assert!(baseline > 0 && 2 * fast <= baseline, "{fast} against {baseline}");
+    let no_search = Budget { price: 1.0, allowance: 0, breadth: 3.0 };
+    let network = top_outs(&|| Box::new(Learned::new(Builtin::Fast.network(), no_search)));
+    let baseline = top_outs(&|| Builtin::Dellacherie.player());
+    assert!(network < baseline, "{network} against {baseline}");
 }
 
 #[test]

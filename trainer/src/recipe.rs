@@ -1,4 +1,4 @@
-//! The settings of a run. The defaults make the networks that we ship.
+//! The settings of a run. `docs/training.md` has those that made our networks.
 
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
@@ -12,7 +12,7 @@ use std::path::PathBuf;
 #[derive(Clone, Debug, PartialEq, Args, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Recipe {
-    /// How long to train, in millions of positions
+    /// How long to train, in millions of positions; 200 with --mini. Longer runs play better
     #[arg(long, default_value_t = 170.0, value_parser = positive)]
     pub millions: f32,
     /// Another seed gives another network
@@ -32,7 +32,8 @@ pub struct Recipe {
     pub top_out: f32,
 
     // The rest are for experiments, and `--help` leaves them out.
-    /// Millions of positions with the teacher or, from nothing, with an easier objective
+    /// Millions of positions with the teacher or, from nothing, with an easier objective. With a teacher it is the
+    /// whole run unless given, since self-play after copying makes a small network worse
     #[arg(long, hide = true, default_value_t = 2.0, value_parser = positive)]
     pub warm_up: f32,
     /// Width of the first layer
@@ -46,7 +47,7 @@ pub struct Recipe {
     #[arg(long, hide = true, default_value_t = 28_900)]
     pub bytes: usize,
 
-    /// Whether a top-out costs less in each stage of a game. It did not in runs that lack this setting
+    /// Whether a top-out costs less in each stage of a game. That is worth several points, since the player then takes its risks late. Off in runs that lack this setting
     #[arg(long, hide = true, default_value_t = true, action = ArgAction::Set)]
     #[serde(default)]
     pub staged: bool,
@@ -72,7 +73,7 @@ pub struct Recipe {
     /// How far below its favourite, in nats, the policy lets a placement be
     #[arg(long, hide = true, default_value_t = 3.0, value_parser = positive)]
     pub breadth: f32,
-    /// The search's effort for a target in danger: 1 is one ply, 7 is two
+    /// The search's effort for a target in danger: 1 is one ply. 7 is two, which costs more than it teaches
     #[arg(long, hide = true, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
     pub effort: u16,
 
@@ -94,7 +95,7 @@ pub struct Recipe {
     /// Errors at values well above this count for less
     #[arg(long, hide = true, default_value_t = 10.0, value_parser = positive)]
     pub calm: f32,
-    /// Errors are relative to a point this far from the value to the target; more takes more risks
+    /// Errors are relative to a point this far from the value to the target. With more, bad news counts for less, and the player tops out more often
     #[arg(long, hide = true, default_value_t = 0.01, value_parser = share)]
     pub skew: f32,
     /// The weight of the order of rival moves, against that of their values
