@@ -95,6 +95,8 @@ impl Network {
     }
 
     /// A position's value. No closure is used, since it would not be compiled for the caller's instructions.
+    /// Nor is `zip`, which a test build does not inline.
+    #[allow(clippy::needless_range_loop)]
     #[inline(always)]
     pub fn forward<V: Vector>(&self, position: &Position) -> f32 {
         let mut inputs = Inputs::new();
@@ -105,14 +107,16 @@ impl Network {
             let mut sums = [zero; 4];
             let first = &self.first[tile..];
             for &row in inputs.rows() {
-                for (sum, &weights) in sums.iter_mut().zip(&first[usize::from(row) * self.second.len()].0) {
-                    *sum = sum.plus(V::load(weights));
+                let weights = &first[usize::from(row) * self.second.len()].0;
+                for n in 0..4 {
+                    sums[n] = sums[n].plus(V::load(weights[n]));
                 }
             }
-            for (n, second) in second.chunks_exact(8).enumerate() {
-                for (&pair, weights) in sums[n].gate(sums[2 + n]).words().iter().zip(second) {
-                    for (units, &weights) in units.iter_mut().zip(weights) {
-                        *units = units.plus_dots(pair, V::load(weights));
+            for half in 0..2 {
+                let pairs = sums[half].gate(sums[2 + half]).words();
+                for pair in 0..8 {
+                    for n in 0..HIDDEN / 8 {
+                        units[n] = units[n].plus_dots(pairs[pair], V::load(second[8 * half + pair][n]));
                     }
                 }
             }

@@ -99,8 +99,8 @@ impl<'a> Surface<'a> {
             self.select(piece, rotation, &mut rows);
             for column in 0..(COLUMNS + 1 - piece.shape(rotation).width).min(COLUMNS) {
                 let mut own = [0; TABLES];
-                for (own, rows) in own.iter_mut().zip(&rows) {
-                    *own = rows[column] as u16;
+                for table in 0..TABLES {
+                    own[table] = rows[table][column] as u16;
                 }
                 visit(Placement::trusted(piece, rotation, column), own);
             }

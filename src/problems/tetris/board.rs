@@ -102,8 +102,8 @@ impl Board {
         }
         // Writing every column lets this and the next loop be vector instructions.
         let cells = &shape.padded[COLUMNS - placement.column_of(0)..][..COLUMNS];
-        for (column, cells) in self.columns.iter_mut().zip(cells) {
-            *column |= cells << row;
+        for (x, column) in self.columns.iter_mut().enumerate() {
+            *column |= cells[x] << row;
         }
         let full_rows = self.columns.iter().fold(!0, |all, column| all & column);
         let cleared = if full_rows == 0 { 0 } else { self.clear(full_rows) };
