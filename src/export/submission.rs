@@ -11,8 +11,8 @@ use crate::text::figure;
 use anyhow::{bail, ensure, Result};
 
 /// The part of the player that is submitted.
-const TETRIS_PLAYER: Sources = sources!("player/core": "generator" "inputs" "learned" "math" "network" "outlook" "packed"
-    "policy" "position" "search" "table" "vector");
+const TETRIS_PLAYER: Sources = sources!("player/core": "generator" "inputs" "learned" "math" "network" "outlook"
+    "policy" "position" "search" "table" "unpack" "vector");
 
 /// SPOJ's default limit on a source file.
 const MOST_BYTES: usize = 50_000;
@@ -29,7 +29,7 @@ pub fn tetris(player: &HousePlayer) -> Result<String> {
     let (Some(budget), Some(file)) = (player.builtin.budget(), player.weights_file()) else {
         bail!("{} has no network to submit", player.name);
     };
-    let Some(packed) = pack(&Weights::decode(file)?) else {
+    let Some(text) = pack(&Weights::decode(file)?) else {
         bail!(
             "this network of {} bytes is not of the small kind that a submission of {} bytes can hold; \
              copy it into one with `trainer DIR --mini --teacher FILE`",
@@ -37,7 +37,7 @@ pub fn tetris(player: &HousePlayer) -> Result<String> {
             figure(MOST_BYTES as f64, 0)
         );
     };
-    let lines: Vec<_> = packed.as_bytes().chunks(LINE_WIDTH).map(String::from_utf8_lossy).collect();
+    let lines: Vec<_> = text.as_bytes().chunks(LINE_WIDTH).map(String::from_utf8_lossy).collect();
 
     let main = include_str!("programs/tetris_solution.rs");
     let main = edit(main, "Budget { price: 1.0, allowance: 0, breadth: 0.0 }", &format!("{budget:?}"))?;

@@ -1,6 +1,6 @@
-//! Writes the text that `core/packed.rs` reads, in the reverse of its steps: tensors, numbers, choices, digits.
+//! Writes the text that `core/unpack.rs` reads, in the reverse of its steps: tensors, numbers, choices, digits.
 
-use super::core::packed::{read_tensors, step, Odds, CERTAIN, LEAST_STATE, RADIX, ZERO};
+use super::core::unpack::{read_tensors, step, Odds, CERTAIN, LEAST_STATE, RADIX, ZERO};
 use super::weights::{grain, RowOrigin, Tensor, Weights, HEAD};
 
 /// The text of a network, if all its tables are generated.

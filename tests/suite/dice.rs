@@ -46,8 +46,8 @@ fn naive_counts(dice: &[Cube]) -> [u32; 6] {
             let can_fall = |way: &[i32; 3]| z > 0 && !space.contains_key(&(x + way[0], y + way[1], z - 1));
             let Some(way) = leanings(cube).find(can_fall) else { break };
             cube = rolled(cube, way);
-            x = x + way[0];
-            y = y + way[1];
+            x += way[0];
+            y += way[1];
         }
         space.insert((x, y, z), cube);
     }

@@ -30,7 +30,7 @@ fn signature(file: &[u8]) -> String {
         let valued = steps.filter(|step| !step.topped_out).map(|step| (network.value(&step.position), step.position));
         let (value, next) = valued.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
         position = next;
-        total = total + f64::from(value);
+        total += f64::from(value);
     }
     format!("{total:.4} {:?}", position.board.heights())
 }

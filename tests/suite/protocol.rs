@@ -77,6 +77,15 @@ fn interact_gives_up_on_a_silent_bot() {
 
 #[test]
 #[cfg(unix)]
+fn interact_hands_on_the_callers_variables_for_tuning() {
+    let desk = Desk::new();
+    desk.write("pieces.txt", "1\n");
+    let tested = desk.shell("export COLUMN=5; tumble tetris interact --pieces pieces.txt -- sh -c 'echo 0 $COLUMN'");
+    tested.exits(0).prints(&["\n0 5\n"]);
+}
+
+#[test]
+#[cfg(unix)]
 fn interact_starts_a_bot_as_atcoders_testers_do() {
     use crate::support::{quoted, TUMBLE};
     let desk = Desk::new();

@@ -101,6 +101,7 @@ impl Play {
         let hand = self.hand.load()?;
         let named = Programs { programs: Vec::from_iter(self.program.clone()), command: self.command.clone() };
         let bot = one_bot::<Self>(&named, &self.building.languages()?, Limits::GAME, self.record.as_deref())?;
+        let bot = bot.map(TetrisPlayer::from);
         if let Readiness::NotCompiled(error) = &bot.readiness {
             note(not_compiled(&bot.name, error));
             return Ok(Exit::Failed);

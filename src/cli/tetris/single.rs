@@ -20,7 +20,7 @@ pub fn one_bot<Verb: clap::Args>(
     languages: &Languages,
     limits: Limits,
     output: Option<&Path>,
-) -> Result<Entrant<TetrisPlayer>> {
+) -> Result<Entrant> {
     let [named] = &programs.named::<Verb>(languages)?[..] else {
         bail!("name one program: a source file, an executable, or a command after --");
     };
@@ -30,7 +30,7 @@ pub fn one_bot<Verb: clap::Args>(
     interrupt::catch()?;
     let bot = Entrant::named(named, languages, limits);
     interrupt::check()?;
-    Ok(bot.map(TetrisPlayer::from))
+    Ok(bot)
 }
 
 pub fn hint_once(name: &str) -> impl Fn() + '_ {

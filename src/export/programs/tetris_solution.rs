@@ -1,6 +1,6 @@
 use crate::player::core::learned::Learned;
-use crate::player::core::packed::unpack;
 use crate::player::core::search::Budget;
+use crate::player::core::unpack::unpack;
 use crate::problems::tetris::game::{Game, Player};
 use crate::problems::tetris::piece::Piece;
 use std::io::{self, Read, Write};

@@ -159,7 +159,7 @@ const ONES: u128 = (!0 / 255) >> 32;
 
 /// The heights, a byte each.
 #[inline(always)]
-fn packed(board: &Board) -> u128 {
+fn height_bytes(board: &Board) -> u128 {
     let mut heights = [0; 16];
     heights[..COLUMNS].copy_from_slice(board.heights());
     u128::from_le_bytes(heights)
@@ -177,7 +177,7 @@ impl Well {
         }
         let floor = seen.trailing_zeros() as usize;
         // Adding 127 to a byte sets its top bit unless the byte is zero.
-        let lowest = !((packed(board) ^ (ONES * floor as u128)) + ONES * 127) & (ONES * 128);
+        let lowest = !((height_bytes(board) ^ (ONES * floor as u128)) + ONES * 127) & (ONES * 128);
         Well {
             column: 15 - lowest.leading_zeros() as usize / 8,
             floor,
@@ -213,7 +213,7 @@ impl Inputs {
         let Well { column: well, floor, base, highest } = Well::of(board);
         let mirrored = well < COLUMNS / 2;
         let flip = |column: usize| if mirrored { COLUMNS - 1 - column } else { column };
-        let heights = if mirrored { packed(board).swap_bytes() >> 32 } else { packed(board) }.to_le_bytes();
+        let heights = if mirrored { height_bytes(board).swap_bytes() >> 32 } else { height_bytes(board) }.to_le_bytes();
 
         let rows = &mut self.rows;
         let mut lacks = [0; 2];
@@ -279,7 +279,7 @@ impl Inputs {
         push(DEPTH.row([floor, base - floor, 0, 0]));
         push(STAGE.row([position.stage.into(), highest / 2, 0, 0]));
         let mut next_row = |which: usize, row: usize| {
-            let open = (ONES * (128 + row as u128) - packed(board)) & (ONES * 128);
+            let open = (ONES * (128 + row as u128) - height_bytes(board)) & (ONES * 128);
             let cells = open.count_ones() as usize;
             let gaps = (open & !(open << 8)).count_ones() as usize;
             push(NEXT_ROW.row([which, cells - 1, gaps - 1, covering_rows as usize >> row & 1]));

@@ -143,7 +143,7 @@ impl Template {
         }
         for (name, value) in &self.settings {
             if let Some(value) = fill(value).pop() {
-                command.settings.push((name.clone(), value));
+                command.settings.push((name.into(), value));
             }
         }
         Ok(command)

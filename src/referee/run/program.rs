@@ -35,7 +35,7 @@ pub struct Command {
     pub path: OsString,
     pub arguments: Vec<OsString>,
     /// Environment variables, on top of those that every program gets.
-    pub settings: Vec<(String, OsString)>,
+    pub settings: Vec<(OsString, OsString)>,
     /// Where it starts, if not in the caller's folder.
     pub folder: Option<PathBuf>,
 }
@@ -84,6 +84,14 @@ impl Program {
     /// One that needed no building.
     pub fn new(start: Start, limits: Limits) -> Program {
         Program { start, limits, runtime_mib: 0, out_of_memory: None, built_by: None, _folder: None }
+    }
+
+    /// The same program, given all the settings of the caller's shell.
+    pub fn with_callers_settings(mut self) -> Program {
+        if let Start::Alike(command) = &mut self.start {
+            command.settings.splice(..0, std::env::vars_os());
+        }
+        self
     }
 
     /// The memory past which it is stopped.

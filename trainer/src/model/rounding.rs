@@ -6,7 +6,7 @@
 use super::parameter::{rounded, Parameter};
 use super::Model;
 use ndarray::Array2;
-use tumble::unstable::player::core::packed::step;
+use tumble::unstable::player::core::unpack::step;
 
 /// A row's grain is that of its numbers with this step. The others are finer or coarser in proportion.
 const MIDDLE_STEP: f32 = 4.0;

@@ -12,7 +12,7 @@ use crate::problems::tetris::judge::{referee, Streams};
 use crate::records::transcript;
 use crate::referee::languages::Languages;
 use crate::referee::run::program::Limits;
-use crate::referee::tetris::game::failure_of;
+use crate::referee::tetris::game::{failure_of, TetrisPlayer};
 use crate::verdict::{Failure, Verdict};
 use anyhow::{ensure, Context, Result};
 use clap::parser::ValueSource;
@@ -69,6 +69,8 @@ impl Interact {
         let limits = Limits { time: self.time_limit.unwrap_or(Limits::GAME.time), ..Limits::GAME };
         let named = Programs { programs: Vec::new(), command: self.command };
         let bot = one_bot::<Self>(&named, Languages::built_in(), limits, None)?;
+        // The tools that call this one tune a bot by setting variables.
+        let bot = bot.map(|program| TetrisPlayer::from(program.with_callers_settings()));
         let hint = hint_once(&bot.name);
         let played = confirmed_game(&bot, |player| player.play(&hand.pieces, &hint))?;
         // The bot's own words go first, and end their line: tools take the last line that gives a score.
