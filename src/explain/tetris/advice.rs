@@ -59,8 +59,8 @@ impl Advice {
                  `tumble tetris example --learner` prints a bot that does."
             }
             Advice::Take(NextStep::LearnMore) => {
-                "This is past what single weights can mend. Train for longer, give the network more units or inputs, \
-                 or look further ahead in danger."
+                "This is past what single weights can mend. A larger network that sees more of the board scores more: \
+                 docs/training.md tells how to train one."
             }
         }
     }
