@@ -158,17 +158,22 @@ fn rounds_never_dealt_are_no_loss_but_a_fault_forfeits_the_rest() {
 
 #[test]
 fn our_own_game_has_no_mistake_and_the_judges_luck() {
-    let moves = moves_by(Builtin::Fast, 4, 1_000);
-    let review = review(log(&moves));
-    // With its luck taken out, it scores what a review expects of it.
-    let score = number(&review["score"]);
-    let lost = &review["lost"];
-    assert!((score + number(&lost["bad_luck"]) - 665.0).abs() < 25.0, "{score}, {lost}");
-    let text = feed("tumble tetris explain", log(&moves[..200])).exits(0).prints(&["would score about 125"]).out;
+    let mut errors = Vec::new();
+    for seed in 0..3 {
+        let moves = moves_by(Builtin::Fast, seed, 400);
+        let all = &feed("tumble tetris explain --json", log(&moves)).exits(0).json_lines()[0];
+        let summary = &all["summary"];
+        assert_eq!((&all["games"][0]["mistakes"], number(&summary["lost"]["mistakes"])), (&serde_json::json!([]), 0.0));
+        let luck = tumble::unstable::player::luck::Luck::default().of_game(&moves);
+        assert!((number(&summary["lost"]["bad_luck"]) + luck).abs() < 0.01);
+        errors.push((number(&summary["score"]) - luck - number(&summary["our_score"])).abs());
+    }
+    // With its luck taken out, it scores what a review expects of it, unless it met a danger.
+    assert!(errors.iter().filter(|&&error| error < 20.0).count() >= 2, "{errors:?}");
+
+    let game = log(&moves_by(Builtin::Fast, 0, 200));
+    let text = feed("tumble tetris explain", game).exits(0).prints(&["would score about 125"]).out;
     assert!(text.contains("finds no mistake") && !text.contains("mistakes"), "{text}");
-    assert_eq!((&review["mistakes"], number(&review["lost"]["mistakes"])), (&serde_json::json!([]), 0.0));
-    let luck = tumble::unstable::player::luck::Luck::default().of_game(&moves);
-    assert!((number(&review["lost"]["bad_luck"]) + luck).abs() < 0.01);
 }
 
 #[test]

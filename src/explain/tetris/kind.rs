@@ -118,7 +118,7 @@ impl Kind {
             }
             Kind::DeepGap => {
                 "Heights 5 2 6 leave a gap 3 deep: charge 3 \u{d7} 3 for it, and so for every gap. \
-                 Count a wall as a high column."
+                 Count a wall as a high column, and charge over 9 for a hole."
             }
             Kind::RoughStack => {
                 "Heights 2 5 side by side make a step of 3: charge 3 \u{d7} 3 for it, and so for every step. \

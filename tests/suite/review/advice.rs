@@ -73,10 +73,10 @@ fn a_weak_bot_that_follows_the_advice_lives_longer() {
             advice if advice.starts_with("Charge more for each hole") => {
                 PlainBot { holes: bot.holes + 6, gaps: 1, ..bot }
             }
-            advice if advice.contains("for every gap") => PlainBot { gaps: 1, ..bot },
+            advice if advice.contains("for every gap") => PlainBot { gaps: 1, holes: 10, ..bot },
             advice => panic!("this test cannot follow {advice}"),
         };
-        assert!(rounds(advised) > rounds(bot) * 5 / 4, "{text}");
+        assert!(rounds(advised) > 2 * rounds(bot), "{text}");
     }
 }
 
