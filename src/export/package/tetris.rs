@@ -35,7 +35,7 @@ impl Grading {
             ),
             Grading::PassMark(mark) => format!(
                 "Your program plays {games}. To be accepted it must score at least **{} points** in every game. \
-                 Deals on which the jury's own program falls short of that were left out.",
+                 Games in which the jury's own program falls short of that were left out.",
                 figure(mark, 0)
             ),
         }

@@ -92,6 +92,7 @@ impl<'a> Surface<'a> {
     }
 
     /// Calls `visit` with each placement of `piece` and the weights that it selects.
+    #[allow(clippy::needless_range_loop)]
     #[inline(always)]
     pub fn describe(&self, piece: Piece, mut visit: impl FnMut(Placement, MoveRows)) {
         let mut rows = [[0; 16]; TABLES];
