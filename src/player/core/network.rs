@@ -72,6 +72,7 @@ impl Network {
         let mut tiled = vec![Tile::default(); ROWS * tiles];
         for (n, sixteen) in first.chunks(16).enumerate() {
             let row = 8 * n / gates;
+            // 0 for gates, and 1 for signals.
             let side = 16 * n / gates % 2;
             let gate = 16 * n % gates;
             tiled[row * tiles + gate / 32].0[2 * side + gate % 32 / 16].0.copy_from_slice(sixteen);

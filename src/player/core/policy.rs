@@ -113,8 +113,11 @@ impl<'a> Surface<'a> {
     fn select(&self, piece: Piece, rotation: usize, rows: &mut [Columns; TABLES]) {
         let shape = piece.shape(rotation);
         let width = shape.width.clamp(1, 4);
-        let (mut row, mut rests, mut over_holes, mut cleared): (Columns, Columns, Columns, Columns) =
-            Default::default();
+        // Where the shape's bottom row comes to rest, and the sum of where each of its columns alone would.
+        let mut row: Columns = [0; 16];
+        let mut rests: Columns = [0; 16];
+        let mut over_holes: Columns = [0; 16];
+        let mut cleared: Columns = [0; 16];
         for x in 0..width {
             for column in 0..16 {
                 let rest = self.heights[column + x + 2] - i16::from(shape.bottom[x]);
@@ -145,6 +148,7 @@ impl<'a> Surface<'a> {
             let left = self.heights[column + 1];
             let right = self.heights[column + width + 2];
             let far_right = self.heights[column + width + 3];
+            // Only a wall is as high as 64, and it gets an index of its own.
             let left_side = clip(left - row - left_top, 3) + (left >> 6);
             let right_side = clip(right - row - right_top, 3) + (right >> 6);
             let dirt = self.any_hole + over_holes[column];

@@ -70,6 +70,7 @@ impl Pile {
     fn descend(&self, pose: Pose, rolls: usize) -> Pose {
         let length = |lap: &Lap| {
             let falls = |roll: usize| self.heights[lap[roll + 1].cell_index()] < self.heights[lap[roll].cell_index()];
+            // How many rolls in a row fall, from the first.
             (0..rolls).rev().fold(0, |later, roll| usize::from(falls(roll)) * (1 + later))
         };
         let laps = pose.laps();

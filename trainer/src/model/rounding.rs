@@ -19,6 +19,7 @@ const COARSEST: f32 = 0.65;
 fn turn(nth: usize) -> f32 {
     // The golden ratio spreads the turns of one step evenly through the matrix.
     let spread = (nth as u32).wrapping_mul(0x9e37_79b9) as f32 / u32::MAX as f32;
+    // The five steps are from 6 down to 2.
     ((6 - step(nth)) as f32 + spread) / 5.0
 }
 
