@@ -61,11 +61,11 @@ impl Builtin {
     pub(crate) fn expected_score(self) -> u32 {
         match self {
             Self::Fast => 6_733,
-            Self::Strong => 6_747,
-            Self::Max => 6_751,
-            Self::MiniFast => 6_725,
-            Self::Mini => 6_733,
-            Self::MiniMax => 6_742,
+            Self::Strong => 6_748,
+            Self::Max => 6_764,
+            Self::MiniFast => 6_709,
+            Self::Mini => 6_735,
+            Self::MiniMax => 6_739,
             Self::Dellacherie => 3_332,
         }
     }

@@ -222,7 +222,8 @@ mod tests {
             (step, false, Piece::O, (0, 0), (0, 2), Kind::RoughStack),
             (holed, false, Piece::O, (0, 0), (0, 4), Kind::BuriedHole),
             (tower, false, Piece::O, (0, 0), (0, 2), Kind::NeedlessTopOut),
-            (ready(2), false, Piece::O, (0, 9), (0, 0), Kind::Other),
+            (ready(2), false, Piece::O, (0, 9), (0, 0), Kind::DeepGap),
+            (Board::default(), false, Piece::O, (0, 4), (0, 6), Kind::Other),
         ] {
             let [played, preferred] = [played, preferred].map(|(r, c)| Placement::new(piece, r, c).unwrap());
             assert_eq!(Kind::of(&Position { board, after_tetris, stage: 0 }, played, preferred), kind);
