@@ -63,7 +63,7 @@ impl Builtin {
             Self::Fast => 6_733,
             Self::Strong => 6_748,
             Self::Max => 6_764,
-            Self::MiniFast => 6_709,
+            Self::MiniFast => 6_726,
             Self::Mini => 6_735,
             Self::MiniMax => 6_739,
             Self::Dellacherie => 3_332,
