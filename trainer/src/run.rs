@@ -115,12 +115,14 @@ impl Training {
 
     /// The samples that each bout yields in the next turn.
     fn turn_length(&self) -> usize {
-        match self.teacher {
-            Some(_) => STUDY_TURN.min(8 + self.recipe.positions() as usize / 20_000),
+        let longest = match self.teacher {
+            Some(_) => STUDY_TURN,
             // From nothing, values move fast at first, and short turns keep the targets fresh.
             None if self.is_novice() => SELF_PLAY_TURN.min(8 + self.positions as usize / 100_000),
             None => SELF_PLAY_TURN,
-        }
+        };
+        // A short run has short turns, or its first would overrun it.
+        longest.min(8 + self.recipe.positions() as usize / 20_000)
     }
 
     /// Plays new positions while fitting the recent ones. The result is the same on any number of cores.
