@@ -1,8 +1,8 @@
 //! `judge` and `grade`, for Dice and Schedule.
 
-use super::driver::{warn_of_a_small_stack, Reporter};
+use super::driver::{build, drive, Reporter};
 use super::exit::Exit;
-use super::files::{is_stdout, note, print, protect, protect_code, report, save};
+use super::files::{is_stdout, note, print, protect, report, save, spinner};
 use super::grade::{Assignment, Classroom};
 use super::input::Input;
 use super::options::folders::inputs_at;
@@ -12,7 +12,6 @@ use super::options::seconds;
 use crate::referee::cases::exam::Exam;
 use crate::referee::cases::shrink::{shrink, Shrunk};
 use crate::referee::cases::{suite, Case};
-use crate::referee::entrant::Entrant;
 use crate::referee::find::named::Named;
 use crate::referee::run::program::Limits;
 use crate::referee::run::runner::Purpose;
@@ -105,18 +104,16 @@ impl JudgeSolutions {
         let running = &self.running;
         let languages = running.building.languages()?;
         let limits = running.limits(Limits::CASE);
-        let named = self.programs.named::<Self>(&languages)?;
-        ensure!(named.len() == 1 || self.save.is_none(), "--save holds one program's input, so name one program");
+        let named = self.programs.named::<Self>(&[], &languages)?;
         let (exam, inputs) = self.cases.exam::<C>()?;
         let read = named.iter().flat_map(Named::files).chain(inputs).chain(running.building.languages.clone());
         protect(read, &self.save)?;
-        protect_code(&languages, &self.save)?;
 
-        warn_of_a_small_stack(limits);
-        let is_a_table = named.len() > 1 || self.programs.has_folder();
+        let entrants: Vec<_> = build(&named, &languages, limits, running.jobs())?.into_iter().flatten().collect();
+        let is_a_table = entrants.len() > 1;
+        ensure!(!is_a_table || self.save.is_none(), "--save holds one program's input, so name one program");
         let mut examiner = Examiner { options: &self, exam: &exam, explain, is_a_table };
-        let enter = |named: &Named| Entrant::named(named, &languages, limits);
-        running.driver(&exam, Purpose::FindFault).drive(&named, enter, &mut examiner)
+        drive(&exam, &entrants, Purpose::FindFault, running.jobs(), &mut examiner)
     }
 }
 
@@ -155,15 +152,12 @@ impl<C: Case> Examiner<'_, C> {
     fn shrunk(&self, sheet: &Sheet<Exam<C>>) -> Result<Option<Shrunk<C>>> {
         let options = self.options;
         // A table has no room for an input.
-        let is_wanted = !self.is_a_table || options.running.json || options.save.is_some();
+        let is_wanted = !self.is_a_table || options.running.json;
         if !is_wanted || sheet.failed == 0 {
             return Ok(None);
         }
-        let spinner = indicatif::ProgressBar::new_spinner().with_message("shrinking the input");
-        spinner.enable_steady_tick(Duration::from_millis(100));
-        let shrunk = shrunk(self.exam, sheet, options.shrink_time.unwrap_or(USUAL_SHRINK_TIME));
-        spinner.finish_and_clear();
-        shrunk
+        let _spinner = spinner("shrinking the input");
+        shrunk(self.exam, sheet, options.shrink_time.unwrap_or(USUAL_SHRINK_TIME))
     }
 
     fn print(&self, findings: &[Finding<C>]) -> Result<()> {

@@ -1,7 +1,7 @@
 //! Writing to files and standard streams, with errors that name them.
 
 use super::exit::Exit;
-use crate::referee::find::command::looks_executable;
+use crate::referee::find::command::is_a_program;
 use crate::referee::languages::Languages;
 use crate::referee::run::interrupt;
 use crate::referee::run::os::has_other_names;
@@ -10,11 +10,14 @@ use anyhow::{anyhow, ensure, Context, Result};
 use atomic_write_file::AtomicWriteFile;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use same_file::Handle;
+use std::collections::HashMap;
 use std::fmt::{self, Display};
 use std::fs::{self, File};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 /// Whoever was reading our output has all that they want.
 #[derive(Debug)]
@@ -105,49 +108,49 @@ pub fn progress(total: u64, unit: &str) -> Result<ProgressBar> {
     Ok(bar)
 }
 
+/// The same, for work whose length is not known.
+pub fn spinner(message: &'static str) -> ProgressBar {
+    let spinner = ProgressBar::new_spinner().with_message(message).with_finish(ProgressFinish::AndClear);
+    spinner.enable_steady_tick(Duration::from_millis(100));
+    spinner
+}
+
 /// Whether a path is `-`, which stands for standard input or output.
 pub fn is_dash(path: &Path) -> bool {
     path == Path::new("-")
 }
 
-/// Refuses, before any work is done, to write over a file that is read or run, or that is read-only.
+/// Refuses, before any work is done, to write over a file that is read. Any code may be read, since no command line
+/// shows what a program includes or imports.
 pub fn protect(
     read: impl IntoIterator<Item = impl AsRef<Path>>,
     written: impl IntoIterator<Item = impl AsRef<Path>>,
 ) -> Result<()> {
-    let size = |path: &Path| fs::metadata(path).map(|file| file.len()).ok();
-    let read = read.into_iter().map(|path| path.as_ref().to_path_buf());
-    let read: Vec<_> = read.chain(std::env::current_exe()).map(|path| (size(&path), path)).collect();
+    let refusal =
+        |output: &Path| anyhow!("{} is an input or a program; name another file for the output", output.display());
+    let mut outputs = HashMap::new();
     for output in written {
         let output = output.as_ref();
-        let Some(handle) = regular_file(output) else { continue };
-        let name = output.display();
-        let output_size = size(output);
-        for (input_size, input) in &read {
-            let is_output = if is_dash(input) {
-                Handle::stdin().is_ok_and(|input| input == handle)
-            } else {
-                // Sizes spare a folder of inputs from being opened once for each output.
-                *input_size == output_size && regular_file(input).is_some_and(|input| input == handle)
-            };
-            ensure!(!is_output, "{name} is the input too, or a program that is run; name another file for the output");
+        let Some(identity) = identity(regular_file(output)) else { continue };
+        ensure!(!is_a_program(&fs::canonicalize(output)?, Languages::built_in()), refusal(output));
+        outputs.insert(identity, output.to_path_buf());
+    }
+    if outputs.is_empty() {
+        return Ok(());
+    }
+    for input in read {
+        let input = input.as_ref();
+        let file = if is_dash(input) { Handle::stdin().ok() } else { regular_file(input) };
+        if let Some(output) = identity(file).and_then(|identity| outputs.get(&identity)) {
+            return Err(refusal(output));
         }
-        protect_code(Languages::built_in(), [output])?;
-        ensure_writable(output).with_context(|| format!("cannot write {name}"))?;
     }
     Ok(())
 }
 
-/// Refuses to write over code. No command line shows what a program includes or imports, and nothing that tumble saves
-/// is code.
-pub fn protect_code(languages: &Languages, written: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
-    for output in written {
-        let output = output.as_ref();
-        let Ok(file) = fs::canonicalize(output) else { continue };
-        let is_code = !is_dash(output) && (languages.is_code(&file) || looks_executable(&file));
-        ensure!(!is_code, "{} is a program, or part of one; name another file for the output", output.display());
-    }
-    Ok(())
+/// What tells a file from all others, without keeping it open.
+fn identity(file: Option<Handle>) -> Option<u64> {
+    Some(BuildHasherDefault::<DefaultHasher>::new().hash_one(file?))
 }
 
 /// Nothing else is opened, since opening a pipe can block.

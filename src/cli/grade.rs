@@ -1,41 +1,30 @@
 //! `grade`, for all three problems.
 
-use super::driver::{warn_of_a_small_stack, Reporter};
+use super::driver::{conclude, warn_of_a_small_stack};
 use super::exit::Exit;
-use super::files::{is_stdout, note, print, protect, protect_code, report, save};
+use super::files::{is_stdout, keeping_failure, note, print, progress, protect, report, save};
+use super::options::class::ClassOptions;
+use super::options::confining::Confining;
 use super::options::running::Running;
-use crate::referee::entrant::Entrant;
-use crate::referee::find::class::Class;
-use crate::referee::find::names::Names;
 use crate::referee::find::student::Student;
-use crate::referee::languages::Languages;
-use crate::referee::run::batch;
+use crate::referee::grading::{Graded, Grader};
 use crate::referee::run::program::{Limits, Program};
-use crate::referee::run::runner::Purpose;
 use crate::referee::run::sheet::Sheet;
-use crate::report::gradebook::{Gradebook, Marking};
-use crate::text::{count, fresh_name, is_invisible, path_text, printable};
+use crate::referee::run::{batch, interrupt};
+use crate::report::feedback::{about_the_others, report_names};
+use crate::report::gradebook::{Gradebook, Marking, Row};
+use crate::text::printable;
 use anstream::adapter::strip_str;
-use anyhow::{ensure, Context, Result};
-use std::collections::HashSet;
+use anyhow::{bail, ensure, Context, Result};
+use std::collections::BTreeMap;
 use std::fs;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-
-/// In bytes. With a number and an extension, it still fits any file system.
-const LONGEST_REPORT_NAME: usize = 200;
 
 #[derive(clap::Args)]
 pub struct Classroom {
-    /// A folder with one file or folder for each student, or a platform's download, unpacked
-    #[arg(value_name = "CLASS")]
-    class: PathBuf,
-    /// Group the files into students by their names: moodle, canvas, blackboard, or a regular expression with the
-    /// groups `id` and `file`, and perhaps `name` and `attempt`
-    #[arg(long, value_name = "PLATFORM|PATTERN", value_parser = Names::parse)]
-    names: Option<Names>,
-    /// The main file, for each student who has a file of this name; may be repeated
-    #[arg(long, value_name = "NAME")]
-    main: Vec<PathBuf>,
+    #[command(flatten)]
+    class: ClassOptions,
     /// Also write the rows here, for a spreadsheet; `-` is standard output
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
@@ -44,6 +33,8 @@ pub struct Classroom {
     report_dir: Option<PathBuf>,
     #[command(flatten)]
     pub running: Running,
+    #[command(flatten)]
+    confining: Confining,
 }
 
 /// What one problem brings to `grade`.
@@ -60,184 +51,114 @@ impl Classroom {
     pub fn grade<C: Marking<Player: From<Program>>>(&self, assignment: Assignment<C>) -> Result<Exit> {
         let running = &self.running;
         let languages = running.building.languages()?;
-        let limits = running.limits(assignment.usual_limits);
-        self.check_spreadsheet()?;
-        self.check_report_dir()?;
-        let students = self.students(&languages)?;
-        let report_files = self.report_files(&students);
-        let outputs = || self.csv.iter().chain(&report_files);
+        let outputs: Vec<&Path> = self.csv.iter().chain(&self.report_dir).map(PathBuf::as_path).collect();
+        let students = self.class.students(&outputs, &languages)?;
+        let report_files: Vec<PathBuf> = match &self.report_dir {
+            Some(folder) => report_names(&students).into_iter().map(|name| folder.join(name)).collect(),
+            None => Vec::new(),
+        };
         let inputs = assignment.inputs.iter().chain(&running.building.languages).cloned();
-        protect(inputs.chain(students.iter().flat_map(Student::files)), outputs())?;
-        protect_code(&languages, outputs())?;
+        protect(inputs.chain(students.iter().flat_map(Student::files)), self.csv.iter().chain(&report_files))?;
+        self.prepare_outputs()?;
+
+        let mut private = self.class.folders();
+        private.extend(assignment.inputs.iter().chain(&self.csv).chain(&self.report_dir).cloned());
+        let sandbox = self.confining.sandbox(private, &languages)?;
+        let limits = running.limits(self.confining.limits(assignment.usual_limits));
+        warn_of_a_small_stack(limits);
+        // Students go side by side, so only a small class has jobs to spare for each.
+        let jobs = (running.jobs() / students.len()).max(1);
+        let grader = Grader {
+            contest: assignment.contest,
+            languages: &languages,
+            limits,
+            mains: &self.class.main,
+            sandbox,
+            jobs,
+        };
+
+        let grade = |number: u64| {
+            let student = &students[number as usize];
+            grader.grade(student, |graded| {
+                let saved = report_files.get(number as usize).map(|file| assignment.save_report(graded, file));
+                (Row::new(assignment.contest, student, graded, &languages), saved.and_then(Result::err))
+            })
+        };
+        interrupt::catch()?;
+        let bar = progress(students.len() as u64, "students")?;
+        let mut rows = BTreeMap::new();
+        let mut unsaved = 0;
+        batch::as_they_finish(students.len() as u64, running.jobs(), grade, |number, graded| {
+            bar.inc(1);
+            if let Ok((row, error)) = graded {
+                rows.insert(number, row);
+                if let Some(error) = error.filter(|_| !interrupt::requested()) {
+                    unsaved += 1;
+                    bar.suspend(|| note(printable(&format!("warning: {error:#}")) + "\n"));
+                }
+            }
+            Ok(ControlFlow::Continue(()))
+        })?;
+        bar.finish_and_clear();
+
+        let gradebook = Gradebook::new::<C>(self.class.names.is_some(), rows.into_values().collect());
+        let outcome = self.publish(&gradebook, students.len()).and_then(|()| {
+            ensure!(unsaved == 0, "{unsaved} of the reports could not be written");
+            conclude(gradebook.has_failure(), &gradebook.unjudged())
+        });
+        keeping_failure(gradebook.has_failure(), outcome)
+    }
+
+    /// A slip in naming an output must not come to light only after the whole class has run.
+    fn prepare_outputs(&self) -> Result<()> {
         if let Some(folder) = &self.report_dir {
             fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
         }
-
-        warn_of_a_small_stack(limits);
-        let mut marker = Marker {
-            options: self,
-            assignment: &assignment,
-            students: &students,
-            report_files: &report_files,
-            seen: 0,
-            gradebook: Gradebook::new::<C>(self.names.is_some()),
-        };
-        let enter = |student: &Student| Entrant::student(student, &self.main, &languages, limits).map(C::Player::from);
-        running.driver(assignment.contest, Purpose::Mark).drive(&students, enter, &mut marker)
-    }
-
-    /// Tells of everything in the class that will not be graded as it may have been meant to be.
-    fn students(&self, languages: &Languages) -> Result<Vec<Student>> {
-        let outputs: Vec<&Path> = self.csv.iter().chain(&self.report_dir).map(PathBuf::as_path).collect();
-        let class = Class::read(&self.class, self.names.as_ref(), &outputs, languages)?;
-        if !class.strays.is_empty() {
-            let mut text =
-                format!("Skipped {} no student's:\n", count(class.strays.len(), "file that is", "files that are"));
-            for stray in &class.strays {
-                text += &format!("  {}\n", printable(&path_text(stray)));
+        match &self.csv {
+            Some(file) if is_stdout(file) && self.running.json => {
+                bail!("--json and --csv cannot both go to standard output")
             }
-            note(text);
-        }
-        let hint = if self.names.is_some() { " whose files fit --names" } else { "" };
-        ensure!(!class.students.is_empty(), "{} holds no student{hint}", self.class.display());
-        if let Some(platform) = class.flat_export() {
-            note(format_args!(
-                "warning: each file is taken for a student, but the names look like a platform's. \
-                To put each student's files together, add --names {platform}.\n"
-            ));
-        }
-        for main in &self.main {
-            if !class.students.iter().any(|student| student.has_file_called(main)) {
-                note(format_args!("warning: no student has the --main file {}.\n", printable(&path_text(main))));
+            Some(file) if !is_stdout(file) => {
+                let folder = Path::new(".").join(file).with_file_name("");
+                ensure!(folder.is_dir(), "there is no folder to write {} in", file.display());
+                ensure!(!file.is_dir(), "{} is a folder; --csv needs the name of a file", file.display());
+                Ok(())
             }
-        }
-        Ok(class.students)
-    }
-
-    /// Its path from the class's folder, if it exists and lies there.
-    fn in_class(&self, path: &Path) -> Option<PathBuf> {
-        let class = fs::canonicalize(&self.class).ok()?;
-        Some(fs::canonicalize(path).ok()?.strip_prefix(class).ok()?.to_path_buf())
-    }
-
-    fn check_spreadsheet(&self) -> Result<()> {
-        let Some(file) = &self.csv else { return Ok(()) };
-        if is_stdout(file) {
-            ensure!(!self.running.json, "--json and --csv cannot both go to standard output");
-            return Ok(());
-        }
-        if let Some(folder) = file.parent().filter(|folder| !folder.as_os_str().is_empty()) {
-            ensure!(folder.is_dir(), "there is no folder {} to write the spreadsheet in", folder.display());
-        }
-        ensure!(!file.is_dir(), "{} is a folder; --csv needs the name of a file", file.display());
-        if let Some(inside) = self.in_class(file) {
-            let is_ours = is_loose(&inside) && (has_extension(file, "csv") || is_a_gradebook(file));
-            ensure!(is_ours, "{} is a student's; name another file for the output", file.display());
-        }
-        Ok(())
-    }
-
-    /// In the class, only a folder of earlier reports will do, since it is not graded.
-    fn check_report_dir(&self) -> Result<()> {
-        let Some(folder) = &self.report_dir else { return Ok(()) };
-        let name = folder.display();
-        ensure!(folder.is_dir() || !folder.exists(), "{name} is a file; --report-dir needs the name of a folder");
-        if let Some(inside) = self.in_class(folder) {
-            let only_reports = fs::read_dir(folder)?.flatten().all(|entry| has_extension(&entry.path(), "txt"));
-            ensure!(
-                is_loose(&inside) && only_reports,
-                "{name} holds students' files; name another folder for the reports"
-            );
-        }
-        Ok(())
-    }
-
-    /// One for each student, or none without `--report-dir`.
-    fn report_files(&self, students: &[Student]) -> Vec<PathBuf> {
-        let Some(folder) = &self.report_dir else { return Vec::new() };
-        let mut taken = HashSet::new();
-        let mut files = Vec::new();
-        for student in students {
-            let name = fresh_name(&report_name(student), |name| taken.insert(name.to_lowercase()));
-            files.push(folder.join(name + ".txt"));
-        }
-        files
-    }
-}
-
-fn is_loose(path_in_class: &Path) -> bool {
-    path_in_class.components().count() == 1
-}
-
-fn is_a_gradebook(file: &Path) -> bool {
-    file.is_file() && fs::read(file).is_ok_and(|bytes| bytes.starts_with("\u{feff}student,".as_bytes()))
-}
-
-fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
-}
-
-/// The student's name and id, as the name of a file that is neither hidden nor in another folder.
-fn report_name(student: &Student) -> String {
-    let whole = match &student.id {
-        Some(id) if *id != student.name => format!("{}_{id}", student.name),
-        _ => student.name.clone(),
-    };
-    let mut name = String::new();
-    for letter in whole.chars() {
-        let is_unfit = is_invisible(letter) || "/\\".contains(letter) || (letter == '.' && name.is_empty());
-        if name.len() < LONGEST_REPORT_NAME {
-            name.push(if is_unfit { '_' } else { letter });
-        }
-    }
-    name
-}
-
-/// Keeps a row for each student, and nothing else of them.
-struct Marker<'a, C: Marking> {
-    options: &'a Classroom,
-    assignment: &'a Assignment<'a, C>,
-    students: &'a [Student],
-    report_files: &'a [PathBuf],
-    /// The students in earlier batches.
-    seen: usize,
-    gradebook: Gradebook,
-}
-
-impl<C: Marking> Reporter<C> for Marker<'_, C> {
-    fn sheets(&mut self, sheets: &[Sheet<C>]) -> Result<()> {
-        let mut reports = Vec::new();
-        for (number, sheet) in (self.seen..).zip(sheets).filter(|(_, sheet)| sheet.is_complete) {
-            self.gradebook.add(self.assignment.contest, sheet, self.students[number].id.clone());
-            reports.extend(self.report_files.get(number).map(|file| (file, sheet)));
-        }
-        self.seen += sheets.len();
-
-        let feedback = self.assignment.feedback;
-        let write = |(file, sheet): &(&PathBuf, &Sheet<C>)| save(file, strip_str(&feedback(sheet)?).to_string());
-        batch::map(&reports, self.options.running.jobs(), write)?.into_iter().collect()
-    }
-
-    fn end(&mut self) -> Result<()> {
-        let csv = self.options.csv.as_deref();
-        let json = self.options.running.json;
-        let graded = self.gradebook.len();
-        let is_whole = graded == self.students.len();
-        // Part of a class must not replace a whole one. The table is worth having even if this fails.
-        let saved = match csv {
-            Some(file) if is_whole => save(file, self.gradebook.csv()?),
             _ => Ok(()),
+        }
+    }
+
+    fn publish(&self, gradebook: &Gradebook, class_size: usize) -> Result<()> {
+        let csv = self.csv.as_deref();
+        let json = self.running.json;
+        let is_whole = gradebook.len() == class_size;
+        let has_marks = gradebook.unjudged().len() < gradebook.len();
+        // The table is worth having even if this fails.
+        let saved = match csv {
+            Some(file) if is_whole && (has_marks || is_stdout(file) || !file.exists()) => save(file, gradebook.csv()?),
+            Some(file) => {
+                let why = if is_whole { "nobody has a verdict" } else { "part of the class is missing" };
+                note(format_args!("{} was not written, since {why}.\n", printable(&file.to_string_lossy())));
+                Ok(())
+            }
+            None => Ok(()),
         };
         if json {
-            print(self.gradebook.json_lines())?;
+            print(gradebook.json_lines())?;
         }
-        if graded > 0 {
-            report(json || csv.is_some_and(is_stdout), self.gradebook.table())?;
+        if gradebook.len() > 0 {
+            report(json || csv.is_some_and(is_stdout), gradebook.table())?;
         }
         if !is_whole {
-            let unwritten = if csv.is_some() { ", so no spreadsheet was written" } else { "" };
-            note(format_args!("Interrupted after {graded} of {} students{unwritten}.\n", self.students.len()));
+            note(format_args!("Interrupted after {} of {class_size} students.\n", gradebook.len()));
         }
         saved
+    }
+}
+
+impl<C: Marking> Assignment<'_, C> {
+    fn save_report(&self, graded: &Graded<C>, file: &Path) -> Result<()> {
+        let text = (self.feedback)(&graded.best)? + &about_the_others(self.contest, graded);
+        save(file, strip_str(&text).to_string())
     }
 }

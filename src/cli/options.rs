@@ -1,5 +1,7 @@
 //! Options that several verbs share.
 
+pub mod class;
+pub mod confining;
 pub mod folders;
 pub mod programs;
 pub mod running;

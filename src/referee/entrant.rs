@@ -1,35 +1,35 @@
 //! Anyone who is judged: found and built, or with the reason why not.
 
-use super::build::{build, check_tools, BuildFailure, CompileError};
-use super::find::named::Named;
-use super::find::student::{Chosen, Student};
-use super::languages::{Language, Languages};
-use super::run::os;
+use super::build::error::{BuildFailure, CompileError};
+use super::build::{Making, Toolchain, Workshop};
+use super::languages::Language;
+use super::run::batch;
+use super::run::os::{self, Process};
 use super::run::outcome::Attempt;
 use super::run::program::{Limits, Program};
+use crate::text::path_text;
 use crate::verdict::Verdict;
 use anyhow::{bail, Result};
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 
 pub struct Entrant<P = Program> {
     /// What reports and results call it.
     pub name: String,
     /// None for a command, a built-in player, or a student who has no program.
-    pub main: Option<MainFile>,
+    pub origin: Option<Origin>,
     pub readiness: Readiness<P>,
     pub limits: Limits,
 }
 
-/// The source or the executable that starts a program.
-pub struct MainFile {
-    /// Where the user has it.
-    pub path: PathBuf,
-    /// What its author calls it.
-    pub name: PathBuf,
-    /// Whether it was chosen among a student's sources.
-    pub is_one_of_several: bool,
-    language: Option<Arc<Language>>,
+/// The files that a program came from.
+pub struct Origin {
+    /// Its source, its executable or its build file, as its author knows it.
+    pub main: PathBuf,
+    /// Whether that was named by itself, and not found in a folder.
+    pub is_alone: bool,
+    pub making: Making,
+    toolchain: Toolchain,
 }
 
 pub enum Readiness<P> {
@@ -39,48 +39,72 @@ pub enum Readiness<P> {
     Unavailable(String),
 }
 
-impl From<Result<Program, BuildFailure>> for Readiness<Program> {
-    fn from(built: Result<Program, BuildFailure>) -> Readiness<Program> {
-        match built {
-            Ok(program) => Readiness::Ready(program),
-            Err(BuildFailure::Source(error)) => Readiness::NotCompiled(error),
-            Err(BuildFailure::Machine(error)) => Readiness::Unavailable(format!("{error:#}")),
+impl Origin {
+    pub fn language(&self) -> &Language {
+        &self.toolchain.language
+    }
+
+    /// What tells it from the other programs in its folder.
+    pub fn title(&self) -> String {
+        match &self.making.product {
+            Some(product) => format!("{} ({})", path_text(&self.main), path_text(Path::new(product))),
+            None => path_text(&self.main),
         }
     }
 }
 
 impl Entrant {
-    pub fn named(named: &Named, languages: &Languages, limits: Limits) -> Entrant {
-        let built = match named.find(languages) {
-            Ok(found) => build(found, &named.command.arguments, limits),
-            Err(error) => Err(error.into()),
+    /// An entrant for each program that a file makes, or one that says why it makes none.
+    pub fn built(workshop: &Workshop, main: &Path) -> Vec<Entrant> {
+        let entrant = |readiness, making| {
+            let origin = Origin {
+                main: workshop.name_of(main).into(),
+                is_alone: workshop.project.is_none(),
+                making,
+                toolchain: workshop.toolchain(main),
+            };
+            Entrant { name: origin.title(), origin: Some(origin), readiness, limits: workshop.limits }
         };
-        let main = named.file.as_ref().map(|path| MainFile {
-            path: path.clone(),
-            name: path.clone(),
-            is_one_of_several: false,
-            language: languages.of(path).cloned(),
-        });
-        Entrant { name: named.name.clone(), main, readiness: built.into(), limits }
+        let failure = match workshop.build(main) {
+            Ok(programs) => {
+                return programs
+                    .into_iter()
+                    .map(|(program, making)| entrant(Readiness::Ready(program), making))
+                    .collect()
+            }
+            Err(BuildFailure::Source(error)) => Readiness::NotCompiled(error),
+            Err(BuildFailure::Machine(error)) => Readiness::Unavailable(workshop.tidied(format!("{error:#}"))),
+        };
+        vec![entrant(failure, Making::default())]
     }
 
-    /// `mains` are the values of `--main`.
-    pub fn student(student: &Student, mains: &[PathBuf], languages: &Languages, limits: Limits) -> Entrant {
-        let (main, built) = match student.find(mains, languages) {
-            Ok(Chosen { found, main, is_one_of_several }) => {
-                let language = languages.of(&main.name).cloned();
-                let main = MainFile { path: main.path, name: main.name, is_one_of_several, language };
-                (Some(main), build(found, &[], limits))
-            }
-            Err(error) => (None, Err(error.into())),
-        };
-        Entrant { name: student.name.clone(), main, readiness: built.into(), limits }
+    /// Whether it is a script that reads nothing, prints nothing and exits with 0.
+    fn is_a_module(&self) -> bool {
+        let is_script = self.origin.as_ref().is_some_and(|origin| origin.language().is_script());
+        let Some(program) = self.player().filter(|_| is_script) else { return false };
+        let Ok(mut process) = Process::start_on(program, b"1\n") else { return false };
+        if !matches!(process.read(&mut [0]), Ok(0)) {
+            return false;
+        }
+        let run = process.wait();
+        run.ignored_input && run.failure().is_none()
     }
+}
+
+/// One folder's entrants, less its modules. If it has nothing else, they stay, to be told that they print nothing.
+pub fn without_modules(entrants: Vec<Entrant>, jobs: usize) -> Result<Vec<Entrant>> {
+    if entrants.iter().all(|entrant| entrant.name == entrants[0].name) {
+        return Ok(entrants);
+    }
+    let are_modules = batch::map(&entrants, jobs, Entrant::is_a_module)?;
+    let has_program = are_modules.contains(&false);
+    let marked = entrants.into_iter().zip(are_modules);
+    Ok(marked.filter(|&(_, is_a_module)| !(is_a_module && has_program)).map(|(entrant, _)| entrant).collect())
 }
 
 impl<P> Entrant<P> {
     pub fn ready(name: String, player: P, limits: Limits) -> Entrant<P> {
-        Entrant { name, main: None, readiness: Readiness::Ready(player), limits }
+        Entrant { name, origin: None, readiness: Readiness::Ready(player), limits }
     }
 
     pub fn player(&self) -> Option<&P> {
@@ -96,11 +120,11 @@ impl<P> Entrant<P> {
             Readiness::NotCompiled(error) => Readiness::NotCompiled(error),
             Readiness::Unavailable(why) => Readiness::Unavailable(why),
         };
-        Entrant { name: self.name, main: self.main, readiness, limits: self.limits }
+        Entrant { name: self.name, origin: self.origin, readiness, limits: self.limits }
     }
 
     /// Its attempt, unless that crashed as a right program could on this machine.
-    pub fn vouch_for<T>(&self, attempt: Attempt<T>) -> Result<Attempt<T>> {
+    pub fn unless_the_machine_failed<T>(&self, attempt: Attempt<T>) -> Result<Attempt<T>> {
         if attempt.verdict() != Verdict::RuntimeError {
             return Ok(attempt);
         }
@@ -109,8 +133,8 @@ impl<P> Entrant<P> {
                 bail!("it crashed, perhaps only because {shortage}");
             }
         }
-        if let Some(MainFile { language: Some(language), .. }) = &self.main {
-            check_tools(language, self.limits)?;
+        if let Some(origin) = &self.origin {
+            origin.toolchain.check()?;
         }
         Ok(attempt)
     }
@@ -119,7 +143,7 @@ impl<P> Entrant<P> {
 /// What to say if programs cannot have the stack that they are promised.
 pub fn stack_shortage(limits: Limits) -> Option<String> {
     let most = os::largest_stack_mib()?;
-    let promised = limits.stack_mib();
+    let promised = limits.stack_mib;
     if most >= promised {
         return None;
     }

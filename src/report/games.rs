@@ -1,14 +1,13 @@
 //! What is said of Tetris games as they end, and of all of them afterwards.
 
 use super::comparison::{Comparison, Series};
-use super::program::{identity, stderr_section, without_a_run, FLAKY};
+use super::program::{identity, stderr_section, warnings_section, without_a_run, FLAKY};
 use crate::explain::tetris::grid::Grid;
 use crate::problems::tetris::judge::Record;
 use crate::records::hand::{Hand, Origin};
 use crate::records::results::GameResult;
 use crate::referee::run::outcome::{Attempt, Ending};
 use crate::referee::run::sheet::Sheet;
-use crate::referee::tetris::game::TetrisPlayer;
 use crate::referee::tetris::hands::Hands;
 use crate::referee::tetris::tournament::{Noted, PlayedHand, Tournament};
 use crate::text::{count, figure, fresh_name, plain_path, printable, table, typed_word};
@@ -52,7 +51,7 @@ pub fn failure(sheet: &Sheet<Tournament>, attempt: &Attempt<PlayedHand>, typed: 
     } else if sheet.failed > FAILURES_IN_FULL {
         failure_line(result, has_rivals)
     } else {
-        failure_line(result, has_rivals) + &failure_details(attempt, typed)
+        failure_line(result, has_rivals) + &failure_details(sheet, attempt, typed)
     }
 }
 
@@ -63,10 +62,11 @@ fn failure_line(result: &GameResult, names_the_bot: bool) -> String {
     format!("{}{flaky}{bot} on {}: {reason}.\n", result.verdict.painted(), result.label())
 }
 
-fn failure_details(attempt: &Attempt<PlayedHand>, typed: &str) -> String {
+fn failure_details(sheet: &Sheet<Tournament>, attempt: &Attempt<PlayedHand>, typed: &str) -> String {
     let PlayedHand { hand, record, .. } = &attempt.product;
     let repeat = format!("To repeat it:\n  {} {typed}\n\n", command(hand));
-    [advice(attempt), board(record), stderr_section(&attempt.run.stderr), repeat].concat()
+    [advice(attempt), board(record), stderr_section(&attempt.run.stderr), warnings_section(sheet.entrant), repeat]
+        .concat()
 }
 
 fn board(record: &Record) -> String {
@@ -102,10 +102,10 @@ pub fn standings(sheets: &[&Sheet<Tournament>], games: u64) -> String {
 
 /// The line that says what was run, unless its name says it all.
 fn program_line(sheet: &Sheet<Tournament>) -> String {
-    match sheet.entrant.player() {
-        Some(TetrisPlayer::Program(program)) if sheet.entrant.main.is_some() => identity(sheet.entrant, program),
-        _ => String::new(),
+    if sheet.entrant.origin.is_none() {
+        return String::new();
     }
+    identity(sheet.entrant)
 }
 
 /// What was run, and where the record of its worst game is or how to get one.
@@ -129,7 +129,7 @@ pub fn feedback(sheet: &Sheet<Tournament>, typed: &str) -> String {
     let mut text = program_line(sheet) + &slowness(&sheet.entrant.name, sheet.slow_runs);
     if let Some((test, attempt)) = &sheet.first_failure {
         text += &failure_line(&sheet.notes[*test as usize].result, false);
-        text += &failure_details(attempt, typed);
+        text += &failure_details(sheet, attempt, typed);
     }
     let mut rows = vec![["game", "verdict", "score", "rounds", "ending"].map(String::from).to_vec()];
     for Noted { result, .. } in &sheet.notes {

@@ -1,15 +1,20 @@
 //! One row for each student: as a table, as JSON, or for a spreadsheet.
 
+use super::feedback::stray_links;
 use super::program::short_reason;
 use super::solutions;
 use crate::referee::cases::exam::Exam;
 use crate::referee::cases::Case;
+use crate::referee::find::student::Student;
+use crate::referee::grading::Graded;
+use crate::referee::languages::Languages;
 use crate::referee::run::sheet::{Contest, Sheet};
 use crate::referee::tetris::tournament::Tournament;
 use crate::text::{count, figure, path_text, printable, table};
 use crate::verdict::Verdict;
 use anyhow::Result;
 use serde_json::{json, Map, Value};
+use std::collections::HashMap;
 
 /// A contest whose sheets can be turned into marks.
 pub trait Marking: Contest {
@@ -39,7 +44,7 @@ impl Marking for Tournament {
     const COLUMNS: &'static [&'static str] = &["mean"];
 
     fn marks(&self, sheet: &Sheet<Self>) -> Vec<Value> {
-        let total: f64 = sheet.notes.iter().map(|game| f64::from(game.result.score)).sum();
+        let total = self.points(sheet) as f64;
         vec![if sheet.verdict().is_some() { json!(total / self.tests() as f64) } else { Value::Null }]
     }
 
@@ -56,53 +61,48 @@ impl Marking for Tournament {
 pub struct Gradebook {
     mark_columns: &'static [&'static str],
     has_ids: bool,
-    rows: Vec<StudentRow>,
+    rows: Vec<Row>,
 }
 
-struct StudentRow {
+pub struct Row {
     student: String,
     id: Option<String>,
+    /// The program that counted: its path in the class, and what to call it if that is not the student's name.
     program: Option<String>,
-    /// Their main file, if they have several sources.
-    graded: Option<String>,
+    title: Option<String>,
+    fingerprint: Option<u64>,
     verdict: Option<Verdict>,
-    reason: Option<String>,
+    reasons: Vec<String>,
     marks: Vec<Value>,
 }
 
 impl Gradebook {
-    pub fn new<C: Marking>(has_ids: bool) -> Gradebook {
-        Gradebook { mark_columns: C::COLUMNS, has_ids, rows: Vec::new() }
+    pub fn new<C: Marking>(has_ids: bool, mut rows: Vec<Row>) -> Gradebook {
+        note_twins(&mut rows);
+        Gradebook { mark_columns: C::COLUMNS, has_ids, rows }
     }
 
     pub fn len(&self) -> usize {
         self.rows.len()
     }
 
-    pub fn add<C: Marking>(&mut self, contest: &C, sheet: &Sheet<C>, id: Option<String>) {
-        let mut reasons = contest.reasons(sheet);
-        if sheet.given_up > 0 {
-            reasons.push(format!("it only hung, so {} not run", count(sheet.given_up, "test was", "tests were")));
-        }
-        let main = sheet.entrant.main.as_ref();
-        self.rows.push(StudentRow {
-            student: sheet.entrant.name.clone(),
-            id,
-            program: main.map(|main| path_text(&main.path)),
-            graded: main.filter(|main| main.is_one_of_several).map(|main| path_text(&main.name)),
-            verdict: sheet.verdict(),
-            reason: if reasons.is_empty() { None } else { Some(reasons.join("; ")) },
-            marks: contest.marks(sheet),
-        });
+    pub fn has_failure(&self) -> bool {
+        self.rows.iter().any(|row| row.verdict.is_some_and(|verdict| verdict != Verdict::Accepted))
+    }
+
+    /// Each student who has no verdict, and why.
+    pub fn unjudged(&self) -> Vec<(&str, &str)> {
+        let rows = self.rows.iter().filter(|row| row.verdict.is_none());
+        rows.map(|row| (&*row.student, row.reasons.first().map_or("", String::as_str))).collect()
     }
 
     pub fn table(&self) -> String {
         // A column with no heading and no cells is left out.
         let id = if self.has_ids { "id" } else { "" };
-        let graded = if self.rows.iter().any(|row| row.graded.is_some()) { "graded" } else { "" };
+        let graded = if self.rows.iter().any(|row| row.title.is_some()) { "graded" } else { "" };
         let heading = [&["student", id, "verdict"], self.mark_columns, &[graded, "why"]].concat();
         let mut rows = vec![Vec::from_iter(heading.into_iter().map(String::from))];
-        rows.extend(self.rows.iter().map(StudentRow::cells));
+        rows.extend(self.rows.iter().map(Row::cells));
 
         let alignment = format!("<<<{}<<", ">".repeat(self.mark_columns.len()));
         let accepted = self.rows.iter().filter(|row| row.verdict == Some(Verdict::Accepted)).count();
@@ -116,7 +116,7 @@ impl Gradebook {
     }
 
     pub fn json_lines(&self) -> String {
-        let object = |row: &StudentRow| Map::from_iter(self.columns().into_iter().map(String::from).zip(row.values()));
+        let object = |row: &Row| Map::from_iter(self.columns().into_iter().map(String::from).zip(row.values()));
         self.rows.iter().map(|row| format!("{}\n", Value::Object(object(row)))).collect()
     }
 
@@ -131,23 +131,67 @@ impl Gradebook {
     }
 }
 
-impl StudentRow {
+/// A program that several students have may be one that was handed out.
+fn note_twins(rows: &mut [Row]) {
+    let mut sharers: HashMap<u64, Vec<usize>> = HashMap::new();
+    for (number, row) in rows.iter().enumerate() {
+        if let Some(fingerprint) = row.fingerprint {
+            sharers.entry(fingerprint).or_default().push(number);
+        }
+    }
+    for group in sharers.into_values() {
+        let [first, second, ref rest @ ..] = group[..] else { continue };
+        let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
+        for &number in &group {
+            let twin = &rows[if number == first { second } else { first }].student;
+            let reason = format!("the same bytes counted for {twin}{more}");
+            rows[number].reasons.push(reason);
+        }
+    }
+}
+
+pub fn mark_text(mark: &Value) -> String {
+    let decimals = if mark.is_f64() { 1 } else { 0 };
+    mark.as_f64().map_or("-".into(), |number| figure(number, decimals))
+}
+
+impl Row {
+    pub fn new<C: Marking>(contest: &C, student: &Student, graded: &Graded<C>, languages: &Languages) -> Row {
+        let sheet = &graded.best;
+        let mut reasons = contest.reasons(sheet);
+        if sheet.given_up > 0 {
+            reasons.push(format!("it never answered, so {} not run", count(sheet.given_up, "test was", "tests were")));
+        }
+        reasons.extend(stray_links(graded));
+        Row {
+            student: student.name.clone(),
+            id: student.id.clone(),
+            program: graded.path_in_class().map(path_text),
+            title: graded.title(),
+            fingerprint: graded.fingerprint(languages),
+            verdict: sheet.verdict(),
+            reasons,
+            marks: contest.marks(sheet),
+        }
+    }
+
+    fn reason(&self) -> Option<String> {
+        Some(self.reasons.join("; ")).filter(|reason| !reason.is_empty())
+    }
+
     fn cells(&self) -> Vec<String> {
         let text = |text: &Option<String>| printable(text.as_deref().unwrap_or_default());
         let mut cells =
             vec![printable(&self.student), text(&self.id), self.verdict.map_or("-".into(), Verdict::painted)];
-        for mark in &self.marks {
-            let decimals = if mark.is_f64() { 1 } else { 0 };
-            cells.push(mark.as_f64().map_or("-".into(), |number| figure(number, decimals)));
-        }
-        cells.extend([text(&self.graded), text(&self.reason)]);
+        cells.extend(self.marks.iter().map(mark_text));
+        cells.extend([text(&self.title), text(&self.reason())]);
         cells
     }
 
     fn values(&self) -> Vec<Value> {
         let mut values = vec![json!(self.student)];
         values.extend(self.id.iter().map(|id| json!(id)));
-        values.extend([json!(self.program), json!(self.verdict), json!(self.reason)]);
+        values.extend([json!(self.program), json!(self.verdict), json!(self.reason())]);
         values.extend_from_slice(&self.marks);
         values
     }

@@ -2,6 +2,7 @@
 
 pub mod comparison;
 mod duel;
+pub mod feedback;
 pub mod games;
 pub mod gradebook;
 pub mod program;

@@ -1,13 +1,15 @@
 //! What every report says of a program, whatever the problem.
 
-use crate::referee::build::CompileError;
-use crate::referee::entrant::{Entrant, Readiness};
-use crate::referee::run::outcome::Attempt;
-use crate::referee::run::program::{Program, Start};
+use crate::referee::build::error::CompileError;
+use crate::referee::entrant::{Entrant, Origin, Readiness};
+use crate::referee::find::project::Project;
+use crate::referee::run::outcome::{Attempt, Ending};
 use crate::referee::run::sheet::{Contest, Sheet};
 use crate::referee::run::stderr::StderrLog;
-use crate::text::{both_ends, path_text, printable, shortened};
+use crate::text::{both_ends, head, list, path_text, plain_path, printable, shortened, typed_word};
 use crate::verdict::Verdict;
+use std::collections::HashSet;
+use std::path::Path;
 
 /// What a report says of a failure that did not come again.
 pub const FLAKY: &str =
@@ -15,26 +17,67 @@ pub const FLAKY: &str =
     randomness, or a file that its runs share, which --jobs 1 would rule out.";
 
 /// The line that says what was run.
-pub fn identity<P>(entrant: &Entrant<P>, program: &Program) -> String {
-    let file = entrant.main.as_ref().map_or(entrant.name.clone(), |main| path_text(&main.name));
-    let line = match (&program.built_by, &program.start) {
-        (Some(build), _) => format!("Program: {file} ({build})"),
-        (None, Start::Alike(command)) => format!("Command: {}", command.line()),
-        (None, Start::Apart(_)) => format!("Program: {file}"),
+pub fn identity<P>(entrant: &Entrant<P>) -> String {
+    let Some(origin @ Origin { making, .. }) = &entrant.origin else {
+        return printable(&format!("Command: {}", entrant.name)) + "\n";
     };
+    let parts = making.parts.iter().map(|part| path_text(part));
+    let mut line = format!("Program: {}", list([origin.title()].into_iter().chain(parts)));
+    if let Some(tool) = &making.tool {
+        line += &format!(" ({tool})");
+    }
+    match making.start.as_deref().map(path_text).as_deref() {
+        Some("") => line += ", started in the top folder",
+        Some(folder) => line += &format!(", started in {folder}"),
+        None => {}
+    }
     printable(&line) + "\n"
 }
 
-pub fn not_compiled(name: &str, error: &CompileError) -> String {
+/// The words that name a program again in a command, given the folder that it was found in.
+pub fn typed_program(origin: &Origin, folder: Option<&Path>) -> String {
+    let Some(folder) = folder else { return typed_word(plain_path(&origin.main)) };
+    let main = origin.main.strip_prefix(folder).unwrap_or(&origin.main);
+    format!("--main={} {}", typed_word(main), typed_word(plain_path(folder)))
+}
+
+/// The files in a named folder that are not judged as programs, nor built into one.
+pub fn skipped(project: &Project, entrants: &[Entrant]) -> String {
+    let origins = entrants.iter().filter_map(|entrant| entrant.origin.as_ref());
+    let used: HashSet<_> = origins.flat_map(|origin| origin.making.parts.iter().chain([&origin.main])).collect();
+    let others: Vec<_> = project.files.iter().filter(|file| !used.contains(file)).collect();
+    if project.is_chosen || others.is_empty() {
+        return String::new();
+    }
+    let names = printable(&list(others.iter().map(|file| path_text(file))));
+    format!("Not judged as programs: {names}.\n")
+}
+
+pub fn not_compiled<P>(entrant: &Entrant<P>, error: &CompileError) -> String {
+    let hint = match &entrant.origin {
+        Some(origin) if origin.is_alone && origin.language().links() && error.may_lack_a_part() => {
+            "hint: a file that you name is built alone. If the program has other files, name its folder."
+        }
+        _ => "For another compiler or an older standard, pass --languages FILE; `tumble languages` shows how.",
+    };
     format!(
-        "{} for {}: {}.\nCommand: {}\n{}\
-        For another compiler or an older standard, pass --languages FILE; `tumble languages` shows how.\n",
+        "{} for {}: {}.\nCommand: {}\n{}{hint}\n",
         Verdict::CompileError.painted(),
-        printable(name),
+        printable(&entrant.name),
         error.reason,
         printable(&error.command),
         both_ends(error.message.as_bytes(), 30, 5)
     )
+}
+
+pub fn compiler_warnings<P>(entrant: &Entrant<P>) -> Option<&str> {
+    entrant.origin.as_ref()?.making.warnings.as_deref()
+}
+
+/// For a program that failed: what its compiler said under a heading, or nothing if that gave no warning.
+pub fn warnings_section<P>(entrant: &Entrant<P>) -> String {
+    compiler_warnings(entrant)
+        .map_or(String::new(), |text| format!("The compiler warned:\n{}", head(text.as_bytes(), 20)))
 }
 
 /// The whole report on one that did not compile, or cannot be judged here.
@@ -42,7 +85,7 @@ pub fn without_a_run<C: Contest>(sheet: &Sheet<C>) -> Option<String> {
     let name = &sheet.entrant.name;
     match (&sheet.unavailable, &sheet.entrant.readiness) {
         (Some(why), _) => Some(printable(&format!("No verdict for {name}: {why}.")) + "\n"),
-        (None, Readiness::NotCompiled(error)) => Some(not_compiled(name, error)),
+        (None, Readiness::NotCompiled(error)) => Some(not_compiled(sheet.entrant, error)),
         (None, _) => None,
     }
 }
@@ -67,13 +110,18 @@ pub fn short_reason<C: Contest>(sheet: &Sheet<C>, label: impl Fn(u64) -> String)
     }
     let (test, attempt) = sheet.first_failure.as_ref()?;
     let flaky = if attempt.flaky { "flaky: " } else { "" };
-    Some(format!("{flaky}on {}, {}", label(*test), shortened(cause(attempt).trim())))
+    let warned = if compiler_warnings(sheet.entrant).is_some() { "; the compiler warned" } else { "" };
+    Some(format!("{flaky}on {}, {}{warned}", label(*test), shortened(cause(attempt).trim())))
 }
 
 /// A runtime's own account of a crash says more than its exit status.
 fn cause<T>(attempt: &Attempt<T>) -> String {
     match attempt.run.stderr.crash() {
-        Some(crash) if attempt.verdict() == Verdict::RuntimeError => crash,
+        Some(crash)
+            if attempt.verdict() == Verdict::RuntimeError && matches!(attempt.run.ending, Ending::Exited(_)) =>
+        {
+            crash
+        }
         _ => attempt.reason().to_string(),
     }
 }

@@ -1,6 +1,8 @@
 //! What was found about solutions to Dice or Schedule: a report on one, a table of several, or JSON.
 
-use super::program::{identity, short_reason, stderr_section, without_a_run, FLAKY};
+use super::program::{
+    compiler_warnings, identity, short_reason, stderr_section, warnings_section, without_a_run, FLAKY,
+};
 use crate::referee::cases::exam::Exam;
 use crate::referee::cases::shrink::{Extent, Shrunk};
 use crate::referee::cases::Case;
@@ -52,7 +54,7 @@ impl<C: Case> Finding<'_, C> {
             return report;
         }
         let entrant = self.sheet.entrant;
-        let program = entrant.player().map(|program| identity(entrant, program)).unwrap_or_default();
+        let program = identity(entrant);
         let Some(((test, first_trial), shrunk)) = self.sheet.first_failure.as_ref().zip(self.shrunk.as_ref()) else {
             let cases = count(self.passed(), "case", "cases");
             let slowest = self.sheet.slowest.as_secs_f64();
@@ -75,6 +77,7 @@ impl<C: Case> Finding<'_, C> {
             format!("Expected output:\n{}", head(case.answer().as_bytes(), SHOWN)),
             format!("Its output:\n{}", head(&trial.product, case.answer().lines().count().min(SHOWN) + 10)),
             stderr_section(&trial.run.stderr),
+            warnings_section(entrant),
             self.exam.mistake(self.sheet).map(|mistake| mistake.sentence() + "\n").unwrap_or_default(),
             if is_wrong { format!("\n{}", explain(case)) } else { String::new() },
         ];
@@ -141,7 +144,7 @@ impl<C: Case> Finding<'_, C> {
             "minimal": shrunk.extent == Extent::Minimal,
             "flaky": shrunk.extent == Extent::Flaky,
             "mistake": mistake.map(|mistake| &mistake.name),
-            "diagnosis": mistake.filter(|mistake| mistake.is_a_reading).map(|reading| reading.sentence()),
+            "compiler_warnings": compiler_warnings(self.sheet.entrant),
         }))
     }
 }

@@ -1,7 +1,7 @@
 //! Where a file is asked for, a folder stands for the files in it.
 
 use crate::cli::files::is_dash;
-use crate::referee::find::folder::files_in;
+use crate::referee::find::folder::{files_in, has_extension};
 use anyhow::{ensure, Result};
 use std::path::{Path, PathBuf};
 
@@ -17,12 +17,11 @@ pub fn inputs_at(path: &Path) -> Result<Vec<PathBuf>> {
     if !is_folder(path) {
         return Ok(vec![path.to_path_buf()]);
     }
-    let ends_in = |file: &PathBuf, known: &[&str]| {
-        file.extension().is_some_and(|extension| known.iter().any(|known| extension.eq_ignore_ascii_case(known)))
-    };
     let mut files = files_in(path)?;
-    let has_marked_inputs = files.iter().any(|file| ends_in(file, &["in"]));
-    files.retain(|file| if has_marked_inputs { ends_in(file, &["in"]) } else { !ends_in(file, &NOT_INPUTS) });
+    let has_marked_inputs = files.iter().any(|file| has_extension(file, &["in"]));
+    files.retain(
+        |file| if has_marked_inputs { has_extension(file, &["in"]) } else { !has_extension(file, &NOT_INPUTS) },
+    );
     ensure!(!files.is_empty(), "the folder {} holds no input", path.display());
     Ok(files)
 }

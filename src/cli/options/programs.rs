@@ -1,12 +1,11 @@
 //! The programs that were typed: paths, a command, and named bots.
 
-use super::folders::is_folder;
 use crate::cli::files::note;
 use crate::referee::find::command;
-use crate::referee::find::named::{Contents, Named};
+use crate::referee::find::named::Named;
 use crate::referee::languages::Languages;
 use crate::referee::run::program::Command;
-use crate::text::{count, list, printable, typed_word};
+use crate::text::{printable, typed_word};
 use anyhow::{bail, ensure, Context, Result};
 use clap::Args;
 use std::collections::HashSet;
@@ -15,33 +14,36 @@ use std::path::{Path, PathBuf};
 
 #[derive(Args)]
 pub struct Programs {
-    /// Source files (C, C++, Rust, Python, Java, Go, JavaScript), executables, or folders of them
+    /// Source files (C, C++, Rust, Python, Java, Go, JavaScript), executables, or folders
     #[arg(value_name = "PROGRAM")]
     pub programs: Vec<PathBuf>,
+    /// In a folder, judge only the program of this name; may be repeated
+    #[arg(long, value_name = "NAME")]
+    pub main: Vec<PathBuf>,
     /// A command to judge, with its arguments
     #[arg(last = true, value_name = "COMMAND")]
     pub command: Vec<OsString>,
 }
 
 impl Programs {
-    pub fn has_folder(&self) -> bool {
-        self.programs.iter().any(|path| is_folder(path))
-    }
-
-    /// `Verb` has the options that may have been put after the `--` by mistake.
-    pub fn named<Verb: Args>(&self, languages: &Languages) -> Result<Vec<Named>> {
-        let mut files = Vec::new();
-        for path in &self.programs {
-            ensure_exists(path, &self.programs)?;
-            files.extend(if is_folder(path) { programs_in(path, languages)? } else { vec![path.clone()] });
-        }
+    /// The files and folders, then the command, then `bots`. `Verb` has the options that may have been put after the
+    /// `--` by mistake.
+    pub fn named<Verb: Args>(&self, bots: &[NamedBot], languages: &Languages) -> Result<Vec<Named>> {
+        let mut named = Vec::new();
         let mut seen = HashSet::new();
-        files.retain(|file| seen.insert(file.clone()));
-        let mut named: Vec<_> = files.into_iter().map(|file| Named::file(file, &[])).collect();
+        for path in self.programs.iter().filter(|&path| seen.insert(path)) {
+            ensure_exists(path, &self.programs)?;
+            named.push(Named::path(path, &[], &self.main, languages)?);
+        }
         if let Some((path, arguments)) = self.command.split_first() {
             named.push(checked(Command::new(path, arguments), languages)?);
             self.warn_of_late_options::<Verb>();
         }
+        for bot in bots {
+            named.push(bot.named(&self.main, languages)?);
+        }
+        let is_chosen = named.iter().filter_map(Named::project).any(|project| project.is_chosen);
+        ensure!(self.main.is_empty() || is_chosen, "no folder that you named has the --main file");
         Ok(named)
     }
 
@@ -68,7 +70,7 @@ impl Programs {
 #[derive(Clone)]
 pub struct NamedBot {
     pub typed: String,
-    name: String,
+    pub name: String,
     path: PathBuf,
     arguments: Vec<OsString>,
 }
@@ -87,13 +89,15 @@ impl NamedBot {
         Ok(NamedBot { typed: typed.into(), name: name.trim().into(), path: path.into(), arguments })
     }
 
-    pub fn named(&self, languages: &Languages) -> Result<Named> {
-        let NamedBot { name, path, arguments, .. } = self.clone();
-        if languages.of(&path).is_none() {
-            return Ok(Named { name, ..checked(Command::new(path, &arguments), languages)? });
-        }
-        path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
-        Ok(Named { name, ..Named::file(path, &arguments) })
+    fn named(&self, mains: &[PathBuf], languages: &Languages) -> Result<Named> {
+        let NamedBot { name, path, arguments, .. } = self;
+        // A folder called `python3` or `java` does not hide the tool.
+        let named = if languages.of(path).is_some() || (path.is_dir() && which::which(path).is_err()) {
+            Named::path(path, arguments, mains, languages)?
+        } else {
+            checked(Command::new(path, arguments), languages)?
+        };
+        Ok(Named { label: Some(name.clone()), ..named })
     }
 }
 
@@ -103,22 +107,6 @@ fn checked(command: Command, languages: &Languages) -> Result<Named> {
         note(format_args!("warning: {}.\n", printable(&doubt)));
     }
     Ok(Named::command(command))
-}
-
-fn programs_in(folder: &Path, languages: &Languages) -> Result<Vec<PathBuf>> {
-    let Contents { programs, modules, others } = Contents::of(folder, languages)?;
-    ensure!(
-        !programs.is_empty(),
-        "{} holds no executable, and no source in a language that tumble builds",
-        folder.display()
-    );
-    for (skipped, why) in [(modules, "imported by another"), (others, "neither a source nor an executable")] {
-        if !skipped.is_empty() {
-            let names = list(skipped.iter().map(|file| printable(&file.to_string_lossy())));
-            note(format_args!("Skipped {}, {why}: {names}.\n", count(skipped.len(), "file", "files")));
-        }
-    }
-    Ok(programs)
 }
 
 fn ensure_exists(path: &Path, all: &[PathBuf]) -> Result<()> {

@@ -1,11 +1,10 @@
 //! How programs are built and run.
 
 use super::seconds;
-use crate::cli::driver::Driver;
 use crate::cli::input::Input;
 use crate::referee::languages::Languages;
+use crate::referee::run::batch::cores;
 use crate::referee::run::program::Limits;
-use crate::referee::run::runner::Purpose;
 use crate::text::typed_word;
 use crate::typed::read_text;
 use anyhow::Result;
@@ -35,7 +34,7 @@ pub struct Running {
     /// Time for one case, not counting waits for a busy processor [default: 2]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub time_limit: Option<Duration>,
-    /// Memory for a program and its children, and the size of its stack [default: no limit, and a stack of 256]
+    /// Memory for a program and its children, and the size of its stack [default: 1024 in `grade`, or else none; a stack of 256]
     #[arg(long, value_name = "MIB", value_parser = value_parser!(u64).range(1..))]
     pub memory_limit: Option<u64>,
     #[command(flatten)]
@@ -47,18 +46,12 @@ pub struct Running {
 
 impl Running {
     pub fn jobs(&self) -> usize {
-        match self.jobs {
-            Some(jobs) => jobs.into(),
-            None => std::thread::available_parallelism().map_or(1, usize::from),
-        }
+        self.jobs.map_or_else(cores, usize::from)
     }
 
     pub fn limits(&self, usual: Limits) -> Limits {
-        Limits { time: self.time_limit.unwrap_or(usual.time), memory_mib: self.memory_limit }
-    }
-
-    pub fn driver<'a, C>(&self, contest: &'a C, purpose: Purpose) -> Driver<'a, C> {
-        Driver { contest, purpose, jobs: self.jobs() }
+        let limits = Limits { time: self.time_limit.unwrap_or(usual.time), ..usual };
+        self.memory_limit.map_or(limits, |mib| limits.with_memory(mib))
     }
 
     /// The option that sets the same time limit again, with a space after it.

@@ -44,7 +44,7 @@ impl Reporter<Tournament> for Commentator<'_> {
     fn built(&mut self, entrants: &[Entrant<TetrisPlayer>]) -> Result<()> {
         for (number, entrant) in entrants.iter().enumerate() {
             match (&entrant.readiness, self.record_folders.get(number)) {
-                (Readiness::NotCompiled(error), _) => self.say(not_compiled(&entrant.name, error))?,
+                (Readiness::NotCompiled(error), _) => self.say(not_compiled(entrant, error))?,
                 (Readiness::Ready(_), Some(folder)) => {
                     std::fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
                 }

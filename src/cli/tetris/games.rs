@@ -1,6 +1,6 @@
 //! Which games `judge` and `grade` deal.
 
-use super::options::{read_hand, HandOptions, Seeding};
+use super::options::{read_hand, HandOptions};
 use crate::cli::files::note;
 use crate::cli::input::Input;
 use crate::cli::options::folders::{inputs_at, is_folder};
@@ -23,14 +23,16 @@ pub struct GameOptions {
     #[arg(long, value_name = "N", default_value_t = ROUNDS, value_parser = value_parser!(u32).range(1..=i64::from(ROUNDS)))]
     rounds: u32,
     #[command(flatten)]
-    hand: HandOptions,
+    pub hand: HandOptions,
 }
 
 /// Rewords the help of options that elsewhere are about one case or one game.
 pub fn reword(option: clap::Arg) -> clap::Arg {
     match option.get_id().as_str() {
         "time_limit" => option.help("Time for one game, not counting waits for a busy processor [default: 60]"),
-        "seed" => option.value_name("FIRST").help("The first game's seed; the others follow it"),
+        "seed" => option
+            .value_name("FIRST")
+            .help("The first game's seed; the others follow it [default: 0; in `grade`, a fresh one]"),
         "pieces" => {
             option.value_name("PATH").help("Deal this list or recorded game instead, or each one in this folder")
         }
@@ -48,12 +50,15 @@ impl GameOptions {
     }
 
     /// With the files that were read.
-    pub fn hands(&self, usual_games: u64) -> Result<(Hands, Vec<PathBuf>)> {
+    pub fn hands(&self, usual_games: u64, usual_seed: u64) -> Result<(Hands, Vec<PathBuf>)> {
         let Some(path) = &self.hand.pieces else {
-            let Seeding { seed, deal } = self.hand.seeding;
+            let seed = self.hand.seeding.seed.unwrap_or(usual_seed);
             let games = self.games.unwrap_or(usual_games);
             seed.checked_add(games - 1).context("the last seed would be past 2^64 - 1")?;
-            return Ok((Hands::Seeds { deal, first: seed, games, rounds: self.rounds }, Vec::new()));
+            return Ok((
+                Hands::Seeds { deal: self.hand.seeding.deal(), first: seed, games, rounds: self.rounds },
+                Vec::new(),
+            ));
         };
         let files = inputs_at(path)?;
         let mut hands = Vec::new();

@@ -2,18 +2,21 @@
 
 use super::games::{reword, GameOptions, USUAL_GAMES};
 use crate::cli::exit::Exit;
+use crate::cli::files::note;
 use crate::cli::grade::{Assignment, Classroom};
+use crate::referee::entrant::Origin;
 use crate::referee::run::program::Limits;
 use crate::referee::run::sheet::Sheet;
 use crate::referee::tetris::tournament::Tournament;
 use crate::report::games;
-use crate::text::{plain_path, typed_word};
+use crate::report::program::typed_program;
 use anyhow::Result;
+use std::path::Path;
 
 /// Give each student of a class a verdict and a mean score, on the same games
 #[derive(clap::Args)]
 #[command(mut_args = reword, after_help = "Examples:
-  tumble tetris grade --seed 500 --csv marks.csv class
+  tumble tetris grade --games 20 --csv marks.csv class
   tumble tetris grade --names canvas --report-dir reports class")]
 pub struct GradeBots {
     #[command(flatten)]
@@ -24,11 +27,18 @@ pub struct GradeBots {
 
 impl GradeBots {
     pub fn run(self) -> Result<Exit> {
-        let (hands, inputs) = self.games.hands(USUAL_GAMES)?;
+        // Students have tuned their bots on the first seeds.
+        let fresh_seed = getrandom::u32()?;
+        let (hands, inputs) = self.games.hands(USUAL_GAMES, fresh_seed.into())?;
+        if self.games.hand.seeding.seed.is_none() && inputs.is_empty() {
+            note(format_args!("These games are fresh. To play the same again, add --seed {fresh_seed}.\n"));
+        }
         let contest = &Tournament { hands, prices_luck: false, race: None };
         let options = self.games.typed_rounds() + &self.classroom.running.typed();
         let feedback = &|sheet: &Sheet<Tournament>| {
-            let file = sheet.entrant.main.as_ref().map(|main| typed_word(plain_path(&main.name)));
+            let needs_folder = |origin: &Origin| !origin.making.parts.is_empty() || origin.language().is_build_tool();
+            let typed = |origin| typed_program(origin, needs_folder(origin).then_some(Path::new(".")));
+            let file = sheet.entrant.origin.as_ref().map(typed);
             Ok(games::feedback(sheet, &format!("{options}{}", file.unwrap_or_default())))
         };
         self.classroom.grade(Assignment { contest, inputs, usual_limits: Limits::GAME, feedback })

@@ -3,17 +3,15 @@
 use super::commentator::Commentator;
 use super::games::{reword, GameOptions, USUAL_GAMES};
 use super::options::{player_names, Playing};
-use crate::cli::driver::warn_of_a_small_stack;
+use crate::cli::driver::{build, drive};
 use crate::cli::exit::Exit;
 use crate::cli::files::protect;
 use crate::cli::options::programs::{NamedBot, Programs};
 use crate::cli::options::running::Running;
 use crate::deal::Deal;
-use crate::player::house::HousePlayer;
 use crate::player::roster::Builtin;
 use crate::referee::entrant::Entrant;
 use crate::referee::find::named::Named;
-use crate::referee::languages::Languages;
 use crate::referee::run::program::Limits;
 use crate::referee::run::runner::Purpose;
 use crate::referee::tetris::game::TetrisPlayer;
@@ -21,12 +19,13 @@ use crate::referee::tetris::hands::Hands;
 use crate::referee::tetris::race::Race;
 use crate::referee::tetris::records;
 use crate::referee::tetris::tournament::Tournament;
-use crate::text::{plain_path, typed_word};
+use crate::report::program::typed_program;
+use crate::text::typed_word;
 use anyhow::{ensure, Result};
 use clap::ArgGroup;
 use std::collections::HashSet;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
 const USUAL_GAMES_TO_DECIDE: u64 = 1_000;
 
@@ -45,7 +44,7 @@ const USUAL_GAMES_TO_DECIDE: u64 = 1_000;
     mut_args = reword,
 )]
 pub struct JudgeBots {
-    /// Judge a source file or a command with its own arguments, under a name; may be repeated
+    /// Judge a source file, a folder or a command with its own arguments, under a name; may be repeated
     #[arg(long, value_name = "NAME=COMMAND", value_parser = NamedBot::parse)]
     bot: Vec<NamedBot>,
     /// Judge a built-in player, alone or as a rival; may be repeated
@@ -71,105 +70,86 @@ pub struct JudgeBots {
     programs: Programs,
 }
 
-/// A bot, as the command line gives it.
-enum Bot {
-    Program(Named),
-    House(Arc<HousePlayer>),
-}
-
-impl Bot {
-    fn name(&self) -> &str {
-        match self {
-            Bot::Program(named) => &named.name,
-            Bot::House(house) => &house.name,
-        }
-    }
-
-    fn files(&self) -> Vec<PathBuf> {
-        match self {
-            Bot::Program(named) => named.files(),
-            Bot::House(_) => Vec::new(),
-        }
-    }
-
-    fn enter(&self, languages: &Languages, limits: Limits) -> Entrant<TetrisPlayer> {
-        match self {
-            Bot::Program(named) => Entrant::named(named, languages, limits).map(TetrisPlayer::from),
-            Bot::House(house) => {
-                Entrant::ready(house.name.clone(), TetrisPlayer::House(Arc::clone(house), limits.time), limits)
-            }
-        }
-    }
-}
+/// A bot, and the words that name it and its limits again in a command.
+type Bot = (Entrant<TetrisPlayer>, String);
 
 impl JudgeBots {
     pub fn run(self) -> Result<Exit> {
         let running = &self.running;
         let languages = running.building.languages()?;
         let limits = running.limits(Limits::GAME);
-        let (bots, typed): (Vec<Bot>, Vec<String>) = self.bots(&languages)?.into_iter().unzip();
-        let has_program = bots.iter().any(|bot| matches!(bot, Bot::Program(_)));
-        ensure!(has_program || limits.memory_mib.is_none(), "--memory-limit does not apply to a --player");
-        let names: Vec<&str> = bots.iter().map(Bot::name).collect();
+        let named = self.programs.named::<Self>(&self.bot, &languages)?;
+        ensure!(!named.is_empty() || limits.memory_mib.is_none(), "--memory-limit does not apply to a --player");
+        let house_bots = self.house_bots(limits)?;
+        let (hands, mut read) = self.hands()?;
+
+        let mut bots = self.program_bots(&named, build(&named, &languages, limits, running.jobs())?);
+        bots.extend(house_bots);
+        let (entrants, typed): (Vec<_>, Vec<_>) = bots.into_iter().unzip();
+        let names: Vec<&str> = entrants.iter().map(|entrant| &*entrant.name).collect();
         let mut seen = HashSet::new();
         for name in &names {
             ensure!(seen.insert(name), "{name} is named twice; give each bot a name of its own");
         }
+        ensure!(
+            names.len() > 1 || !self.until_decided,
+            "--until-decided needs two bots: name another, or add --player NAME"
+        );
 
-        let (tournament, mut read) = self.tournament(bots.len())?;
-        read.extend(bots.iter().flat_map(Bot::files));
+        read.extend(named.iter().flat_map(Named::files));
         read.extend(self.weights.iter().chain(&running.building.languages).cloned());
         let record_folders = self.record_dir.as_ref().map_or(Vec::new(), |folder| records::folders(folder, &names));
-        for folder in &record_folders {
-            protect(&read, records::replaced(folder, &tournament.hands))?;
-        }
+        protect(&read, record_folders.iter().flat_map(|folder| records::replaced(folder, &hands)))?;
 
-        if has_program {
-            warn_of_a_small_stack(limits);
-        }
+        let race = self.until_decided.then(|| Mutex::new(Race::new(entrants.len(), hands.rounds())));
+        let tournament = Tournament { hands, prices_luck: self.luck, race };
         let mut commentator = Commentator { hands: &tournament.hands, json: running.json, typed, record_folders };
-        running.driver(&tournament, Purpose::Compare).drive(
-            &bots,
-            |bot| bot.enter(&languages, limits),
-            &mut commentator,
-        )
+        drive(&tournament, &entrants, Purpose::Compare, running.jobs(), &mut commentator)
     }
 
-    /// Each bot, with the words that name it and its limits again in a command.
-    fn bots(&self, languages: &Languages) -> Result<Vec<(Bot, String)>> {
-        let rounds = self.games.typed_rounds();
-        let options = format!("{rounds}{}", self.running.typed());
+    /// `built` has the entrants of each of `named`.
+    fn program_bots(&self, named: &[Named], built: Vec<Vec<Entrant>>) -> Vec<Bot> {
+        let options = self.games.typed_rounds() + &self.running.typed();
         let mut bots = Vec::new();
-        for named in self.programs.named::<Self>(languages)? {
-            let words = match &named.file {
-                Some(path) => typed_word(plain_path(path)),
-                None => format!("-- {}", Vec::from_iter(self.programs.command.iter().map(typed_word)).join(" ")),
-            };
-            bots.push((Bot::Program(named), format!("{options}{words}")));
+        for (one, entrants) in named.iter().zip(built) {
+            let named_bot = self.bot.iter().find(|bot| one.label.as_ref() == Some(&bot.name));
+            for entrant in entrants {
+                let words = match (named_bot, &entrant.origin, one.project()) {
+                    (Some(bot), ..) => {
+                        let mains = self.programs.main.iter().filter(|_| one.project().is_some());
+                        let mains = String::from_iter(mains.map(|main| format!("--main={} ", typed_word(main))));
+                        format!("{mains}--bot={}", typed_word(&bot.typed))
+                    }
+                    (None, Some(origin), project) => typed_program(origin, project.map(|project| &*project.top)),
+                    _ => format!("-- {}", Vec::from_iter(self.programs.command.iter().map(typed_word)).join(" ")),
+                };
+                bots.push((entrant.map(TetrisPlayer::from), format!("{options}{words}")));
+            }
         }
-        for bot in &self.bot {
-            bots.push((Bot::Program(bot.named(languages)?), format!("{options}--bot={}", typed_word(&bot.typed))));
-        }
+        bots
+    }
 
+    fn house_bots(&self, limits: Limits) -> Result<Vec<Bot>> {
         ensure!(self.weights.is_none() || self.player.len() == 1, "--weights is for one --player");
-        let time_limit = self.running.typed_time_limit();
         let weights = self.weights.as_ref().map(|file| format!("--weights={} ", typed_word(file))).unwrap_or_default();
+        let options = self.games.typed_rounds() + &self.running.typed_time_limit() + &weights;
+        let mut bots = Vec::new();
         for &player in &self.player {
             let house = Playing { player: Some(player), weights: self.weights.clone() }.load()?;
-            bots.push((Bot::House(house.into()), format!("{rounds}{time_limit}{weights}--player {}", player.name())));
+            let entrant = Entrant::ready(house.name.clone(), TetrisPlayer::House(house.into(), limits.time), limits);
+            bots.push((entrant, format!("{options}--player {}", player.name())));
         }
         Ok(bots)
     }
 
-    /// With the files that its pieces were read from.
-    fn tournament(&self, bots: usize) -> Result<(Tournament, Vec<PathBuf>)> {
-        ensure!(bots > 1 || !self.until_decided, "--until-decided needs two bots: name another, or add --player NAME");
-        let (hands, files) = self.games.hands(if self.until_decided { USUAL_GAMES_TO_DECIDE } else { USUAL_GAMES })?;
+    /// With the files that their pieces were read from.
+    fn hands(&self) -> Result<(Hands, Vec<PathBuf>)> {
+        let (hands, files) =
+            self.games.hands(if self.until_decided { USUAL_GAMES_TO_DECIDE } else { USUAL_GAMES }, 0)?;
         ensure!(
             !self.luck || matches!(hands, Hands::Seeds { deal: Deal::Uniform, .. }),
             "--luck needs uniform pieces from a seed: from a bag or a file, luck would not average zero"
         );
-        let race = if self.until_decided { Some(Mutex::new(Race::new(bots, hands.rounds()))) } else { None };
-        Ok((Tournament { hands, prices_luck: self.luck, race }, files))
+        Ok((hands, files))
     }
 }

@@ -46,13 +46,23 @@ impl Playing {
 
 #[derive(clap::Args)]
 pub struct Seeding {
-    /// Chooses the pieces; the same seed always gives the same ones
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    pub seed: u64,
-    /// Draw each piece at random, or deal all seven in a shuffled order again and again
-    #[arg(long, default_value = "uniform",
+    /// Chooses the pieces; the same seed always gives the same ones [default: 0]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Draw each piece at random, or deal all seven in a shuffled order again and again [default: uniform]
+    #[arg(long,
         value_parser = PossibleValuesParser::new(["uniform", "bag"]).map(|name| if name == "bag" { Deal::Bag } else { Deal::Uniform }))]
-    pub deal: Deal,
+    pub deal: Option<Deal>,
+}
+
+impl Seeding {
+    pub fn deal(&self) -> Deal {
+        self.deal.unwrap_or(Deal::Uniform)
+    }
+
+    pub fn hand(&self, rounds: u32) -> Hand {
+        Hand::seeded(self.deal(), self.seed.unwrap_or(0), rounds)
+    }
 }
 
 #[derive(clap::Args)]
@@ -68,7 +78,7 @@ impl HandOptions {
     pub fn load(&self) -> Result<Hand> {
         match &self.pieces {
             Some(path) => read_hand(path),
-            None => Ok(Hand::seeded(self.seeding.deal, self.seeding.seed, ROUNDS)),
+            None => Ok(self.seeding.hand(ROUNDS)),
         }
     }
 }

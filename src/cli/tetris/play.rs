@@ -19,7 +19,7 @@ use crate::referee::run::interrupt;
 use crate::referee::run::program::Limits;
 use crate::referee::tetris::game::{Played, TetrisPlayer};
 use crate::report::games::advice;
-use crate::report::program::{not_compiled, stderr_section};
+use crate::report::program::{not_compiled, stderr_section, warnings_section};
 use crate::text::printable;
 use anyhow::Result;
 use clap::ArgGroup;
@@ -38,9 +38,12 @@ use std::time::Duration;
     mut_arg("player", |player| player.help("A built-in player [default: strong; with --from, fast, as in `explain`]")),
 )]
 pub struct Play {
-    /// Your own bot: a source file or an executable
+    /// Your own bot: a source file, an executable or a project's folder
     #[arg(value_name = "PROGRAM")]
     program: Option<PathBuf>,
+    /// The program to play, if the folder has several
+    #[arg(long, value_name = "NAME", requires = "program")]
+    main: Vec<PathBuf>,
     #[command(flatten)]
     playing: Playing,
     #[command(flatten)]
@@ -99,11 +102,15 @@ impl Play {
 
     fn play_program(&self) -> Result<Exit> {
         let hand = self.hand.load()?;
-        let named = Programs { programs: Vec::from_iter(self.program.clone()), command: self.command.clone() };
+        let named = Programs {
+            programs: Vec::from_iter(self.program.clone()),
+            main: self.main.clone(),
+            command: self.command.clone(),
+        };
         let bot = one_bot::<Self>(&named, &self.building.languages()?, Limits::GAME, self.record.as_deref())?;
         let bot = bot.map(TetrisPlayer::from);
         if let Readiness::NotCompiled(error) = &bot.readiness {
-            note(not_compiled(&bot.name, error));
+            note(not_compiled(&bot, error));
             return Ok(Exit::Failed);
         }
         self.play(&bot, &hand, &[])
@@ -125,7 +132,7 @@ impl Play {
         let outcome = self.report(&bot.name, hand, &played);
         if played.failure.is_some() {
             let verdict = played.verdict().painted();
-            let stderr = stderr_section(&played.run.stderr);
+            let stderr = warnings_section(bot) + &stderr_section(&played.run.stderr);
             note(format_args!("{verdict}: {}.\n{}{stderr}", played.reason(), advice(&played)));
         }
         keeping_failure(played.failure.is_some(), outcome)

@@ -1,16 +1,18 @@
 //! One game by one bot, for `play` and `interact`. It is built and judged as under `judge`.
 
-use crate::cli::driver::warn_of_a_small_stack;
-use crate::cli::files::{note, protect, protect_code};
+use crate::cli::driver::build;
+use crate::cli::files::{note, protect};
 use crate::cli::options::programs::Programs;
 use crate::referee::entrant::{Entrant, Readiness};
+use crate::referee::find::named::Named;
 use crate::referee::languages::Languages;
-use crate::referee::run::interrupt;
+use crate::referee::lineup::the_only;
+use crate::referee::run::batch::cores;
 use crate::referee::run::program::Limits;
 use crate::referee::run::second_try::History;
 use crate::referee::tetris::game::{Played, TetrisPlayer};
 use crate::report::games::{slowness, stall_hint};
-use anyhow::{bail, Result};
+use anyhow::{bail, ensure, Result};
 use std::path::Path;
 use std::sync::Once;
 
@@ -21,16 +23,10 @@ pub fn one_bot<Verb: clap::Args>(
     limits: Limits,
     output: Option<&Path>,
 ) -> Result<Entrant> {
-    let [named] = &programs.named::<Verb>(languages)?[..] else {
-        bail!("name one program: a source file, an executable, or a command after --");
-    };
-    protect(named.files(), output)?;
-    protect_code(languages, output)?;
-    warn_of_a_small_stack(limits);
-    interrupt::catch()?;
-    let bot = Entrant::named(named, languages, limits);
-    interrupt::check()?;
-    Ok(bot)
+    let named = programs.named::<Verb>(&[], languages)?;
+    ensure!(named.len() == 1, "name one program: a source file, an executable, a folder, or a command after --");
+    protect(named.iter().flat_map(Named::files), output)?;
+    the_only(build(&named, languages, limits, cores())?.into_iter().flatten().collect())
 }
 
 pub fn hint_once(name: &str) -> impl Fn() + '_ {
@@ -49,7 +45,7 @@ pub fn confirmed_game(
         Readiness::Unavailable(why) => bail!("could not judge {}: {why}", bot.name),
     };
     let history = History::default();
-    let tries = history.run(0, || bot.vouch_for(play(player)?))?;
+    let tries = history.run(0, || bot.unless_the_machine_failed(play(player)?))?;
     let played = history.settle(0, tries)?;
     note(slowness(&bot.name, u64::from(played.was_slow)));
     Ok(played)

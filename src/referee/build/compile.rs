@@ -1,67 +1,30 @@
-//! One call of a compiler.
+//! One call of a compiler or a build tool.
 
-use super::place::place;
-use super::refusal;
-use crate::referee::find::source::SourceFile;
-use crate::referee::find::Sources;
+use super::error::{BuildFailure, CompileError};
+use super::launch::Launch;
+use super::Workshop;
+use crate::referee::find::source::Source;
 use crate::referee::languages::template::{Fillings, Template};
-use crate::referee::run::copies::temporary_folder;
+use crate::referee::languages::Language;
+use crate::referee::run::copies::{copy_file, temporary_folder};
 use crate::referee::run::interrupt::Interrupted;
 use crate::referee::run::os::Process;
 use crate::referee::run::outcome::{Ending, Run};
-use crate::referee::run::program::{Limits, Program, Start};
+use crate::referee::run::program::{Limits, Program};
+use crate::text::{path_text, plain_path};
 use anyhow::{ensure, Context, Result};
-use std::env;
 use std::ffi::OsString;
 use std::io::Read;
 use std::path::{self, Path, PathBuf};
 use std::time::Duration;
+use std::{env, fs};
 use tempfile::TempDir;
 
-pub const COMPILER_LIMITS: Limits =
-    Limits { time: Duration::from_secs(120), memory_mib: if cfg!(target_os = "linux") { Some(2048) } else { None } };
-/// What a line of a compiler's message has in it if it tells of the error itself.
-const SIGNS_OF_AN_ERROR: [&str; 5] = ["error:", "error[", "Error:", "undefined", "multiple definition"];
-
-/// Why a source got the verdict `CE`.
-pub struct CompileError {
-    pub reason: String,
-    pub command: String,
-    /// What the compiler wrote.
-    pub message: String,
-    /// Whether the compiler came to its own end, and not to a limit.
-    pub(super) is_refusal: bool,
-    /// The sources in which it found errors.
-    blamed: Vec<PathBuf>,
-}
-
-impl CompileError {
-    /// The line of the message that says most.
-    pub fn gist(&self) -> &str {
-        let lines = || self.message.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
-        lines().find(|line| is_an_error(line)).or(lines().next()).unwrap_or(&self.reason)
-    }
-
-    pub(super) fn blames(&self, source: &Path) -> bool {
-        self.blamed.iter().any(|blamed| blamed == source)
-    }
-}
-
-fn is_an_error(line: &str) -> bool {
-    SIGNS_OF_AN_ERROR.iter().any(|sign| line.contains(sign))
-}
-
-pub enum BuildFailure {
-    Source(CompileError),
-    /// The source is not to blame, as when the compiler is missing.
-    Machine(anyhow::Error),
-}
-
-impl From<anyhow::Error> for BuildFailure {
-    fn from(error: anyhow::Error) -> BuildFailure {
-        BuildFailure::Machine(error)
-    }
-}
+pub const COMPILER_LIMITS: Limits = Limits {
+    time: Duration::from_secs(120),
+    memory_mib: if cfg!(target_os = "linux") { Some(2048) } else { None },
+    ..Limits::CASE
+};
 
 pub struct Compiled {
     pub folder: TempDir,
@@ -69,97 +32,121 @@ pub struct Compiled {
     pub fillings: Fillings,
     /// None if the language has no step before that.
     pub compiler: Option<Template>,
+    /// What the compiler wrote, or why it failed.
+    pub outcome: Result<String, CompileError>,
 }
 
-/// Compiles the main one of `sources` with these others.
-pub fn compile(sources: &Sources, others: &[SourceFile], limits: Limits) -> Result<Compiled, BuildFailure> {
-    let files: Vec<SourceFile> = [&sources.main].into_iter().chain(others).cloned().collect();
-    let as_saved = compile_files(sources, &files, limits);
-    if refusal(&as_saved).is_none() || files.iter().all(|file| std::str::from_utf8(&file.bytes).is_ok()) {
-        return as_saved;
-    }
-    // Several compilers read only UTF-8, and would refuse a program for the accents in its comments.
-    let repaired: Vec<SourceFile> = files.iter().map(SourceFile::repaired).collect();
-    match compile_files(sources, &repaired, limits) {
-        Err(BuildFailure::Source(error)) if error.gist().contains(char::REPLACEMENT_CHARACTER) => as_saved,
-        outcome => outcome,
-    }
-}
-
-/// The first file is the main one.
-fn compile_files(sources: &Sources, files: &[SourceFile], limits: Limits) -> Result<Compiled, BuildFailure> {
-    let folder = temporary_folder()?;
-    let mut placed = Vec::new();
-    for (number, file) in files.iter().enumerate() {
-        let path = place(file, number, folder.path(), sources.home.is_some());
-        placed.push(path.with_context(|| format!("cannot write in {}", env::temp_dir().display()))?);
-    }
-    let fillings = fillings(sources, &placed[0], folder.path(), limits)?;
-    let Some(compiler) = &sources.main.language.build else { return Ok(Compiled { folder, fillings, compiler: None }) };
-    let compiler = compiler.with_tool_chosen()?;
-
-    let mut with_all = fillings.clone();
-    with_all.insert("{source}", placed.iter().map(OsString::from).collect());
-    let mut command = compiler.fill(&with_all)?;
-    // Whatever a compiler leaves, even when it is killed, goes with our folder.
-    command.settings.push(("TMPDIR".into(), folder.path().into()));
-    if sources.home.is_some() {
-        command.folder = Some(folder.path().into());
-    }
-    if !sources.header_folders.is_empty() && !command.settings.iter().any(|(name, _)| name == "CPATH") {
-        // Every compiler of C reads this, so it works with any entry in the table.
-        let path = env::join_paths(&sources.header_folders).context("a folder of headers has a `:` in its name")?;
-        command.settings.push(("CPATH".into(), path));
-    }
-
-    let line = command.line();
-    let (run, mut message) = run_tool(&Program::new(Start::Alike(command), COMPILER_LIMITS))?;
-    let reason = match run.ending {
-        Ending::Exited(status) if status.success() => {
-            return Ok(Compiled { folder, fillings, compiler: Some(compiler) })
+impl Workshop<'_> {
+    pub(super) fn compile(&self, main: &Path, parts: &[&Path], language: &Language) -> Result<Compiled, BuildFailure> {
+        let folder = self.copies.map_or_else(temporary_folder, |copies| copies.build_folder())?;
+        let build = folder.path();
+        let mut placed = Vec::new();
+        for (number, &file) in [main].iter().chain(parts).enumerate() {
+            let place = self.place(file, number, language, build);
+            placed.push((file, place.with_context(|| path_text(self.name_of(file)))?));
         }
-        Ending::Exited(_) => "it did not compile".into(),
-        Ending::OutOfMemory { mib } => format!("the compiler was stopped when it held {mib} MiB"),
-        _ => format!("it did not compile within {} s", COMPILER_LIMITS.time.as_secs()),
-    };
+        let fillings = self.fillings(main, &placed[0].1, language, build)?;
+        let Some(compiler) = &language.build else {
+            return Ok(Compiled { folder, fillings, compiler: None, outcome: Ok(String::new()) });
+        };
+        let compiler = compiler.with_tool_chosen()?;
 
-    // The reader knows nothing of our copies and folders.
-    let mut blamed = Vec::new();
-    for (path, file) in placed.iter().zip(files) {
-        let path = path.to_string_lossy();
-        if message.lines().any(|line| line.starts_with(&*path) && is_an_error(line)) {
-            blamed.push(file.path.clone());
-        }
-        message = message.replace(&*path, &file.path.to_string_lossy());
+        let mut with_parts = fillings.clone();
+        with_parts.insert("{source}", placed.iter().map(|(_, place)| place.into()).collect());
+        let line = compiler.fill(&with_parts)?.line();
+        let starts_in = match placed[0].1.parent() {
+            Some(own_folder) if language.is_build_tool() => Some(own_folder.into()),
+            _ => self.copies.map(|_| build.into()),
+        };
+        let launch = Launch {
+            template: compiler.clone(),
+            fillings: with_parts,
+            arguments: self.header_options(main, language),
+            folder: starts_in,
+            build: Some(build.into()),
+        };
+        let (run, message) = run_tool(&Program::new(launch.start(self.copies)?, COMPILER_LIMITS))?;
+
+        // The reader knows nothing of our copies and folders.
+        let tidy = |mut text: String| {
+            for (file, place) in placed.iter().filter(|(_, place)| place.starts_with(build)) {
+                text = text.replace(&*place.to_string_lossy(), &file.to_string_lossy());
+            }
+            self.tidied(text).replace(&*build.to_string_lossy(), "build")
+        };
+        let outcome = match run.ending {
+            Ending::Exited(status) if status.success() => Ok(tidy(message)),
+            _ => Err(CompileError::new(&run, tidy(line), tidy(message))),
+        };
+        Ok(Compiled { folder, fillings, compiler: Some(compiler), outcome })
     }
-    let tidy = |text: String| {
-        let text = text.replace(&*folder.path().to_string_lossy(), "build");
-        match &sources.home {
-            Some(home) => text.replace(&home.folder.prefix(), ""),
-            None => text,
-        }
-    };
-    let is_refusal = matches!(run.ending, Ending::Exited(_));
-    Err(BuildFailure::Source(CompileError { reason, command: tidy(line), message: tidy(message), is_refusal, blamed }))
-}
 
-fn fillings(sources: &Sources, placed_main: &Path, build: &Path, limits: Limits) -> Result<Fillings> {
-    let Sources { main, imports, home, .. } = sources;
-    // Among other people's files, an import that has a `main` may be a classmate's program.
-    let modules = imports.iter().filter(|import| home.is_some() || !import.has_main());
-    let modules: Vec<String> = modules.map(SourceFile::module_name).collect();
-    let class = if main.language.has_blank("{class}") { main.java_classes().main } else { String::new() };
-    // The main thread's frames are not all that lies on its stack.
-    let stack_kib = (limits.stack_mib().min(1024) << 10) * 7 / 8;
-    Ok(Fillings::from([
-        ("{source}", vec![placed_main.into()]),
-        ("{home}", vec![path::absolute(main.home()).context("cannot find the current folder")?.into()]),
-        ("{build}", vec![build.into()]),
-        ("{class}", vec![class.into()]),
-        ("{modules}", vec![modules.join(",").into()]),
-        ("{stack}", vec![stack_kib.to_string().into()]),
-        ("{memory}", limits.memory_mib.iter().map(|mib| mib.to_string().into()).collect()),
-    ]))
+    /// The file to give the tool for a program's `number`th source: itself, or a copy if it needs one.
+    fn place(&self, file: &Path, number: usize, language: &Language, build: &Path) -> Result<PathBuf> {
+        let cannot_write = || format!("cannot write in {}", env::temp_dir().display());
+        if let Some(project) = self.project.filter(|_| language.builds_in_a_copy()) {
+            let copy_of = |file: &Path| build.join("copy").join(file.strip_prefix(&project.top).unwrap_or(file));
+            for file in project.files.iter().filter(|file| file.exists()) {
+                copy_file(file, &copy_of(file)).with_context(cannot_write)?;
+            }
+            return Ok(copy_of(file));
+        }
+        if language.is_build_tool() || self.languages.of(file).is_none() {
+            return Ok(path::absolute(file)?);
+        }
+
+        let source = Source::read(file)?;
+        let name: OsString = match &language.file {
+            Some(name) if name.contains("{class}") => name.replace("{class}", &source.java_classes(file).public).into(),
+            Some(name) if number == 0 => name.into(),
+            None if !source.is_utf16 => return Ok(plain_path(file)),
+            _ => file.file_name().unwrap_or_default().into(),
+        };
+        let mut folder = build.join("source");
+        if folder.join(&name).exists() {
+            folder.push(number.to_string());
+        }
+        let copy = folder.join(name);
+        fs::create_dir_all(folder).and_then(|()| fs::write(&copy, source.text)).with_context(cannot_write)?;
+        Ok(copy)
+    }
+
+    fn fillings(&self, main: &Path, placed: &Path, language: &Language, build: &Path) -> Result<Fillings> {
+        let mut home = path::absolute(main)?;
+        home.pop();
+        let mut class = String::new();
+        if language.has_blank("{class}") {
+            class = Source::read(main)?.java_classes(main).main;
+            for package in class.rsplit('.').skip(1) {
+                if home.ends_with(package) {
+                    home.pop();
+                }
+            }
+        }
+        // The main thread's frames are not all that lies on its stack.
+        let stack_kib = (self.limits.stack_mib.min(1024) << 10) * 7 / 8;
+        Ok(Fillings::from([
+            ("{source}", vec![placed.into()]),
+            ("{home}", vec![home.into()]),
+            ("{start}", Vec::new()),
+            ("{build}", vec![build.into()]),
+            ("{class}", vec![class.into()]),
+            ("{modules}", vec![OsString::new()]),
+            ("{stack}", vec![stack_kib.to_string().into()]),
+            ("{memory}", self.limits.memory_mib.iter().map(|mib| mib.to_string().into()).collect()),
+        ]))
+    }
+
+    fn header_options(&self, main: &Path, language: &Language) -> Vec<OsString> {
+        let folders = self.project.map_or(Vec::new(), |project| project.folders_from(main));
+        let mut words = Vec::new();
+        for option in language.headers.iter().flatten() {
+            for folder in &folders {
+                words.extend([option.into(), plain_path(folder).into()]);
+            }
+        }
+        words
+    }
 }
 
 /// Runs it with no input, and returns all that it wrote.

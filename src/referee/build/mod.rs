@@ -1,150 +1,200 @@
-//! From the files that were found to something that runs, by the table of languages.
+//! From a file to the programs that it makes, by the table of languages.
 
 mod compile;
-mod place;
+pub mod error;
+mod launch;
+mod sample;
 
-use super::find::source::SourceFile;
-use super::find::{Found, Home, Sources};
-use super::languages::template::Fillings;
-use super::languages::Language;
-use super::run::copies::{Copies, OwnFolder};
+use super::find::command::{self, looks_executable};
+use super::find::project::Project;
+use super::languages::{Language, Languages, EXECUTABLE};
+use super::run::copies::{is_as_copied, Copies};
 use super::run::os;
-use super::run::outcome::Ending;
-use super::run::program::{Command, Limits, Program, Start};
-use anyhow::{anyhow, bail, ensure, Result};
-use compile::{compile, run_tool, Compiled, COMPILER_LIMITS};
+use super::run::program::{Command, Limits, Program};
+use super::run::stamp::Stamp;
+use anyhow::{anyhow, bail, Result};
+use compile::Compiled;
+use error::{BuildFailure, CompileError};
+use launch::Launch;
+use std::env;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::path::{self, Path, PathBuf};
+use std::sync::Arc;
+use walkdir::WalkDir;
 
-pub use compile::{BuildFailure, CompileError};
+pub use sample::Toolchain;
 
 /// With less room than this on the disk, a failed build says nothing about its source.
 const ROOM_TO_BUILD_MIB: u64 = 64;
 
-/// `arguments` go to a program that is built from sources.
-pub fn build(found: Found, arguments: &[OsString], limits: Limits) -> Result<Program, BuildFailure> {
-    let sources = match found {
-        Found::Command(command) => return Ok(Program::new(Start::Alike(command), limits)),
-        Found::Executable(home, name) => {
-            let start = apart(home, move |copy| Ok(Command::new(copy.join(&name), &[])))?;
-            return Ok(Program::new(start, limits));
-        }
-        Found::Sources(sources) => sources,
-    };
-    let language = sources.main.language;
-    let built = build_sources(sources, arguments, limits);
-    if let Err(BuildFailure::Source(error)) = &built {
-        check_room(error)?;
-        check_tools(language, limits)?;
-    }
-    built
+/// Where and how programs are built.
+pub struct Workshop<'a> {
+    pub languages: &'a Languages,
+    pub limits: Limits,
+    /// None for a file that was named by itself.
+    pub project: Option<&'a Project>,
+    /// None for the caller's own files.
+    pub copies: Option<&'a Arc<Copies>>,
+    pub arguments: &'a [OsString],
 }
 
-fn build_sources(sources: Sources, arguments: &[OsString], limits: Limits) -> Result<Program, BuildFailure> {
-    let language = sources.main.language;
-    let run = language.run.with_tool_chosen()?;
-    let Compiled { folder, fillings, compiler } = compile_the_fewest(&sources, limits)?;
-    let tool = match &compiler {
-        Some(compiler) if run.starts_a_product() => compiler.gist(),
-        _ => run.gist(),
-    };
-    let start = match sources.home {
-        Some(home) => {
-            let original = home.folder.path();
-            apart(home, move |copy| run.fill(&moved(&fillings, &original, copy)))?
-        }
-        None => {
-            let mut command = run.fill(&fillings)?;
-            command.arguments.extend_from_slice(arguments);
-            Start::Alike(command)
-        }
-    };
-    Ok(Program {
-        start,
-        limits,
-        runtime_mib: language.runtime_mib.unwrap_or(0),
-        out_of_memory: language.out_of_memory.clone(),
-        built_by: Some(format!("{}: {tool}", language.name)),
-        _folder: Some(folder),
-    })
+/// How a program was made. Its paths are as its author knows them.
+#[derive(Clone, Default)]
+pub struct Making {
+    /// The other sources that the compiler was given.
+    pub parts: Vec<PathBuf>,
+    /// Which it is, if a build file makes several.
+    pub product: Option<OsString>,
+    /// The folder that a student's program starts in, unless that is its own.
+    pub start: Option<PathBuf>,
+    /// Its language, and the compiler or interpreter with its flags.
+    pub tool: Option<String>,
+    /// What the compiler wrote, if it warned.
+    pub warnings: Option<String>,
 }
 
-/// Has each run start in its own copy of `home`.
-fn apart(home: Home, command_in: impl Fn(&Path) -> Result<Command> + Send + Sync + 'static) -> Result<Start> {
-    let Home { folder, start } = home;
-    let starting_there = move |copy: &Path| Ok(Command { folder: Some(copy.join(&start)), ..command_in(copy)? });
-    Ok(Start::Apart(Copies::new(folder, Box::new(starting_there))?))
-}
-
-/// The same fillings, with each path under `original` leading to its copy.
-fn moved(fillings: &Fillings, original: &Path, copy: &Path) -> Fillings {
-    let mut fillings = fillings.clone();
-    for value in fillings.values_mut().flatten() {
-        if let Ok(name) = Path::new(value).strip_prefix(original) {
-            *value = PathBuf::from_iter(copy.iter().chain(name)).into();
+impl Workshop<'_> {
+    pub fn toolchain(&self, main: &Path) -> Toolchain {
+        Toolchain {
+            language: Arc::clone(self.languages.of(main).unwrap_or(&EXECUTABLE)),
+            limits: self.limits,
+            sandbox: self.copies.and_then(|copies| copies.sandbox.clone()),
         }
     }
-    fillings
-}
 
-/// Compiles the main source alone, and then with more and more others until that works. So a file that the program
-/// does not need cannot break it, or change what it means.
-fn compile_the_fewest(sources: &Sources, limits: Limits) -> Result<Compiled, BuildFailure> {
-    let compile_with = |others: &[SourceFile]| compile(sources, others, limits);
-    let mut outcome = compile_with(&[]);
-    if !sources.main.language.links() || refusal(&outcome).is_none() {
-        return outcome;
-    }
-    if !sources.imports.is_empty() {
-        outcome = compile_with(&sources.imports);
+    /// A file as its author knows it.
+    pub fn name_of<'p>(&self, file: &'p Path) -> &'p Path {
+        self.copies.and_then(|copies| file.strip_prefix(copies.original()).ok()).unwrap_or(file)
     }
 
-    let mut tried = paths(&sources.imports);
-    for spares in &sources.spares {
-        if refusal(&outcome).is_none() {
-            break;
+    /// A message, with its files as their author knows them.
+    pub fn tidied(&self, mut text: String) -> String {
+        for prefix in self.copies.iter().flat_map(|copies| copies.prefixes()) {
+            text = text.replace(&prefix, "");
         }
-        let read = spares.iter().filter_map(|path| SourceFile::read(path, sources.main.language).ok());
-        let mut others = sources.imports.clone();
-        others.extend(read.filter(|spare| !sources.imports.iter().any(|import| import.path == spare.path)));
-        others.retain(|other| !other.has_main());
-        if others.is_empty() || paths(&others) == tried {
-            continue;
-        }
-        tried = paths(&others);
+        text
+    }
 
-        let wider = compile_with(&others);
-        // A scrap that does not compile may be lying among the parts.
-        if let Some(error) = refusal(&wider) {
-            others.retain(|other| !error.blames(&other.path));
-            if !others.is_empty() && others.len() < tried.len() {
-                if let Ok(compiled) = compile_with(&others) {
-                    return Ok(compiled);
+    /// A build file may make any number of programs. A student's comes once for each folder that it may start in.
+    pub fn build(&self, main: &Path) -> Result<Vec<(Program, Making)>, BuildFailure> {
+        if self.languages.of(main).is_none() {
+            // A bare name would be looked for on the PATH.
+            let path = if main.components().count() > 1 { main.into() } else { Path::new(".").join(main) };
+            command::check(&Command::new(path, &[]), self.languages)?;
+        }
+        let toolchain = self.toolchain(main);
+        let built = self.build_in(&toolchain.language, main);
+        if let Err(BuildFailure::Source(error)) = &built {
+            ensure_nothing_was_lacking(error, &toolchain.language)?;
+            toolchain.check()?;
+        }
+        built
+    }
+
+    fn build_in(&self, language: &Language, main: &Path) -> Result<Vec<(Program, Making)>, BuildFailure> {
+        let run = language.run.with_tool_chosen()?;
+        let (Compiled { folder, mut fillings, compiler, outcome }, parts) = self.compile_with_parts(main, language)?;
+        let products = if language.is_build_tool() { products(folder.path(), language) } else { vec![main.into()] };
+        let message = match outcome {
+            Ok(message) => message,
+            // A Makefile may go on to something that fails, such as a run without its input.
+            Err(error) if language.is_build_tool() && !products.is_empty() => error.message,
+            Err(error) => return Err(BuildFailure::Source(error)),
+        };
+        let tool = compiler.as_ref().filter(|_| run.starts_a_product()).unwrap_or(&run).gist();
+        let making = Making {
+            parts: parts.iter().map(|part| self.name_of(part).into()).collect(),
+            tool: self.languages.of(main).map(|language| format!("{}: {tool}", language.name)),
+            warnings: message.to_lowercase().contains("warning:").then_some(message),
+            ..Making::default()
+        };
+
+        let folder = Arc::new(folder);
+        let mut programs = Vec::new();
+        for product in &products {
+            for start in self.starts(main) {
+                let above = start.filter(|&start| Some(start) != main.parent());
+                fillings.insert("{start}", above.iter().flat_map(path::absolute).map(OsString::from).collect());
+                fillings.insert("{product}", vec![product.into()]);
+                let launch = Launch {
+                    template: run.clone(),
+                    fillings: fillings.clone(),
+                    arguments: self.arguments.to_vec(),
+                    folder: self.copies.and(start).map(PathBuf::from),
+                    build: None,
+                };
+                let program = Program {
+                    start: launch.start(self.copies)?,
+                    limits: self.limits,
+                    runtime_mib: language.runtime_mib.unwrap_or(0),
+                    out_of_memory: language.out_of_memory.clone(),
+                    stamps: self.stamps(main, language),
+                    _build: Some(Arc::clone(&folder)),
+                };
+                let product = product.file_name().filter(|_| products.len() > 1).map(OsString::from);
+                let start = self.copies.and(above).map(|start| self.name_of(start).into());
+                programs.push((program, Making { product, start, ..making.clone() }));
+            }
+        }
+        Ok(programs)
+    }
+
+    /// With the first choice of parts that compiles. If none does, the error of the first says most.
+    fn compile_with_parts(&self, main: &Path, language: &Language) -> Result<(Compiled, Vec<&Path>), BuildFailure> {
+        let choices = self.project.map_or(Vec::new(), |project| project.choices_of_parts(main, language));
+        let mut choices = choices.into_iter();
+        let most_parts = choices.next().unwrap_or_default();
+        let first = self.compile(main, &most_parts, language)?;
+        if first.outcome.as_ref().is_err_and(|error| error.is_refusal) {
+            for parts in choices {
+                let compiled = self.compile(main, &parts, language)?;
+                if compiled.outcome.is_ok() {
+                    return Ok((compiled, parts));
                 }
             }
         }
-        // Outside a student's own folder the spares may be anyone's, so their errors are not shown.
-        if wider.is_ok() || sources.home.is_some() {
-            outcome = wider;
+        Ok((first, most_parts))
+    }
+
+    /// The folders that go on a program's path for imports. A student's program also starts in each.
+    fn starts<'p>(&'p self, main: &'p Path) -> Vec<Option<&'p Path>> {
+        match self.project {
+            Some(project) if self.copies.is_some() => project.folders_around(main).into_iter().map(Some).collect(),
+            project => vec![project.map(|project| &*project.top)],
         }
     }
-    outcome
-}
 
-fn paths(sources: &[SourceFile]) -> Vec<PathBuf> {
-    sources.iter().map(|source| source.path.clone()).collect()
-}
-
-/// The error of a compiler that came to its own end, and not to a limit.
-fn refusal(outcome: &Result<Compiled, BuildFailure>) -> Option<&CompileError> {
-    match outcome {
-        Err(BuildFailure::Source(error)) if error.is_refusal => Some(error),
-        _ => None,
+    /// The caller's scripts that a run may load: this one, and in a project the others of its language.
+    fn stamps(&self, main: &Path, language: &Language) -> Vec<Stamp> {
+        if self.copies.is_some() || !language.is_script() {
+            return Vec::new();
+        }
+        let is_alike = |file: &&PathBuf| self.languages.of(file).is_some_and(|other| other.name == language.name);
+        let others = self.project.iter().flat_map(|project| &project.files).filter(is_alike);
+        others.map(PathBuf::as_path).chain([main]).map(Stamp::of).collect()
     }
 }
 
-fn check_room(error: &CompileError) -> Result<()> {
+/// The programs that a build tool has left in a folder.
+fn products(folder: &Path, language: &Language) -> Vec<PathBuf> {
+    let mut products = Vec::new();
+    for entry in WalkDir::new(folder).sort_by_file_name().into_iter().flatten() {
+        let is_new = entry.metadata().is_ok_and(|file| file.is_file() && !is_as_copied(&file));
+        let is_a_program = || match &language.products {
+            Some(pattern) => pattern.0.is_match(&entry.path().to_string_lossy()),
+            None => looks_executable(entry.path()),
+        };
+        if is_new && is_a_program() {
+            products.push(entry.into_path());
+        }
+    }
+    products
+}
+
+fn ensure_nothing_was_lacking(error: &CompileError, language: &Language) -> Result<()> {
+    if let Some(line) = language.missing.as_ref().and_then(|missing| missing.0.find(&error.message)) {
+        return Err(anyhow!("this machine lacks something that it needs: {}; {}", error.gist(), line.as_str().trim()));
+    }
     let folder = env::temp_dir();
     match os::free_mib(&folder) {
         Some(free) if free < ROOM_TO_BUILD_MIB => {
@@ -152,33 +202,4 @@ fn check_room(error: &CompileError) -> Result<()> {
         }
         _ => Ok(()),
     }
-}
-
-/// Fails if the language's sample, which is right, does not build and run on this machine.
-pub fn check_tools(language: &Language, limits: Limits) -> Result<()> {
-    let trouble = language.trouble.get_or_init(|| try_sample(language, limits).err().map(|error| format!("{error:#}")));
-    match trouble {
-        Some(trouble) => Err(anyhow!("even an empty {} program fails on this machine: {trouble}", language.name)),
-        None => Ok(()),
-    }
-}
-
-fn try_sample(language: &Language, limits: Limits) -> Result<()> {
-    let Some(sample) = &language.sample else { return Ok(()) };
-    let folder = OwnFolder::new()?;
-    let path = folder.path().join("sample").with_extension(&language.extensions[0]);
-    fs::write(&path, sample)?;
-    let home = Some(Home { folder, start: PathBuf::new() });
-    let sources = Sources { home, ..Sources::around(SourceFile::read(&path, language)?) };
-    let program = match build_sources(sources, &[], Limits { time: COMPILER_LIMITS.time, ..limits }) {
-        Ok(program) => program,
-        Err(BuildFailure::Source(error)) => bail!("{}", error.gist()),
-        Err(BuildFailure::Machine(error)) => return Err(error),
-    };
-    let (run, message) = run_tool(&program)?;
-    if let Ending::Exited(status) = run.ending {
-        let first_line = message.lines().find(|line| !line.is_empty());
-        ensure!(status.success(), "{}", first_line.unwrap_or(&status.to_string()));
-    }
-    Ok(())
 }

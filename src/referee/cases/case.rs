@@ -13,7 +13,8 @@ pub trait Case: Clone + Eq + Hash + Send + Sync {
 
     /// Inputs aimed at the usual mistakes, each with a name fit for a file. The first is the sample.
     fn edge_cases() -> Vec<(&'static str, Self)>;
-    fn random(random: &mut Random) -> Self;
+    /// The `number`th random case of a suite.
+    fn random(random: &mut Random, number: u64) -> Self;
     /// Reads a file as people type it.
     fn read(input: impl BufRead) -> Result<Self, Error>;
     /// The input in the statement's exact format.
@@ -30,5 +31,5 @@ pub trait Case: Clone + Eq + Hash + Send + Sync {
 pub fn suite<C: Case>(seed: u64, count: u64) -> Vec<(String, C)> {
     let edges = C::edge_cases().into_iter().map(|(name, case)| (name.to_string(), case));
     let mut random = Random::new(seed);
-    edges.chain((1..=count).map(|number| (format!("random-{number}"), C::random(&mut random)))).collect()
+    edges.chain((1..=count).map(|number| (format!("random-{number}"), C::random(&mut random, number)))).collect()
 }

@@ -90,7 +90,7 @@ impl Case for DiceCase {
         ]
     }
 
-    fn random(random: &mut Random) -> DiceCase {
+    fn random(random: &mut Random, _: u64) -> DiceCase {
         DiceCase((0..=random.below(10)).map(|_| random_dataset(random, None)).collect())
     }
 

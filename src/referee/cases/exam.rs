@@ -46,6 +46,8 @@ impl<C: Case> Contest for Exam<C> {
     type Product = Vec<u8>;
     type Notes = Remarks;
 
+    const HAS_FULL_MARKS: bool = true;
+
     fn tests(&self) -> u64 {
         self.0.len() as u64
     }
@@ -77,7 +79,7 @@ impl<C: Case> Contest for Exam<C> {
         suspects.retain(|mistake| is_an_answer && mistake.explains(&case.input(), &trial.product));
     }
 
-    fn is_curious(&self, remarks: &Remarks) -> bool {
+    fn needs_more_tests(&self, remarks: &Remarks) -> bool {
         !remarks.suspects.is_empty()
     }
 }

@@ -56,7 +56,7 @@ pub struct UsualMistake {
     pub name: String,
     pub words: String,
     /// Whether the statement might be read that way.
-    pub is_a_reading: bool,
+    is_a_reading: bool,
     /// Whether it is several mistakes at once.
     pub is_compound: bool,
     flaws: Vec<Flaw>,

@@ -11,6 +11,8 @@ use std::array;
 use std::io::BufRead;
 
 const FREE: usize = LESSONS;
+/// One random case in so many has the answer -1. Left to chance it is half, and printing -1 would earn half the marks.
+const CASES_TO_A_NEVER: u64 = 10;
 
 /// Each day has lessons from `first` to the seventh, or that one alone if it is later.
 fn question(k: u64, firsts: [usize; SCHOOL_DAYS]) -> Question {
@@ -63,8 +65,13 @@ impl Case for Question {
         ]
     }
 
-    fn random(random: &mut Random) -> Question {
-        random_question(random, None)
+    fn random(random: &mut Random, number: u64) -> Question {
+        loop {
+            let question = random_question(random, None);
+            if question.week.oversleeps(question.k).is_none() == number.is_multiple_of(CASES_TO_A_NEVER) {
+                return question;
+            }
+        }
     }
 
     fn read(input: impl BufRead) -> Result<Question, Error> {

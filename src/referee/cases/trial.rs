@@ -29,6 +29,7 @@ pub fn try_case(program: &Program, case: &impl Case) -> Result<Trial> {
     let flooded = output.len() == most;
     let run = if flooded { process.dismiss() } else { process.wait() };
     ensure!(!matches!(run.ending, Ending::Interrupted), Interrupted);
+    program.ensure_unchanged()?;
 
     let failure = if flooded {
         Some(Failure::new(Verdict::WrongAnswer, "its output is far too long"))
@@ -44,8 +45,46 @@ fn wrong_answer(output: &[u8], answer: &[u8]) -> Option<Failure> {
     }
     let reason = match odd_character(output) {
         Some(odd) => format!("its output holds {odd}"),
+        None if is_labelled(output, answer) => "its answer is right, but for the prompts or labels around it".into(),
         None if output.is_empty() => "it printed nothing".into(),
         None => "its output is wrong".into(),
     };
     Some(Failure::new(Verdict::WrongAnswer, reason))
+}
+
+/// Whether an output has words in it, and among them the numbers of each line of the answer, with the last at its end.
+fn is_labelled(output: &[u8], answer: &[u8]) -> bool {
+    let numbers = |text| {
+        let words = <[u8]>::split(text, |&byte| !byte.is_ascii_digit() && byte != b'-');
+        Vec::from_iter(words.filter(|word| word.iter().any(u8::is_ascii_digit)))
+    };
+    let printed = numbers(output);
+    let mut rest = &printed[..];
+    let mut line = Vec::new();
+    for text in answer.trim_ascii().split(|&byte| byte == b'\n') {
+        line = numbers(text);
+        let Some(at) = rest.windows(line.len().max(1)).position(|found| found == line) else { return false };
+        rest = &rest[at + line.len()..];
+    }
+    printed.ends_with(&line) && output.iter().any(|&byte| byte.is_ascii_alphabetic() || b">:".contains(&byte))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_answer_is_found_among_prompts_and_labels() {
+        for (output, answer, is_found) in [
+            ("Enter k: Enter 5 rows: 2 3\n", "2 3\n", true),
+            ("Week: 2\nDay: 3.\n", "2 3\n", true),
+            ("Case 1: 0 1\nCase 2: 4 0\n", "0 1\n4 0\n", true),
+            ("Never - so -1\n", "-1\n", true),
+            ("Day 1? Day 2? 1 3\n", "1 2\n", false),
+            ("Answer: -1\n", "1\n", false),
+            ("1 2 3\n", "2 3\n", false),
+        ] {
+            assert_eq!(is_labelled(output.as_bytes(), answer.as_bytes()), is_found, "{output}");
+        }
+    }
 }

@@ -1,7 +1,7 @@
 //! A class: a folder that holds every student's files.
 
-use super::command::{is_archive, looks_executable};
-use super::folder::{is_hidden, is_litter, is_python_installation, walk};
+use super::command::{is_a_program, is_archive};
+use super::folder::{has_extension, is_hidden, is_litter, is_python_installation, walk};
 use super::names::Names;
 use super::student::{Student, Work};
 use crate::referee::languages::Languages;
@@ -28,7 +28,9 @@ impl Class {
         ensure!(folder.is_dir(), "{name} is not a folder. For one program, use judge");
 
         let outputs: Vec<PathBuf> = outputs.iter().filter_map(|output| fs::canonicalize(output).ok()).collect();
-        let is_output = |entry: &Path| fs::canonicalize(entry).is_ok_and(|entry| outputs.contains(&entry));
+        let is_output = |entry: &Path| {
+            fs::canonicalize(entry).is_ok_and(|entry| outputs.contains(&entry)) && holds_only_results(entry)
+        };
         let mut entries = entries_of(folder).with_context(|| format!("cannot read {name}"))?;
         entries.retain(|entry| !is_litter(entry) && !is_output(entry));
         ensure!(!entries.is_empty(), "the folder {name} is empty");
@@ -77,18 +79,25 @@ fn entries_of(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
     Ok(entries)
 }
 
+/// Whether it is what `grade` writes, and so hides no student.
+fn holds_only_results(entry: &Path) -> bool {
+    if entry.is_dir() {
+        return walk(entry).flatten().all(|file| has_extension(&file, &["txt", "csv"]));
+    }
+    has_extension(entry, &["csv", "txt"])
+}
+
 fn holds_a_program(entry: &Path, languages: &Languages) -> bool {
-    let is_program = |file: &Path| languages.of(file).is_some() || looks_executable(file);
     if !entry.is_dir() {
-        return is_program(entry);
+        return is_a_program(entry, languages);
     }
     let is_a_tools = REPOSITORIES.iter().any(|name| entry.ends_with(name)) || is_python_installation(entry);
-    !is_a_tools && walk(entry).flatten().any(|file| is_program(&file))
+    !is_a_tools && walk(entry).flatten().any(|file| is_a_program(&file, languages))
 }
 
 fn student(entry: PathBuf) -> Student {
     // With its own backslashes doubled, no name can pass for another's escaped bytes.
     let parts = entry.file_name().unwrap_or_default().as_encoded_bytes().split(|&byte| byte == b'\\');
     let name = parts.map(escape_non_utf8).collect::<Vec<_>>().join("\\\\");
-    Student { name, id: None, work: Work::Entry(entry) }
+    Student { name, id: None, feedback_prefix: None, work: Work::Entry(entry) }
 }

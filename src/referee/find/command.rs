@@ -1,5 +1,6 @@
 //! The slips that people make in naming a program, each with what to type instead.
 
+use super::folder::has_extension;
 use crate::referee::languages::Languages;
 use crate::referee::run::os::is_executable;
 use crate::referee::run::program::Command;
@@ -15,10 +16,16 @@ const INTERPRETERS: [&str; 10] = ["python", "pypy", "node", "ruby", "perl", "php
 const SCRIPTS: [&str; 11] = ["py", "js", "mjs", "cjs", "rb", "pl", "php", "lua", "java", "jar", "sh"];
 /// Interpreters' flags that leave the next word a script.
 const PLAIN_FLAGS: [&str; 4] = ["-u", "-O", "-B", "-jar"];
-/// How the executables of Linux and macOS begin.
-const MAGIC: [&[u8]; 4] = [b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
+/// How the executables that run on this system begin. One from another is a leftover beside its source.
+const MAGIC: &[&[u8]] = if cfg!(target_vendor = "apple") {
+    &[b"#!", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"]
+} else {
+    &[b"#!", b"\x7fELF"]
+};
 const LIBRARIES: [&str; 4] = ["o", "so", "dylib", "class"];
-const ARCHIVES: [&str; 7] = ["zip", "7z", "rar", "tar", "gz", "tgz", "xz"];
+const ARCHIVES: [&str; 9] = ["zip", "7z", "rar", "tar", "gz", "tgz", "xz", "bz2", "zst"];
+/// Notebooks, and sources in languages that the built-in table lacks.
+const OTHER_CODE: [&str; 12] = ["ipynb", "cs", "dart", "hs", "jl", "kt", "lua", "pas", "php", "rb", "scala", "swift"];
 
 /// Refuses a command that cannot work.
 pub fn check(command: &Command, languages: &Languages) -> Result<()> {
@@ -78,13 +85,22 @@ pub fn doubt(command: &Command) -> Option<String> {
 
 /// Whether a file begins as a program does, whatever its permissions say.
 pub fn looks_executable(path: &Path) -> bool {
-    let is_library = LIBRARIES.iter().any(|&library| path.extension().unwrap_or_default() == library);
     let start = beginning(path);
-    !is_library && MAGIC.iter().any(|magic| start.starts_with(magic))
+    !has_extension(path, &LIBRARIES) && MAGIC.iter().any(|magic| start.starts_with(magic))
+}
+
+/// Whether a file is code, or looks like a program.
+pub fn is_a_program(path: &Path, languages: &Languages) -> bool {
+    languages.is_code(path) || has_extension(path, &SCRIPTS) || looks_executable(path)
 }
 
 pub fn is_archive(path: &Path) -> bool {
-    path.is_file() && ARCHIVES.iter().any(|known| path.extension().unwrap_or_default().eq_ignore_ascii_case(known))
+    path.is_file() && has_extension(path, &ARCHIVES)
+}
+
+/// Whether there may be a solution in a file that tumble cannot run.
+pub fn holds_untried_code(path: &Path, languages: &Languages) -> bool {
+    is_archive(path) || (has_extension(path, &OTHER_CODE) && languages.of(path).is_none() && !looks_executable(path))
 }
 
 fn is_bare(path: &Path) -> bool {
@@ -159,7 +175,7 @@ fn check_script(command: &Command) -> Result<()> {
     }
     let script = command.arguments.iter().find(|word| !PLAIN_FLAGS.iter().any(|flag| word == flag));
     let Some(script) = script.map(Path::new) else { return Ok(()) };
-    let is_script = script.extension().is_some_and(|extension| SCRIPTS.iter().any(|&known| extension == known));
+    let is_script = has_extension(script, &SCRIPTS);
     ensure!(
         !is_script || script.exists() || which::which(script).is_ok() || script.to_string_lossy().starts_with('-'),
         "there is no file {}. Type the script's path from the current folder",

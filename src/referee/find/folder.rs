@@ -8,6 +8,8 @@ use walkdir::{DirEntry, WalkDir};
 const LITTER: [&str; 6] = ["__MACOSX", "__pycache__", ".DS_Store", ".ipynb_checkpoints", "Thumbs.db", "desktop.ini"];
 /// The starts of more such names.
 const LITTER_STARTS: [&str; 2] = ["._", "tempCodeRunnerFile."];
+/// Windows notes where a download came from, and WSL turns the note into a file with this ending.
+const DOWNLOAD_MARK: &str = "Zone.Identifier";
 /// The folders that build tools make in a project.
 const TOOLS_FOLDERS: [&str; 3] = ["CMakeFiles", "target", "venv"];
 /// A folder that has one of these is an installation of Python, whatever it is called.
@@ -18,7 +20,13 @@ const MOST_FILES: usize = 100_000;
 
 pub fn is_litter(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    LITTER.contains(&&*name) || LITTER_STARTS.iter().any(|start| name.starts_with(start))
+    LITTER.contains(&&*name)
+        || LITTER_STARTS.iter().any(|start| name.starts_with(start))
+        || name.ends_with(DOWNLOAD_MARK)
+}
+
+pub fn has_extension(path: &Path, known: &[&str]) -> bool {
+    path.extension().is_some_and(|extension| known.iter().any(|known| extension.eq_ignore_ascii_case(known)))
 }
 
 pub fn is_hidden(path: &Path) -> bool {
@@ -40,8 +48,8 @@ fn is_the_authors(entry: &DirEntry) -> bool {
     !is_hidden(path) && !TOOLS_FOLDERS.iter().any(|name| path.ends_with(name)) && !is_python_installation(path)
 }
 
-/// The files at any depth, in order of name, and each folder of packages as one item. Links to folders are not
-/// followed. A link that leads nowhere is kept, so that it can be reported.
+/// The files at any depth, in order of name, and each folder of packages as one item. A link is an item too,
+/// and is not followed.
 pub fn walk(folder: &Path) -> impl Iterator<Item = Result<PathBuf>> + '_ {
     let mut entries = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter().filter_entry(is_the_authors);
     std::iter::from_fn(move || loop {
@@ -53,7 +61,7 @@ pub fn walk(folder: &Path) -> impl Iterator<Item = Result<PathBuf>> + '_ {
             entries.skip_current_dir();
             return Some(Ok(entry.into_path()));
         }
-        if entry.path().is_file() || !entry.path().exists() {
+        if entry.file_type().is_file() || entry.file_type().is_symlink() {
             return Some(Ok(entry.into_path()));
         }
     })
@@ -69,7 +77,7 @@ pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for path in walk(folder) {
         let path = path?;
-        if !is_hidden(&path) && !path.is_dir() {
+        if !is_hidden(&path) && (path.is_file() || !path.exists()) {
             files.push(path);
         }
         ensure!(files.len() <= MOST_FILES, "{} holds more than {MOST_FILES} files", folder.display());

@@ -1,85 +1,69 @@
-//! The programs that a user names: files, folders of them, and commands.
+//! What a user names to be judged: a file, a folder or a command.
 
-use super::command::{self, looks_executable};
+use super::command::files_among;
 use super::folder::files_in;
-use super::source::{modules_of, SourceFile};
-use super::{Found, Sources};
+use super::project::Project;
 use crate::referee::languages::Languages;
 use crate::referee::run::program::Command;
-use crate::text::path_text;
-use anyhow::Result;
+use anyhow::{ensure, Context, Result};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 pub struct Named {
-    /// What reports and results call it.
-    pub name: String,
-    /// Its source or its executable, unless it is a command.
-    pub file: Option<PathBuf>,
-    /// The file or the tool, with its arguments.
-    pub command: Command,
+    pub target: Target,
+    pub arguments: Vec<OsString>,
+    /// What to call it, if the user has said.
+    pub label: Option<String>,
+}
+
+pub enum Target {
+    /// A program by itself.
+    File(PathBuf),
+    Folder(Project),
+    /// Its first word.
+    Command(OsString),
 }
 
 impl Named {
-    pub fn file(path: PathBuf, arguments: &[OsString]) -> Named {
-        Named { name: path_text(&path), command: Command::new(&path, arguments), file: Some(path) }
+    /// `mains` are the values of `--main`.
+    pub fn path(path: &Path, arguments: &[OsString], mains: &[PathBuf], languages: &Languages) -> Result<Named> {
+        path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
+        let folder = |top: &Path, mains: &[PathBuf]| {
+            let project = Project::new(top.into(), files_in(top)?, mains, languages);
+            let name = top.display();
+            ensure!(!project.programs.is_empty(), "{name} holds no program in a language that tumble builds");
+            Ok(Target::Folder(project))
+        };
+        let target = match (languages.of(path), path.parent(), path.file_name()) {
+            _ if path.is_dir() => folder(path, mains)?,
+            // A build file is nothing without its folder.
+            (Some(language), Some(parent), Some(name)) if language.is_build_tool() => {
+                folder(if parent == Path::new("") { Path::new(".") } else { parent }, &[name.into()])?
+            }
+            _ => Target::File(path.into()),
+        };
+        Ok(Named { target, arguments: arguments.to_vec(), label: None })
     }
 
     pub fn command(command: Command) -> Named {
-        Named { name: command.line(), file: None, command }
+        Named { target: Target::Command(command.path), arguments: command.arguments, label: None }
     }
 
-    /// Every file that it names.
+    pub fn project(&self) -> Option<&Project> {
+        match &self.target {
+            Target::Folder(project) => Some(project),
+            _ => None,
+        }
+    }
+
+    /// Every file that it is known to read.
     pub fn files(&self) -> Vec<PathBuf> {
-        let mut files = command::files_among(&self.command.arguments);
-        match &self.file {
-            Some(file) => files.push(file.clone()),
-            None => files.extend(which::which(&self.command.path)),
+        let mut files = files_among(&self.arguments);
+        match &self.target {
+            Target::File(file) => files.push(file.clone()),
+            Target::Folder(project) => files.extend_from_slice(&project.programs),
+            Target::Command(tool) => files.extend(which::which(tool)),
         }
         files
-    }
-
-    pub fn find<'a>(&self, languages: &'a Languages) -> Result<Found<'a>> {
-        let Some(file) = &self.file else { return Ok(Found::Command(self.command.clone())) };
-        if let Some(language) = languages.of(file) {
-            return Ok(Found::Sources(Sources::around(SourceFile::read(file, language)?)));
-        }
-        // A bare name would be looked for on the PATH.
-        let path = if file.components().count() > 1 { file.clone() } else { Path::new(".").join(file) };
-        command::check(&Command::new(&path, &[]), languages)?;
-        Ok(Found::Command(Command::new(path, &self.command.arguments)))
-    }
-}
-
-/// The files in a folder, by the part that each plays.
-#[derive(Default)]
-pub struct Contents {
-    /// The executables, and the sources that are not modules.
-    pub programs: Vec<PathBuf>,
-    /// The sources that have no `main`, and that another imports.
-    pub modules: Vec<PathBuf>,
-    pub others: Vec<PathBuf>,
-}
-
-impl Contents {
-    pub fn of(folder: &Path, languages: &Languages) -> Result<Contents> {
-        let files = files_in(folder)?;
-        let sources: Vec<PathBuf> = files.iter().filter(|file| languages.of(file).is_some()).cloned().collect();
-        let mut modules = modules_of(&sources, &sources, languages);
-        // Sources that only import each other are all there is to judge.
-        if modules.len() == sources.len() {
-            modules.clear();
-        }
-        let mut contents = Contents::default();
-        for file in files {
-            if modules.contains(&file) {
-                contents.modules.push(file);
-            } else if languages.of(&file).is_some() || looks_executable(&file) {
-                contents.programs.push(file);
-            } else {
-                contents.others.push(file);
-            }
-        }
-        Ok(contents)
     }
 }

@@ -7,15 +7,22 @@ use regex_lite::{Captures, Regex};
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 
-/// Each platform's name, and a pattern for its files. The first that fits counts. Beside the groups that a user's
-/// pattern may have, `number` is what the platform may have added to `file`, and `titled_id` is an `id` that may still
-/// have the end of the assignment's title before it.
-const PLATFORMS: [(&str, &str); 4] = [
-    ("moodle", r"(?<name>[^/]+?)_(?<id>\d+)_assignsubmission_file(?:_?/|_)(?<file>.+)"),
-    ("blackboard", r"[^/_]*_(?<titled_id>[^/]+?)_attempt_(?<attempt>\d{4}(?:-\d\d){5})_(?<file>.+)"),
-    ("canvas", r"(?:LATE_)?anon_(?<id>[^/_]+)_\d+_(?<file>[^/]+?(?<number>-\d+)?(?:\.[^./]+)?$|.+)"),
-    ("canvas", r"(?<name>[^/]+?)(?:_LATE)?_(?<id>\d+)_\d+_(?<file>[^/]+?(?<number>-\d+)?(?:\.[^./]+)?$|.+)"),
+/// Each platform's name, and a pattern for its files. Of several that fit, the first with the longest `file` counts.
+/// Beside the groups that a user's pattern may have, `prefix` is how feedback for that student must be named.
+/// UPLOAD stands for [`CANVAS_UPLOAD`].
+const PLATFORMS: [(&str, &str); 5] = [
+    ("moodle", r"(?<prefix>(?<name>[^/]+?)_(?<id>\d+)_assignsubmission_file)(?:_?/|_)(?<file>.+)"),
+    // The title is taken to end at its first `_`. Any more of it stays on the id, which is never cut short.
+    ("blackboard", r"[^/_]*_(?<id>[^/]+?)_[^/_]+_(?<attempt>\d{4}(?:-\d\d){5})_(?<file>.+)"),
+    ("canvas", r"(?<prefix>(?<name>[^/]*?)(?<id>\d+)_question_\d+_\d+)_UPLOAD"),
+    ("canvas", r"(?<prefix>(?:LATE_)?anon_(?<id>[^/_]+)_\d+)_UPLOAD"),
+    ("canvas", r"(?<prefix>(?<name>[^/]+?)(?:_LATE)?_(?<id>\d+)_\d+)_UPLOAD"),
 ];
+/// `number` is what Canvas adds before all the extensions of a name that it has had before: a count, or a UUID.
+const CANVAS_UPLOAD: &str = concat!(
+    r"(?<file>[^/]+?(?<number>-\d+|-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})?",
+    r"(?:\.[A-Za-z][A-Za-z0-9]*)*(?:\.[^./]*)?$|.+)"
+);
 const GROUPS: [&str; 4] = ["id", "file", "name", "attempt"];
 
 /// The value of `--names`.
@@ -25,7 +32,7 @@ pub struct Names(Vec<Regex>);
 /// What the path of one file says.
 struct Label {
     id: String,
-    is_id_titled: bool,
+    feedback_prefix: Option<String>,
     name: Option<String>,
     /// The numbers in it, and then its text, so that 10 comes after 9.
     attempt: (Vec<u128>, String),
@@ -39,7 +46,7 @@ impl Names {
         for (platform, pattern) in PLATFORMS {
             if platform.eq_ignore_ascii_case(text) {
                 // The download may have been unpacked into a folder of its own.
-                patterns.push(Regex::new(&format!("(?:^|/){pattern}"))?);
+                patterns.push(Regex::new(&format!("(?:^|/){}", pattern.replace("UPLOAD", CANVAS_UPLOAD)))?);
             }
         }
         if !patterns.is_empty() {
@@ -75,7 +82,6 @@ impl Names {
                 None => strays.push(file),
             }
         }
-        cut_titles(&mut labels);
         let mut by_id: BTreeMap<String, Vec<Label>> = BTreeMap::new();
         for label in labels {
             by_id.entry(label.id.clone()).or_default().push(label);
@@ -88,7 +94,8 @@ impl Names {
     fn label(&self, class: &Path, file: &Path) -> Option<Label> {
         let parts = file.strip_prefix(class).ok()?.iter().map(|part| escape_non_utf8(part.as_encoded_bytes()));
         let path = parts.collect::<Vec<_>>().join("/");
-        let groups = self.0.iter().find_map(|pattern| pattern.captures(&path))?;
+        let fitting = self.0.iter().filter_map(|pattern| pattern.captures(&path));
+        let groups = fitting.min_by_key(|groups| groups.name("file").map(|file| file.start()))?;
         let text = |group: &str| groups.name(group).map(|it| it.as_str().to_string()).filter(|it| !it.is_empty());
 
         let attempt = text("attempt").unwrap_or_default();
@@ -99,8 +106,8 @@ impl Names {
             None => Upload { path: file.into(), name: whole_name, numbered_name: None },
         };
         Some(Label {
-            id: text("id").or(text("titled_id"))?,
-            is_id_titled: text("titled_id").is_some(),
+            id: text("id")?,
+            feedback_prefix: text("prefix"),
             name: text("name"),
             attempt: (numbers, attempt),
             upload,
@@ -122,25 +129,12 @@ fn without_number(groups: &Captures) -> Option<String> {
     Some(name)
 }
 
-/// Both a title and an id may have `_` in them. The title is what everyone's files share.
-fn cut_titles(labels: &mut [Label]) {
-    while let Some(Label { id, is_id_titled: true, .. }) = labels.first() {
-        let Some(end) = id.find('_') else { return };
-        let word = id[..=end].to_string();
-        if !labels.iter().all(|label| label.id.starts_with(&word) && label.id != word) {
-            return;
-        }
-        for label in labels.iter_mut() {
-            label.id.drain(..word.len());
-        }
-    }
-}
-
 /// `labels` are all of one id's.
 fn student(id: String, mut labels: Vec<Label>) -> Student {
     let last_attempt = labels.iter().map(|label| label.attempt.clone()).max().unwrap_or_default();
     labels.retain(|label| label.attempt == last_attempt);
     let name = labels.iter().find_map(|label| label.name.clone()).unwrap_or(id.clone());
+    let feedback_prefix = labels.iter().find_map(|label| label.feedback_prefix.clone());
     let mut uploads: Vec<Upload> = labels.into_iter().map(|label| label.upload).collect();
 
     // Where numbers are all that tells files apart, they stay.
@@ -153,7 +147,7 @@ fn student(id: String, mut labels: Vec<Label>) -> Student {
             upload.name = numbered;
         }
     }
-    Student { name, id: Some(id), work: Work::Uploads(uploads) }
+    Student { name, id: Some(id), feedback_prefix, work: Work::Uploads(uploads) }
 }
 
 #[cfg(test)]
@@ -165,7 +159,7 @@ mod tests {
         let class = Path::new("class");
         let files = files.iter().map(|file| class.join(file)).collect();
         let (students, strays) = Names::parse(names).unwrap().group(class, files);
-        let line = |Student { name, id, work }| {
+        let line = |Student { name, id, work, .. }| {
             let Work::Uploads(uploads) = work else { unreachable!() };
             let names: Vec<_> = uploads.iter().map(|upload| path_text(&upload.name).replace('\\', "/")).collect();
             format!("{name} #{}: {}", id.unwrap_or_default(), names.join(" "))
@@ -203,14 +197,23 @@ mod tests {
     }
 
     #[test]
-    fn blackboard_keeps_the_last_attempt_and_whole_ids() {
+    fn canvas_has_quizzes_and_ninth_uploads() {
         let files = [
-            "Lab_3_ann_li_attempt_2026-03-02-10-00-00_old.py",
-            "Lab_3_ann_li_attempt_2026-03-10-09-00-00_new.py",
-            "Lab_3_ann_li_attempt_2026-03-10-09-00-00.txt",
-            "Lab_3_bo_li_attempt_2026-03-01-10-00-00_a_b.py",
+            "li_ann7_question_55_900_a_1_2_b-2.test.js",
+            "bo_8_901_hw1_question_2_3_a-3f2b8c1e-7a4d-4e0b-9c55-012345678901.tar.gz",
         ];
-        assert_eq!(grouped("blackboard", &files), ["ann_li #ann_li: new.py", "bo_li #bo_li: a_b.py", "stray"]);
+        assert_eq!(grouped("canvas", &files), ["bo #8: hw1_question_2_3_a.tar.gz", "li_ann #7: a_1_2_b.test.js"]);
+    }
+
+    #[test]
+    fn blackboard_keeps_the_last_attempt_and_whole_ids_in_any_language() {
+        let files = [
+            "Lab 3_s_101_attempt_2026-03-02-10-00-00_old.py",
+            "Lab 3_s_101_attempt_2026-03-10-09-00-00_new.py",
+            "Lab 3_s_101_attempt_2026-03-10-09-00-00.txt",
+            "Lab 3_s_102_попытка_2026-03-01-10-00-00_a_b.py",
+        ];
+        assert_eq!(grouped("blackboard", &files), ["s_101 #s_101: new.py", "s_102 #s_102: a_b.py", "stray"]);
     }
 
     #[test]

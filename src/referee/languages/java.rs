@@ -8,8 +8,6 @@ pub struct JavaClasses {
     pub public: String,
     /// The class with `main`, with its package.
     pub main: String,
-    /// Every class outside another.
-    pub declared: Vec<String>,
 }
 
 impl JavaClasses {
@@ -18,7 +16,6 @@ impl JavaClasses {
         let code = code(source);
         let tokens = tokens(&code);
         let mut package = String::new();
-        let mut declared = Vec::new();
         let mut public = None;
         let mut with_main = Vec::new();
 
@@ -36,7 +33,6 @@ impl JavaClasses {
                 (0, "public", _) => has_seen_public = true,
                 (0, "class" | "interface" | "enum" | "record", [name, ..]) if name.starts_with(in_name) => {
                     class = name;
-                    declared.push(class.to_string());
                     if has_seen_public && public.is_none() {
                         public = Some(class);
                     }
@@ -47,7 +43,7 @@ impl JavaClasses {
         }
         let named = public.into_iter().chain([file_stem, "Main"]).find(|name| with_main.contains(name));
         let main = named.or(with_main.first().copied()).unwrap_or(class);
-        JavaClasses { public: public.unwrap_or(main).to_string(), main: package + main, declared }
+        JavaClasses { public: public.unwrap_or(main).to_string(), main: package + main }
     }
 }
 

@@ -4,32 +4,48 @@ pub mod java;
 pub mod template;
 pub mod tokens;
 
-use anyhow::{bail, ensure, Context, Result};
+use anyhow::{bail, ensure, Result};
 use regex_lite::Regex;
+use serde::de::IgnoredAny;
 use serde::Deserialize;
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, OnceLock};
 use template::Template;
 
 pub const BUILT_IN_TABLE: &str = include_str!("../../../assets/languages.toml");
+
+/// What a file in no language is run by: itself.
+pub static EXECUTABLE: LazyLock<Arc<Language>> =
+    LazyLock::new(|| Arc::new(toml::from_str("run = '{source}'").expect("it is a sound entry")));
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Language {
     #[serde(skip)]
     pub name: String,
-    pub extensions: Vec<String>,
+    #[serde(default)]
+    extensions: Vec<String>,
+    #[serde(default)]
+    files: Vec<String>,
     pub build: Option<Template>,
     pub run: Template,
     pub sample: Option<String>,
     pub main: Option<Expression>,
-    pub imports: Option<Expression>,
     link: Option<bool>,
+    link_too: Option<Vec<String>>,
+    pub headers: Option<Vec<String>>,
     pub file: Option<String>,
-    pub masks: Option<BTreeMap<String, String>>,
     pub runtime_mib: Option<u64>,
     pub out_of_memory: Option<String>,
+    copy: Option<bool>,
+    pub products: Option<Expression>,
+    pub missing: Option<Expression>,
+    /// Stored tables have these two, which mean nothing.
+    #[serde(default, rename = "imports")]
+    _imports: IgnoredAny,
+    #[serde(default, rename = "masks")]
+    _masks: IgnoredAny,
     /// Why its sample fails on this machine, once that has been tried.
     #[serde(skip)]
     pub trouble: OnceLock<Option<String>>,
@@ -48,43 +64,39 @@ impl TryFrom<String> for Expression {
 }
 
 impl Language {
-    /// Whether its compiler must be given each file of a program.
+    /// Whether each run loads the source itself.
+    pub fn is_script(&self) -> bool {
+        self.run.has_blank("{source}")
+    }
+
+    /// Whether its files are such as a `Makefile`, which say how to build others.
+    pub fn is_build_tool(&self) -> bool {
+        !self.files.is_empty()
+    }
+
+    pub fn builds_in_a_copy(&self) -> bool {
+        self.copy == Some(true)
+    }
+
+    /// Whether its compiler takes several sources.
     pub fn links(&self) -> bool {
         self.link == Some(true)
+    }
+
+    /// Whether its compiler takes this file beside the main one.
+    pub fn links_with(&self, path: &Path) -> bool {
+        let extension = path.extension().unwrap_or_default();
+        let mut known = self.extensions.iter().chain(self.link_too.iter().flatten());
+        self.links() && known.any(|known| extension == &**known || extension.to_ascii_lowercase() == **known)
     }
 
     pub fn has_blank(&self, blank: &str) -> bool {
         self.build.iter().chain([&self.run]).any(|command| command.has_blank(blank))
     }
 
-    /// Whether its comments and literals are known to be written as C's are.
-    pub fn has_c_comments(&self) -> bool {
-        self.extensions.iter().any(|extension| ["c", "cpp", "cc", "go", "java", "rs"].contains(&extension.as_str()))
-    }
-
-    /// By the file's extension, in its own case or else in lower case.
-    pub fn claims(&self, path: &Path) -> bool {
-        let extension = path.extension().unwrap_or_default();
-        self.extensions.iter().any(|known| extension == &**known || extension.to_ascii_lowercase() == **known)
-    }
-
-    /// Checks an entry, and puts its extensions and paths in the form in which they are used.
-    fn prepare(&mut self) -> Result<()> {
-        ensure!(!self.extensions.is_empty(), "it has no extensions");
-        for extension in &mut self.extensions {
-            *extension = extension.trim_start_matches(['*', '.']).to_string();
-            let is_sound = !extension.is_empty() && extension.chars().all(|c| c.is_alphanumeric() || "+-_".contains(c));
-            ensure!(is_sound, "{extension:?} is not an extension; give each one apart, as in [\"py\", \"pyw\"]");
-        }
-        ensure!(
-            ["{source}", "{build}", "{home}"].iter().any(|blank| self.run.has_blank(blank)),
-            "`run` has neither {{source}} nor {{build}}, so it would start the same program for everyone; \
-            build with -o {{build}}/main, and run {{build}}/main"
-        );
-        for command in self.build.iter_mut().chain([&mut self.run]) {
-            command.anchor();
-        }
-        Ok(())
+    /// What it is found by: the names of its files, and `.ext` for each extension.
+    pub fn keys(&self) -> impl Iterator<Item = String> + '_ {
+        self.files.iter().cloned().chain(self.extensions.iter().map(|extension| format!(".{extension}")))
     }
 
     fn inherit(&mut self, built_in: &Language) {
@@ -95,16 +107,19 @@ impl Language {
         }
         keep(&mut self.sample, &built_in.sample);
         keep(&mut self.main, &built_in.main);
-        keep(&mut self.imports, &built_in.imports);
         keep(&mut self.link, &built_in.link);
+        keep(&mut self.link_too, &built_in.link_too);
+        keep(&mut self.headers, &built_in.headers);
         keep(&mut self.file, &built_in.file);
-        keep(&mut self.masks, &built_in.masks);
         keep(&mut self.runtime_mib, &built_in.runtime_mib);
         keep(&mut self.out_of_memory, &built_in.out_of_memory);
+        keep(&mut self.copy, &built_in.copy);
+        keep(&mut self.products, &built_in.products);
+        keep(&mut self.missing, &built_in.missing);
     }
 }
 
-/// Languages by their extensions.
+/// Languages by their [keys](Language::keys).
 #[derive(Clone, Default)]
 pub struct Languages(BTreeMap<String, Arc<Language>>);
 
@@ -115,27 +130,23 @@ impl Languages {
         &BUILT_IN
     }
 
+    pub fn only(language: &Arc<Language>) -> Languages {
+        Languages(language.keys().map(|key| (key, Arc::clone(language))).collect())
+    }
+
     /// These languages, with the entries of a TOML table in their place.
     pub fn with(&self, table: &str) -> Result<Languages> {
-        let entries = parse(table)?;
-        let listed: Vec<String> = entries.iter().flat_map(|language| language.extensions.clone()).collect();
         let mut added: BTreeMap<String, Arc<Language>> = BTreeMap::new();
-        for mut language in entries {
-            // `PY` stands for `py` too, unless the table tells the two apart. `.C` is C++ everywhere.
-            for extension in language.extensions.clone() {
-                let lower_case = extension.to_ascii_lowercase();
-                if extension != "C" && !listed.contains(&lower_case) {
-                    language.extensions.push(lower_case);
-                }
-            }
-            if let Some(built_in) = language.extensions.iter().find_map(|extension| self.0.get(extension)) {
+        for mut language in parse(table)? {
+            let replaced = language.keys().find_map(|key| self.0.get(&key));
+            if let Some(built_in) = replaced {
                 language.inherit(built_in);
             }
             let language = Arc::new(language);
-            for extension in &language.extensions {
-                if let Some(other) = added.insert(extension.clone(), Arc::clone(&language)) {
+            for key in language.keys() {
+                if let Some(other) = added.insert(key.clone(), Arc::clone(&language)) {
                     let [first, second] = [&other.name, &language.name];
-                    ensure!(first == second, "both [{first}] and [{second}] are for .{extension}; keep one");
+                    ensure!(first == second, "both [{first}] and [{second}] are for {key}; keep one");
                 }
             }
         }
@@ -144,10 +155,14 @@ impl Languages {
         Ok(all)
     }
 
-    /// By the file's extension, in any case but for `.C`, which is C++.
+    /// By the file's name, or else by its extension in any case. Only `.C` is not `.c`, but C++.
     pub fn of(&self, path: &Path) -> Option<&Arc<Language>> {
-        let extension = path.extension()?.to_str()?;
-        self.0.get(extension).or_else(|| self.0.get(&extension.to_ascii_lowercase()))
+        let by_extension = || {
+            let key = format!(".{}", path.extension()?.to_str()?);
+            let in_any_case = || self.0.iter().rfind(|(known, _)| known.eq_ignore_ascii_case(&key));
+            self.0.get_key_value(&key).or_else(in_any_case).map(|(_, language)| language)
+        };
+        self.0.get(&*path.file_name()?.to_string_lossy()).or_else(by_extension)
     }
 
     /// Whether a file is a source, a header or a script, which another may bring in.
@@ -155,14 +170,15 @@ impl Languages {
         let extension = path.extension().unwrap_or_default();
         self.of(path).is_some() || ["h", "hpp", "hh", "hxx", "tpp", "inc", "sh"].iter().any(|&part| extension == part)
     }
+
+    /// The caller's own files that the commands name.
+    pub fn named_paths(&self) -> Vec<PathBuf> {
+        let commands = self.0.values().flat_map(|language| language.build.iter().chain([&language.run]));
+        commands.flat_map(Template::named_paths).collect()
+    }
 }
 
 fn parse(table: &str) -> Result<Vec<Language>> {
-    if let Ok(keys) = table.parse::<toml::Table>() {
-        for (key, value) in keys {
-            ensure!(value.is_table(), "`{key}` must stand under a heading, such as [old-cpp]");
-        }
-    }
     let entries: BTreeMap<String, Language> = match toml::from_str(table) {
         Ok(entries) => entries,
         Err(error) => {
@@ -172,7 +188,14 @@ fn parse(table: &str) -> Result<Vec<Language>> {
     };
     let mut languages = Vec::new();
     for (name, mut language) in entries {
-        language.prepare().with_context(|| format!("[{name}]"))?;
+        for extension in &mut language.extensions {
+            *extension = extension.trim_start_matches(['*', '.']).to_string();
+        }
+        ensure!(language.keys().next().is_some(), "[{name}] has no `extensions`");
+        ensure!(
+            ["{source}", "{build}", "{home}", "{product}"].iter().any(|blank| language.run.has_blank(blank)),
+            "[{name}]: `run` has neither {{source}} nor {{build}}, so it would start the same program for everyone"
+        );
         languages.push(Language { name, ..language });
     }
     Ok(languages)

@@ -10,6 +10,10 @@ use std::thread;
 /// Work pauses when so many results are waiting for a slow `receive`.
 const MOST_WAITING: usize = 256;
 
+pub fn cores() -> usize {
+    thread::available_parallelism().map_or(1, usize::from)
+}
+
 /// Starts `work` on each index below `count`, in order, on `jobs` threads. `receive` gets the results as they come,
 /// until it breaks. After an interrupt no more work is started, and what was started is still received.
 pub fn as_they_finish<T: Send>(

@@ -1,22 +1,35 @@
-//! A student's files in a folder of their own, and a copy of that folder for each run.
+//! A student's files in a temporary folder, and a copy of them for each run.
 //!
-//! A copy is lent to one run at a time. Before the next, whatever that run changed is put right, which costs far less
-//! than copying everything again.
+//! ```text
+//! tumble-XXXXXX/       all that the student's programs may read, beside the tools
+//!     .python-version  and the like: the coach's, where tools look for them
+//!     0/files/         the original
+//!     1/files/         a copy, lent to one run at a time
+//!     1/home/          that run's home and temporary folder
+//!     build-XXXXXX/    what a compiler made
+//! ```
+//!
+//! Before a copy is lent again, whatever the last run changed is put right. That costs far less than a new copy.
 
 #![cfg_attr(not(unix), allow(dead_code, reason = "only Unix runs programs"))]
 
+use super::environment::{callers_version_files, VERSION_FILES};
 use super::os;
-use super::program::Command;
+use super::sandbox::{Confinement, Sandbox};
+use crate::text::path_text;
 use anyhow::{Context, Result};
 use std::collections::BTreeMap;
 use std::fs::{self, File, Metadata};
-use std::path::{self, Path, PathBuf, MAIN_SEPARATOR};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::path::{Path, PathBuf, MAIN_SEPARATOR};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime};
 use std::{env, io};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
+const FILES: &str = "files";
+const HOME: &str = "home";
 /// Every copied file is dated so long after 1970. Any write then shows, however coarse the system's clock is.
 const DATE_OF_COPIES: Duration = Duration::from_secs(1_000_000_000);
 
@@ -26,90 +39,117 @@ pub fn temporary_folder() -> Result<TempDir> {
     make().with_context(|| format!("cannot make a folder in {}", env::temp_dir().display()))
 }
 
-/// A temporary folder for one student's files.
-pub struct OwnFolder(TempDir);
-
-impl OwnFolder {
-    pub fn new() -> Result<OwnFolder> {
-        let folder = OwnFolder(temporary_folder()?);
-        fs::create_dir(folder.path())?;
-        Ok(folder)
-    }
-
-    /// It is one level down, so that `..` is the student's own too.
-    pub fn path(&self) -> PathBuf {
-        self.0.path().join("files")
-    }
-
-    /// What to cut from a message, so that it names files as the student does.
-    pub fn prefix(&self) -> String {
-        format!("{}{MAIN_SEPARATOR}", self.path().display())
-    }
-
-    /// Copies a file in. A folder is only linked to.
-    pub fn add(&self, source: &Path, name: &Path) -> io::Result<()> {
-        let copy = self.path().join(name);
-        fs::create_dir_all(copy.parent().unwrap_or(&copy))?;
-        if source.is_dir() {
-            return os::symlink(path::absolute(source)?, copy);
-        }
-        fs::copy(source, &copy)?;
-        // Archives and learning platforms lose permissions, so they say nothing of the student.
-        os::allow_all_to_owner(&copy)
-    }
+/// Copies a file, and makes the folders above the copy.
+pub fn copy_file(source: &Path, copy: &Path) -> io::Result<()> {
+    fs::create_dir_all(copy.parent().unwrap_or(copy))?;
+    fs::copy(source, copy)?;
+    // Archives and learning platforms lose permissions, so they say nothing of the student.
+    os::allow_all_to_owner(copy)?;
+    File::open(copy)?.set_modified(SystemTime::UNIX_EPOCH + DATE_OF_COPIES)
 }
 
-/// The command that starts a program, given the folder that holds its files.
-pub type CommandIn = Box<dyn Fn(&Path) -> Result<Command> + Send + Sync>;
+/// Whether [`copy_file`] made it, and nothing has written to it since.
+pub fn is_as_copied(file: &Metadata) -> bool {
+    file.modified().is_ok_and(|date| date == SystemTime::UNIX_EPOCH + DATE_OF_COPIES)
+}
+
+fn link(target: &Path, link: &Path) -> io::Result<()> {
+    fs::create_dir_all(link.parent().unwrap_or(link))?;
+    os::symlink(target, link)
+}
 
 pub struct Copies {
-    original: OwnFolder,
+    root: TempDir,
+    pub sandbox: Option<Arc<Sandbox>>,
+    /// The student's folders that were linked to, and not copied.
+    linked: Vec<PathBuf>,
     /// All that the original holds. A folder comes before what is in it.
     contents: BTreeMap<PathBuf, Metadata>,
-    command_in: CommandIn,
-    idle: Mutex<Vec<OwnFolder>>,
+    /// The number of the newest copy.
+    newest: AtomicUsize,
+    idle: Mutex<Vec<PathBuf>>,
 }
 
 /// A copy that one run has to itself. It goes back when this is dropped.
 pub struct Loan<'a> {
     lender: &'a Copies,
-    copy: Option<OwnFolder>,
+    top: PathBuf,
 }
 
 impl Copies {
-    pub fn new(original: OwnFolder, command_in: CommandIn) -> Result<Copies> {
-        let mut contents = BTreeMap::new();
-        for entry in WalkDir::new(original.0.path()).min_depth(1) {
-            let entry = entry?;
-            contents.insert(entry.path().strip_prefix(original.0.path())?.to_path_buf(), entry.metadata()?);
+    /// `files` are where each is now, and its name among the others. A folder among them is only linked to.
+    pub fn new(files: &[(&Path, &Path)], sandbox: Option<Arc<Sandbox>>) -> Result<Copies> {
+        let root = temporary_folder()?;
+        let top = root.path().join("0");
+        fs::create_dir_all(top.join(FILES))?;
+        fs::create_dir(top.join(HOME))?;
+        for file in callers_version_files() {
+            copy_file(&file, &root.path().join(file.file_name().unwrap_or_default()))?;
         }
-        Ok(Copies { original, contents, command_in, idle: Mutex::default() })
+        for (name, target) in sandbox.iter().flat_map(|sandbox| &sandbox.home_links) {
+            link(target, &top.join(HOME).join(name))?;
+        }
+
+        let mut linked = Vec::new();
+        for &(source, name) in files {
+            let copy = top.join(FILES).join(name);
+            if source.is_dir() {
+                let folder = fs::canonicalize(source)?;
+                link(&folder, &copy)?;
+                linked.push(folder);
+            } else if !VERSION_FILES.iter().any(|file| name.ends_with(file)) {
+                copy_file(source, &copy).with_context(|| format!("cannot copy {}", path_text(name)))?;
+            }
+        }
+
+        let mut contents = BTreeMap::new();
+        for entry in WalkDir::new(&top).min_depth(1) {
+            let entry = entry?;
+            contents.insert(entry.path().strip_prefix(&top)?.to_path_buf(), entry.metadata()?);
+        }
+        Ok(Copies { root, sandbox, linked, contents, newest: AtomicUsize::new(0), idle: Mutex::default() })
     }
 
-    /// A copy that is just like the original, and the command that starts the program in it.
-    pub fn lend(&self) -> Result<(Loan<'_>, Command)> {
+    /// Where the student's files are, as they were handed in.
+    pub fn original(&self) -> PathBuf {
+        self.top(0).join(FILES)
+    }
+
+    /// A new folder that all the student's runs can read.
+    pub fn build_folder(&self) -> Result<TempDir> {
+        let folder = tempfile::Builder::new().prefix("build-").tempdir_in(&self.root);
+        folder.with_context(|| format!("cannot make a folder in {}", env::temp_dir().display()))
+    }
+
+    /// What to cut from a message, so that it names files as the student does.
+    pub fn prefixes(&self) -> Vec<String> {
+        let prefix = |number| format!("{}{MAIN_SEPARATOR}", self.top(number).join(FILES).display());
+        (0..=self.newest.load(Ordering::Relaxed)).map(prefix).collect()
+    }
+
+    /// A copy that is just like the original.
+    pub fn lend(&self) -> Result<Loan<'_>> {
         let used = self.idle().pop();
-        let copy = match used {
+        let top = match used {
             Some(used) if self.restore(&used).is_ok() => used,
             _ => {
-                let fresh = OwnFolder::new()?;
+                let fresh = self.top(self.newest.fetch_add(1, Ordering::Relaxed) + 1);
                 self.restore(&fresh).with_context(|| format!("cannot write in {}", env::temp_dir().display()))?;
                 fresh
             }
         };
-        let command = (self.command_in)(&copy.path())?;
-        Ok((Loan { lender: self, copy: Some(copy) }, command))
+        Ok(Loan { lender: self, top })
     }
 
-    fn restore(&self, copy: &OwnFolder) -> Result<()> {
-        let top = copy.0.path();
+    fn restore(&self, top: &Path) -> Result<()> {
+        fs::create_dir_all(top)?;
         let mut missing: BTreeMap<&Path, &Metadata> = self.contents.iter().map(|(name, it)| (&**name, it)).collect();
         let mut entries = WalkDir::new(top).min_depth(1).into_iter();
         while let Some(entry) = entries.next() {
             let entry = entry?;
             let name = entry.path().strip_prefix(top)?;
             let found = entry.metadata()?;
-            if missing.get(name).is_some_and(|original| is_untouched(&found, original)) {
+            if missing.get(name).is_some_and(|original| self.is_untouched(name, entry.path(), &found, original)) {
                 missing.remove(name);
             } else if found.is_dir() {
                 entries.skip_current_dir();
@@ -119,45 +159,71 @@ impl Copies {
             }
         }
         for (name, original) in missing {
-            copy_entry(&self.original.0.path().join(name), original, &top.join(name))?;
+            let source = self.top(0).join(name);
+            if original.is_dir() {
+                fs::create_dir(top.join(name))?;
+            } else if original.is_symlink() {
+                link(&fs::read_link(source)?, &top.join(name))?;
+            } else {
+                copy_file(&source, &top.join(name))?;
+            }
         }
         Ok(())
     }
 
-    fn idle(&self) -> MutexGuard<'_, Vec<OwnFolder>> {
+    fn is_untouched(&self, name: &Path, copy: &Path, found: &Metadata, original: &Metadata) -> bool {
+        if found.file_type() != original.file_type() || found.permissions() != original.permissions() {
+            return false;
+        }
+        if found.is_symlink() {
+            return fs::read_link(copy).ok() == fs::read_link(self.top(0).join(name)).ok();
+        }
+        found.is_dir() || (is_as_copied(found) && found.len() == original.len())
+    }
+
+    fn top(&self, number: usize) -> PathBuf {
+        self.root.path().join(number.to_string())
+    }
+
+    fn idle(&self) -> MutexGuard<'_, Vec<PathBuf>> {
         self.idle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-/// A link has no date of ours to tell by, so it is made again each time.
-fn is_untouched(copy: &Metadata, original: &Metadata) -> bool {
-    if copy.file_type() != original.file_type() || copy.permissions() != original.permissions() {
-        return false;
-    }
-    let has_our_date = copy.modified().is_ok_and(|date| date == SystemTime::UNIX_EPOCH + DATE_OF_COPIES);
-    copy.is_dir() || (has_our_date && copy.len() == original.len())
-}
-
-fn copy_entry(source: &Path, metadata: &Metadata, copy: &Path) -> io::Result<()> {
-    if metadata.is_dir() {
-        return fs::create_dir(copy);
-    }
-    if metadata.is_symlink() {
-        return os::symlink(fs::read_link(source)?, copy);
-    }
-    fs::copy(source, copy)?;
-    File::open(copy)?.set_modified(SystemTime::UNIX_EPOCH + DATE_OF_COPIES)
-}
-
 impl Loan<'_> {
-    /// The beginnings of paths that a message should leave out.
+    /// Where a path of the original is in this copy. Any other path stays as it is.
+    pub fn path_of(&self, path: &Path) -> PathBuf {
+        match path.strip_prefix(self.lender.original()) {
+            Ok(name) => self.top.join(FILES).iter().chain(name).collect(),
+            Err(_) => path.to_path_buf(),
+        }
+    }
+
+    /// The run's home and temporary folder, if it is confined.
+    pub fn home(&self) -> Option<PathBuf> {
+        self.lender.sandbox.is_some().then(|| self.top.join(HOME))
+    }
+
+    pub fn confinement(&self) -> Option<Confinement> {
+        let Copies { root, sandbox, linked, .. } = self.lender;
+        let mut readable = sandbox.as_ref()?.readable.clone();
+        readable.push(root.path().to_path_buf());
+        readable.extend_from_slice(linked);
+        Some(Confinement { readable, writable: vec![self.top.clone()] })
+    }
+
     pub fn prefixes(&self) -> Vec<String> {
-        self.copy.iter().chain([&self.lender.original]).map(OwnFolder::prefix).collect()
+        self.lender.prefixes()
+    }
+
+    pub fn has_file_as_large_as(&self, bytes: u64) -> bool {
+        let mut entries = WalkDir::new(&self.top).into_iter().flatten();
+        entries.any(|entry| entry.metadata().is_ok_and(|file| file.len() >= bytes))
     }
 }
 
 impl Drop for Loan<'_> {
     fn drop(&mut self) {
-        self.lender.idle().extend(self.copy.take());
+        self.lender.idle().push(self.top.clone());
     }
 }

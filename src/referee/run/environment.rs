@@ -1,14 +1,14 @@
 //! The environment of every compiler and program. The caller's shell says only where tools are installed.
 
+#![cfg_attr(not(unix), allow(dead_code, reason = "only Unix runs programs"))]
+
 use std::env;
 use std::ffi::OsString;
 use std::path::{self, PathBuf};
 use std::sync::LazyLock;
 
 /// What tools, and the managers of their versions, find themselves by. A `*` stands for any ending.
-const KEPT: [&str; 26] = [
-    "HOME",
-    "XDG_*",
+const TOOLS: [&str; 21] = [
     "LD_LIBRARY_PATH",
     "DYLD_LIBRARY_PATH",
     "DEVELOPER_DIR",
@@ -19,43 +19,74 @@ const KEPT: [&str; 26] = [
     "ASDF_*",
     "MISE_*",
     "RUSTUP_*",
-    "CARGO_HOME",
     "GOROOT",
-    "GOPATH",
-    "GOCACHE",
     "GOENV_*",
     "JAVA_HOME",
     "JENV_*",
     "PYENV_*",
     "VIRTUAL_ENV",
-    "NVM_*",
     "NODENV_*",
     "VOLTA_HOME",
     "RBENV_*",
+    "NVM_*",
     "DOTNET_ROOT",
+];
+/// The lists of folders in which a compiler looks for headers and libraries.
+pub const COMPILERS_PATHS: [&str; 4] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"];
+/// The caller's own folders, which a confined program has no use for.
+const PERSONAL: [&str; 5] = ["HOME", "XDG_*", "CARGO_HOME", "GOPATH", "GOCACHE"];
+/// Files that choose the version of a tool, for their folder and all below it.
+pub const VERSION_FILES: [&str; 7] = [
+    ".python-version",
+    "rust-toolchain.toml",
+    "rust-toolchain",
+    ".tool-versions",
+    ".node-version",
+    ".java-version",
+    ".go-version",
 ];
 const LOCALE: &str = if cfg!(target_vendor = "apple") { "en_US.UTF-8" } else { "C.UTF-8" };
 
-pub static ENVIRONMENT: LazyLock<Vec<(OsString, OsString)>> = LazyLock::new(|| {
-    let mut settings: Vec<_> = env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_kept)).collect();
+type Settings = Vec<(OsString, OsString)>;
+
+/// What every program gets.
+pub static COMMON: LazyLock<Settings> = LazyLock::new(|| {
+    let mut settings = callers(&TOOLS);
     settings.push(("LANG".into(), LOCALE.into()));
-    // A program may start in another folder than ours, where a relative path would lead elsewhere.
-    settings.push(("TMPDIR".into(), absolute(env::temp_dir()).into()));
-    if let Some(path) = env::var_os("PATH") {
-        let anchored = env::join_paths(env::split_paths(&path).map(absolute));
-        settings.push(("PATH".into(), anchored.unwrap_or(path)));
+    for name in COMPILERS_PATHS.into_iter().chain(["PATH"]) {
+        match env::join_paths(folders_in(name)) {
+            Ok(folders) if !folders.is_empty() => settings.push((name.into(), folders)),
+            _ => settings.extend(callers(&[name])),
+        }
     }
     settings
 });
 
-fn is_kept(name: &str) -> bool {
-    KEPT.iter().any(|&kept| match kept.strip_suffix('*') {
-        Some(start) => name.starts_with(start),
-        None => name == kept,
-    })
+/// What a program that is not confined gets too.
+pub static UNCONFINED: LazyLock<Settings> = LazyLock::new(|| {
+    let mut settings = callers(&PERSONAL);
+    settings.extend(path::absolute(env::temp_dir()).map(|folder| ("TMPDIR".into(), folder.into())));
+    settings
+});
+
+/// The folders that a variable lists. They are absolute, since a program may start in another folder than ours.
+pub fn folders_in(variable: &str) -> Vec<PathBuf> {
+    let list = env::var_os(variable).unwrap_or_default();
+    env::split_paths(&list).filter_map(|folder| path::absolute(folder).ok()).collect()
 }
 
-/// An empty path is the current folder, as it is on the PATH.
-fn absolute(folder: PathBuf) -> PathBuf {
-    path::absolute(PathBuf::from(".").join(&folder)).unwrap_or(folder)
+/// The files that choose the caller's versions of tools: the nearest of each name.
+pub fn callers_version_files() -> Vec<PathBuf> {
+    let here = env::current_dir().unwrap_or_default();
+    let nearest = |name| here.ancestors().map(|folder| folder.join(name)).find(|file| file.is_file());
+    VERSION_FILES.into_iter().filter_map(nearest).collect()
+}
+
+fn callers(patterns: &[&str]) -> Settings {
+    let fits = |name: &str, pattern: &str| match pattern.strip_suffix('*') {
+        Some(start) => name.starts_with(start) && !name.contains("TOKEN"),
+        None => name == pattern,
+    };
+    let is_wanted = |name: &str| patterns.iter().any(|pattern| fits(name, pattern));
+    env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_wanted)).collect()
 }

@@ -2,13 +2,14 @@
 
 pub mod batch;
 pub mod copies;
-#[cfg(unix)]
-mod environment;
+pub mod environment;
 pub mod interrupt;
 pub mod os;
 pub mod outcome;
 pub mod program;
 pub mod runner;
+pub mod sandbox;
 pub mod second_try;
 pub mod sheet;
+pub mod stamp;
 pub mod stderr;

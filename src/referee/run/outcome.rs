@@ -1,5 +1,6 @@
 //! How a run ended, and what came of it.
 
+use super::sandbox::LARGEST_FILE_MIB;
 use super::stderr::StderrLog;
 use crate::verdict::{Failure, Verdict};
 use std::process::ExitStatus;
@@ -10,10 +11,7 @@ use std::time::Duration;
 #[cfg_attr(not(unix), allow(dead_code))]
 pub enum Ending {
     Exited(ExitStatus),
-    OutOfTime {
-        /// Whether it had been silent for most of its time, and not just slow.
-        hung: bool,
-    },
+    OutOfTime,
     /// It waited for input while the judge waited for its output.
     Deadlock,
     OutOfMemory {
@@ -21,6 +19,8 @@ pub enum Ending {
     },
     /// Its runtime refused it memory past the limit, so that it crashed without ever holding too much.
     OutOfHeap,
+    /// It crashed when a file of its own reached the sandbox's limit.
+    FileTooLarge,
     /// The judge had seen enough.
     #[default]
     Dismissed,
@@ -34,6 +34,10 @@ pub struct Run {
     /// What counts against the limit: its time on a processor or asleep.
     pub time: Duration,
     pub cpu: Duration,
+    /// It is known to have read none of its input.
+    pub ignored_input: bool,
+    /// It wrote nothing on stdout.
+    pub is_silent: bool,
     pub stderr: StderrLog,
 }
 
@@ -42,7 +46,7 @@ impl Run {
     pub fn failure(&self) -> Option<Failure> {
         let (verdict, reason) = match self.ending {
             Ending::Exited(status) if !status.success() => (Verdict::RuntimeError, format!("it ended with {status}")),
-            Ending::OutOfTime { .. } => {
+            Ending::OutOfTime => {
                 let time = self.time.as_secs_f64();
                 let cpu = self.cpu.as_secs_f64();
                 (Verdict::TimeLimit, format!("time ran out after {time:.2} s, with {cpu:.2} s of CPU used"))
@@ -51,9 +55,12 @@ impl Run {
                 (Verdict::TimeLimit, "it was waiting for input while the judge was waiting for its reply".into())
             }
             Ending::OutOfMemory { mib } => {
-                (Verdict::MemoryLimit, format!("it held {mib} MiB, which is past the limit"))
+                (Verdict::MemoryLimit, format!("it held {mib} MiB, which is past the memory limit"))
             }
-            Ending::OutOfHeap => (Verdict::MemoryLimit, "it ran out of memory".into()),
+            Ending::OutOfHeap => (Verdict::MemoryLimit, "it reached the memory limit".into()),
+            Ending::FileTooLarge => {
+                (Verdict::RuntimeError, format!("a file that it wrote reached the limit of {LARGEST_FILE_MIB} MiB"))
+            }
             Ending::Exited(_) | Ending::Dismissed | Ending::Interrupted => return None,
         };
         Some(Failure { verdict, reason })
@@ -61,7 +68,7 @@ impl Run {
 
     /// Whether its time went mostly on waiting, not on computing.
     pub fn timed_out_idle(&self) -> bool {
-        matches!(self.ending, Ending::OutOfTime { .. }) && self.cpu < self.time / 2
+        matches!(self.ending, Ending::OutOfTime) && self.cpu < self.time / 2
     }
 
     /// Whether it crashed as a program does when its stack is full.
@@ -91,8 +98,16 @@ pub struct Attempt<T> {
 }
 
 impl<T> Attempt<T> {
-    pub fn new(product: T, failure: Option<Failure>, run: Run) -> Attempt<T> {
+    pub fn new(product: T, mut failure: Option<Failure>, run: Run) -> Attempt<T> {
+        if let Some(failure) = failure.as_mut().filter(|_| run.ignored_input) {
+            failure.reason += "; it read none of its input";
+        }
         Attempt { product, failure, run, flaky: false, was_slow: false }
+    }
+
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Attempt<U> {
+        let Attempt { product, failure, run, flaky, was_slow } = self;
+        Attempt { product: change(product), failure, run, flaky, was_slow }
     }
 
     pub fn verdict(&self) -> Verdict {

@@ -1,32 +1,40 @@
 //! A program that is ready to run, and its limits.
 
-use super::copies::Copies;
+#![cfg_attr(not(unix), allow(dead_code, reason = "only Unix runs programs"))]
+
+use super::copies::{Copies, Loan};
+use super::sandbox::Confinement;
+use super::stamp::Stamp;
+use super::stderr::StderrLog;
 use crate::text::shell_word;
+use anyhow::Result;
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 use tempfile::TempDir;
 
 /// macOS allows a little less than 64 MiB. Elsewhere each thread reserves as much, which is refused if it is absurd.
 const LARGEST_STACK_MIB: u64 = if cfg!(target_vendor = "apple") { 63 } else { 2048 };
-/// Without a memory limit, endless recursion must still end.
-const USUAL_STACK_MIB: u64 = 256;
+/// Endless recursion must end, and soon.
+const USUAL_STACK_MIB: u64 = if cfg!(target_vendor = "apple") { LARGEST_STACK_MIB } else { 256 };
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
     pub time: Duration,
     pub memory_mib: Option<u64>,
+    pub stack_mib: u64,
 }
 
 impl Limits {
     /// For one input of Dice or Schedule, unless the user says otherwise.
-    pub const CASE: Limits = Limits { time: Duration::from_secs(2), memory_mib: None };
+    pub const CASE: Limits = Limits { time: Duration::from_secs(2), memory_mib: None, stack_mib: USUAL_STACK_MIB };
     /// For a game of Tetris, unless the user says otherwise.
-    pub const GAME: Limits = Limits { time: Duration::from_secs(60), memory_mib: None };
+    pub const GAME: Limits = Limits { time: Duration::from_secs(60), ..Limits::CASE };
 
-    /// As on contest judges, the stack may take all the memory.
-    pub fn stack_mib(self) -> u64 {
-        self.memory_mib.unwrap_or(USUAL_STACK_MIB).min(LARGEST_STACK_MIB)
+    /// As on contest judges, the stack may take all of it.
+    pub fn with_memory(self, mib: u64) -> Limits {
+        Limits { memory_mib: Some(mib), stack_mib: mib.min(LARGEST_STACK_MIB), ..self }
     }
 }
 
@@ -38,6 +46,8 @@ pub struct Command {
     pub settings: Vec<(OsString, OsString)>,
     /// Where it starts, if not in the caller's folder.
     pub folder: Option<PathBuf>,
+    /// None if it has the caller's rights.
+    pub confinement: Option<Confinement>,
 }
 
 impl Command {
@@ -56,16 +66,17 @@ impl Command {
     }
 }
 
+/// The command that starts a program in one copy of its files.
+pub type CommandIn = Box<dyn Fn(&Loan) -> Result<Command> + Send + Sync>;
+
 /// How each run of a program is started.
-#[cfg_attr(not(unix), allow(dead_code, reason = "only Unix runs programs"))]
 pub enum Start {
-    /// By the same command, in the same folder.
-    Alike(Command),
+    /// By the same command, among the caller's own files.
+    InPlace(Command),
     /// In a copy of a student's files.
-    Apart(Copies),
+    InCopy(Arc<Copies>, CommandIn),
 }
 
-#[cfg_attr(not(unix), allow(dead_code, reason = "only Unix runs programs"))]
 pub struct Program {
     pub start: Start,
     pub limits: Limits,
@@ -74,34 +85,46 @@ pub struct Program {
     pub runtime_mib: u64,
     /// What that runtime says when the limit is not enough.
     pub out_of_memory: Option<String>,
-    /// Its language, and the compiler or interpreter with its flags.
-    pub built_by: Option<String>,
-    /// Where it was built. The folder goes when the program does.
-    pub _folder: Option<TempDir>,
+    /// The caller's files that each run loads anew.
+    pub stamps: Vec<Stamp>,
+    /// Where it was built. The folder goes when its last program does.
+    pub _build: Option<Arc<TempDir>>,
 }
 
 impl Program {
-    /// One that needed no building.
     pub fn new(start: Start, limits: Limits) -> Program {
-        Program { start, limits, runtime_mib: 0, out_of_memory: None, built_by: None, _folder: None }
+        Program { start, limits, runtime_mib: 0, out_of_memory: None, stamps: Vec::new(), _build: None }
     }
 
     /// The same program, given all the settings of the caller's shell.
     pub fn with_callers_settings(mut self) -> Program {
-        if let Start::Alike(command) = &mut self.start {
+        if let Start::InPlace(command) = &mut self.start {
             command.settings.splice(..0, std::env::vars_os());
         }
         self
     }
 
+    /// The command for one run, and the copy that must be held until it ends.
+    pub fn prepare(&self) -> Result<(Command, Option<Loan<'_>>)> {
+        match &self.start {
+            Start::InPlace(command) => Ok((command.clone(), None)),
+            Start::InCopy(copies, command_in) => {
+                let loan = copies.lend()?;
+                Ok((command_in(&loan)?, Some(loan)))
+            }
+        }
+    }
+
+    pub fn ensure_unchanged(&self) -> Result<()> {
+        self.stamps.iter().try_for_each(Stamp::check)
+    }
+
     /// The memory past which it is stopped.
-    #[cfg(unix)]
     pub fn most_mib(&self) -> Option<u64> {
         self.limits.memory_mib.map(|limit| limit.saturating_add(self.runtime_mib))
     }
 
-    #[cfg(unix)]
-    pub fn ran_out_of_heap(&self, stderr: &super::stderr::StderrLog) -> bool {
+    pub fn ran_out_of_heap(&self, stderr: &StderrLog) -> bool {
         match &self.out_of_memory {
             Some(words) => self.limits.memory_mib.is_some() && stderr.text().contains(words),
             None => false,

@@ -23,7 +23,7 @@ use std::sync::Once;
 pub enum Purpose {
     /// One entrant after another, each up to its first failure.
     FindFault,
-    /// One entrant after another, each on every test unless it only hangs.
+    /// One entrant after another, each on every test unless it never answers.
     Mark,
     /// One test after another, each with every entrant.
     Compare,
@@ -109,7 +109,10 @@ impl<'a, C: Contest> Runner<'a, C> {
             return None;
         }
         let on_stall = || lane.stall.call_once(|| progress(Progress::Stalled(&entrant.name)));
-        Some(lane.history.run(test, || entrant.vouch_for(self.contest.attempt(player, test, &on_stall)?)))
+        Some(
+            lane.history
+                .run(test, || entrant.unless_the_machine_failed(self.contest.attempt(player, test, &on_stall)?)),
+        )
     }
 }
 
@@ -183,7 +186,7 @@ impl<'r, 'a, C: Contest> Scorer<'r, 'a, C> {
             forfeit(Verdict::CompileError, format!("{}: {}", error.reason, error.gist()))
         } else if self.runner.gives_up(number, test) {
             sheet.given_up += 1;
-            forfeit(Verdict::TimeLimit, "it had only hung, and was not run".into())
+            forfeit(Verdict::TimeLimit, "it had never answered, and was not run".into())
         } else {
             let Some(tries) = ran else { return Ok(()) };
             match tries.and_then(|tries| lanes[number].history.settle(test, tries)) {
@@ -198,7 +201,7 @@ impl<'r, 'a, C: Contest> Scorer<'r, 'a, C> {
 
         contest.note(sheet, test, &attempt);
         sheet.count(&attempt);
-        let has_fault = *purpose == Purpose::FindFault && sheet.failed > 0 && !contest.is_curious(&sheet.notes);
+        let has_fault = *purpose == Purpose::FindFault && sheet.failed > 0 && !contest.needs_more_tests(&sheet.notes);
         sheet.is_complete = has_fault || sheet.finished() == contest.tests();
         listener(number, sheet, &attempt)?;
         if attempt.failure.is_some() && sheet.first_failure.is_none() {

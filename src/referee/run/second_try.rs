@@ -15,7 +15,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-/// A program is given up if it hangs on its first tests: as many as take this long, within these bounds.
+/// A program is given up if it hangs without a word on its first tests: as many as take this long, within these bounds.
 const LONGEST_HANGING: Duration = Duration::from_secs(60);
 const FEWEST_HANGS: u64 = 3;
 const MOST_HANGS: u64 = 7;
@@ -40,7 +40,7 @@ pub struct History(Mutex<Facts>);
 struct Facts {
     /// For each verdict, the first test that got it twice.
     first_repeat: BTreeMap<Verdict, u64>,
-    /// Among the first few tests, those whose first try hung.
+    /// Among the first few tests, those whose first try ran out of time with nothing written.
     hung: BTreeSet<u64>,
 }
 
@@ -48,7 +48,7 @@ impl History {
     pub fn run<T>(&self, test: u64, mut attempt: impl FnMut() -> Result<Attempt<T>>) -> Result<Tries<T>> {
         let first = attempt()?;
         let verdict = first.verdict();
-        if test < MOST_HANGS && matches!(first.run.ending, Ending::OutOfTime { hung: true }) {
+        if test < MOST_HANGS && first.run.is_silent && matches!(first.run.ending, Ending::OutOfTime) {
             self.facts().hung.insert(test);
         }
         if !self.needs_second_try(test, verdict) {
@@ -76,7 +76,7 @@ impl History {
         };
         if second.verdict() == first.verdict() {
             Ok(first)
-        } else if matches!(first.run.ending, Ending::OutOfTime { .. }) {
+        } else if matches!(first.run.ending, Ending::OutOfTime) {
             Ok(Attempt { was_slow: true, ..second })
         } else {
             Ok(Attempt { flaky: true, ..first })

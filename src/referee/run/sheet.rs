@@ -14,7 +14,15 @@ pub trait Contest: Sync + Sized {
     /// What is kept of an entrant's tests, beyond their verdicts.
     type Notes: Default + Sync;
 
+    /// Whether a player that passes every test cannot be beaten.
+    const HAS_FULL_MARKS: bool = false;
+
     fn tests(&self) -> u64;
+
+    /// What a sheet is worth.
+    fn points(&self, sheet: &Sheet<Self>) -> u64 {
+        sheet.passed
+    }
 
     /// An error if the player cannot be started, or was interrupted. `on_stall` is called if the player seems to be
     /// waiting for the judge.
@@ -27,7 +35,7 @@ pub trait Contest: Sync + Sized {
     fn note(&self, sheet: &mut Sheet<Self>, test: u64, attempt: &Attempt<Self::Product>);
 
     /// Whether more tests could say more about a failure.
-    fn is_curious(&self, _: &Self::Notes) -> bool {
+    fn needs_more_tests(&self, _: &Self::Notes) -> bool {
         false
     }
 
@@ -41,7 +49,7 @@ pub struct Sheet<'a, C: Contest> {
     pub entrant: &'a Entrant<C::Player>,
     pub passed: u64,
     pub failed: u64,
-    /// The failed tests that were not run, since it only hung.
+    /// The failed tests that were not run, since it never answered.
     pub given_up: u64,
     pub slowest: Duration,
     /// Time-outs that did not come again.
@@ -90,7 +98,7 @@ impl<'a, C: Contest> Sheet<'a, C> {
         }
     }
 
-    pub(super) fn withdraw(&mut self, why: String) {
+    pub fn withdraw(&mut self, why: String) {
         self.unavailable = Some(why);
         self.is_complete = true;
     }

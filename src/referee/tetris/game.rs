@@ -66,6 +66,9 @@ impl TetrisPlayer {
     pub fn play(&self, pieces: &[Piece], on_stall: &dyn Fn()) -> Result<Played> {
         let played = self.begin(pieces, &[], on_stall)?.play_out();
         ensure!(!matches!(played.run.ending, Ending::Interrupted), Interrupted);
+        if let TetrisPlayer::Program(program) = self {
+            program.ensure_unchanged()?;
+        }
         Ok(played)
     }
 }
@@ -131,7 +134,7 @@ impl LiveGame<'_> {
                 let ending = if !is_whole && interrupt::requested() {
                     Ending::Interrupted
                 } else if time > clock.limit {
-                    Ending::OutOfTime { hung: false }
+                    Ending::OutOfTime
                 } else {
                     Ending::Dismissed
                 };

@@ -53,10 +53,14 @@ impl Contest for Tournament {
         self.hands.len()
     }
 
+    fn points(&self, sheet: &Sheet<Self>) -> u64 {
+        sheet.notes.iter().map(|game| u64::from(game.result.score)).sum()
+    }
+
     fn attempt(&self, player: &TetrisPlayer, test: u64, on_stall: &dyn Fn()) -> Result<Attempt<PlayedHand>> {
         let hand = self.hands.get(test);
         let game = player.play(&hand.pieces, on_stall)?;
-        Ok(Attempt::new(self.played(test, hand, game.product), game.failure, game.run))
+        Ok(game.map(|record| self.played(test, hand, record)))
     }
 
     fn nothing(&self, test: u64) -> PlayedHand {

@@ -15,7 +15,6 @@ use crate::referee::run::program::Limits;
 use crate::referee::tetris::game::{failure_of, TetrisPlayer};
 use crate::verdict::{Failure, Verdict};
 use anyhow::{ensure, Context, Result};
-use clap::parser::ValueSource;
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
@@ -35,9 +34,6 @@ Examples:
   tumble tetris interact --seed 7 -- python3 bot.py
   oj test-reactive -c ./bot 'tumble tetris interact --seed 7'")]
 pub struct Interact {
-    // First, since the next field takes away the values that it reads.
-    #[command(flatten)]
-    seeded: Seeded,
     #[command(flatten)]
     hand: HandOptions,
     /// Time for the game [default: 60 with a COMMAND; without one, 10 for each reply]
@@ -58,7 +54,8 @@ impl Interact {
     }
 
     fn test(mut self) -> Result<Exit> {
-        let hand = if self.hand.pieces.is_some() || self.seeded.0 {
+        let HandOptions { seeding, pieces } = &self.hand;
+        let hand = if pieces.is_some() || seeding.seed.is_some() || seeding.deal.is_some() {
             self.hand.load()?
         } else {
             const HINT: &str = "give the pieces on standard input, or use --seed or --pieces";
@@ -67,7 +64,7 @@ impl Interact {
             self.hand.load().context(HINT)?
         };
         let limits = Limits { time: self.time_limit.unwrap_or(Limits::GAME.time), ..Limits::GAME };
-        let named = Programs { programs: Vec::new(), command: self.command };
+        let named = Programs { programs: Vec::new(), main: Vec::new(), command: self.command };
         let bot = one_bot::<Self>(&named, Languages::built_in(), limits, None)?;
         // The tools that call this one tune a bot by setting variables.
         let bot = bot.map(|program| TetrisPlayer::from(program.with_callers_settings()));
@@ -112,27 +109,4 @@ fn conclude(score: u32, failure: Option<&Failure>) -> Exit {
     };
     note(format_args!("{}: {reason}\nScore = 0\n", verdict.painted()));
     Exit::Failed
-}
-
-/// Whether `--seed` or `--deal` was typed, which their default values hide.
-struct Seeded(bool);
-
-impl clap::FromArgMatches for Seeded {
-    fn from_arg_matches(matches: &clap::ArgMatches) -> Result<Seeded, clap::Error> {
-        Ok(Seeded(["seed", "deal"].iter().any(|id| matches.value_source(id) == Some(ValueSource::CommandLine))))
-    }
-
-    fn update_from_arg_matches(&mut self, matches: &clap::ArgMatches) -> Result<(), clap::Error> {
-        Seeded::from_arg_matches(matches).map(|seeded| *self = seeded)
-    }
-}
-
-impl clap::Args for Seeded {
-    fn augment_args(command: clap::Command) -> clap::Command {
-        command
-    }
-
-    fn augment_args_for_update(command: clap::Command) -> clap::Command {
-        command
-    }
 }

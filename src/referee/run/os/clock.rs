@@ -10,7 +10,7 @@ pub struct Clock {
     pub cpu: Duration,
     pub asleep: Duration,
     /// The wall time of the last look.
-    looked: Duration,
+    pub looked: Duration,
     was_asleep: bool,
 }
 

@@ -3,9 +3,9 @@
 #[cfg(unix)]
 mod clock;
 #[cfg(unix)]
-mod keeper;
+mod input_file;
 #[cfg(unix)]
-mod keeping;
+mod keeper;
 #[cfg(unix)]
 mod pipes;
 #[cfg(unix)]
@@ -15,10 +15,20 @@ mod process;
 mod tree;
 #[cfg(unix)]
 mod unix;
+#[cfg(unix)]
+pub use {keeper::main::keep_if_asked, process::Process, unix::*};
+
+#[cfg(target_os = "linux")]
+mod confine;
 #[cfg(target_os = "linux")]
 mod waiting;
-#[cfg(unix)]
-pub use {keeping::keep_if_asked, process::Process, unix::*};
+#[cfg(target_os = "linux")]
+pub use confine::gaps_in_confinement;
+
+#[cfg(not(target_os = "linux"))]
+pub fn gaps_in_confinement() -> Option<Vec<&'static str>> {
+    None
+}
 
 #[cfg(not(unix))]
 mod other;

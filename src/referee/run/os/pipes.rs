@@ -14,7 +14,10 @@ pub struct Pipes {
     stdout: Option<ChildStdout>,
     stderr: Option<ChildStderr>,
     unsent: Vec<u8>,
+    /// The bytes that have gone into the pipe.
+    sent: u64,
     is_input_complete: bool,
+    pub has_written: bool,
     pub log: StderrLog,
 }
 
@@ -31,7 +34,9 @@ impl Pipes {
             stdout: child.stdout.take(),
             stderr: child.stderr.take(),
             unsent: Vec::new(),
+            sent: 0,
             is_input_complete: false,
+            has_written: false,
             log,
         };
         for pipe in [end(&pipes.stdin), end(&pipes.stdout), end(&pipes.stderr)].into_iter().flatten() {
@@ -65,6 +70,11 @@ impl Pipes {
         end(&self.stdin).is_some_and(|pipe| ioctl_fionread(pipe) == Ok(0))
     }
 
+    /// Whether all that we sent is known to be in the pipe still.
+    pub fn has_read_nothing(&self) -> bool {
+        end(&self.stdin).is_some_and(|pipe| ioctl_fionread(pipe) == Ok(self.sent))
+    }
+
     /// If so, the program may be asleep only because the judge is late.
     pub fn has_unread_output(&self) -> bool {
         [end(&self.stdout), end(&self.stderr)].into_iter().flatten().any(|pipe| ioctl_fionread(pipe) != Ok(0))
@@ -96,7 +106,9 @@ impl Pipes {
 
     /// The number of bytes that were read, which is 0 if there are none yet. At its end, stdout is closed.
     pub fn read_output(&mut self, buffer: &mut [u8]) -> usize {
-        read_some(&mut self.stdout, buffer)
+        let length = read_some(&mut self.stdout, buffer);
+        self.has_written |= length > 0;
+        length
     }
 
     pub fn read_stderr(&mut self) {
@@ -107,7 +119,10 @@ impl Pipes {
 
     fn write_some(&mut self) {
         match self.stdin.as_mut().map(|pipe| pipe.write(&self.unsent)) {
-            Some(Ok(written)) => drop(self.unsent.drain(..written)),
+            Some(Ok(written)) => {
+                self.unsent.drain(..written);
+                self.sent += written as u64;
+            }
             Some(Err(error)) if can_retry(&error) => {}
             _ => self.unsent.clear(),
         }

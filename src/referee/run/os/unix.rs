@@ -70,6 +70,17 @@ pub fn free_mib(folder: &Path) -> Option<u64> {
     Some(disk.f_bavail.saturating_mul(disk.f_frsize) >> 20)
 }
 
+/// Whether a folder's disk is mounted with `noexec`.
+#[cfg(target_os = "linux")]
+pub(super) fn forbids_running(folder: &Path) -> bool {
+    rustix::fs::statvfs(folder).is_ok_and(|disk| disk.f_flag.contains(rustix::fs::StatVfsMountFlags::NOEXEC))
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(super) fn forbids_running(_: &Path) -> bool {
+    false
+}
+
 /// The most stack that a program can be given, if there is a limit.
 pub fn largest_stack_mib() -> Option<u64> {
     rustix::process::getrlimit(rustix::process::Resource::Stack).maximum.map(|bytes| bytes >> 20)

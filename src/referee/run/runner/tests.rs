@@ -8,7 +8,7 @@ use anyhow::bail;
 use std::sync::Mutex;
 
 /// A player whose script has a word for each test, and in it a letter for each try. The last letter repeats.
-/// `A` passes, `W` is wrong, `H` hangs, `S` is slow, `X` cannot be started, and `I` is interrupted.
+/// `A` passes, `W` is wrong, `H` never answers, `S` is slow, `X` cannot be started, and `I` is interrupted.
 struct Scripted {
     words: Vec<Vec<char>>,
     tries: Mutex<Vec<usize>>,
@@ -38,7 +38,7 @@ impl Contest for Play {
         let run = match letter {
             'X' => bail!("it cannot be started"),
             'I' => bail!(Interrupted),
-            'H' | 'S' => Run { ending: Ending::OutOfTime { hung: letter == 'H' }, ..Run::default() },
+            'H' | 'S' => Run { ending: Ending::OutOfTime, is_silent: letter == 'H', ..Run::default() },
             _ => Run::default(),
         };
         let failure = if letter == 'W' { Some(Failure::new(Verdict::WrongAnswer, "wrong")) } else { run.failure() };

@@ -3,26 +3,35 @@
 //! It is tumble itself, started again. It gives the program a clean start, adopts its orphans, and
 //! kills them all when its line to the judge closes, which happens even if the judge is killed.
 //! Over that line it sends three pairs of numbers: how the start went, how the program ended, and
-//! what the whole tree used.
+//! what the whole tree used. This file is the judge's end of the line, and [`main`] the keeper's.
 
 #![allow(unsafe_code)]
 
-use crate::referee::run::environment::ENVIRONMENT;
+pub mod main;
+
+use super::unix::forbids_running;
+use crate::referee::run::environment;
 use crate::referee::run::program::{self, Limits};
+use anyhow::{anyhow, Result};
 use rustix::io::{fcntl_setfd, FdFlags};
 use rustix::process::{kill_process_group, Pid, Signal};
+use std::env;
 use std::io::{self, Read};
 use std::net::Shutdown;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::Duration;
 
 /// The first argument of a keeper.
-pub const MARK: &str = "(keep)";
+const MARK: &str = "(keep)";
+/// Each stands before a path that a confined program may use.
+const READ: &str = "(read)";
+const WRITE: &str = "(write)";
 /// How long a process that has been killed may take to go. Another user's never does.
-pub const PATIENCE: Duration = Duration::from_secs(10);
+const PATIENCE: Duration = Duration::from_secs(10);
 
 /// What a program and all its descendants used.
 #[derive(Clone, Copy, Default)]
@@ -43,16 +52,27 @@ pub struct Keeper {
 }
 
 impl Keeper {
-    pub fn start(program: &program::Command, limits: Limits, stdin: Stdio) -> io::Result<Keeper> {
+    pub fn start(program: &program::Command, limits: Limits, stdin: Stdio) -> Result<Keeper> {
+        Keeper::spawn(program, limits, stdin).map_err(|error| not_started(program, &error))
+    }
+
+    fn spawn(program: &program::Command, limits: Limits, stdin: Stdio) -> io::Result<Keeper> {
         let (line, far_end) = UnixStream::pair()?;
         line.set_read_timeout(Some(6 * PATIENCE))?;
         let descriptor = far_end.as_raw_fd();
         // Linux's name for it still works after tumble has been rebuilt.
-        let tumble = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { std::env::current_exe()? };
+        let tumble = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { env::current_exe()? };
         let mut command = Command::new(tumble);
-        command.arg0("keeper").args([MARK, &descriptor.to_string(), &limits.stack_mib().to_string()]);
-        command.arg(&program.path).args(&program.arguments).process_group(0);
-        command.env_clear().envs(ENVIRONMENT.iter().cloned()).envs(program.settings.iter().cloned());
+        command.arg0("keeper").args([MARK, &descriptor.to_string(), &limits.stack_mib.to_string()]);
+        command.env_clear().envs(environment::COMMON.iter().cloned());
+        if let Some(confinement) = &program.confinement {
+            for (word, paths) in [(READ, &confinement.readable), (WRITE, &confinement.writable)] {
+                command.args(paths.iter().flat_map(|path| [Path::new(word), path]));
+            }
+        } else {
+            command.envs(environment::UNCONFINED.iter().cloned());
+        }
+        command.arg(&program.path).args(&program.arguments).envs(program.settings.iter().cloned()).process_group(0);
         if let Some(folder) = &program.folder {
             command.current_dir(folder);
         }
@@ -115,6 +135,21 @@ impl Keeper {
         let mut numbers = [[0; 8]; 2];
         self.line.read_exact(numbers.as_flattened_mut())?;
         Ok(numbers.map(u64::from_ne_bytes))
+    }
+}
+
+fn not_started(program: &program::Command, error: &io::Error) -> anyhow::Error {
+    let path = Path::new(&program.path);
+    let name = path.file_name().unwrap_or_default().display();
+    let temporary = env::temp_dir();
+    if error.kind() != io::ErrorKind::PermissionDenied {
+        anyhow!("cannot start {name}: {error}")
+    } else if forbids_running(&temporary) {
+        anyhow!("the temporary folder {} forbids running programs; set TMPDIR to another", temporary.display())
+    } else if program.confinement.is_some() {
+        anyhow!("cannot start {name} in the sandbox; allow the folder of its tool with --allow-read PATH")
+    } else {
+        anyhow!("cannot start {name}: {error}")
     }
 }
 

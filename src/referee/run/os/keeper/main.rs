@@ -1,10 +1,11 @@
-//! The work of a [keeper](super::keeper), in its own process.
+//! The work of a [keeper](super), in its own process.
 
 #![allow(unsafe_code)]
 
-use super::keeper::{MARK, PATIENCE};
-use super::tree::Tree;
-use super::unix::unblock_signals;
+use super::{MARK, PATIENCE, READ, WRITE};
+use crate::referee::run::os::tree::Tree;
+use crate::referee::run::os::unix::unblock_signals;
+use crate::referee::run::sandbox::Confinement;
 use rustix::event::{poll, PollFd, PollFlags};
 use rustix::io::{fcntl_setfd, FdFlags};
 use rustix::process::{getpid, getrlimit, kill_process, kill_process_group, setrlimit, wait};
@@ -21,19 +22,43 @@ use std::time::{Duration, Instant};
 /// Does a keeper's work and exits, if this process was started as one.
 pub fn keep_if_asked() {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
-    let [mark, descriptor, stack_mib, program, arguments @ ..] = &arguments[..] else { return };
+    let [mark, descriptor, stack_mib, rest @ ..] = &arguments[..] else { return };
     if mark != MARK {
         return;
     }
     let number = |word: &OsString| word.to_str()?.parse::<i32>().ok().filter(|&number| number > 0);
     let Some(descriptor) = number(descriptor) else { return };
     let Some(stack_mib) = number(stack_mib) else { return };
+    let Some(mut command) = command_in(rest) else { return };
     // SAFETY: the judge left this descriptor open for us, and nothing else here owns it.
     let line = unsafe { UnixStream::from_raw_fd(descriptor) };
-    if let Err(error) = keep(&line, Command::new(program).args(arguments), stack_mib as u64) {
+    if let Err(error) = keep(&line, &mut command, stack_mib as u64) {
         send(&line, [error.raw_os_error().unwrap_or(libc::EINVAL) as u64, 0]);
     }
     std::process::exit(0)
+}
+
+/// The program's command, which follows the paths that it is confined to, if there are any.
+fn command_in(mut words: &[OsString]) -> Option<Command> {
+    let mut confinement = Confinement::default();
+    while let [word, path, rest @ ..] = words {
+        match word.to_str() {
+            Some(READ) => confinement.readable.push(path.into()),
+            Some(WRITE) => confinement.writable.push(path.into()),
+            _ => break,
+        }
+        words = rest;
+    }
+    let (program, arguments) = words.split_first()?;
+    let mut command = Command::new(program);
+    command.args(arguments);
+    #[cfg(target_os = "linux")]
+    if !confinement.writable.is_empty() {
+        let confine = move || crate::referee::run::os::confine::confine(&confinement).map_err(io::Error::other);
+        // SAFETY: a keeper has one thread, so its fork may do anything. The keeper stays outside, and out of reach.
+        unsafe { command.pre_exec(confine) };
+    }
+    Some(command)
 }
 
 /// An error means that the program was not started.

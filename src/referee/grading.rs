@@ -1,0 +1,197 @@
+//! Judging all of a student's programs, to find the one that counts.
+
+use super::build::Workshop;
+use super::entrant::{without_modules, Entrant, Origin, Readiness};
+use super::find::command::holds_untried_code;
+use super::find::student::{HandIn, Student};
+use super::languages::Languages;
+use super::run::batch;
+use super::run::interrupt;
+use super::run::program::{Limits, Program};
+use super::run::runner::{Purpose, Runner};
+use super::run::sandbox::Sandbox;
+use super::run::sheet::{Contest, Sheet};
+use crate::checksum::checksum;
+use crate::text::{list, path_text};
+use crate::verdict::Verdict;
+use anyhow::{bail, ensure, Result};
+use std::cmp::Reverse;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fs, slice};
+
+/// Modules count, since only a run tells them apart.
+const MOST_PROGRAMS: usize = 100;
+
+pub struct Grader<'a, C> {
+    pub contest: &'a C,
+    pub languages: &'a Languages,
+    pub limits: Limits,
+    /// The values of `--main`.
+    pub mains: &'a [PathBuf],
+    pub sandbox: Option<Arc<Sandbox>>,
+    /// For each student.
+    pub jobs: usize,
+}
+
+/// One student's results.
+pub struct Graded<'a, C: Contest> {
+    /// The sheet that counts, or says why they have no verdict.
+    pub best: Sheet<'a, C>,
+    pub others: Vec<Sheet<'a, C>>,
+    /// None if their files were refused.
+    pub hand_in: Option<&'a HandIn>,
+}
+
+impl<C: Contest<Player: From<Program>>> Grader<'_, C> {
+    /// Gives `then` the results, while the programs still exist. An error only if it was interrupted.
+    pub fn grade<T>(&self, student: &Student, then: impl FnOnce(&Graded<C>) -> T) -> Result<T> {
+        let hand_in = student.hand_in(self.mains, self.languages, self.sandbox.clone());
+        let entered = match &hand_in {
+            Ok(hand_in) => self.enter(hand_in).map_err(|error| format!("{error:#}")),
+            Err(error) => Err(format!("{error:#}")),
+        };
+        interrupt::check()?;
+        let nobody = |why| Entrant {
+            name: String::new(),
+            origin: None,
+            readiness: Readiness::Unavailable(why),
+            limits: self.limits,
+        };
+        let entrants: Vec<Entrant<C::Player>> = (entered.unwrap_or_else(|why| vec![nobody(why)]).into_iter())
+            .map(|entrant| Entrant { name: student.name.clone(), ..entrant.map(C::Player::from) })
+            .collect();
+
+        let hand_in = hand_in.as_ref().ok();
+        let mut others = self.judge(&entrants, hand_in)?;
+        let mut best = others.remove(0);
+        if best.unavailable.is_none() && !self.is_unbeatable(&best) {
+            if let Some(why) = hand_in.and_then(|hand_in| self.untried(hand_in, &others)) {
+                others.insert(0, best);
+                best = Sheet::new(others[0].entrant);
+                best.withdraw(why);
+            }
+        }
+        Ok(then(&Graded { best, others, hand_in }))
+    }
+
+    /// At least one entrant.
+    fn enter(&self, HandIn { project, copies, .. }: &HandIn) -> Result<Vec<Entrant>> {
+        let count = project.programs.len();
+        ensure!(
+            count <= MOST_PROGRAMS,
+            "it holds {count} programs, and the limit is {MOST_PROGRAMS}; choose with --main"
+        );
+        let Grader { languages, limits, .. } = *self;
+        let workshop = Workshop { languages, limits, project: Some(project), copies: Some(copies), arguments: &[] };
+        let built = batch::map(&project.programs, self.jobs, |main| Entrant::built(&workshop, main))?;
+        let entrants: Vec<Entrant> = built.into_iter().flatten().collect();
+        if !entrants.is_empty() {
+            return if project.is_chosen { Ok(entrants) } else { without_modules(entrants, self.jobs) };
+        }
+        ensure!(!project.files.is_empty(), "it holds no file");
+        let names = list(project.files.iter().map(|file| path_text(workshop.name_of(file))));
+        if project.files.iter().any(|file| holds_untried_code(file, languages)) {
+            bail!("it holds only {names}; unpack or convert that, or add its language");
+        }
+        bail!("it holds no program in a language that tumble builds, only {names}")
+    }
+
+    /// A sheet for each program, the best first.
+    fn judge<'e>(&'e self, entrants: &'e [Entrant<C::Player>], hand_in: Option<&HandIn>) -> Result<Vec<Sheet<'e, C>>> {
+        let mut files = hand_in.iter().flat_map(|hand_in| &hand_in.project.files);
+        let has_data = files.any(|file| !self.languages.is_code(file));
+        // If one passes everything, the others need not go past their first failures.
+        if C::HAS_FULL_MARKS && entrants.len() > 1 {
+            let sheets = self.run_each(entrants, Purpose::FindFault, has_data)?;
+            if self.is_unbeatable(&sheets[0]) {
+                return Ok(sheets);
+            }
+        }
+        self.run_each(entrants, Purpose::Mark, has_data)
+    }
+
+    fn run_each<'e>(
+        &'e self,
+        all: &'e [Entrant<C::Player>],
+        purpose: Purpose,
+        has_data: bool,
+    ) -> Result<Vec<Sheet<'e, C>>> {
+        let title = |entrant: &Entrant<C::Player>| entrant.origin.as_ref().map(Origin::title);
+        let mut sheets = Vec::new();
+        for starts in all.chunk_by(|a, b| title(a) == title(b)) {
+            let mut tried: Vec<Sheet<C>> = Vec::new();
+            for entrant in starts {
+                let runner = Runner::new(self.contest, slice::from_ref(entrant), purpose);
+                tried.extend(runner.run(self.jobs, &|_| {}, &mut |_, _, _| Ok(()))?);
+                interrupt::check()?;
+                // Another folder could help a program that works only by giving it a file to open.
+                let works = tried.last().and_then(Sheet::verdict) == Some(Verdict::Accepted);
+                if works && (C::HAS_FULL_MARKS || !has_data) {
+                    break;
+                }
+            }
+            sheets.extend(tried.into_iter().min_by_key(|sheet| Reverse(self.rank(sheet))));
+        }
+        sheets.sort_by_key(|sheet| Reverse(self.rank(sheet)));
+        Ok(sheets)
+    }
+
+    /// By points. Among equals, the likeliest to be the student's real attempt comes first.
+    fn rank(&self, sheet: &Sheet<C>) -> impl Ord + use<C> {
+        let has_run = sheet.entrant.player().is_some();
+        let has_read = sheet.first_failure.as_ref().is_none_or(|(_, attempt)| !attempt.run.ignored_input);
+        (sheet.verdict().is_some(), self.contest.points(sheet), sheet.passed, has_run, has_read)
+    }
+
+    fn is_unbeatable(&self, sheet: &Sheet<C>) -> bool {
+        C::HAS_FULL_MARKS && sheet.verdict() == Some(Verdict::Accepted)
+    }
+
+    /// Why some of their code was not tried, and so might have done better.
+    fn untried(&self, HandIn { project, .. }: &HandIn, others: &[Sheet<C>]) -> Option<String> {
+        for sheet in others {
+            if let (Some(why), Some(origin)) = (&sheet.unavailable, &sheet.entrant.origin) {
+                return Some(format!("{} was not tried: {why}. To pass over it, choose with --main", origin.title()));
+            }
+        }
+        let file = project.files.iter().find(|file| !project.is_chosen && holds_untried_code(file, self.languages))?;
+        let name = path_text(file.strip_prefix(&project.top).unwrap_or(file));
+        Some(format!("the code in {name} was not tried; unpack or convert it, or choose a program with --main"))
+    }
+}
+
+impl<C: Contest> Graded<'_, C> {
+    /// The program that counted, and the files that it is among.
+    fn counted(&self) -> Option<(&Origin, &HandIn)> {
+        self.best.verdict()?;
+        self.best.entrant.origin.as_ref().zip(self.hand_in)
+    }
+
+    /// Where the program that counted is in the class.
+    pub fn path_in_class(&self) -> Option<&Path> {
+        let (origin, hand_in) = self.counted()?;
+        hand_in.uploads.iter().find(|upload| upload.name == origin.main).map(|upload| &*upload.path)
+    }
+
+    /// What to call the program that counted, unless it is all that the student handed in.
+    pub fn title(&self) -> Option<String> {
+        let (origin, _) = self.counted()?;
+        Some(origin.title()).filter(|title| *title != self.best.entrant.name)
+    }
+
+    /// The same for two students if the same bytes counted. A build file stands for all the code in its folder.
+    pub fn fingerprint(&self, languages: &Languages) -> Option<u64> {
+        let (origin, HandIn { project, .. }) = self.counted()?;
+        let mut files: Vec<PathBuf> = origin.making.parts.iter().map(|part| project.top.join(part)).collect();
+        let main = project.top.join(&origin.main);
+        if let Some(folder) = main.parent().filter(|_| origin.language().is_build_tool()) {
+            files.extend(
+                project.files.iter().filter(|file| file.starts_with(folder) && languages.is_code(file)).cloned(),
+            );
+        }
+        files.push(main);
+        let sums = files.iter().map(|file| checksum(&fs::read(file).unwrap_or_default()));
+        Some(sums.fold(0, u64::wrapping_add))
+    }
+}

@@ -1,0 +1,74 @@
+//! Having Linux confine a process, and all that it starts: Landlock for files and signals, seccomp for sockets.
+
+use crate::referee::run::sandbox::{Confinement, LARGEST_FILE_MIB, SHARED_MEMORY};
+use anyhow::Result;
+use landlock::{make_bitflags, path_beneath_rules, Access, AccessFs, CompatLevel, Compatible, Scope, ABI};
+use landlock::{Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetStatus};
+use rustix::process::{getrlimit, setrlimit, Resource, Rlimit};
+use seccompiler::{BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition};
+use seccompiler::{SeccompFilter, SeccompRule};
+
+/// The rights that we ask for. An older kernel enforces those that it knows.
+const WANTED: ABI = ABI::V9;
+
+/// What this kernel cannot do, or None if it cannot even confine files.
+pub fn gaps_in_confinement() -> Option<Vec<&'static str>> {
+    strict().handle_access(AccessFs::from_all(ABI::V1)).ok()?;
+    let mut gaps = Vec::new();
+    if strict().handle_access(AccessFs::Truncate).is_err() {
+        gaps.push("a program can empty your files (Linux 6.2 stops that)");
+    }
+    if strict().scope(Scope::Signal).is_err() {
+        gaps.push("a program can signal your processes (Linux 6.12 stops that)");
+    }
+    if !confines_local_sockets() {
+        gaps.push("a program gets no local sockets, which Python 3.14's multiprocessing needs (Linux 7.1 allows them)");
+    }
+    Some(gaps)
+}
+
+/// Confines this process for good. It must have one thread.
+pub fn confine(confinement: &Confinement) -> Result<()> {
+    let largest = getrlimit(Resource::Fsize).maximum.unwrap_or(u64::MAX).min(LARGEST_FILE_MIB << 20);
+    setrlimit(Resource::Fsize, Rlimit { current: Some(largest), maximum: Some(largest) })?;
+
+    let read = AccessFs::from_read(WANTED);
+    let own = AccessFs::from_all(WANTED) & !make_bitflags!(AccessFs::{MakeBlock | MakeChar});
+    // Without a listing, a program can use only the files whose names it has made up.
+    let unlisted = make_bitflags!(AccessFs::{ReadFile | WriteFile | Truncate | MakeReg | RemoveFile});
+    let status = Ruleset::default()
+        .handle_access(AccessFs::from_all(WANTED))?
+        .scope(Scope::from_all(WANTED))?
+        .create()?
+        .add_rules(path_beneath_rules(&confinement.readable, read))?
+        .add_rules(path_beneath_rules(["/proc/self"], read))?
+        .add_rules(path_beneath_rules(&confinement.writable, own))?
+        .add_rules(path_beneath_rules(["/dev/null", SHARED_MEMORY], unlisted))?
+        .restrict_self()?;
+    anyhow::ensure!(status.ruleset != RulesetStatus::NotEnforced, "Landlock is not enforced");
+    forbid_sockets()
+}
+
+/// Landlock alone would leave UDP open, and on older kernels TCP too.
+fn forbid_sockets() -> Result<()> {
+    // A call with no rule is always refused.
+    let mut refused_sockets = Vec::new();
+    if confines_local_sockets() {
+        let is_not_local = SeccompCondition::new(0, SeccompCmpArgLen::Dword, SeccompCmpOp::Ne, libc::AF_UNIX as u64)?;
+        refused_sockets.push(SeccompRule::new(vec![is_not_local])?);
+    }
+    // An io_uring can open a socket too.
+    let calls = [(libc::SYS_socket, refused_sockets), (libc::SYS_io_uring_setup, Vec::new())];
+    let refusal = SeccompAction::Errno(libc::EACCES as u32);
+    let filter = SeccompFilter::new(calls.into(), SeccompAction::Allow, refusal, std::env::consts::ARCH.try_into()?)?;
+    Ok(seccompiler::apply_filter(&BpfProgram::try_from(filter)?)?)
+}
+
+fn confines_local_sockets() -> bool {
+    strict().handle_access(AccessFs::ResolveUnix).is_ok()
+}
+
+/// A ruleset that fails when it is asked for what the kernel lacks.
+fn strict() -> Ruleset {
+    Ruleset::default().set_compatibility(CompatLevel::HardRequirement)
+}
