@@ -22,6 +22,10 @@ mod explain;
 #[cfg(feature = "cli")]
 mod export;
 #[cfg(feature = "cli")]
+mod notation;
+#[cfg(feature = "cli")]
+mod plain_text;
+#[cfg(feature = "cli")]
 mod records;
 #[cfg(feature = "cli")]
 mod referee;
@@ -31,8 +35,6 @@ mod report;
 mod statistics;
 #[cfg(feature = "cli")]
 mod text;
-#[cfg(feature = "cli")]
-mod typed;
 #[cfg(feature = "cli")]
 mod verdict;
 

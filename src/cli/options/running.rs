@@ -3,11 +3,11 @@
 use super::seconds;
 use crate::cli::driver::Driver;
 use crate::cli::input::Input;
+use crate::plain_text::read_text;
 use crate::referee::languages::Languages;
 use crate::referee::run::program::Limits;
 use crate::referee::run::runner::Purpose;
 use crate::text::typed_word;
-use crate::typed::read_text;
 use anyhow::Result;
 use clap::{value_parser, Args};
 use std::path::PathBuf;

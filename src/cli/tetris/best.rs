@@ -5,11 +5,12 @@ use crate::cli::exit::Exit;
 use crate::cli::files::print;
 use crate::cli::input::{Input, Source};
 use crate::explain::tetris::ranking::Ranking;
+use crate::notation::piece_lettered;
+use crate::plain_text::read_text;
 use crate::player::advice::{rank, ADVISER};
 use crate::problems::tetris::board::Board;
 use crate::problems::tetris::game::{Game, ROUNDS};
 use crate::problems::tetris::piece::Piece;
-use crate::typed::{piece_lettered, read_text};
 use anyhow::{ensure, Context, Result};
 use clap::value_parser;
 

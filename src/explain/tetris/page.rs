@@ -8,9 +8,9 @@ use super::round::{Phase, Round};
 use super::story;
 use super::summary::Findings;
 use crate::explain::scene::hex;
+use crate::notation::{move_name, piece_name};
 use crate::problems::tetris::board::USABLE_ROWS;
 use crate::problems::tetris::piece::{Piece, Placement, COLUMNS};
-use crate::typed::{move_name, piece_name};
 use serde::Serialize;
 use std::collections::BTreeMap;
 

@@ -5,12 +5,12 @@ use super::grid::{landing_cells, side_by_side, Picture};
 use super::kind::Kind;
 use super::points::rounded;
 use super::round::reply;
+use crate::notation::piece_name;
 use crate::player::advice::RankedMove;
 use crate::player::core::position::Position;
 use crate::problems::tetris::game::Game;
 use crate::problems::tetris::piece::{Placement, COLUMNS};
 use crate::text::{count, figure, table, BOLD};
-use crate::typed::piece_name;
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};
 

@@ -5,9 +5,9 @@ use super::rescue::{Rescue, TRIES};
 use super::review::{Ending, Review};
 use super::round::{Grade, Phase, Round};
 use super::top_out::{Cause, TopOut};
+use crate::notation::move_name;
 use crate::records::transcript::BadLine;
 use crate::text::{count, figure};
-use crate::typed::move_name;
 use crate::verdict::Verdict;
 
 /// A sentence, and the round that shows it.

@@ -6,8 +6,8 @@ use super::report::{against, Report, Section};
 use super::review::{Review, Turn};
 use super::story;
 use super::summary::Findings;
+use crate::notation::piece_name;
 use crate::text::{count, figure, shell_word, table, BOLD};
-use crate::typed::piece_name;
 use std::collections::BTreeMap;
 
 const WORST_MOVES: usize = 5;

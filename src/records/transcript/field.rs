@@ -1,6 +1,6 @@
 //! The values in a log's text, and the words that name them.
 
-use crate::typed::piece_lettered;
+use crate::notation::piece_lettered;
 
 /// No move takes this many, so the rest of a longer line need not be looked at.
 pub const MOST_WORDS: usize = 64;

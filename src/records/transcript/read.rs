@@ -6,6 +6,8 @@ use super::line::{lines, reject, Line};
 use super::notes::Notes;
 use super::pattern::{first_reply, Pattern};
 use super::replay::{dealt, unlike, unplaced, Replay};
+use crate::notation::{move_name, piece_name};
+use crate::plain_text::read_text;
 use crate::problems::input::error::{quote, Error, Place};
 use crate::problems::input::reader::{Layout, Reader};
 use crate::problems::tetris::game::ROUNDS;
@@ -13,7 +15,6 @@ use crate::problems::tetris::judge::Record;
 use crate::problems::tetris::piece::Piece;
 use crate::problems::tetris::protocol::read_pieces;
 use crate::text::count;
-use crate::typed::{move_name, piece_name, read_text};
 use std::io::BufRead;
 
 /// Room for a picture of the board in the comments of every round, many times over.

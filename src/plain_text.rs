@@ -1,6 +1,5 @@
-//! Text that people typed or pasted: logs, boards and the names of pieces.
+//! Text that was typed, pasted or saved by any tool, with its blanks and line ends made alike.
 
-use crate::problems::tetris::piece::{Piece, Placement};
 use std::io::{self, Read};
 
 /// A whole text, in which every blank is a space or a tab and every line ends in a line feed.
@@ -18,20 +17,4 @@ pub fn read_text(input: impl Read, largest_mib: u64) -> io::Result<String> {
         _ => c,
     };
     Ok(String::from_utf8_lossy(&bytes).replace("\r\n", "\n").chars().map(plain).collect())
-}
-
-/// The piece with this letter, in either case.
-pub fn piece_lettered(letter: &str) -> Option<Piece> {
-    let index = ["I", "J", "L", "S", "Z", "T", "O"].iter().position(|known| known.eq_ignore_ascii_case(letter))?;
-    Some(Piece::ALL[index])
-}
-
-/// `1 (I)`.
-pub fn piece_name(piece: Piece) -> String {
-    format!("{} ({piece:?})", piece.number())
-}
-
-/// `rotation 0, column 7`.
-pub fn move_name(placement: Placement) -> String {
-    format!("rotation {}, column {}", placement.rotation(), placement.column())
 }
