@@ -1,13 +1,13 @@
-//! Recorded games and other people's logs (see `docs/review.md`).
+//! Recorded games and other people's logs (see `docs/formats.md`).
 //!
-//! `read` takes a log through four steps: `line` finds each line's values, `pattern` decides once for the file which
-//! lines are moves and what their values mean, `replay` plays them, and `check` refuses a reading that is in doubt.
+//! The first move decides a file's `form`, and `replay` then plays each `line` in that form. Nothing is guessed:
+//! a line among the moves that does not fit is refused.
 
-mod check;
-mod field;
+mod form;
+mod header;
 mod line;
+mod name;
 mod notes;
-mod pattern;
 mod read;
 mod replay;
 mod write;

@@ -1,6 +1,6 @@
 //! The comments that describe a recorded game. Any other is the author's own business.
 
-use super::line::reject;
+use super::line::lines;
 use crate::problems::input::error::Error;
 use crate::text::printable;
 
@@ -22,8 +22,8 @@ impl Notes {
     pub fn read(text: &str) -> Result<(Notes, bool), Error> {
         let mut notes = Notes::default();
         let mut is_signed = false;
-        for (number, line) in (1..).zip(text.lines()) {
-            let Some(comment) = line.trim().strip_prefix('#').map(str::trim) else { continue };
+        for line in lines(text) {
+            let Some(comment) = line.text.trim().strip_prefix('#').map(str::trim) else { continue };
             let (key, value) = comment.split_once(char::is_whitespace).unwrap_or((comment, ""));
             let note = match key {
                 SIGNATURE if value.split_whitespace().next() == Some(VERSION) => {
@@ -32,7 +32,7 @@ impl Notes {
                 }
                 SIGNATURE => {
                     let expected = format!("{SIGNATURE} {VERSION}, the only version that this release reads");
-                    return Err(reject(number, line, &expected));
+                    return Err(line.reject(&expected));
                 }
                 "bot:" => &mut notes.bot,
                 "deal:" => &mut notes.deal,

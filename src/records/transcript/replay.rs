@@ -1,174 +1,149 @@
-//! Plays a log's lines as a game.
+//! Plays a file's lines as a game.
 
-use super::line::Line;
-use super::pattern::Pattern;
+use super::form::{Content, Entry, Form, Reply};
+use super::line::{lines, whole_number, Line};
+use super::name::Name;
 use crate::problems::input::error::Error;
 use crate::problems::tetris::judge::{parse_reply, Fault, Record, LONGEST_REPLY};
 use crate::problems::tetris::piece::Piece;
+use std::collections::HashMap;
 
 /// A game, as far as its lines have been played.
-pub struct Replay<'a> {
-    pub pattern: Pattern<'a>,
-    /// From the first round's line on.
-    pub lines: &'a [Line<'a>],
+#[derive(Default)]
+pub struct Replay {
     pub record: Record,
-    /// The line of each reply, a bad one included.
-    pub replies: Vec<&'a Line<'a>>,
     /// Whether the judge's closing 0 is there.
     pub is_closed: bool,
     /// The number of the last line that was part of the game.
     pub last: u64,
-    /// The number of the last line that looks like a reply.
-    pub last_reply: u64,
     /// The piece that waits for its reply.
     waiting: Option<Piece>,
+    /// By its name, what each counter said of the first move: 0 or 1.
+    counters: HashMap<String, i64>,
+    /// By its name, each game's number or seed.
+    games: HashMap<String, String>,
 }
 
-/// The error for a line that is not written like `model`.
-pub fn unlike(line: &Line, model: &Line) -> Error {
-    line.reject(&format!("a round written like line {}; a comment starts with #", model.number))
-}
-
-impl<'a> Replay<'a> {
-    pub fn new(pattern: Pattern<'a>, lines: &'a [Line<'a>]) -> Replay<'a> {
-        let last_reply = lines.iter().rfind(|line| pattern.fits(line)).or(lines.first()).map_or(0, |line| line.number);
-        Replay {
-            pattern,
-            lines,
-            record: Record::default(),
-            replies: Vec::new(),
-            is_closed: false,
-            last: 0,
-            last_reply,
-            waiting: None,
+impl Replay {
+    /// Plays from line `first` to the end, or to a bad reply. `is_signed` says that tumble wrote the file.
+    pub fn run(text: &str, form: &Form, first: u64, is_signed: bool) -> Result<Replay, Error> {
+        // A record ends with its bad reply, if it has one, and a comment in that is the bot's own text.
+        let whole_reply = lines(text).filter(|line| is_signed && !is_blank_or_note(line.text)).last();
+        let mut replay = Replay::default();
+        // Why the first remark is no move. That is the error if a move follows it.
+        let mut remark = None;
+        for line in lines(text).filter(|line| line.number >= first) {
+            let is_whole_reply = whole_reply.is_some_and(|whole| whole.number == line.number);
+            let reply = if is_whole_reply { line.text.trim() } else { line.content() };
+            match (form, replay.waiting) {
+                (Form::Protocol, Some(piece)) if !reply.is_empty() => replay.play(piece, reply, line),
+                _ if form.skips(line) => {}
+                _ => match form.entry(line) {
+                    Ok(Entry { content: Content::Closing, .. }) => replay.close(line)?,
+                    Ok(entry) => match remark {
+                        Some(error) => return Err(error),
+                        None => replay.take(entry, form, line)?,
+                    },
+                    Err(error) if line.number > first && line.is_prose() => remark = remark.or(Some(error)),
+                    Err(error) => return Err(error),
+                },
+            }
+            if replay.record.fault.is_some() {
+                return Ok(replay);
+            }
         }
+        replay.record.fault = replay.waiting.map(|piece| Fault::NoReply { piece, text: Vec::new() });
+        Ok(replay)
     }
 
-    /// Plays to the end of the lines, or to a bad reply. `is_signed` says that tumble wrote them.
-    pub fn run(&mut self, is_signed: bool) -> Result<(), Error> {
-        for (index, line) in self.lines.iter().enumerate() {
-            match self.waiting {
-                // Only here can a record hold a bad reply, and a comment would be the bot's own text.
-                Some(piece) if is_signed && index + 1 == self.lines.len() => self.play(piece, line, line.text),
-                Some(piece) if self.pattern.is_verbatim && !line.content().is_empty() => {
-                    self.play(piece, line, line.content());
-                }
-                _ if line.fields.is_empty() && !line.is_prose() => {}
-                Some(piece) => self.read_reply(piece, line)?,
-                None => self.start_round(line)?,
-            }
-            if self.record.fault.is_some() {
+    fn close(&mut self, line: Line) -> Result<(), Error> {
+        if self.waiting.is_some() {
+            return Err(self.lacks_a_reply(line));
+        }
+        self.is_closed = true;
+        self.last = line.number;
+        Ok(())
+    }
+
+    fn take(&mut self, entry: Entry, form: &Form, line: Line) -> Result<(), Error> {
+        self.ensure_in_play(line)?;
+        for (name, value) in &entry.pairs {
+            self.ensure_in_order(name, value, line)?;
+        }
+        let (piece, Reply { rotation, column }) = match (self.waiting, entry.content) {
+            (None, Content::Move(piece, reply)) | (Some(piece), Content::Reply(reply)) => (piece, reply),
+            (None, Content::Piece(piece)) => {
+                self.waiting = Some(piece);
+                self.last = line.number;
                 return Ok(());
             }
-        }
-        self.record.fault = self.waiting.map(|piece| Fault::NoReply { piece, text: Vec::new() });
-        Ok(())
-    }
-
-    /// Reads the line after one that held only a piece.
-    fn read_reply(&mut self, piece: Piece, line: &'a Line) -> Result<(), Error> {
-        let replies_stand_alone = self.pattern.piece.is_none();
-        if replies_stand_alone && self.pattern.fits(line) {
-            return self.play_fields(piece, line);
-        }
-        if replies_stand_alone && line.is_prose() && line.number >= self.last_reply {
-            self.play(piece, line, line.content());
-            return Ok(());
-        }
-        Err(unlike(line, &self.lines[0]))
-    }
-
-    /// Reads a line where a round may start.
-    fn start_round(&mut self, line: &'a Line) -> Result<(), Error> {
-        let place = if self.pattern.fits(line) { self.pattern.piece } else { None };
-        let number = match place {
-            Some(place) => line.fields[place].piece_number(),
-            None => line.lone_piece(),
+            (None, _) => return Err(line.refuse("a piece before its rotation and column")),
+            (Some(_), _) => return Err(self.lacks_a_reply(line)),
         };
-        let is_all_zeros = line.fields.iter().all(|field| field.integer().unwrap_or(0) == 0);
-        if number == Some(0) && is_all_zeros && !self.is_closed {
-            self.is_closed = true;
-            self.last = line.number;
-            return Ok(());
+        self.play(piece, &format!("{rotation} {column}"), line);
+        match &self.record.fault {
+            // Values without names are more likely in another order than the bot is to have broken the rules.
+            Some(Fault::BadReply { cause, .. }) if !form.has_names() => {
+                Err(line.refuse(&format!("a legal move in the order piece, rotation, column, but {cause}")))
+            }
+            _ => Ok(()),
         }
-        if self.is_remark(line) {
-            return Ok(());
-        }
-        self.ensure_in_play(line)?;
-        if line.number <= self.last_reply && line.labels() != self.lines[0].labels() {
-            return Err(unlike(line, &self.lines[0]));
-        }
-        let Some(piece) = number.and_then(numbered_piece) else {
-            return Err(line.reject("a round with a piece, from 1 to 7 or as its letter, or the closing 0"));
-        };
-        self.waiting = Some(piece);
-        self.last = line.number;
-        if place.is_some() && line.lone_piece().is_none() {
-            self.play_fields(piece, line)?;
-        }
-        Ok(())
     }
 
-    /// Remarks may only follow the moves.
-    fn is_remark(&self, line: &Line) -> bool {
-        if self.is_closed || self.record.game.is_over() {
-            return line.is_prose() || self.pattern.has_other_words(line);
-        }
-        line.number > self.last_reply && (line.is_prose() || self.pattern.is_remark(line))
-    }
-
-    fn ensure_in_play(&self, line: &Line) -> Result<(), Error> {
-        let game = &self.record.game;
-        if self.is_closed {
-            return Err(line.doubt("no more moves after the closing 0"));
-        }
-        if game.is_over() {
-            let ending = if game.topped_out() { "topped out" } else { "ended" };
-            return Err(line.doubt(&format!("0, since the game {ending} in round {}", game.rounds())));
-        }
-        Ok(())
-    }
-
-    fn play_fields(&mut self, piece: Piece, line: &'a Line) -> Result<(), Error> {
-        let value = |place: usize, name: &str| {
-            line.fields[place].integer().ok_or_else(|| line.reject(&format!("a whole number for the {name}")))
-        };
-        let rotation = value(self.pattern.rotation, "rotation")?;
-        let column = value(self.pattern.column, "column")?;
-        self.play(piece, line, &format!("{rotation} {column}"));
-        Ok(())
-    }
-
-    fn play(&mut self, piece: Piece, line: &'a Line, reply: &str) {
+    fn play(&mut self, piece: Piece, reply: &str, line: Line) {
         self.waiting = None;
         self.last = line.number;
-        self.replies.push(line);
-        let reply = reply.trim().as_bytes();
-        match parse_reply(piece, &reply[..reply.len().min(LONGEST_REPLY)]) {
+        match parse_reply(piece, &reply.as_bytes()[..reply.len().min(LONGEST_REPLY)]) {
             Ok(placement) => self.record.push(placement),
             Err(fault) => self.record.fault = Some(fault),
         }
     }
 
-    /// The line of the reply that ended the game, if one did.
-    pub fn bad_reply(&self) -> Option<&'a Line<'a>> {
-        self.replies.get(self.record.moves.len()).copied()
+    fn lacks_a_reply(&self, line: Line) -> Error {
+        let expected = format!("a rotation and a column for the piece on line {}", self.last);
+        if self.record.moves.is_empty() && line.words().len() == 1 {
+            return line.reject(&format!("{expected}; this looks like a list of pieces, not a game"));
+        }
+        line.refuse(&expected)
+    }
+
+    fn ensure_in_play(&self, line: Line) -> Result<(), Error> {
+        let game = &self.record.game;
+        if self.is_closed {
+            return Err(line.refuse("no more moves after the closing 0"));
+        }
+        if game.is_over() {
+            let ending = if game.topped_out() { "topped out" } else { "ended" };
+            return Err(line.refuse(&format!("no more moves, since the game {ending} in round {}", game.rounds())));
+        }
+        Ok(())
+    }
+
+    /// A counter goes up by one a move, from 0 or 1. A game's number or seed does not change.
+    fn ensure_in_order(&mut self, name: &str, value: &str, line: Line) -> Result<(), Error> {
+        match Name::of(name) {
+            Some(Name::Counter) => {
+                let played = self.record.moves.len() as i64;
+                let stated = whole_number(value);
+                let start = if stated == Some(played) { 0 } else { 1 };
+                let expected = played + *self.counters.entry(name.to_lowercase()).or_insert(start);
+                if stated != Some(expected) {
+                    return Err(line.refuse(&format!("{name} {expected}, since a game is read whole and in order")));
+                }
+            }
+            Some(Name::Game) => {
+                let first = self.games.entry(name.to_lowercase()).or_insert_with(|| value.to_string());
+                if first != value {
+                    let first = first.escape_debug();
+                    return Err(line.refuse(&format!("{name} {first} again, since a file holds one game")));
+                }
+            }
+            _ => {}
+        }
+        Ok(())
     }
 }
 
-pub fn numbered_piece(number: i64) -> Option<Piece> {
-    Piece::from_number(number.try_into().ok()?)
-}
-
-/// The piece that got a bad reply, or none at all.
-pub fn unplaced(record: &Record) -> Option<Piece> {
-    match record.fault {
-        Some(Fault::BadReply { piece, .. } | Fault::NoReply { piece, .. }) => Some(piece),
-        _ => None,
-    }
-}
-
-/// Every piece that was dealt.
-pub fn dealt(record: &Record) -> Vec<Piece> {
-    record.moves.iter().map(|placement| placement.piece()).chain(unplaced(record)).collect()
+fn is_blank_or_note(text: &str) -> bool {
+    text.trim().is_empty() || text.trim_start().starts_with('#')
 }

@@ -1,0 +1,170 @@
+//! The forms in which a log may write its moves.
+
+use super::header::{is_partial_header, Header};
+use super::line::{is_value, lines, whole_number, Line};
+use super::name::{names_a_part, Name};
+use crate::notation::piece_lettered;
+use crate::problems::input::error::Error;
+use crate::problems::tetris::judge::two_numbers;
+use crate::problems::tetris::piece::Piece;
+use serde_json::{Map, Value};
+
+pub enum Form {
+    /// `6` and then `0 3`, just as the judge and the bot sent them.
+    Protocol,
+    /// The same values, on one line or between marks: `6 -> 0 3`.
+    Values,
+    /// `piece 6 rot 0 col 3`, or a JSON object.
+    Pairs,
+    Table(Header),
+}
+
+/// What one line says.
+pub struct Entry {
+    pub content: Content,
+    /// Each value, after its name.
+    pub pairs: Vec<(String, String)>,
+}
+
+pub enum Content {
+    Move(Piece, Reply),
+    /// Its reply is on the next line.
+    Piece(Piece),
+    Reply(Reply),
+    /// The judge's 0.
+    Closing,
+}
+
+pub struct Reply {
+    pub rotation: i64,
+    pub column: i64,
+}
+
+impl Form {
+    /// The form of a log, and the number of the line where its moves start. None if it is all titles.
+    pub fn find(text: &str) -> Result<Option<(Form, u64)>, Error> {
+        let mut header = None;
+        for line in lines(text) {
+            if let Some(found) = Header::of(line) {
+                header = Some(found);
+            } else if named_pairs(line).is_some_and(|pairs| pairs.iter().any(|(name, _)| names_a_part(name))) {
+                return Ok(Some((Form::Pairs, line.number)));
+            } else if line.words().is_empty() && !header.as_ref().is_some_and(|header| header.is_error_row(line)) {
+                continue;
+            } else if let Some(header) = header {
+                return Ok(Some((Form::Table(header), line.number)));
+            } else if !line.is_prose() {
+                return Ok(Some((Form::without_names(text, line)?, line.number)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The same for a game that tumble wrote. That may have no moves, or start with a bad reply.
+    pub fn of_record(text: &str) -> (Form, u64) {
+        let first = lines(text).find(|line| !line.words().is_empty() && !line.is_prose());
+        (Form::Protocol, first.map_or(u64::MAX, |line| line.number))
+    }
+
+    fn without_names(text: &str, first: Line) -> Result<Form, Error> {
+        let mut titles = lines(text).take_while(|line| line.number < first.number);
+        let width = first.words().len();
+        if let Some(title) = titles.find(|&title| is_partial_header(title, width)) {
+            return Err(title.refuse("a header with the cells piece, rotation and column, or none"));
+        }
+        let second = lines(text).find(|line| line.number > first.number && !line.content().is_empty());
+        let is_protocol = width == 1 && second.is_some_and(|line| two_numbers(line.content().as_bytes()).is_some());
+        Ok(if is_protocol { Form::Protocol } else { Form::Values })
+    }
+
+    pub fn has_names(&self) -> bool {
+        matches!(self, Form::Pairs | Form::Table(_))
+    }
+
+    /// Whether a line holds only blanks, marks or a comment.
+    pub fn skips(&self, line: Line) -> bool {
+        line.words().is_empty() && !matches!(self, Form::Table(header) if header.is_error_row(line))
+    }
+
+    pub fn entry(&self, line: Line) -> Result<Entry, Error> {
+        if line.words() == ["0"] {
+            return Ok(Entry { content: Content::Closing, pairs: Vec::new() });
+        }
+        let pairs = match self {
+            Form::Protocol | Form::Values => {
+                unnamed_pairs(line).ok_or_else(|| line.refuse("a piece, a rotation and a column, and nothing else"))?
+            }
+            Form::Pairs => named_pairs(line).ok_or_else(|| line.refuse("pairs of a name and a value"))?,
+            Form::Table(header) => {
+                let expected = || format!("one cell under each heading of line {}", header.line);
+                header.row(line).ok_or_else(|| line.refuse(&expected()))?
+            }
+        };
+        let content = content(&pairs).map_err(|expected| line.refuse(&expected))?;
+        Ok(Entry { content, pairs })
+    }
+}
+
+/// Bare values, with the names that the protocol's order gives them.
+fn unnamed_pairs(line: Line) -> Option<Vec<(String, String)>> {
+    let values = line.words();
+    let names: &[&str] = match values.len() {
+        1 => &["piece"],
+        2 => &["rotation", "column"],
+        3 => &["piece", "rotation", "column"],
+        _ => return None,
+    };
+    let pairs = names.iter().zip(&values).map(|(name, value)| (name.to_string(), value.to_string()));
+    values.iter().all(|word| is_value(word)).then(|| pairs.collect())
+}
+
+/// None unless the line is a JSON object, or names and values in turn.
+fn named_pairs(line: Line) -> Option<Vec<(String, String)>> {
+    if let Ok(object) = serde_json::from_str::<Map<String, Value>>(line.text.trim_end_matches([' ', ','])) {
+        let text = |value: Value| value.as_str().map_or(value.to_string(), String::from);
+        return Some(object.into_iter().map(|(name, value)| (name, text(value))).collect());
+    }
+    let mut pairs = Vec::new();
+    for pair in line.words().chunks(2) {
+        let &[name, value] = pair else { return None };
+        // If any word could be a value, so could a half of a longer name, as in "my well col 11".
+        let is_word = !is_value(value) && value.starts_with(char::is_alphabetic);
+        if !name.starts_with(char::is_alphabetic) || (is_word && !line.text.contains(&format!("{name}={value}"))) {
+            return None;
+        }
+        pairs.push((name.to_string(), value.to_string()));
+    }
+    Some(pairs)
+}
+
+/// The error is what was expected instead.
+fn content(pairs: &[(String, String)]) -> Result<Content, String> {
+    let piece = only_value(pairs, Name::Piece, "piece")?;
+    let rotation = only_value(pairs, Name::Rotation, "rotation")?;
+    let column = only_value(pairs, Name::Column, "column")?;
+    let reply = || -> Result<Reply, String> {
+        let rotation = rotation.and_then(whole_number).ok_or("a whole number for the rotation")?;
+        let column = column.and_then(whole_number).ok_or("a whole number for the column")?;
+        Ok(Reply { rotation, column })
+    };
+    let has_reply = rotation.is_some() || column.is_some();
+    Ok(match piece {
+        None => Content::Reply(reply()?),
+        Some(piece) if has_reply => Content::Move(read_piece(piece)?, reply()?),
+        Some(piece) if whole_number(piece) == Some(0) => Content::Closing,
+        Some(piece) => Content::Piece(read_piece(piece)?),
+    })
+}
+
+fn only_value<'a>(pairs: &'a [(String, String)], wanted: Name, what: &str) -> Result<Option<&'a str>, String> {
+    let mut found = pairs.iter().filter(|(name, _)| Name::of(name) == Some(wanted));
+    match (found.next(), found.next()) {
+        (Some((first, _)), Some((second, _))) => Err(format!("one {what}, not both {first:?} and {second:?}")),
+        (only, _) => Ok(only.map(|(_, value)| value.as_str())),
+    }
+}
+
+fn read_piece(word: &str) -> Result<Piece, &'static str> {
+    let numbered = || Piece::from_number(whole_number(word)?.try_into().ok()?);
+    piece_lettered(word).or_else(numbered).ok_or("a piece, from 1 to 7 or as its letter")
+}
