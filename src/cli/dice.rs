@@ -8,7 +8,7 @@ use super::input::Input;
 use super::package;
 use super::validate::Validate;
 use crate::explain::dice::{Story, MOST_DICE_EXPLAINED};
-use crate::explain::pictures;
+use crate::explain::pile;
 use crate::export::package::Package;
 use crate::export::{submission, Problem};
 use crate::problems::dice::format::{self, Datasets, MOST_DICE};
@@ -118,7 +118,7 @@ fn explain(input: &Input, only: Option<u64>, svg: Option<&Path>) -> Result<Exit>
         if only.is_none_or(|only| only == number) {
             let story = Story::new(number, &dice);
             match svg {
-                Some(path) if number == wanted => save(path, pictures::pile(&story).svg())?,
+                Some(path) if number == wanted => save(path, pile::svg(&story))?,
                 _ => {}
             }
             print(story)?;

@@ -1,7 +1,7 @@
 //! How an input or a game came to its result: in words, in pictures and as a page.
 
 pub mod dice;
-pub mod pictures;
+pub mod pile;
 pub mod scene;
 pub mod schedule;
 pub mod tetris;

@@ -1,14 +1,10 @@
 //! The packages of the two problems that have one right answer.
 
 use super::parts::{Judging, Package, Solution, Test};
-use super::statement::Statement;
-use crate::explain::dice::Story;
-use crate::explain::pictures;
-use crate::explain::scene::Scene;
+use super::statement::{pictures, Statement};
 use crate::export::edit::edit;
 use crate::export::example::{example, ExampleLanguage};
 use crate::export::{submission, Problem};
-use crate::problems::dice::die::Die;
 use crate::problems::schedule::format::Question;
 use crate::referee::cases::dice::DiceCase;
 use crate::referee::cases::{suite, Case};
@@ -21,13 +17,8 @@ const SCHEDULE_ANSWER: &str = "IF(MATCH(\"-\")) INT(-1, -1) ELSE INT(1, 1002) SP
 
 impl Package {
     pub fn dice(seed: u64, cases: u64) -> Result<Package> {
-        let mut statement = Statement::new("Biased Dice", include_str!("../../../assets/statements/dice.md"));
-        let mut die = Scene::default();
-        pictures::dice(&mut die, &Story::new(1, Die::new(1, 2).as_slice()).rests);
-        statement.add_picture("die.png", &die)?;
-        let (_, DiceCase(sample)) = &DiceCase::edge_cases()[0];
-        statement.add_picture("pile.png", &pictures::pile(&Story::new(1, &sample[0])))?;
-
+        let text = include_str!("../../../assets/statements/dice.md");
+        let statement = Statement::new("Biased Dice", text, pictures!("die.png" "pile.png"));
         let source = "ICPC Japan Domestic 2012, problem C";
         let mut package = Package::exact::<DiceCase>(Problem::Dice, source, statement, DICE_ANSWER, seed, cases)?;
         package.add_flawed::<DiceCase>(include_str!("../../../assets/solutions/flawed_dice.rs"))?;
@@ -36,7 +27,7 @@ impl Package {
     }
 
     pub fn schedule(seed: u64, cases: u64) -> Result<Package> {
-        let statement = Statement::new("Schedule", include_str!("../../../assets/statements/schedule.md"));
+        let statement = Statement::new("Schedule", include_str!("../../../assets/statements/schedule.md"), &[]);
         let source = "St Petersburg school team contest 2017";
         let mut package =
             Package::exact::<Question>(Problem::Schedule, source, statement, SCHEDULE_ANSWER, seed, cases)?;
@@ -61,7 +52,7 @@ impl Package {
                 secret.push(Test { name: format!("{index:04}-{name}"), input: case.input(), answer: case.answer() });
             }
         }
-        // The first edge case is the statement's example.
+        // The first edge case is the statement's example, which its text and `pile.png` show.
         let sample = Test { name: "1".into(), ..secret.remove(0) };
         let solutions = vec![
             Solution::accepted("tumble.rs", submission::exact(problem)),

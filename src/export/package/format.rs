@@ -150,7 +150,7 @@ impl Package {
     /// What a problem setter's tools need, in either version of the format.
     fn add_sources(&self, tree: &mut FileTree, statement_directory: &str) -> Result<()> {
         tree.add(format!("{statement_directory}/problem.en.tex"), self.statement.tex()?);
-        for (name, png) in &self.statement.pictures {
+        for (name, png) in self.statement.pictures {
             tree.add(format!("{statement_directory}/{name}"), png);
         }
         tree.add("attachments/statement.html", self.page()?);

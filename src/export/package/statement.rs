@@ -3,21 +3,29 @@
 //! Formulas stand between dollar signs, in plain Unicode. A picture with a title is a figure with that caption.
 //! A rule, `---`, marks where the page shows the sample.
 
-use crate::explain::scene::Scene;
 use crate::export::edit::edit;
 use anyhow::{bail, ensure, Context, Result};
 use base64::prelude::{Engine, BASE64_STANDARD};
 use pulldown_cmark::{html, Event, Options, Parser, Tag, TagEnd};
-use std::collections::BTreeMap;
 
 /// The width of a printed page's text, in the pixels of a screen.
 const TEXT_WIDTH: f64 = 880.0;
 
+/// The name and the bytes of each PNG file. They have twice the size at which they are shown, to print well.
+pub type Pictures = &'static [(&'static str, &'static [u8])];
+
+/// The [`Pictures`] with these names in `assets/statements`.
+macro_rules! pictures {
+    ($($name:literal)*) => {
+        &[$(($name, include_bytes!(concat!("../../../assets/statements/", $name)) as &[u8])),*]
+    };
+}
+pub(super) use pictures;
+
 pub struct Statement {
     pub title: &'static str,
     markdown: String,
-    /// PNG files, by name.
-    pub pictures: BTreeMap<String, Vec<u8>>,
+    pub pictures: Pictures,
 }
 
 /// A sample as the page shows it: the headings of two columns, and their rows.
@@ -44,13 +52,8 @@ enum Part<'a> {
 }
 
 impl Statement {
-    pub fn new(title: &'static str, markdown: &str) -> Statement {
-        Statement { title, markdown: markdown.to_string(), pictures: BTreeMap::new() }
-    }
-
-    pub fn add_picture(&mut self, name: &str, scene: &Scene) -> Result<()> {
-        self.pictures.insert(name.to_string(), scene.png()?);
-        Ok(())
+    pub fn new(title: &'static str, markdown: &str, pictures: Pictures) -> Statement {
+        Statement { title, markdown: markdown.to_string(), pictures }
     }
 
     /// The body of a LaTeX document. The host adds the sample.
@@ -111,8 +114,9 @@ impl Statement {
             let (Some(Event::Text(description)), Some(Event::End(_))) = (events.next(), events.next()) else {
                 bail!("the picture {name} needs a plain description");
             };
-            let png = self.pictures.get(&*name).with_context(|| format!("the statement has no picture {name}"))?;
-            // The first field of its header. A scene is drawn at twice its size.
+            let picture = self.pictures.iter().find(|(known, _)| **known == *name);
+            let (_, png) = picture.with_context(|| format!("the statement has no picture {name}"))?;
+            // The first field of its header.
             let width = u32::from_be_bytes(png[16..20].try_into()?) / 2;
             let description = plain(&description)?;
             let caption = plain(&title)?;

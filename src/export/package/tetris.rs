@@ -1,9 +1,8 @@
 //! The package of Interactive Tetris.
 
 use super::parts::{Grading, Judging, Package, Solution, Test};
-use super::statement::Statement;
+use super::statement::{pictures, Statement};
 use crate::deal::Deal;
-use crate::explain::pictures;
 use crate::export::edit::edit;
 use crate::export::example::{example, ExampleLanguage};
 use crate::export::{submission, Problem};
@@ -72,10 +71,9 @@ impl Package {
         let starters = ExampleLanguage::ALL.map(starter);
         let [first, second, third] = starters.each_ref().map(|(name, _)| name);
         let text = edit(&text, "STARTERS", &format!("`{first}`, `{second}` and `{third}`"))?;
-        let mut statement = Statement::new("Interactive Tetris", &text);
-        for piece in Piece::ALL {
-            statement.add_picture(&format!("piece{}.png", piece.number()), &pictures::piece(piece))?;
-        }
+        let pieces =
+            pictures!("piece1.png" "piece2.png" "piece3.png" "piece4.png" "piece5.png" "piece6.png" "piece7.png");
+        let statement = Statement::new("Interactive Tetris", &text, pieces);
 
         let hands = secret_hands(seed, games, grading)?;
         let secret = (1..).zip(&hands).map(|(number, pieces)| Test {

@@ -1,11 +1,9 @@
-//! Pictures of dice, piles and pieces.
+//! The picture of a pile of dice.
 
 use super::dice::Story;
 use super::scene::{Colour, Point, Scene, INK};
-use super::tetris::grid::colour;
 use crate::problems::dice::die::Direction;
 use crate::problems::dice::pile::{Cell, Stance, REACH};
-use crate::problems::tetris::piece::Piece;
 use std::f32::consts::TAU;
 
 /// The edge of a die or of a cell.
@@ -39,7 +37,7 @@ fn face(scene: &mut Scene, number: u8, shade: Colour, at: impl Fn(f32, f32) -> P
 }
 
 /// Draws the dice from the farthest to the nearest, leaving out the faces that touch another die.
-pub fn dice(scene: &mut Scene, rests: &[Stance]) {
+fn dice(scene: &mut Scene, rests: &[Stance]) {
     let mut rests = rests.to_vec();
     rests.sort_by_key(|rest| i64::from(rest.cell.x - rest.cell.y) + rest.level as i64);
     let open = |cell: Cell, level: u64| !rests.iter().any(|other| other.cell == cell && other.level == level);
@@ -58,7 +56,7 @@ pub fn dice(scene: &mut Scene, rests: &[Stance]) {
 }
 
 /// The pile on its plane, beside the view from above. The drop point is tinted.
-pub fn pile(story: &Story) -> Scene {
+pub fn svg(story: &Story) -> String {
     let mut scene = Scene::default();
     let reach = f32::from(REACH);
     let above = |x: f32, y: f32| (EDGE * (x + 4.0 * reach + 0.5), -EDGE * (y - 0.5));
@@ -76,16 +74,6 @@ pub fn pile(story: &Story) -> Scene {
     scene.label(isometric(reach + 1.9, 0.5, 0.0), "right");
     scene.label(above(0.5, reach + 1.25), "from above");
     scene.label(above(0.5, -reach - 0.45), "front");
-    scene.label(above(0.5, -reach - 1.1), format!("faces 1 to 6: {}", story.answer()));
-    scene
-}
-
-/// A piece at rotation 0.
-pub fn piece(piece: Piece) -> Scene {
-    let mut scene = Scene::default();
-    for (x, y) in piece.placements().take(1).flat_map(|placement| placement.cells()) {
-        let corner = |(u, v): Point| (EDGE / 2.0 * (x as f32 + u), -EDGE / 2.0 * (y as f32 + v));
-        scene.polygon(SQUARE.map(corner), colour(piece), Some(INK));
-    }
-    scene
+    scene.label(above(0.5, -reach - 1.1), &format!("faces 1 to 6: {}", story.answer()));
+    scene.svg()
 }
