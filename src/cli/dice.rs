@@ -3,7 +3,7 @@
 use super::cases::{GradeSolutions, JudgeSolutions};
 use super::example::Example;
 use super::exit::Exit;
-use super::files::{print, protect, save};
+use super::files::{is_stdout, print, protect, report, save};
 use super::input::Input;
 use super::package;
 use super::validate::Validate;
@@ -33,7 +33,7 @@ pub enum DiceVerb {
         /// Only this dataset, counted from 1
         #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
         dataset: Option<u64>,
-        /// Draw the pile of that dataset, or else of the first
+        /// Draw the pile of that dataset, or else of the first; `-` is standard output
         #[arg(long, value_name = "FILE")]
         svg: Option<PathBuf>,
     },
@@ -121,7 +121,7 @@ fn explain(input: &Input, only: Option<u64>, svg: Option<&Path>) -> Result<Exit>
                 Some(path) if number == wanted => save(path, pile::svg(&story))?,
                 _ => {}
             }
-            print(story)?;
+            report(svg.is_some_and(is_stdout), story)?;
         }
         dice.clear();
     }

@@ -137,6 +137,8 @@ fn explain_tells_each_roll_and_draws_the_pile() {
     desk.write("in.txt", "1\n1 2\n4\n6 4\n6 4\n6 4\n6 4\n0\n");
     insta::assert_snapshot!(desk.run("tumble dice explain in.txt --dataset 2 --svg pile.svg").ok());
     assert!(desk.read("pile.svg").starts_with("<svg") && desk.read("pile.svg").trim_end().ends_with("</svg>"));
+    let piped = desk.run("tumble dice explain in.txt --dataset 2 --svg -").notes(&["Dataset 2"]);
+    assert_eq!(piped.ok(), desk.read("pile.svg"));
     desk.run("tumble dice explain in.txt --dataset 3").exits(2).says(&["no dataset 3: it has 2 datasets"]);
     desk.run("tumble dice explain in.txt --svg ./in.txt").exits(2).says(&["is the input too"]);
 }

@@ -146,7 +146,7 @@ fn a_redirected_file_is_never_replaced() {
     desk.write("in.txt", DICE);
     let shell = |line: &str| desk.run(&format!("sh -c {}", quoted(&format!("{} dice explain {line}", quoted(TUMBLE)))));
     shell("--svg in.txt < in.txt").exits(2).says(&["is the input too"]);
-    shell("in.txt --svg /dev/stdout > out.txt").exits(0);
+    shell("in.txt --svg /dev/stdout > out.txt 2>&1").exits(0);
     assert!(desk.read("out.txt").contains("</svg>") && desk.read("out.txt").contains("Dataset 1"));
 }
 
