@@ -1,12 +1,12 @@
 //! `package`, for all three problems.
 
 use super::exit::Exit;
-use super::files::{note, print};
+use super::files::{is_dash, note, print};
 use crate::export::package::{Format, Grading, Package, Target, USUAL_PASS_MARK};
 use crate::problems::tetris::game::CEILING;
 use crate::referee::run::interrupt;
 use crate::text::{figure, printable};
-use anyhow::Result;
+use anyhow::{ensure, Result};
 use clap::value_parser;
 use std::path::PathBuf;
 
@@ -73,6 +73,7 @@ impl Tetris {
 
 impl Destination {
     fn write(&self, build: impl FnOnce(u64) -> Result<Package>) -> Result<Exit> {
+        ensure!(!is_dash(&self.path), "a package cannot go to standard output; name a directory or a zip file");
         let target = Target::new(&self.path, self.format)?;
         let seed = self.seed.map_or_else(getrandom::u64, Ok)?;
         let package = build(seed)?;

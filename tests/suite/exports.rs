@@ -157,6 +157,7 @@ fn a_package_goes_only_where_it_replaces_nothing() {
     desk.run("tumble schedule package taken.zip").exits(2).says(&["cannot write taken.zip"]);
     desk.run("tumble schedule package taken.zip/inside").exits(2).says(&["cannot write taken.zip"]);
     assert_eq!(desk.read("taken.zip"), "mine");
+    desk.run("tumble schedule package --format domjudge -").exits(2).says(&["cannot go to standard output"]);
 
     fs::create_dir(desk.path().join("empty")).unwrap();
     desk.run("tumble schedule package deep/er/ --seed 1").exits(0);
@@ -175,7 +176,8 @@ fn a_package_that_cannot_be_finished_leaves_nothing() {
     for target in ["new", "empty", "--format domjudge new.zip"] {
         // A limit on the size of files stands in for a full disk.
         let script = format!("trap '' XFSZ; ulimit -f 16; exec {} dice package {target}", quoted(TUMBLE));
-        desk.run(&format!("sh -c {}", quoted(&script))).exits(2).says(&["cannot write"]);
+        let ran = desk.run(&format!("sh -c {}", quoted(&script))).exits(2);
+        assert!(ran.err.starts_with("error: cannot write") && ran.err.lines().count() == 1, "{}", ran.err);
         let entries = |path: &str| fs::read_dir(desk.path().join(path)).unwrap().count();
         assert_eq!((entries("."), entries("empty")), (1, 0), "{target}");
     }

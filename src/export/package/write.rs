@@ -3,7 +3,7 @@
 use super::format::{Files, Format};
 use anyhow::{ensure, Context, Result};
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Cursor, Write};
 use std::path::{Path, PathBuf};
 use zip::write::{SimpleFileOptions, ZipWriter};
 
@@ -76,12 +76,15 @@ impl Target {
 }
 
 fn write_zip(files: &Files, path: &Path) -> io::Result<()> {
-    let mut zip = ZipWriter::new(File::create(path)?);
+    // In memory, since a `ZipWriter` that fails to write also prints a message of its own when it is dropped.
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in files {
         zip.start_file(name, SimpleFileOptions::default().unix_permissions(0o644))?;
         zip.write_all(content)?;
     }
-    zip.finish()?.sync_all()
+    let mut file = File::create(path)?;
+    file.write_all(zip.finish()?.get_ref())?;
+    file.sync_all()
 }
 
 fn write_directory(files: &Files, directory: &Path) -> io::Result<()> {
