@@ -1,7 +1,7 @@
 //! Any number of runs, game against game.
 
 use super::duel::Duel;
-use super::scores::Scores;
+use super::scores::{noted, Scores};
 use crate::records::results::{GameKey, GameResult};
 use crate::statistics::pair_risk;
 use crate::text::{count, figure, list, printable, table, BOLD};
@@ -10,6 +10,8 @@ use serde_json::{json, Value};
 use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::fmt;
+
+const PACE_DECIMALS: usize = 3;
 
 /// One bot's results.
 pub struct Series {
@@ -117,7 +119,11 @@ impl<'a> Comparison<'a> {
         let has_luck = self.shared.iter().any(|games| games.without_luck().is_some());
         let luck = if has_luck { "without luck" } else { "" };
         let beats = if order.len() > 2 { "beats" } else { "" };
-        let heading = ["", "bot", "mean", luck, "pace (95%)", "top-outs (95%)", "CPU", "verdicts", beats];
+        let has_pace_range = self.shared.iter().any(|games| games.pace_range(PACE_DECIMALS).is_some());
+        let pace = if has_pace_range { "pace (95%)" } else { "pace" };
+        let has_top_out_range = self.shared.iter().any(|games| games.top_out_range().is_some());
+        let top_outs = if has_top_out_range { "top-outs (95%)" } else { "top-outs" };
+        let heading = ["", "bot", "mean", luck, pace, top_outs, "CPU", "verdicts", beats];
         let mut rows = vec![heading.map(String::from).to_vec()];
         for (place, &run) in (1..).zip(order) {
             let games = &self.shared[run];
@@ -127,7 +133,7 @@ impl<'a> Comparison<'a> {
                 figure(games.score().mean, 1),
                 luckless_cell(games),
                 pace_cell(games),
-                format!("{} ({})", games.top_outs(), games.top_out_range()),
+                noted(games.top_outs().to_string(), games.top_out_range()),
                 format!("{:.2} s", games.mean(|game| game.cpu_seconds)),
                 games.verdicts(),
                 if order.len() > 2 { self.places_beaten(run, order) } else { String::new() },
@@ -157,10 +163,7 @@ fn luckless_cell(games: &Scores) -> String {
 
 fn pace_cell(games: &Scores) -> String {
     let Some(pace) = games.pace() else { return "-".into() };
-    match games.pace_interval() {
-        Some(range) => format!("{} ({})", figure(pace.mean, 3), range.show(|end| figure(end, 3))),
-        None => figure(pace.mean, 3),
-    }
+    noted(figure(pace.mean, PACE_DECIMALS), games.pace_range(PACE_DECIMALS))
 }
 
 impl fmt::Display for Comparison<'_> {
@@ -170,7 +173,13 @@ impl fmt::Display for Comparison<'_> {
         order.sort_by_cached_key(|&run| (Reverse(total(&self.shared[run])), self.shared[run].failed()));
         let [first, second, ..] = order[..] else { return self.shared[0].fmt(f) };
 
-        write!(f, "{}, the same for each bot\n{}", self.shared[0].games(), self.standings(&order))?;
+        writeln!(f, "{}, the same for each bot", self.shared[0].games())?;
+        if self.shared.iter().all(Scores::always_failed) {
+            let rows: Vec<_> = order.iter().map(|&run| vec![self.name(run), self.shared[run].verdicts()]).collect();
+            let who = if order.len() == 2 { "both" } else { "all" };
+            return writeln!(f, "{}{BOLD}No winner: {who} failed every game.{BOLD:#}", table("<<", &rows));
+        }
+        f.write_str(&self.standings(&order))?;
         for (run, labels) in self.left_out.iter().enumerate().filter(|(_, labels)| !labels.is_empty()) {
             let games = count(labels.len(), "game", "games");
             writeln!(f, "Left out {games} of {} that another run lacks: {}", self.name(run), list(labels.clone()))?;

@@ -1,6 +1,6 @@
 //! One run against another, on the same games.
 
-use super::scores::Scores;
+use super::scores::{noted, Scores};
 use crate::statistics::betting::Observations;
 use crate::statistics::{Estimate, Interval, PACES};
 use crate::text::{figure, table};
@@ -23,7 +23,6 @@ pub struct Duel {
     widest_lead: f64,
     /// No lead can be greater in the long run.
     widest_mean_lead: f64,
-    both_always_failed: bool,
 }
 
 impl Duel {
@@ -39,7 +38,6 @@ impl Duel {
             ties: leads.iter().filter(|&&lead| lead == 0).count(),
             mean_lead: leads.iter().sum::<i64>() as f64 / leads.len() as f64,
             pace_lead: Estimate::of_ratios(&our_paces, &their_paces),
-            both_always_failed: ours.failed() == leads.len() && theirs.failed() == leads.len(),
             leads: Observations::new(leads, Interval { low: -widest_lead, high: widest_lead }),
             risk,
             widest_lead,
@@ -66,9 +64,12 @@ impl Duel {
     /// Its figures, a line each.
     pub fn figures(&self) -> String {
         let Duel { wins, losses, ties, .. } = self;
-        let mut rows = vec![vec!["score".into(), signed_estimate(self.mean_lead, Some(self.interval()), 1)]];
+        let possible = Interval { low: -self.widest_mean_lead, high: self.widest_mean_lead };
+        let leads = self.interval().if_narrow(possible);
+        let mut rows = vec![vec!["score".into(), signed_estimate(self.mean_lead, leads, 1)]];
         if let Some(pace) = self.pace_lead {
-            rows.push(vec!["pace".into(), signed_estimate(pace.mean, self.pace_interval(), 4)]);
+            let gaps = self.pace_interval().and_then(|gaps| gaps.if_narrow(PACE_GAPS));
+            rows.push(vec!["pace".into(), signed_estimate(pace.mean, gaps, 4)]);
         }
         rows.push(vec!["games".into(), format!("wins {wins}, loses {losses} and ties {ties}")]);
         table("<<", &rows)
@@ -78,9 +79,6 @@ impl Duel {
     pub fn conclusion(&self, leader: &str, rival: &str) -> String {
         if self.is_won() {
             return format!("{leader} is better than {rival}, by about {} points a game.", figure(self.mean_lead, 0));
-        }
-        if self.both_always_failed {
-            return "No winner: both failed every game, so there is nothing to compare.".into();
         }
         let Interval { low, high } = self.interval();
         let gap = high.max(-low);
@@ -94,7 +92,7 @@ impl Duel {
             Some(pace) if pace.low > 0.0 => {
                 format!("No winner yet: {leader} has the higher pace, but top-outs could outweigh it.")
             }
-            _ => "No winner yet: the interval includes 0.".to_string(),
+            _ => "No winner yet: the lead could be chance.".to_string(),
         };
         if let Some(games) = self.games_needed() {
             text += &format!(" If the games go on like these, about {} in all will decide it.", figure(games, 0));
@@ -113,8 +111,5 @@ impl Duel {
 
 fn signed_estimate(mean: f64, interval: Option<Interval>, decimals: usize) -> String {
     let signed = |number: f64| format!("{}{}", if number > 0.0 { "+" } else { "" }, figure(number, decimals));
-    match interval {
-        Some(interval) => format!("{} (95% interval {})", signed(mean), interval.show(signed)),
-        None => signed(mean),
-    }
+    noted(signed(mean), interval.map(|interval| format!("95% interval {}", interval.show(signed))))
 }

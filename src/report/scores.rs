@@ -5,7 +5,7 @@ use crate::problems::tetris::game::{ROUNDS, TIGHT_CEILING};
 use crate::records::hand::Origin;
 use crate::records::results::{GameResult, Terms};
 use crate::statistics::betting::Observations;
-use crate::statistics::{Estimate, Interval, PACES, RISK};
+use crate::statistics::{Estimate, Interval, PACES, RISK, SHARES};
 use crate::text::{count, figure, printable, table, BOLD};
 use crate::verdict::Verdict;
 use serde_json::{json, Value};
@@ -16,7 +16,7 @@ use std::fmt;
 pub struct Scores<'a>(pub Vec<&'a GameResult>);
 
 impl Scores<'_> {
-    pub fn worst(&self) -> &GameResult {
+    fn worst(&self) -> &GameResult {
         self.0.iter().min_by_key(|game| game.score).expect("it has a game")
     }
 
@@ -30,7 +30,7 @@ impl Scores<'_> {
     }
 
     /// It allows for top-outs that are too rare to have been seen.
-    pub fn score_interval(&self) -> Interval {
+    fn score_interval(&self) -> Interval {
         let scores = Observations::new(self.0.iter().map(|game| game.score.into()), self.possible_scores());
         scores.interval(RISK).within(self.highest_mean())
     }
@@ -55,7 +55,7 @@ impl Scores<'_> {
         Estimate::of_ratio(&Vec::from_iter(self.0.iter().filter_map(|game| game.points_and_rounds())))
     }
 
-    pub fn pace_interval(&self) -> Option<Interval> {
+    fn pace_interval(&self) -> Option<Interval> {
         let pace = self.pace()?;
         let highest = if self.0[0].deal == Origin::File { PACES.high } else { worth_of_rounds(1) };
         Some(pace.interval(PACES)?.within(highest.max(pace.mean)))
@@ -67,6 +67,10 @@ impl Scores<'_> {
 
     pub fn failed(&self) -> usize {
         self.0.iter().filter(|game| game.verdict != Verdict::Accepted).count()
+    }
+
+    pub fn always_failed(&self) -> bool {
+        self.failed() == self.0.len()
     }
 
     pub fn mean(&self, of: impl Fn(&GameResult) -> f64) -> f64 {
@@ -82,8 +86,19 @@ impl Scores<'_> {
         parts.collect::<Vec<_>>().join(", ")
     }
 
-    pub fn top_out_range(&self) -> String {
-        Interval::of_share(self.top_outs(), self.0.len()).show(|share| format!("{:.1}%", 100.0 * share))
+    /// Each range is an interval in words, if it is worth showing.
+    fn score_range(&self) -> Option<String> {
+        let possible = self.possible_scores().within(self.highest_mean());
+        Some(self.score_interval().if_narrow(possible)?.show(|end| figure(end, 0)))
+    }
+
+    pub fn pace_range(&self, decimals: usize) -> Option<String> {
+        Some(self.pace_interval()?.if_narrow(PACES)?.show(|end| figure(end, decimals)))
+    }
+
+    pub fn top_out_range(&self) -> Option<String> {
+        let shares = Interval::of_share(self.top_outs(), self.0.len()).if_narrow(SHARES)?;
+        (!self.always_failed()).then(|| shares.show(|share| format!("{:.1}%", 100.0 * share)))
     }
 
     /// `10 games of uniform pieces`.
@@ -118,7 +133,8 @@ impl Scores<'_> {
     }
 }
 
-fn noted(value: String, note: Option<String>) -> String {
+/// A figure, with its note in brackets if it has one.
+pub fn noted(value: String, note: Option<String>) -> String {
     match note {
         Some(note) => format!("{value} ({note})"),
         None => value,
@@ -131,14 +147,19 @@ impl fmt::Display for Scores<'_> {
         let score = self.score();
         let best = self.0.iter().rev().max_by_key(|game| game.score).unwrap_or(&worst);
         writeln!(f, "{BOLD}{}{BOLD:#}: {}", printable(&best.bot), self.games())?;
+        if self.always_failed() {
+            return writeln!(f, "  verdicts  {}", self.verdicts());
+        }
         let mut rows = Vec::new();
         let mut row = |name: &str, value: String| rows.push(vec![name.to_string(), value]);
         let error = |mean: Estimate| mean.standard_error().map(|error| format!("standard error {}", figure(error, 1)));
 
         let failures = if self.failed() > 0 { " (a failed game scores 0)" } else { "" };
         row("verdicts", self.verdicts() + failures);
-        let interval = self.score_interval().show(|end| figure(end, 0));
-        let spread = error(score).map(|error| format!("{error}; 95% interval {interval}, allowing for rare top-outs"));
+        let spread = error(score).map(|error| match self.score_range() {
+            Some(range) => format!("{error}; 95% interval {range}, allowing for rare top-outs"),
+            None => error,
+        });
         row("mean score", noted(figure(score.mean, 1), spread));
         if let Some(score) = self.without_luck() {
             row("without luck", noted(figure(score.mean, 1), error(score)));
@@ -148,13 +169,15 @@ impl fmt::Display for Scores<'_> {
             row("ceiling", format!("{share:.1}% of {}", figure(TIGHT_CEILING, 0)));
         }
         if let Some(pace) = self.pace() {
-            let interval =
-                self.pace_interval().map(|paces| format!("95% interval {}", paces.show(|end| figure(end, 4))));
+            let interval = self.pace_range(4).map(|range| format!("95% interval {range}"));
             row("pace", noted(format!("{} points a round", figure(pace.mean, 4)), interval));
         }
-        row("top-outs", format!("{} (95% interval {} of games)", self.top_outs(), self.top_out_range()));
-        for (name, game) in [("best", *best), ("worst", worst)] {
-            row(name, format!("{} ({})", figure(game.score, 0), game.label()));
+        let interval = self.top_out_range().map(|range| format!("95% interval {range} of games"));
+        row("top-outs", noted(self.top_outs().to_string(), interval));
+        if self.0.len() > 1 {
+            for (name, game) in [("best", *best), ("worst", worst)] {
+                row(name, format!("{} ({})", figure(game.score, 0), game.label()));
+            }
         }
         let a_game = |of: fn(&GameResult) -> u32| format!("{} a game", figure(self.mean(|game| of(game).into()), 1));
         row("tetrises", a_game(|game| game.tetrises));

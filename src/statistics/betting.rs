@@ -157,7 +157,7 @@ mod tests {
     }
 
     /// Between equals any winner is wrong, and a look after every game is the worst case.
-    /// Run it with `--nocapture` for the figures in `docs/statistics.md`.
+    /// Student's interval gets one look, after ten games. `--nocapture` shows the figures for `docs/statistics.md`.
     #[test]
     fn equals_rarely_get_a_winner() {
         for (gain, odds) in [(0.0, 2), (3_000.0, 2), (700.0, 10), (130.0, 50), (30.0, 200)] {

@@ -11,6 +11,12 @@ pub const RISK: f64 = 0.05;
 /// The possible points a round. A round adds a third of a row, and a row is worth 3 points at most.
 pub const PACES: Interval = Interval { low: 0.0, high: 1.0 };
 
+/// The possible shares of games.
+pub const SHARES: Interval = Interval { low: 0.0, high: 1.0 };
+
+/// An interval that spans more than this share of what is possible tells a reader nothing.
+const WIDEST_WORTH_SHOWING: f64 = 0.2;
+
 /// The risk for each pair of `bots`, so that the chance of any wrong winner among them is [`RISK`].
 pub fn pair_risk(bots: usize) -> f64 {
     let pairs = bots * bots.saturating_sub(1) / 2;
@@ -35,6 +41,11 @@ impl Interval {
     /// With neither end further from 0 than `most`.
     pub fn within(self, most: f64) -> Interval {
         Interval { low: self.low.clamp(-most, most), high: self.high.clamp(-most, most) }
+    }
+
+    /// Itself, if it rules out enough of what is `possible` to be worth showing.
+    pub fn if_narrow(self, possible: Interval) -> Option<Interval> {
+        (self.high - self.low <= WIDEST_WORTH_SHOWING * (possible.high - possible.low)).then_some(self)
     }
 
     pub fn show(self, number: impl Fn(f64) -> String) -> String {

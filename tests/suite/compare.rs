@@ -56,8 +56,30 @@ fn without_a_winner_it_says_why() {
     says(&[4; 7], &[4; 7], &["the same score in every game"]);
     let close = says(&[6_700, 6_750].repeat(1_500), &[6_750, 6_700].repeat(1_500), &["are within"]);
     assert!(!close.out.contains("yet"));
+}
+
+#[test]
+fn an_interval_is_shown_only_if_it_rules_out_most_of_what_is_possible() {
+    let run = |bot, games| results(bot, 0, &[6_700, 6_750].repeat(50)[..games]);
+    let with_intervals = |report: Ran| {
+        let text = report.ok();
+        let rows = text.lines().filter(|line| line.contains("95% interval"));
+        Vec::from_iter(rows.filter_map(|row| row.split_whitespace().next())).join(" ")
+    };
+    for (games, alone, together) in [(1, "", ""), (10, "pace", "pace"), (100, "mean pace top-outs", "score pace")] {
+        assert_eq!(with_intervals(feed("tumble tetris compare", run("a", games))), alone);
+        assert_eq!(with_intervals(compare(&run("a", games), &run("b", games))), together);
+    }
+}
+
+#[test]
+fn games_that_all_failed_get_their_verdicts_and_no_statistics() {
     let failed = |bot| results(bot, 0, &[0; 9]).replace("AC", "RTE");
-    compare(&failed("a"), &failed("b")).exits(0).prints(&["both failed every game"]);
+    assert_eq!(feed("tumble tetris compare", failed("a")).ok(), "a: 9 games of uniform pieces\n  verdicts  9 RTE\n");
+    assert_eq!(
+        compare(&failed("a"), &failed("b")).ok(),
+        "9 games of uniform pieces, the same for each bot\n  a  9 RTE\n  b  9 RTE\nNo winner: both failed every game.\n"
+    );
 }
 
 #[test]
