@@ -45,7 +45,7 @@ impl Directory {
             self.path.display()
         );
         let mut run = Training::new(own.recipe, own.learning, own.teacher.map(Teacher::new), own.positions);
-        // Format 1 did not keep its teacher.
+        // Format 1 holds no teacher.
         if run.teacher.is_none() && run.warmth() < 1.0 {
             if let Some(path) = &run.recipe.teacher {
                 run.teacher = Some(Teacher::new(load_weights(path)?));
@@ -97,7 +97,7 @@ impl Directory {
     }
 }
 
-/// Format 1 kept no checksums, so there a weights file is the run's own if it holds the run's network.
+/// Format 1 holds no checksums, so there a weights file is the run's own if it holds the run's network.
 fn checksum_if_own(path: &Path, run: &Training) -> Option<u64> {
     let file = fs::read(path).ok()?;
     let found = Weights::decode(&file).ok()?;
@@ -157,7 +157,7 @@ fn load_source(path: &Path) -> Result<(Learning, Objective)> {
     let weights = load_weights(path)?;
     if !weights.tensors().contains_key(OBJECTIVE) {
         let path = path.display();
-        eprintln!("note: {path} is from release 0.1, which did not record --discount and --untidiness; they have today's defaults unless given");
+        eprintln!("note: {path} does not record --discount and --untidiness; they have their defaults unless given");
     }
     Ok((Learning::of(&weights), Objective::read(&weights)))
 }

@@ -64,7 +64,7 @@ impl Bout {
         let mut rounds = Vec::new();
         let mut count = 0;
         while count < samples {
-            let round = self.round(search, recipe, objective);
+            let round = self.play_round(search, recipe, objective);
             count += round.group.len();
             rounds.push(round);
         }
@@ -86,7 +86,7 @@ impl Bout {
 
     /// A target is a mean over all seven pieces, so it has no sampling noise. The move is chosen by
     /// the targets, so the games are those of a player that searches.
-    fn round(&mut self, search: &mut Search, recipe: &Recipe, objective: Objective) -> Decision {
+    fn play_round(&mut self, search: &mut Search, recipe: &Recipe, objective: Objective) -> Decision {
         let position = self.position;
         let outlook = Outlook::endless();
         // Now and then every move is weighed, or the policy would never learn what it misses.

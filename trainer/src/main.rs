@@ -11,6 +11,7 @@ mod objective;
 mod policy;
 mod recipe;
 mod run;
+mod signals;
 mod untidy;
 
 use anyhow::{Context, Result};
@@ -24,8 +25,6 @@ use recipe::{Flags, Recipe};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 use tumble::tetris::Builtin;
 use tumble::unstable::player::core::search::Budget;
@@ -110,7 +109,7 @@ fn measure(player: Builtin, weights: Option<&Path>, seeds: std::ops::Range<u64>)
 }
 
 fn train(path: PathBuf, flags: &ArgMatches, every: Duration, games: u64) -> Result<ExitCode> {
-    let stopped = catch_signals()?;
+    let stopped = signals::catch()?;
     let (mut directory, mut run) = Directory::open(path, &Flags::given(flags)?)?;
     let progress = progress(run.recipe.positions(), "positions")?.with_position(run.positions);
     let mut saved = None::<Instant>;
@@ -143,21 +142,6 @@ fn train(path: PathBuf, flags: &ArgMatches, every: Duration, games: u64) -> Resu
         run.advance();
         progress.set_position(run.positions);
     }
-}
-
-/// Tells whether there has been an interrupt, a request to end, or a terminal closing.
-fn catch_signals() -> Result<impl Fn() -> bool + Sync> {
-    use signal_hook::consts::signal;
-    let caught = Arc::new(AtomicBool::new(false));
-    for signal in [
-        signal::SIGINT,
-        signal::SIGTERM,
-        #[cfg(unix)]
-        signal::SIGHUP,
-    ] {
-        signal_hook::flag::register(signal, Arc::clone(&caught))?;
-    }
-    Ok(move || caught.load(Ordering::Relaxed))
 }
 
 fn progress(total: u64, unit: &str) -> Result<ProgressBar> {

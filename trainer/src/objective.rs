@@ -9,6 +9,9 @@ use tumble::unstable::player::weights::{Tensor, Weights, OBJECTIVE};
 /// The points left to win in the middle of each stage, against those in the middle of a game.
 const STAKES: [f32; STAGES] = [1.5, 0.75, 0.375, 0.125];
 
+/// A weights file holds each stage's cost of a top-out in 16 bits.
+pub const DEAREST_TOP_OUT: f32 = (i16::MAX as f32 / STAKES[0]).ceil();
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Objective {
     pub discount: f32,
@@ -66,7 +69,7 @@ impl Objective {
         BTreeMap::from([("top_out".into(), Tensor::row(top_outs)), (OBJECTIVE.into(), rest)])
     }
 
-    /// What `weights` were trained for. Those of release 0.1 tell only what a top-out costs.
+    /// What `weights` were trained for. A file without an `objective` tells only what a top-out costs.
     pub fn read(weights: &Weights) -> Objective {
         let top_outs = &weights.tensors()["top_out"].numbers;
         let staged = top_outs.len() > 1;

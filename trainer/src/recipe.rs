@@ -1,5 +1,16 @@
-//! The settings of a run. `docs/training.md` has those that made our networks.
+//! The settings of a run.
+//!
+//! These made `weights/full.net` and `weights/mini.net`. The last starts from a small network that copied `runs/tidy`,
+//! and that no command makes exactly.
+//!
+//! ```text
+//! trainer runs/tidy --untidy-starts 0
+//! trainer runs/full --from runs/tidy/weights.net --millions 90 --first-rate 0.001 --rate 0.0006
+//! trainer runs/mini --from tests/data/format-2/shipped-mini.net --teacher runs/full \
+//!     --millions 220 --first-rate 0.005 --rate 0.002
+//! ```
 
+use crate::objective::DEAREST_TOP_OUT;
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use clap::parser::ValueSource;
@@ -28,7 +39,7 @@ pub struct Recipe {
     #[arg(long)]
     pub mini: bool,
     /// The points that topping out loses, on average over a game. More makes the player more careful
-    #[arg(long, value_name = "POINTS", default_value_t = 3400.0, value_parser = positive)]
+    #[arg(long, value_name = "POINTS", default_value_t = 3400.0, value_parser = top_out_cost)]
     pub top_out: f32,
 
     // The rest are for experiments, and `--help` leaves them out.
@@ -47,11 +58,11 @@ pub struct Recipe {
     #[arg(long, hide = true, default_value_t = 28_900)]
     pub bytes: usize,
 
-    /// Whether a top-out costs less in each stage of a game. That is worth several points, since the player then takes its risks late. Off in runs that lack this setting
+    /// Whether a top-out costs less in each stage of a game. That is worth several points, since the player then takes its risks late. Off if a checkpoint lacks it
     #[arg(long, hide = true, default_value_t = true, action = ArgAction::Set)]
     #[serde(default)]
     pub staged: bool,
-    /// The share of games that begin on an untidy board. None did in runs that lack this setting
+    /// The share of games that begin on an untidy board, as `explain` meets them. 0 if a checkpoint lacks it
     #[arg(long, hide = true, default_value_t = 0.5, value_parser = fraction)]
     #[serde(default)]
     pub untidy_starts: f32,
@@ -115,6 +126,11 @@ fn positive(text: &str) -> Result<f32, &'static str> {
         .ok()
         .filter(|&number| number > 0.0 && number <= 1e6)
         .ok_or("expected a number above 0, up to a million")
+}
+
+fn top_out_cost(text: &str) -> Result<f32, String> {
+    let cost = text.parse().ok().filter(|cost| (1.0..=DEAREST_TOP_OUT).contains(cost));
+    cost.ok_or_else(|| format!("expected a number from 1 to {DEAREST_TOP_OUT}, the most that a weights file can hold"))
 }
 
 fn share(text: &str) -> Result<f32, &'static str> {

@@ -28,8 +28,8 @@ const RECENT_TURNS: usize = 4;
 const ANCHOR: f32 = 2.0;
 /// Each stage gets as large a share of the bouts as it has of a game.
 const STAGE_OF_EIGHTH: [u8; 8] = [0, 0, 0, 0, 1, 1, 2, 3];
-/// The shares of a run between which a generated model is rounded.
-const ROUNDING: (f32, f32) = (0.6, 0.96);
+/// The shares of a run between which a generated model is quantised.
+const QUANTISING: (f32, f32) = (0.6, 0.96);
 
 /// All that training changes.
 pub struct Learning {
@@ -127,7 +127,7 @@ impl Training {
 
     /// Plays new positions while fitting the recent ones. The result is the same on any number of cores.
     pub fn advance(&mut self) {
-        self.round();
+        self.quantise();
         let own = self.weights().network();
         let objective = self.objective();
         let samples = self.turn_length();
@@ -176,9 +176,9 @@ impl Training {
         if self.warmth() >= 1.0 {
             self.teacher = None;
         }
-        // In a very short run, one turn can pass the end of the rounding.
+        // In a very short run, one turn can pass the end of the quantising.
         if self.is_finished() {
-            self.round();
+            self.quantise();
         }
     }
 
@@ -194,14 +194,14 @@ impl Training {
         }
     }
 
-    /// Goes on rounding a generated model, once its time has come.
-    fn round(&mut self) {
-        let share = (self.progress() - ROUNDING.0) / (ROUNDING.1 - ROUNDING.0);
+    /// Goes on quantising a generated model, once its time has come.
+    fn quantise(&mut self) {
+        let share = (self.progress() - QUANTISING.0) / (QUANTISING.1 - QUANTISING.0);
         if share < 0.0 || !self.learning.model.is_generated() {
             return;
         }
         let weights = self.weights();
-        self.learning.model.round(share, self.recipe.bytes, |model| {
+        self.learning.model.quantise(share, self.recipe.bytes, |model| {
             let mut tensors = weights.tensors().clone();
             tensors.extend(model.tensors(self.recipe.grain));
             let weights = Weights::new(tensors).expect("a model has a network's shape");

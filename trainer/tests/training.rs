@@ -62,6 +62,8 @@ fn a_run_keeps_the_objective_that_it_starts_from_unless_a_flag_changes_it() {
     }
     assert_eq!(objective("d", "--from ../first --top-out 80"), [vec![120, 60, 30, 10], rest.clone()]);
     assert_ne!(objective("e", "--from ../first --discount 0.9")[1], rest);
+    assert_eq!(objective("f", "--top-out 21845")[0], [32_767, 16_383, 8_191, 2_730]);
+    assert!(refusal(&mut trainer(desk.path(), "--top-out 21846")).contains("from 1 to 21845"));
 }
 
 #[test]
@@ -76,17 +78,46 @@ fn a_recipe_gives_the_same_weights_on_any_number_of_cores() {
     }
 }
 
-/// Starts a run, and sends it `signal` once it reports more than `beyond` million positions.
+/// A run that reports every second, and does not end by itself.
 #[cfg(unix)]
-fn interrupt(command: &mut Command, signal: &str, beyond: f64) -> f64 {
-    use std::io::{BufRead, BufReader};
-    let mut child = command.stdout(std::process::Stdio::piped()).spawn().unwrap();
-    let lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
-    let mut reports = lines.map(|line| line.split('M').next().unwrap().trim().parse::<f64>().unwrap());
-    let reached = reports.find(|&millions| millions > beyond).unwrap();
-    assert!(Command::new("sh").arg("-c").arg(format!("kill -{signal} {}", child.id())).status().unwrap().success());
-    assert_eq!(child.wait().unwrap().code(), Some(130));
-    reached
+struct EndlessRun {
+    child: std::process::Child,
+    reports: std::io::Lines<std::io::BufReader<std::process::ChildStdout>>,
+}
+
+#[cfg(unix)]
+impl EndlessRun {
+    /// It starts with hang-ups handled by `on_hang_up`, however the tests were started.
+    fn start(directory: &Path, on_hang_up: libc::sighandler_t) -> EndlessRun {
+        use std::io::{BufRead, BufReader};
+        use std::os::unix::process::CommandExt;
+        let mut command = trainer(directory, "--millions 1000 --warm-up 1000 --every 1 --teacher teacher.net");
+        // SAFETY: `signal` may be called between a fork and an exec.
+        unsafe {
+            command.pre_exec(move || {
+                libc::signal(libc::SIGHUP, on_hang_up);
+                Ok(())
+            });
+        }
+        let mut child = command.stdout(std::process::Stdio::piped()).spawn().unwrap();
+        EndlessRun { reports: BufReader::new(child.stdout.take().unwrap()).lines(), child }
+    }
+
+    /// Waits until it reports more than `beyond` million positions.
+    fn passes(&mut self, beyond: f64) -> f64 {
+        let millions = |line: String| line.split('M').next().unwrap().trim().parse::<f64>().unwrap();
+        self.reports.by_ref().map(|line| millions(line.unwrap())).find(|&at| at > beyond).expect("it goes on")
+    }
+
+    fn send(&self, signal: &str) {
+        let kill = format!("kill -{signal} {}", self.child.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    }
+
+    fn stop(mut self, signal: &str) {
+        self.send(signal);
+        assert_eq!(self.child.wait().unwrap().code(), Some(130));
+    }
 }
 
 #[test]
@@ -94,12 +125,27 @@ fn interrupt(command: &mut Command, signal: &str, beyond: f64) -> f64 {
 fn a_run_resumes_after_an_interrupt_or_a_closed_terminal_and_without_its_teacher() {
     let run = TempDir::new().unwrap();
     fs::write(run.path().join("teacher.net"), TEACHER).unwrap();
-    let again = || trainer(run.path(), "--millions 1000 --warm-up 1000 --every 1 --teacher teacher.net");
-    let reached = interrupt(&mut again(), "HUP", 0.0);
+    let mut first = EndlessRun::start(run.path(), libc::SIG_DFL);
+    let reached = first.passes(0.0);
+    first.stop("HUP");
     assert!(fs::read(run.path().join("teacher.net")).unwrap() == TEACHER);
     fs::remove_file(run.path().join("teacher.net")).unwrap();
-    assert!(interrupt(&mut again(), "INT", -1.0) >= reached);
+    let mut second = EndlessRun::start(run.path(), libc::SIG_DFL);
+    assert!(second.passes(-1.0) >= reached);
+    second.stop("INT");
     assert!(refusal(&mut trainer(run.path(), "--millions 999")).contains("other settings"));
+}
+
+#[test]
+#[cfg(unix)]
+fn under_nohup_a_run_outlives_its_terminal() {
+    let desk = TempDir::new().unwrap();
+    fs::write(desk.path().join("teacher.net"), TEACHER).unwrap();
+    let mut run = EndlessRun::start(desk.path(), libc::SIG_IGN);
+    let reached = run.passes(-1.0);
+    run.send("HUP");
+    run.passes(reached);
+    run.stop("TERM");
 }
 
 #[test]

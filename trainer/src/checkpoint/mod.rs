@@ -23,7 +23,7 @@ pub struct Checkpoint {
     pub positions: u64,
     pub learning: Learning,
     pub teacher: Option<Weights>,
-    /// The checksums of the weights files that the run may have left beside it. Format 1 kept none.
+    /// The checksums of the weights files that the run may have left beside it. Format 1 has none.
     pub written: Option<Vec<u64>>,
 }
 
@@ -34,7 +34,7 @@ struct Body {
     recipe: String,
     positions: u64,
     steps: i32,
-    /// The first stage's. Runs of release 0.1 have no other.
+    /// The first stage's. It stands for every stage's, unless `tensors` has those.
     drift: f32,
     /// Two weights files: the run's own, which gives the model's shape, and its teacher's.
     weights: Vec<u8>,

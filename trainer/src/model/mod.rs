@@ -5,7 +5,7 @@ mod kernels;
 pub mod loss;
 pub mod parameter;
 mod pass;
-mod rounding;
+mod quantising;
 mod start;
 #[cfg(test)]
 mod tests;

@@ -28,7 +28,7 @@ pub struct Parameter {
     /// The running mean of the slopes, and for each row that of their squares.
     pub means: Array2<f32>,
     pub squares: Array2<f32>,
-    /// For each row, the grain that `rounding` has chosen for it, or else 0.
+    /// For each row, the grain that `quantising` has chosen for it, or else 0.
     pub grains: Array2<f32>,
     /// 1 for a value that may still move, and 0 for one that has been rounded for good.
     pub free: Option<Array2<f32>>,

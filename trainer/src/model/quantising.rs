@@ -1,4 +1,4 @@
-//! Rounds a generated model, a few numbers at a time, until it fits in a submission.
+//! Quantises a generated model: rounds its numbers, a few at a time, until it fits in a submission.
 //!
 //! A number is rounded once and for good, and those that are still free then learn to make up for it. That undoes most
 //! of the harm, so the first numbers are rounded three times as coarsely as the last, which nothing can make up for.
@@ -15,7 +15,7 @@ const SENSITIVITY: f32 = 0.25;
 /// The coarsest grain against a typical number, so that a row which training has hardly met keeps its shape.
 const COARSEST: f32 = 0.65;
 
-/// When in the rounding a matrix's `nth` number has its turn, from 0 to 1: the larger its step, the sooner.
+/// When a matrix's `nth` number has its turn, from 0 to 1: the larger its step, the sooner.
 fn turn(nth: usize) -> f32 {
     // The golden ratio spreads the turns of one step evenly through the matrix.
     let spread = (nth as u32).wrapping_mul(0x9e37_79b9) as f32 / u32::MAX as f32;
@@ -49,7 +49,7 @@ impl Parameter {
 
     /// Rounds the numbers whose turn has come. With `thrift`, from 0 to a half, a number goes toward zero unless it
     /// is that much past half way.
-    fn round(&mut self, share: f32, thrift: f32) {
+    fn quantise(&mut self, share: f32, thrift: f32) {
         let scale = (1 << self.bits) as f32;
         let columns = self.values.ncols();
         let mut free = Array2::ones(self.values.dim());
@@ -85,20 +85,20 @@ fn least(mut low: f32, mut high: f32, mut enough: impl FnMut(f32) -> bool) -> f3
 impl Model {
     /// Rounds this `share` of the numbers for good, so that in the end the model's `size` is at most `bytes`.
     /// A larger share includes a smaller one.
-    pub fn round(&mut self, share: f32, bytes: usize, size: impl Fn(&Model) -> usize) {
+    pub fn quantise(&mut self, share: f32, bytes: usize, size: impl Fn(&Model) -> usize) {
         if self.dense[0].grains[(0, 0)] == 0.0 {
             // Numbers grow as they make up for others.
             let room = bytes - bytes / 40;
             let log_coarseness = least(-16.0, 8.0, |log_coarseness| {
                 self.choose_grains(log_coarseness.exp2());
-                self.size_if_rounded(0.0, &size) <= room
+                self.size_if_quantised(0.0, &size) <= room
             });
             self.choose_grains(log_coarseness.exp2());
         }
         // If they grow by more, smaller numbers win the bytes back.
-        let thrift = least(0.0, 0.49, |thrift| self.size_if_rounded(thrift, &size) <= bytes);
+        let thrift = least(0.0, 0.49, |thrift| self.size_if_quantised(thrift, &size) <= bytes);
         for parameter in self.parameters() {
-            parameter.round(share, thrift);
+            parameter.quantise(share, thrift);
         }
     }
 
@@ -108,10 +108,10 @@ impl Model {
         }
     }
 
-    fn size_if_rounded(&mut self, thrift: f32, size: impl Fn(&Model) -> usize) -> usize {
+    fn size_if_quantised(&mut self, thrift: f32, size: impl Fn(&Model) -> usize) -> usize {
         let before: Vec<_> = self.parameters().map(|parameter| parameter.clone()).collect();
         for parameter in self.parameters() {
-            parameter.round(1.0, thrift);
+            parameter.quantise(1.0, thrift);
         }
         let size = size(self);
         for (parameter, before) in self.parameters().zip(before) {
