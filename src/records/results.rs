@@ -34,7 +34,7 @@ pub struct GameResult {
     pub bot: String,
     pub deal: Origin,
     pub pieces_hash: String,
-    /// The pieces to be dealt. Where it was not recorded, a whole game's is an upper bound.
+    /// The pieces to be dealt. A line without it is of a whole game at most.
     #[serde(default = "whole_game")]
     pub piece_count: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -176,8 +176,8 @@ impl RunInFile {
     }
 }
 
-/// Calls `take` with each line's number and text, less the padding that editors and joined files leave around it.
-/// The first release read such files, and JSON's own rules would refuse them.
+/// Calls `take` with each line's number and text, less the padding that editors and joined files leave around it,
+/// which JSON's own rules would refuse.
 fn for_each_line(mut input: impl BufRead, mut take: impl FnMut(u64, &str) -> Result<()>) -> Result<()> {
     let is_padding = |c: char| c == ' ' || c == char::REPLACEMENT_CHARACTER || is_invisible(c);
     let mut number = 0;

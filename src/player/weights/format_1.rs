@@ -1,6 +1,9 @@
-//! Format 1, which had two sets of inputs. What it means is frozen here.
+//! Format 1, which has two sets of inputs. What it means is frozen here.
 //!
-//! Its small set of inputs had three tables of its own. Each is a function of a table in the full
+//! Three bytes give the inputs (0 for mini, 1 for full), the width divided by 32, and the first layer's grain. One
+//! Rice-coded run follows: the first layer, row by row; the policy; the second layer; its biases; the output; the drift.
+//!
+//! Its small set of inputs has three tables of its own. Each is a function of a table in the full
 //! set, so it is converted when it is read, and the engine knows only one set.
 
 use super::rice::BitReader;
@@ -11,9 +14,9 @@ use crate::player::core::table::Table;
 use std::collections::BTreeMap;
 
 pub const WIDTHS: [usize; 5] = [32, 64, 128, 192, 256];
-/// The policy was padded to a whole number of blocks.
+/// The policy is padded to a whole number of blocks.
 pub const PADDED_POLICY: usize = POLICY_ROWS.next_multiple_of(32);
-/// What its search took a top-out to cost.
+/// The cost of a top-out, which the file does not hold.
 const TOP_OUT: i16 = 3400;
 
 type Tables = &'static [(&'static str, [usize; 4])];
