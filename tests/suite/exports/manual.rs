@@ -6,7 +6,7 @@ use std::path::Path;
 use std::{env, fs};
 
 /// Runs a page's `sh` blocks in order, in an empty directory. A block that needs another tool is marked `console`.
-fn follow(page: &str) {
+fn follow(page: &str) -> String {
     let text = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(page)).unwrap();
     let script: String = text.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
     assert!(script.contains("tumble "), "{page} has no commands");
@@ -14,7 +14,7 @@ fn follow(page: &str) {
     path.extend(env::split_paths(&env::var_os("PATH").unwrap()));
     let desk = Desk::new();
     let mut shell = desk.command(&format!("sh -exc {}", quoted(&script)));
-    Ran::from(shell.env("PATH", env::join_paths(path).unwrap()).output().unwrap()).exits(0);
+    Ran::from(shell.env("PATH", env::join_paths(path).unwrap()).output().unwrap()).ok()
 }
 
 #[test]
@@ -28,9 +28,17 @@ fn the_coachs_commands_work() {
 }
 
 #[test]
-fn the_other_pages_commands_work() {
-    for page in ["docs/exports.md", "docs/dice.md"] {
-        follow(page);
+fn the_exports_commands_work() {
+    follow("docs/exports.md");
+}
+
+#[test]
+fn each_problems_sample_has_the_answer_that_its_page_gives() {
+    for (page, answer) in [("dice", "0 1 1 0 0 1\n"), ("schedule", "2 3\n"), ("tetris", "0 0\n0 4\n0 8\n")] {
+        let page = format!("docs/{page}.md");
+        assert!(follow(&page).starts_with(answer), "{page}");
+        let text = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(&page)).unwrap();
+        assert!(text.contains(&format!("```text\n{answer}```")), "{page}");
     }
 }
 
