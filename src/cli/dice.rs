@@ -3,12 +3,12 @@
 use super::cases::{GradeSolutions, JudgeSolutions};
 use super::example::Example;
 use super::exit::Exit;
-use super::files::{print, protect, save};
+use super::files::{is_stdout, print, protect, report, save};
 use super::input::Input;
 use super::package;
 use super::validate::Validate;
 use crate::explain::dice::{Story, MOST_DICE_EXPLAINED};
-use crate::explain::pictures;
+use crate::explain::pile;
 use crate::export::package::Package;
 use crate::export::{submission, Problem};
 use crate::problems::dice::format::{self, Datasets, MOST_DICE};
@@ -33,7 +33,7 @@ pub enum DiceVerb {
         /// Only this dataset, counted from 1
         #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
         dataset: Option<u64>,
-        /// Draw the pile of that dataset, or else of the first
+        /// Draw the pile of that dataset, or else of the first; `-` is standard output
         #[arg(long, value_name = "FILE")]
         svg: Option<PathBuf>,
     },
@@ -118,10 +118,10 @@ fn explain(input: &Input, only: Option<u64>, svg: Option<&Path>) -> Result<Exit>
         if only.is_none_or(|only| only == number) {
             let story = Story::new(number, &dice);
             match svg {
-                Some(path) if number == wanted => save(path, pictures::pile(&story).svg())?,
+                Some(path) if number == wanted => save(path, pile::svg(&story))?,
                 _ => {}
             }
-            print(story)?;
+            report(svg.is_some_and(is_stdout), story)?;
         }
         dice.clear();
     }
