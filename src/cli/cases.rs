@@ -105,6 +105,8 @@ impl JudgeSolutions {
         let languages = running.building.languages()?;
         let limits = running.limits(Limits::CASE);
         let named = self.programs.named::<Self>(&[], &languages)?;
+        let saves_to_stdout = self.save.as_deref().is_some_and(is_stdout);
+        ensure!(!(running.json && saves_to_stdout), "--json and --save cannot both go to standard output");
         let (exam, inputs) = self.cases.exam::<C>()?;
         let read = named.iter().flat_map(Named::files).chain(inputs).chain(running.building.languages.clone());
         protect(read, &self.save)?;

@@ -81,7 +81,7 @@ impl Classroom {
             let student = &students[number as usize];
             grader.grade(student, |graded| {
                 let saved = report_files.get(number as usize).map(|file| assignment.save_report(graded, file));
-                (Row::new(assignment.contest, student, graded, &languages), saved.and_then(Result::err))
+                (Row::new(assignment.contest, student, graded), saved.and_then(Result::err))
             })
         };
         interrupt::catch()?;

@@ -180,18 +180,11 @@ impl<C: Contest> Graded<'_, C> {
         Some(origin.title()).filter(|title| *title != self.best.entrant.name)
     }
 
-    /// The same for two students if the same bytes counted. A build file stands for all the code in its folder.
-    pub fn fingerprint(&self, languages: &Languages) -> Option<u64> {
+    /// The same for two students if the same bytes counted.
+    pub fn fingerprint(&self) -> Option<u64> {
         let (origin, HandIn { project, .. }) = self.counted()?;
-        let mut files: Vec<PathBuf> = origin.making.parts.iter().map(|part| project.top.join(part)).collect();
-        let main = project.top.join(&origin.main);
-        if let Some(folder) = main.parent().filter(|_| origin.language().is_build_tool()) {
-            files.extend(
-                project.files.iter().filter(|file| file.starts_with(folder) && languages.is_code(file)).cloned(),
-            );
-        }
-        files.push(main);
-        let sums = files.iter().map(|file| checksum(&fs::read(file).unwrap_or_default()));
+        let files = origin.making.parts.iter().chain([&origin.main]).map(|file| project.top.join(file));
+        let sums = files.map(|file| checksum(&fs::read(file).unwrap_or_default()));
         Some(sums.fold(0, u64::wrapping_add))
     }
 }

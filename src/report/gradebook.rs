@@ -7,7 +7,6 @@ use crate::referee::cases::exam::Exam;
 use crate::referee::cases::Case;
 use crate::referee::find::student::Student;
 use crate::referee::grading::Graded;
-use crate::referee::languages::Languages;
 use crate::referee::run::sheet::{Contest, Sheet};
 use crate::referee::tetris::tournament::Tournament;
 use crate::text::{count, figure, path_text, printable, table};
@@ -156,7 +155,7 @@ pub fn mark_text(mark: &Value) -> String {
 }
 
 impl Row {
-    pub fn new<C: Marking>(contest: &C, student: &Student, graded: &Graded<C>, languages: &Languages) -> Row {
+    pub fn new<C: Marking>(contest: &C, student: &Student, graded: &Graded<C>) -> Row {
         let sheet = &graded.best;
         let mut reasons = contest.reasons(sheet);
         if sheet.given_up > 0 {
@@ -168,7 +167,7 @@ impl Row {
             id: student.id.clone(),
             program: graded.path_in_class().map(path_text),
             title: graded.title(),
-            fingerprint: graded.fingerprint(languages),
+            fingerprint: graded.fingerprint(),
             verdict: sheet.verdict(),
             reasons,
             marks: contest.marks(sheet),

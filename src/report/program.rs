@@ -21,8 +21,11 @@ pub fn identity<P>(entrant: &Entrant<P>) -> String {
     let Some(origin @ Origin { making, .. }) = &entrant.origin else {
         return printable(&format!("Command: {}", entrant.name)) + "\n";
     };
-    let parts = making.parts.iter().map(|part| path_text(part));
-    let mut line = format!("Program: {}", list([origin.title()].into_iter().chain(parts)));
+    let mut line = format!("Program: {}", origin.title());
+    if !making.parts.is_empty() {
+        line += if origin.language().is_build_tool() { ", given " } else { ", " };
+        line += &list(making.parts.iter().map(|part| path_text(part)));
+    }
     if let Some(tool) = &making.tool {
         line += &format!(" ({tool})");
     }
@@ -43,14 +46,18 @@ pub fn typed_program(origin: &Origin, folder: Option<&Path>) -> String {
 
 /// The files in a named folder that are not judged as programs, nor built into one.
 pub fn skipped(project: &Project, entrants: &[Entrant]) -> String {
-    let origins = entrants.iter().filter_map(|entrant| entrant.origin.as_ref());
-    let used: HashSet<_> = origins.flat_map(|origin| origin.making.parts.iter().chain([&origin.main])).collect();
+    let mut used = HashSet::new();
+    for origin in entrants.iter().filter_map(|entrant| entrant.origin.as_ref()) {
+        used.insert(&origin.main);
+        // A build tool need not use all that it is given.
+        used.extend(origin.making.parts.iter().filter(|_| !origin.language().is_build_tool()));
+    }
     let others: Vec<_> = project.files.iter().filter(|file| !used.contains(file)).collect();
     if project.is_chosen || others.is_empty() {
         return String::new();
     }
     let names = printable(&list(others.iter().map(|file| path_text(file))));
-    format!("Not judged as programs: {names}.\n")
+    format!("Not judged as programs of their own: {names}.\n")
 }
 
 pub fn not_compiled<P>(entrant: &Entrant<P>, error: &CompileError) -> String {

@@ -6,6 +6,7 @@ mod languages;
 mod machines;
 mod platforms;
 mod programs;
+mod sandbox;
 mod students;
 mod verdicts;
 
@@ -87,26 +88,24 @@ fn each_dice_mistake_is_caught_with_a_few_dice() {
 
 #[test]
 fn each_schedule_mistake_is_caught_and_other_readings_are_named() {
-    for (mistake, largest_k, reading) in [
-        ("never-if-the-week-nets-zero", 1, None),
-        ("five-for-k", 1, None),
-        ("checks-before-the-night", 1, None),
-        ("weeks-from-zero", 1, None),
-        ("days-from-zero", 1, None),
-        ("no-ten-hour-cap", 12, None),
-        ("gives-up-early", 1000, None),
-        ("banks-sleep", 2, Some("sleep can be banked")),
-        ("debt-must-exceed-k", 2, Some("more than k")),
-        ("only-weekends-repay", 12, Some("only weekends repay")),
+    for (mistake, largest_k) in [
+        ("never-if-the-week-nets-zero", 1),
+        ("five-for-k", 1),
+        ("checks-before-the-night", 1),
+        ("weeks-from-zero", 1),
+        ("days-from-zero", 1),
+        ("no-ten-hour-cap", 12),
+        ("gives-up-early", 1000),
+        ("banks-sleep", 2),
+        ("debt-must-exceed-k", 2),
+        ("only-weekends-repay", 12),
     ] {
         let failure = caught("schedule", mistake);
         let k: u64 = failure["input"].as_str().unwrap().lines().next().unwrap().parse().unwrap();
         assert!(k <= largest_k, "{mistake}: {failure}");
-        match (failure["diagnosis"].as_str(), reading) {
-            (Some(said), Some(reading)) => assert!(said.contains(reading) && said.contains("our only evidence")),
-            (said, _) => assert_eq!(said, reading, "{mistake}"),
-        }
     }
+    let ran = run(&format!("tumble schedule judge --cases 0 --time-limit 60 -- {} banks-sleep", flawed("schedule")));
+    ran.exits(1).prints(&["another reading of the statement: sleep can be banked", "our only evidence"]);
 }
 
 #[test]

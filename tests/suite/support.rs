@@ -22,6 +22,11 @@ static PATH_WITH_PYTHON: LazyLock<String> = LazyLock::new(|| {
     format!("{}:{}", folder.display(), std::env::var("PATH").unwrap())
 });
 
+/// The options that let a student's script use `$tumble`, and what [`compile`] makes.
+#[cfg(target_os = "linux")]
+pub static OUR_TOOLS: LazyLock<String> =
+    LazyLock::new(|| format!("--allow-read {} --allow-read {}", quoted(TUMBLE), quoted(env!("CARGO_TARGET_TMPDIR"))));
+
 /// A finished command.
 #[derive(Debug)]
 pub struct Ran {

@@ -12,7 +12,7 @@ use super::run::copies::{is_as_copied, Copies};
 use super::run::os;
 use super::run::program::{Command, Limits, Program};
 use super::run::stamp::Stamp;
-use anyhow::{anyhow, bail, Result};
+use anyhow::{bail, Result};
 use compile::Compiled;
 use error::{BuildFailure, CompileError};
 use launch::Launch;
@@ -41,7 +41,7 @@ pub struct Workshop<'a> {
 /// How a program was made. Its paths are as its author knows them.
 #[derive(Clone, Default)]
 pub struct Making {
-    /// The other sources that the compiler was given.
+    /// The other sources that the compiler or the build tool was given.
     pub parts: Vec<PathBuf>,
     /// Which it is, if a build file makes several.
     pub product: Option<OsString>,
@@ -102,6 +102,7 @@ impl Workshop<'_> {
             Err(error) => return Err(BuildFailure::Source(error)),
         };
         let tool = compiler.as_ref().filter(|_| run.starts_a_product()).unwrap_or(&run).gist();
+        let parts = if language.is_build_tool() { self.sources_under(main) } else { parts };
         let making = Making {
             parts: parts.iter().map(|part| self.name_of(part).into()).collect(),
             tool: self.languages.of(main).map(|language| format!("{}: {tool}", language.name)),
@@ -156,6 +157,13 @@ impl Workshop<'_> {
         Ok((first, most_parts))
     }
 
+    /// The sources of compiled languages in a build file's folder.
+    fn sources_under(&self, build_file: &Path) -> Vec<&Path> {
+        let files = self.project.iter().flat_map(|project| &project.files).map(PathBuf::as_path);
+        let is_compiled = |file| self.languages.of(file).is_some_and(|it| !it.is_script() && !it.is_build_tool());
+        files.filter(|&file| file.starts_with(build_file.with_file_name("")) && is_compiled(file)).collect()
+    }
+
     /// The folders that go on a program's path for imports. A student's program also starts in each.
     fn starts<'p>(&'p self, main: &'p Path) -> Vec<Option<&'p Path>> {
         match self.project {
@@ -192,8 +200,8 @@ fn products(folder: &Path, language: &Language) -> Vec<PathBuf> {
 }
 
 fn ensure_nothing_was_lacking(error: &CompileError, language: &Language) -> Result<()> {
-    if let Some(line) = language.missing.as_ref().and_then(|missing| missing.0.find(&error.message)) {
-        return Err(anyhow!("this machine lacks something that it needs: {}; {}", error.gist(), line.as_str().trim()));
+    if language.missing.as_ref().is_some_and(|missing| missing.0.is_match(&error.message)) {
+        bail!("this machine lacks something that it needs: {}", error.gist());
     }
     let folder = env::temp_dir();
     match os::free_mib(&folder) {

@@ -32,6 +32,7 @@ fn nothing_that_is_read_or_run_is_written_over() {
     ] {
         desk.shell(&format!("tumble schedule judge {rest}")).exits(2).notes(&["name another file"]);
     }
+    desk.run("tumble schedule judge --json --save - wrong").exits(2).notes(&["cannot both"]);
     desk.run("tumble schedule judge --save locked wrong").exits(2).notes(&["cannot write locked", "read-only"]);
     assert_eq!(everything(), before);
 }

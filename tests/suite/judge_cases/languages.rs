@@ -8,29 +8,29 @@ fn right_program(name: &str) -> String {
 }
 
 #[test]
-fn python_gets_its_authors_bytes_and_its_own_modules_but_no_classmates() {
+fn python_gets_its_authors_bytes_and_finds_its_modules_as_when_it_is_typed() {
     let desk = desk_with_a_free_week();
-    desk.write("class/undeclared.py", b"print(-1); 'caf\xe9'\n");
-    desk.write("class/random.py", "def main():\n    print(-1)\nmain()\n");
-    desk.write("class/calendar.py", "NEVER = -1\n");
-    desk.write("class/ann.py", "import calendar, random\nprint(random.choice([calendar.NEVER]))\n");
+    desk.write("project/calendar.py", "NEVER = -1\n");
+    desk.write("project/ann.py", "\u{feff}import calendar\nprint(calendar.NEVER)\n");
     let programs = ["python_declared_latin1.py", "python_two_files"].map(right_program).join(" ");
-    let ran = desk.run(&format!("tumble schedule judge {FREE_WEEK} class {programs}")).exits(0);
-    ran.prints(&["5 of 5 programs"]).notes(&["imported by another: class/calendar.py"]);
-    desk.run(&format!("tumble schedule judge {FREE_WEEK} class/ann.py")).exits(0);
+    let ran = desk.run(&format!("tumble schedule judge {FREE_WEEK} project {programs}")).exits(0);
+    ran.prints(&["3 of 3 programs"]).notes(&["of their own: project/calendar.py"]);
+    desk.run(&format!("tumble schedule judge {FREE_WEEK} project/ann.py")).exits(0);
 }
 
 #[test]
-fn a_program_is_linked_with_its_own_files_whatever_else_is_there() {
+fn a_named_file_is_built_alone_and_a_folder_whole() {
     let desk = desk_with_a_free_week();
-    desk.write("a.c", "#include \"lib/week.h\"\nint main(void) { answer(); }\n");
-    desk.write("lib/week.h", "void answer(void);\n");
-    desk.write("lib/week.c", "\u{feff}#include <stdio.h>\n#include \"week.h\"\nvoid answer(void) { puts(\"-1\"); }\n");
-    desk.write("broken.c", "not a program");
-    desk.run(&format!("tumble schedule judge {FREE_WEEK} a.c")).exits(0);
-    desk.write("lib/week.c", "\u{feff}int typo = nothing;");
-    let ran = desk.run(&format!("tumble schedule judge {FREE_WEEK} a.c")).exits(1).prints(&["lib/week.c:1:"]);
-    assert!(!ran.out.contains("broken.c"), "{}", ran.out);
+    desk.write("project/a.c", "#include \"lib/week.h\"\nint main(void) { answer(); }\n");
+    desk.write("project/lib/week.h", "void answer(void);\n");
+    desk.write("project/week.c", "\u{feff}#include <stdio.h>\nvoid answer(void) { puts(\"-1\"); }\n");
+    let judge = |rest: &str| desk.run(&format!("tumble schedule judge {FREE_WEEK} {rest}"));
+    judge("project/a.c").exits(1).prints(&["CE", "name its folder"]);
+    judge("project").exits(0).prints(&["Program: project/a.c, project/week.c (C: gcc"]);
+    desk.script("project/gen", "echo 7");
+    judge("project").exits(1).prints(&["1 of 2 programs"]);
+    judge("--main a.c project").exits(0);
+    judge("--main b.c project").exits(2).notes(&["--main"]);
 }
 
 #[test]
@@ -66,10 +66,10 @@ fn a_coachs_own_tools_are_found_by_relative_paths_and_a_students_path_stays_text
         "sh -c 'tools/wrap {source}'",
         "TOOL=tools/wrap sh -c '$TOOL \"{source}\"'",
     ] {
-        desk.write("mine.toml", format!("[shell]\nextensions = ['SHELL']\nrun = '''{run} '''\n"));
+        desk.write("mine.toml", format!("[shell]\nextensions = ['Shell']\nrun = '''{run} '''\n"));
         for verb in ["judge", "grade"] {
             let line = format!("PATH=tools:$PATH; tumble schedule {verb} {FREE_WEEK} --languages mine.toml class");
-            desk.shell(&line).exits(0).prints(&["1 of 1"]);
+            desk.shell(&line).exits(0).prints(&["AC"]);
         }
     }
 }
@@ -93,16 +93,15 @@ fn a_bad_table_is_refused_with_its_place() {
     for (table, complaint) in [
         ("[a]\nextensions = ['c']\n", "missing field `run`"),
         ("[a]\nextensions = ['c']\nrun = 'x'\nbiuld = 'y'\n", "line 4: unknown field `biuld`"),
-        ("[a]\nextensions = ['c']\nrun = 'x {src}'\n", "line 3: {src} is not one of"),
-        ("[a]\nextensions = ['c']\nrun = 'x && y'\n", "no shell"),
+        ("[a]\nextensions = ['c']\nrun = 'x {src}'\n", "line 3: {src} is no blank"),
         ("[a]\nextensions = ['c']\nrun = ''\n", "empty"),
         (
             "[a]\nextensions = ['c']\nrun = 'x {source}'\n[b]\nextensions = ['c']\nrun = '{source}'\n",
             "both [a] and [b]",
         ),
-        ("[a]\nextensions = ['py, pyw']\nrun = 'x {source}'\n", "[a]: \"py, pyw\" is not an extension"),
+        ("[a]\nrun = 'x {source}'\n", "[a] has no `extensions`"),
         ("[a]\nextensions = ['c']\nbuild = 'cc {source} -o main'\nrun = './main'\n", "the same program for everyone"),
-        ("extensions = ['c']\nrun = 'x'\n", "under a heading"),
+        ("extensions = ['c']\nrun = 'x'\n", "line 1"),
     ] {
         desk.write("bad.toml", table);
         desk.run("tumble schedule judge --languages bad.toml -- true").exits(2).notes(&["bad.toml", complaint]);

@@ -62,12 +62,29 @@ fn waiting_for_a_processor_is_not_the_programs_time() {
 fn no_setting_of_the_callers_shell_reaches_a_program_but_where_tools_are() {
     let desk = desk_with_a_free_week();
     let checks =
-        "[ -z \"$PYTHONUNBUFFERED$LC_ALL$NODE_OPTIONS$CPATH\" ] && [ $LANG = C.UTF-8 ] && [ $JAVA_HOME = /jdk ]";
+        "[ -z \"$PYTHONUNBUFFERED$LC_ALL$NODE_OPTIONS$MISE_GITHUB_TOKEN\" ] && [ $LANG = C.UTF-8 ] && [ $JAVA_HOME = /jdk ]";
     desk.script("class/ann", &format!("{checks} && [ $(ulimit -t) = unlimited ] && echo -1"));
     for verb in ["judge", "grade"] {
         let settings =
-            "ulimit -S -t 999; export PYTHONUNBUFFERED=1 LC_ALL=C LANG=C NODE_OPTIONS=-x CPATH=. JAVA_HOME=/jdk";
+            "ulimit -S -t 999; export PYTHONUNBUFFERED=1 LC_ALL=C LANG=C NODE_OPTIONS=-x MISE_GITHUB_TOKEN=1 JAVA_HOME=/jdk";
         desk.shell(&format!("{settings}; tumble schedule {verb} {FREE_WEEK} class")).exits(0);
+    }
+}
+
+#[test]
+fn the_callers_headers_and_versions_of_tools_hold_in_grade_as_in_judge() {
+    // As a manager of versions does, it looks in each folder above for the file that chooses one.
+    let manager =
+        "until [ -f .python-version ] || [ $PWD = / ]; do cd ..; done; grep -q coach .python-version && echo -1";
+    let desk = desk_with_tool("python3", manager);
+    desk.write(".python-version", "coach");
+    desk.write("course/course.h", RIGHT);
+    desk.write("class/ann/a.py", "");
+    desk.write("class/ann/.python-version", "student");
+    desk.write("class/bob.c", "#include <course.h>\nint main(void);");
+    for verb in ["judge", "grade"] {
+        let line = format!("export PATH=bin:$PATH C_INCLUDE_PATH=course; tumble schedule {verb} {FREE_WEEK} class");
+        desk.shell(&line).exits(0).prints(&["2 of 2"]);
     }
 }
 

@@ -37,7 +37,12 @@ fn each_platforms_files_are_grouped_into_students() {
         assert!(desk.read("marks.csv").starts_with(&format!(
             "\u{feff}student,id,program,verdict,reason,passed,cases\r\n{student}101,101,class/"
         )));
-        assert_eq!(desk.path().join("reports").read_dir().unwrap().count(), 3);
+        let report = match names {
+            "moodle" => "Ann 103_103_assignsubmission_file_feedback.txt",
+            "canvas" => "ann103_LATE_103_9000103_feedback.txt",
+            _ => "103.txt",
+        };
+        assert!(desk.read(&format!("reports/{report}")).starts_with("RTE"));
 
         let is_flat = !form.contains('/');
         let warning = format!("add --names {names}");

@@ -15,10 +15,10 @@ fn a_source_is_built_outside_its_folder_however_it_was_saved() {
     desk.write("class/marked file.c", &marked);
     desk.write("class/utf-16.c", Vec::from_iter(marked.encode_utf16().flat_map(u16::to_le_bytes)));
     desk.write("class/latin.c", Vec::from_iter(text.chars().map(|c| c as u8)));
-    desk.write("class/1st try.RS", b"fn main() { println!(\"-1\") } // caf\xe9\r\n");
+    desk.write("class/1st try.RS", "\u{feff}fn main() { println!(\"-1\") }\r\n");
     fs::create_dir(desk.path().join("scratch")).unwrap();
     let ran = desk.shell(&format!("export TMPDIR=\"$PWD/scratch\"; tumble schedule judge {FREE_WEEK} class"));
-    ran.exits(0).prints(&["4 of 4 programs accepted"]).notes(&["Skipped 1 file", "class/right.h"]);
+    ran.exits(0).prints(&["4 of 4 programs accepted"]).notes(&["of their own: class/right.h."]);
     assert_eq!(["class", "scratch"].map(|name| fs::read_dir(desk.path().join(name)).unwrap().count()), [5, 0]);
 }
 

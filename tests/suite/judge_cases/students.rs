@@ -1,77 +1,125 @@
-//! A student's mark depends on their own files, and on nothing else.
+//! Every program of a student's is tried, and the best counts. Their mark depends on their own files alone.
 
 use super::{desk_with_a_free_week, grade, rows_of, write_class};
-use crate::support::data;
+use crate::support::{data, Desk, OUR_TOOLS};
 use std::fs;
 
 const RIGHT: &str = "print(-1)\n";
+const STUB: &str = "print('not yet')\n";
 const MODULE: &str = "def answer():\n    print(-1)\n";
+const OPENS_A_TABLE: &str = "print(open('table.txt').read())\n";
 const MAIN_C: &str = "#include \"week.h\"\nint main(void) { answer(); }\n";
 const BARE_MAIN_C: &str = "void answer(void);\nint main(void) { answer(); }\n";
 const WEEK_H: &str = "void answer(void);\n";
 const WEEK_C: &str = "int puts(const char *);\nvoid answer(void) { puts(\"-1\"); }\n";
 
-#[test]
-fn the_main_file_is_the_one_that_could_be_the_program_or_is_called_main() {
-    let desk = desk_with_a_free_week();
-    let self_test = format!("{MODULE}if __name__ == '__main__':\n    print('self-test')\n");
-    write_class(
-        &desk,
-        &[
-            ("a blank/deep/solve.py", "import lib.week\nlib.week.answer()\n"),
-            ("a blank/deep/lib/week.py", MODULE),
-            ("a blank/deep/__init__.py", ""),
-            ("a blank/report.pdf", "%PDF"),
-            ("a generator/main.py3", RIGHT),
-            ("a generator/gen.py", "print(1)\n"),
-            ("a package/__main__.py", "from calendar import answer\nanswer()\n"),
-            ("a package/calendar.py", &self_test),
-            ("a test/test.py", "import week\nweek.answer()\n"),
-            ("a test/week.py", MODULE),
-            ("a venv/sol.py", RIGHT),
-            ("a venv/.python-version", "0.0\n"),
-            ("a venv/env/pyvenv.cfg", ""),
-            ("a venv/env/lib/tool.py", RIGHT),
-        ],
-    );
-    let ran = grade(&desk, "").exits(0).notes(&["graded", "deep/solve.py", "__main__.py", "5 of 5"]);
-    assert_eq!(ran.json_lines()[0]["program"], "class/a blank/deep/solve.py");
+/// The program that counted for each student, from the class's folder.
+fn programs(graded: &crate::support::Ran) -> Vec<String> {
+    let program = |row: &serde_json::Value| row["program"].as_str().unwrap_or("-").replace("class/", "");
+    graded.json_lines().iter().map(program).collect()
 }
 
 #[test]
-fn a_student_without_one_clear_program_gets_no_verdict_until_main_names_it() {
+fn the_best_program_counts_whatever_it_is_called() {
     let desk = desk_with_a_free_week();
-    let in_a_block = "try:\n\n    input()\n    print(-1)\nexcept EOFError:\n    pass\n";
     write_class(
         &desk,
         &[
-            ("ann/schedule.py", in_a_block),
-            ("ann/check.py", "import schedule\nprint('ok')\n"),
-            ("bob/src/schedule.py", "def solve():\n    return print(-1) or input()\n_ = solve()\n"),
-            ("bob/src/test_schedule.py", "import schedule\nprint('ok')\n"),
-            ("cy/main.py", RIGHT),
-            ("cy/main (1).py", RIGHT),
-            ("dee/report.pdf", "%PDF"),
-            ("eve/work.zip", "PK"),
-            ("fay/.DS_Store", ""),
+            ("a/starter/main.py", STUB),
+            ("a/work.py", RIGHT),
+            ("b/__main__.py", "from calendar import answer\nanswer()\n"),
+            ("b/calendar.py", MODULE),
+            ("c/broken.c", "int main( {"),
+            ("c/gen.py", STUB),
+            ("c/mine.py", "input()\nprint(7)\n"),
+            ("d/a module.py", MODULE),
+            ("d/typo.py", "print(\n"),
+            ("e/never called.py", MODULE),
+            ("f/sol.py", "print(0 - 1)\n"),
+            ("f/.python-version", "0.0\n"),
+            ("f/env/pyvenv.cfg", ""),
+            ("f/env/lib/tool.py", RIGHT),
         ],
     );
-    let ran = grade(&desk, "--main mian.py").exits(2).notes(&["no student has the --main file mian.py"]);
-    assert_eq!(rows_of(&ran), ["ann -", "bob -", "cy -", "dee -", "eve -", "fay -"]);
-    let reasons = [
-        "check.py, schedule.py; choose one with --main",
-        "src/schedule.py, src/test_schedule.py",
-        "main (1).py, main.py",
-        "only report.pdf",
-        "unpack",
-        "empty",
-    ];
-    for (row, reason) in ran.json_lines().iter().zip(reasons) {
-        assert!(row["reason"].as_str().unwrap().contains(reason) && row["passed"].is_null(), "{row}");
+    let ran = grade(&desk, "--report-dir reports").exits(1).notes(&["graded", " work.py\n"]);
+    assert_eq!(rows_of(&ran), ["a AC", "b AC", "c WA", "d CE", "e WA", "f AC"]);
+    let counted = ["a/work.py", "b/__main__.py", "c/mine.py", "d/typo.py", "e/never called.py", "f/sol.py"];
+    assert_eq!(programs(&ran), counted);
+    let report = desk.read("reports/c.txt");
+    assert!(
+        ["Program: mine.py", "\n  gen.py    WA", "\n  broken.c  CE"].iter().all(|it| report.contains(it)),
+        "{report}"
+    );
+    assert!(!desk.read("reports/b.txt").contains("calendar.py"), "a module is no program");
+
+    let ran = grade(&desk, "--main main.py --main mian.py").exits(1).notes(&["no student has the --main file mian.py"]);
+    assert_eq!(programs(&ran)[..2], ["a/starter/main.py", "b/__main__.py"]);
+}
+
+#[test]
+fn the_most_cases_count_and_not_the_latest_failure() {
+    let desk = Desk::new();
+    desk.script("class/ann/early", "read k; [ $k = 11 ] || { echo $k; cat; } | $tumble schedule solve");
+    desk.script("class/ann/late", "echo 2 3");
+    let ran = desk.run(&format!("tumble schedule grade {} --cases 0 --time-limit 100 --json class", *OUR_TOOLS));
+    let row = &ran.exits(1).json_lines()[0];
+    assert!(row["program"] == "class/ann/early" && row["passed"] == 17, "{row}");
+}
+
+#[test]
+fn nobody_is_marked_down_for_code_that_was_not_tried() {
+    let desk = desk_with_a_free_week();
+    desk.write("mine.toml", "[a]\nfiles = ['Makefile']\nbuild = 'no-such-make'\nrun = '{product}'\n");
+    for student in ["archive", "notebook", "other language", "tool"] {
+        desk.script(&format!("class/{student}/stub"), "echo 7");
     }
-    let ran = grade(&desk, "--main schedule.py --main 'main (1).py'").exits(2);
-    assert_eq!(rows_of(&ran)[..3], ["ann AC", "bob AC", "cy AC"]);
-    desk.run("tumble schedule grade class/eve/work.zip").exits(2).notes(&["Unpack it"]);
+    desk.script("class/passes/run", "echo -1");
+    write_class(
+        &desk,
+        &[
+            ("archive/work.zip", "PK"),
+            ("empty/.DS_Store", ""),
+            ("notebook/work.ipynb", "{}"),
+            ("only.pdf", "%PDF"),
+            ("other language/Main.kt", ""),
+            ("passes/old.zip", "PK"),
+            ("tool/Makefile", ""),
+        ],
+    );
+    for number in 0..101 {
+        desk.write(&format!("class/too many/{number}.py"), RIGHT);
+    }
+    let rows = grade(&desk, "--languages mine.toml").exits(2).json_lines();
+    let reasons = [
+        "work.zip was not",
+        "no file",
+        "work.ipynb",
+        "only only.pdf",
+        "Main.kt",
+        "",
+        "limit is 100",
+        "no-such-make is not",
+    ];
+    for (row, reason) in rows.iter().zip(reasons) {
+        assert_eq!(row["passed"].is_null(), !reason.is_empty(), "{row}");
+        assert!(row["reason"].as_str().unwrap_or_default().contains(reason), "{row}");
+    }
+    let ran = grade(&desk, "--main stub --main 7.py").exits(2);
+    let verdicts = ["archive WA", "empty -", "notebook WA", "only.pdf -", "other language WA", "passes AC"];
+    assert_eq!(rows_of(&ran), [&verdicts[..], &["too many AC", "tool WA"]].concat());
+    desk.run("tumble schedule grade class/archive/work.zip").exits(2).notes(&["Unpack it"]);
+}
+
+#[test]
+fn a_program_that_counts_for_several_students_is_pointed_out() {
+    let desk = desk_with_a_free_week();
+    for file in ["ann/handout", "bob/copy", "cy"] {
+        desk.script(&format!("class/{file}"), "echo -1");
+    }
+    desk.script("class/dee", "echo ' -1'");
+    let reasons = Vec::from_iter(grade(&desk, "").exits(0).json_lines().iter().map(|row| row["reason"].clone()));
+    let same = |twin| format!("the same bytes counted for {twin} and 1 more");
+    assert_eq!(serde_json::json!(reasons), serde_json::json!([same("bob"), same("ann"), same("ann"), null]));
 }
 
 #[test]
@@ -87,46 +135,85 @@ fn c_finds_its_parts_anywhere_in_the_students_files_and_nowhere_else() {
             ("comment/a.c", &MAIN_C.replace("\"week.h\"", "<week.h>")),
             ("comment/week.h", WEEK_H),
             ("comment/b.c", &format!("// Called by main().\n{WEEK_C}")),
+            ("comment/tempCodeRunnerFile.c", "answer();"),
             ("include/src/main.c", MAIN_C),
             ("include/lib/util.c", WEEK_C),
             ("include/include/week.h", WEEK_H),
-            ("own-time/a.c", &format!("#include <time.h>\n{WEEK_C}int main(void) {{ time_t t; answer(); }}\n")),
-            ("own-time/lib/time.h", "#error\n"),
-            ("scrap/main.c", BARE_MAIN_C),
-            ("scrap/answer.c", WEEK_C),
-            ("scrap/notes.c", "answer() twice?\n"),
+            ("includes a source/main.c", "#include \"week.c\"\nint main(void) { answer(); }\n"),
+            ("includes a source/week.c", WEEK_C),
+            ("own sync/main.c", &BARE_MAIN_C.replace("answer", "sync")),
+            ("own sync/io.c", &WEEK_C.replace("answer", "sync")),
+            ("own time/a.c", &format!("#include <time.h>\n{WEEK_C}int main(void) {{ time_t t; answer(); }}\n")),
+            ("own time/lib/time.h", "#error\n"),
+            ("versions/v1/main.c", BARE_MAIN_C),
+            ("versions/v1/week.c", "void answer(void) {}\n"),
+            ("versions/v2/main.c", BARE_MAIN_C),
+            ("versions/v2/week.c", WEEK_C),
         ],
     );
-    let ran = grade(&desk, "").exits(1).notes(&["lib/answer.c:1:"]);
-    assert_eq!(
-        rows_of(&ran),
-        ["ann.c CE", "bob.c CE", "broken CE", "comment AC", "include AC", "own-time AC", "scrap AC"]
-    );
+    let ran = grade(&desk, "--report-dir reports").exits(1).notes(&["lib/answer.c:1:", "6 of 9"]);
+    assert_eq!(rows_of(&ran)[..3], ["ann.c CE", "bob.c CE", "broken CE"]);
     assert!(!ran.out.contains("tumble-"), "{}", ran.out);
+    assert!(desk.read("reports/versions.txt").contains("Program: v2/main.c, v2/week.c (C"));
 }
 
 #[test]
-fn a_table_that_an_earlier_release_printed_still_works() {
+fn what_a_build_file_makes_is_a_program() {
     let desk = desk_with_a_free_week();
-    desk.write("saved.toml", data("format-1/languages.toml"));
+    let package = "[package]\nname = 'homework'\nversion = '0.1.0'\nedition = '2021'\n";
+    let main_rs = "fn main() { homework::answer() }";
+    write_class(
+        &desk,
+        &[
+            ("cargo/Cargo.toml", package),
+            ("cargo/rust-toolchain.toml", "[toolchain]\nchannel = 'no-such-channel'\n"),
+            ("cargo/src/lib.rs", "pub fn answer() { println!(\"-1\") }"),
+            ("cargo/src/main.rs", main_rs),
+            ("crate/Cargo.toml", &format!("{package}[dependencies]\nno-such-crate = '1'\n")),
+            ("crate/src/main.rs", main_rs),
+            ("make/Makefile", "all: a\n\tfalse\na: main.c new.c\n\t$(CC) -o a $^\n"),
+            ("make/a", "#!/bin/sh\necho stale\n"),
+            ("make/main.c", BARE_MAIN_C),
+            ("make/new.c", WEEK_C),
+            ("make/old.c", "void answer(void) {}\n"),
+            ("no tool/Makefile", "a:\n\tno-such-compiler main.c\n"),
+            ("typo/Makefile", "a:\n\t$(CC) main.c\n"),
+            ("typo/main.c", "int main( {"),
+        ],
+    );
+    let ran = grade(&desk, "").exits(2).notes(&["no-such-crate", "no-such-compiler"]);
+    assert_eq!(rows_of(&ran), ["cargo AC", "crate -", "make AC", "no tool -", "typo CE"]);
+
+    let judged = desk.run("tumble schedule judge --input free.txt --time-limit 100 class/make").exits(0);
+    judged.prints(&["Program: class/make/Makefile, given class/make/main.c"]);
+    assert_eq!(desk.read("class/make/a"), "#!/bin/sh\necho stale\n");
+}
+
+#[test]
+fn the_tables_that_earlier_releases_printed_still_work() {
+    let desk = desk_with_a_free_week();
     write_class(
         &desk,
         &[
             ("ann/src/main.c", MAIN_C),
             ("ann/src/week.c", WEEK_C),
             ("ann/include/week.h", WEEK_H),
-            ("bob/a.py", "import week\nweek.answer()\n"),
+            ("bob/a.py", "import week\n_ = week.answer()\n"),
             ("bob/week.py", MODULE),
         ],
     );
-    assert_eq!(rows_of(&grade(&desk, "--languages saved.toml").exits(0)), ["ann AC", "bob AC"]);
+    for table in ["format-1/languages.toml", "format-2/languages.toml"] {
+        desk.write("saved.toml", data(table));
+        assert_eq!(rows_of(&grade(&desk, "--languages saved.toml").exits(0)), ["ann AC", "bob AC"]);
+    }
 }
 
 #[test]
 fn each_run_starts_among_the_students_files_as_they_were_handed_in() {
     let desk = desk_with_a_free_week();
     // It fails if it sees anything that another run did, by either way to its folder.
-    let meddles = "test \"$(cat data/table.txt)\" = 1 && test -f gone && mkdir mine \"$(dirname $0)/../mine\" || exit 1
+    let meddles = "test \"$(cat data/table.txt)\" = 1 && test -f gone || exit 1
+        mkdir mine \"$(dirname $0)/../mine\" $HOME/mine || exit 1
         echo 2 > data/table.txt; rm gone; echo debug > marks.csv; echo >> $0; exec $tumble schedule solve";
     desk.script("class/ann/project/run", meddles);
     desk.shell("chmod -x class/ann/project/run").exits(0);
@@ -135,32 +222,33 @@ fn each_run_starts_among_the_students_files_as_they_were_handed_in() {
     let everything = || desk.shell("mkdir -p scratch; find . | sort; find . -type f | sort | xargs cat").ok();
     let before = everything();
     for jobs in [1, 4] {
-        let line = format!("export TMPDIR=scratch; tumble schedule grade --cases 0 --time-limit 100 -j {jobs} class");
-        desk.shell(&line).exits(0);
+        let options = format!("{} --cases 0 --time-limit 100 -j {jobs}", *OUR_TOOLS);
+        desk.shell(&format!("export TMPDIR=scratch; tumble schedule grade {options} class")).exits(0);
     }
     assert_eq!(everything(), before);
 }
 
 #[test]
-fn a_program_finds_its_data_from_its_project_or_beside_itself() {
+fn a_program_may_start_in_its_own_folder_or_any_above_it() {
     let desk = desk_with_a_free_week();
-    let beside =
-        "import os\nprint(open(os.path.dirname(__file__) + '/weights.txt').read(), open('empty.txt').read())\n";
     write_class(
         &desk,
         &[
-            ("ann/src/bot.py", beside),
-            ("ann/src/weights.txt", "-1"),
-            ("ann/src/empty.txt", ""),
+            ("ann/src/bot.py", OPENS_A_TABLE),
+            ("ann/src/table.txt", "-1"),
             ("ann/report.pdf", ""),
-            ("bob/src/bot.py", "print(open('weights.txt').read())\n"),
-            ("bob/weights.txt", "-1"),
-            ("cy.py", "import os\nopen(os.path.dirname(__file__) + '/weights.txt')\n"),
-            ("weights.txt", "-1"),
+            ("bob/src/bot.py", OPENS_A_TABLE),
+            ("bob/src/README.md", ""),
+            ("bob/table.txt", "-1"),
+            ("cy/app/main.py", "from app.week import answer\nanswer()\n"),
+            ("cy/app/week.py", MODULE),
+            ("dee.py", "import os\nopen(os.path.dirname(__file__) + '/table.txt')\n"),
+            ("table.txt", "-1"),
         ],
     );
-    let ran = grade(&desk, "").exits(2).notes(&["No such file or directory: 'weights.txt'"]);
-    assert_eq!(rows_of(&ran), ["ann AC", "bob AC", "cy.py RTE", "weights.txt -"]);
+    let ran = grade(&desk, "--report-dir reports").exits(2).notes(&["No such file or directory: 'table.txt'"]);
+    assert_eq!(rows_of(&ran), ["ann AC", "bob AC", "cy AC", "dee.py RTE", "table.txt -"]);
+    assert!(desk.read("reports/bob.txt").contains("started in the top folder"));
 }
 
 #[test]
@@ -169,10 +257,24 @@ fn nothing_in_a_class_is_dropped_in_silence_or_hangs_it() {
     for program in [".ann/run", ".bob", ".git/hooks/sample", "target/run", "cy/run"] {
         desk.script(&format!("class/{program}"), "echo -1");
     }
-    write_class(&desk, &[(".gitignore", ""), ("__MACOSX/._cy", ""), ("marks.csv", "")]);
+    write_class(&desk, &[(".gitignore", ""), ("__MACOSX/._cy", ""), ("marks.csv", ""), ("a.py:Zone.Identifier", "")]);
     desk.shell("mkfifo class/pipe.py class/cy/pipe.c; ln -s nowhere class/link.py").exits(0);
     let ran = grade(&desk, "--csv class/marks.csv").exits(2).notes(&["class/.git\n", "class/.gitignore\n"]);
     assert_eq!(rows_of(&ran), [".ann AC", ".bob AC", "cy AC", "link.py -", "pipe.py -", "target AC"]);
+}
+
+#[test]
+fn a_link_is_followed_only_among_the_students_own_files() {
+    let desk = desk_with_a_free_week();
+    desk.script("class/ann/run", "echo -1");
+    desk.script("class/bob/stub", "echo 7");
+    desk.script("class/dee/run", "cat answer");
+    desk.write("class/dee/data/answer", "-1");
+    desk.shell("cd class; ln -s ../ann/run ../ann bob; ln -s ann/run cy; ln -s data/answer dee").exits(0);
+    let ran = grade(&desk, "--no-sandbox").exits(2).notes(&["was not followed: ann, run\n", "was not followed: cy\n"]);
+    assert_eq!(rows_of(&ran), ["ann AC", "bob WA", "cy -", "dee AC"]);
+    let ran = grade(&desk, "--no-sandbox --names '(?<id>.*?)/(?<file>.*)'").exits(1);
+    assert_eq!(rows_of(&ran), ["ann AC", "bob WA", "dee AC"]);
 }
 
 #[test]

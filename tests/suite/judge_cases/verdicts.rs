@@ -122,6 +122,34 @@ fn inherited_signal_settings_change_nothing() {
 }
 
 #[test]
+fn three_usual_causes_are_named() {
+    let no_return = "int twice(int n) { if (n > 0) return 2 * n; }";
+    judge_c("", no_return, "abort()").exits(1).prints(&["The compiler warned:", "a.c:8:"]);
+    assert!(!judge_c("", no_return, "").ok().contains("warned"));
+
+    const UNREAD: &str = "it read none of its input";
+    judge_script(FREE_WEEK, "cat input.txt").exits(1).prints(&["RTE", UNREAD]);
+    let maps = "if (*(char *)mmap(0, 1, PROT_READ, MAP_PRIVATE, 0, 0)) abort()";
+    for reader in [judge_script(FREE_WEEK, "cat /dev/stdin"), judge_script(FREE_WEEK, "cat"), judge_c("", "", maps)] {
+        assert!(!reader.exits(1).out.contains(UNREAD));
+    }
+
+    judge_script(FREE_WEEK, "echo Enter 5 rows:; read k; echo Answer: -1")
+        .exits(1)
+        .prints(&["right, but for the prompts"]);
+}
+
+#[test]
+fn a_script_that_is_edited_while_it_is_judged_gets_no_verdict() {
+    let desk = Desk::new();
+    for named in ["project/a.sh", "-- sh project/a.sh", "project"] {
+        desk.script("project/a.sh", "echo >> project/a.sh; $tumble schedule solve");
+        let ran = desk.run(&format!("tumble schedule judge --jobs 1 --time-limit 100 {named}"));
+        ran.exits(2).notes(&["project/a.sh was changed while it was being judged"]);
+    }
+}
+
+#[test]
 fn invisible_characters_are_shown_and_named() {
     for (output, shown, name) in [
         (r"\357\273\277-1", r"\u{feff}-1", "a byte-order mark (U+FEFF)"),

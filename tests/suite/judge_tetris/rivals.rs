@@ -1,7 +1,7 @@
 //! Several bots, short games, folders of pieces, and luck.
 
 use super::bot;
-use crate::support::{data, feed, run, Desk};
+use crate::support::{data, feed, run, Desk, OUR_TOOLS};
 use serde_json::{json, Value};
 
 fn column(games: &[Value], field: &str) -> Value {
@@ -13,7 +13,7 @@ fn rivals_play_the_same_seeds_and_a_broken_one_stops_no_other() {
     let desk = Desk::new();
     desk.write("bots/broken.c", "int main(void) { return nothing; }");
     desk.script("bots/copy", "exec $tumble tetris solve --player dellacherie");
-    desk.script("bots/quits", "exit 0");
+    desk.script("bots/quits", "read piece");
     let ran = desk.run("tumble tetris judge --games 2 --rounds 90 --json --record-dir games --player dellacherie bots");
     let ran =
         ran.exits(1).notes(&["CE for bots/broken.c", "RTE for bots/quits on seed 0", "the same score in every game"]);
@@ -75,9 +75,50 @@ fn a_class_of_bots_gets_mean_scores() {
     desk.write("o.txt", "7\n".repeat(60));
     desk.script("class/ann/bot", &format!("exec {}", bot()));
     desk.script("class/bob", "exit 3");
-    let rows = desk.run("tumble tetris grade --pieces o.txt --json --csv marks.csv class").exits(1).json_lines();
+    let rows = desk.run(&format!("tumble tetris grade {} --pieces o.txt --json --csv marks.csv class", *OUR_TOOLS));
+    let rows = rows.exits(1).json_lines();
     assert_eq!((column(&rows, "verdict"), column(&rows, "mean")), (json!(["AC", "RTE"]), json!([20.0, 0.0])));
     assert!(desk.read("marks.csv").contains("reason,mean\r\nann,class/ann/bot,AC,,20.0\r\n"));
+}
+
+#[test]
+fn a_class_plays_fresh_games_that_can_be_repeated() {
+    let desk = Desk::new();
+    desk.script("class/ann", "read piece; echo illegal");
+    let grade = |options: &str| desk.run(&format!("tumble tetris grade --games 1 {options} class")).exits(1);
+    let [first, second] = [grade(""), grade("")];
+    assert_ne!(first.out, second.out);
+    let flag = &first.err[first.err.find("--seed").unwrap()..];
+    assert_eq!(grade(flag.split('.').next().unwrap()).out, first.out);
+}
+
+#[test]
+fn a_bot_that_hangs_late_in_its_first_games_plays_the_rest() {
+    let desk = Desk::new();
+    desk.script("class/ann", "read piece; echo 0 0; [ $piece = 7 ] || exec sleep 1000; read piece");
+    for game in 0..8 {
+        desk.write(&format!("games/{game}.txt"), if game < 7 { format!("1\n{}\n", game + 1) } else { "7\n".into() });
+    }
+    let ran = desk.run("tumble tetris grade --pieces games --jobs 8 --time-limit 0.3 --report-dir reports class");
+    assert!(!ran.exits(1).out.contains("not run") && !desk.read("reports/ann.txt").contains("not run"));
+}
+
+#[test]
+fn a_folder_with_one_program_will_do_for_a_bot() {
+    let desk = Desk::new();
+    desk.write("o.txt", "7\n".repeat(6));
+    desk.write("mine/bot.py", "from moves import reply\nwhile input() != '0':\n    reply()\n");
+    desk.write("mine/moves.py", "def reply():\n    print(0, 0, flush=True)\n");
+    let commands = ["play --pieces o.txt mine", "judge --pieces o.txt --bot a='mine --deep'"];
+    for command in commands {
+        desk.run(&format!("tumble tetris {command}")).exits(0);
+    }
+    desk.write("mine/tune.py", "print('tuned')\n");
+    for command in commands {
+        desk.run(&format!("tumble tetris {command}")).exits(2).notes(&["mine/bot.py, mine/tune.py", "--main"]);
+        desk.run(&format!("tumble tetris {command} --main bot.py")).exits(0);
+    }
+    desk.run("tumble tetris judge --pieces o.txt mine").exits(1).prints(&["--main=tune.py mine"]);
 }
 
 #[test]
@@ -86,7 +127,8 @@ fn a_bots_row_and_report_say_how_its_games_ended() {
     desk.script("class/crashes", "echo 'Error: no weights' >&2; exit 1");
     desk.script("class/dellacherie", "exec $tumble tetris solve --player dellacherie");
     desk.script("class/stacks", "while read piece && [ $piece != 0 ]; do echo 0 0; done");
-    desk.run("tumble tetris grade --games 3 --rounds 50 --csv marks.csv --report-dir reports class").exits(1);
+    let options = "--seed 0 --games 3 --rounds 50 --csv marks.csv --report-dir reports";
+    desk.run(&format!("tumble tetris grade {} {options} class", *OUR_TOOLS)).exits(1);
     let marks = desk.read("marks.csv");
     for row in ["RTE,\"on seed 0, Error: no weights\",0.0\r", "AC,,14.3\r", "AC,topped out in 3 of 3 games,0.0\r"] {
         assert!(marks.contains(row), "{marks}");
