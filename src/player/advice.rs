@@ -15,6 +15,8 @@ use std::fmt;
 /// The one player behind reviews, rankings and takeovers, so that they agree. It is the quick one,
 /// since a review asks it about every round of many games.
 pub(crate) const ADVISER: Builtin = Builtin::Fast;
+/// Its mean score in a whole game of uniform pieces, as `docs/players.md` gives it.
+pub(crate) const ADVISERS_SCORE: f64 = 6_733.0;
 /// Every move in a ranking is followed for about two more pieces.
 const RANKING_EFFORT: f32 = 49.0;
 

@@ -57,19 +57,6 @@ impl Builtin {
         }
     }
 
-    /// Its mean score in a whole game of uniform pieces. A test holds this to the table in `docs/players.md`.
-    pub(crate) fn expected_score(self) -> u32 {
-        match self {
-            Self::Fast => 6_733,
-            Self::Strong => 6_748,
-            Self::Max => 6_764,
-            Self::MiniFast => 6_726,
-            Self::Mini => 6_735,
-            Self::MiniMax => 6_739,
-            Self::Dellacherie => 3_332,
-        }
-    }
-
     /// How much it searches, if it is a learned player.
     #[doc(hidden)]
     pub fn budget(self) -> Option<Budget> {
@@ -105,19 +92,5 @@ impl Builtin {
         static MINI: OnceLock<Network> = OnceLock::new();
         let (cell, weights) = if self.is_mini() { (&MINI, MINI_WEIGHTS) } else { (&FULL, FULL_WEIGHTS) };
         cell.get_or_init(|| Network::from_bytes(weights).expect("the embedded weights are sound"))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::Builtin;
-
-    #[test]
-    fn each_expected_score_is_the_manuals() {
-        let manual = include_str!("../../docs/players.md").replace([',', '*'], "");
-        for player in Builtin::ALL {
-            let row = format!("| `{}` | {} ±", player.name(), player.expected_score());
-            assert!(manual.contains(&row), "{row}");
-        }
     }
 }

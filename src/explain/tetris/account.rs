@@ -7,7 +7,7 @@
 use super::critic::{regrets, Opinion};
 use super::points::rounded;
 use super::top_out::TopOut;
-use crate::player::advice::{filled_cells, left_to_win, worth_of_cells, worth_of_rounds, ADVISER};
+use crate::player::advice::{filled_cells, left_to_win, worth_of_cells, worth_of_rounds, ADVISERS_SCORE};
 use crate::player::core::position::BURN_LOSS;
 use crate::problems::tetris::game::{Game, BONUS_POINTS, ROUNDS};
 use crate::problems::tetris::piece::Piece;
@@ -123,7 +123,7 @@ impl Causes {
 /// What our player has scored after some rounds, on average.
 fn par(rounds: u32) -> f64 {
     let share_of_a_game = f64::from(rounds.saturating_sub(ROUNDS_IN_STACK)) / f64::from(ROUNDS - ROUNDS_IN_STACK);
-    f64::from(ADVISER.expected_score()) * share_of_a_game
+    ADVISERS_SCORE * share_of_a_game
 }
 
 fn behind_par(game: &Game) -> f64 {
