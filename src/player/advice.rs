@@ -123,7 +123,7 @@ pub(crate) fn rank(mut player: Learned, game: &Game, piece: Piece) -> Vec<Ranked
 }
 
 /// The most that some cells are worth on average.
-pub(crate) fn worth_of_cells(cells: u32) -> f64 {
+fn worth_of_cells(cells: u32) -> f64 {
     f64::from(cells) * f64::from(ROW_WORTH) / COLUMNS as f64
 }
 
@@ -132,7 +132,7 @@ pub(crate) fn worth_of_rounds(rounds: u32) -> f64 {
     worth_of_cells(4 * rounds)
 }
 
-pub(crate) fn filled_cells(board: &Board) -> u32 {
+fn filled_cells(board: &Board) -> u32 {
     board.columns().iter().map(|column| column.count_ones()).sum()
 }
 

@@ -11,9 +11,6 @@ use crate::support::{data, feed, play, run, Desk};
 use serde_json::Value;
 use tumble::tetris::{Board, Builtin, Deal, Game, Piece, Placement, Player};
 
-/// What a round's piece is worth at the ceiling.
-const ROUND_WORTH: f64 = 5.0 / 7.0;
-
 /// Sixteen rows are ready but for the last column, and the last reply is `reply` to an I.
 fn tetris_ready(reply: &str) -> String {
     (0..11).map(|column| format!("1\n1 {column}\n").repeat(4)).collect::<String>() + &format!("1\n{reply}\n0\n")
@@ -42,7 +39,7 @@ impl Player for PlainBot {
             let heights = board.heights().map(u32::from);
             let squares: u32 = heights.iter().map(|height| height * height).sum();
             let bumps: u32 = heights.windows(2).map(|pair| pair[0].abs_diff(pair[1])).sum();
-            squares / 8 + self.holes * board.holes() + self.bumps * bumps + self.gaps * squared_gaps(&board)
+            squares / 8 + self.holes * board.holes() + self.bumps * bumps + self.gaps * cells_in_deep_gaps(&board)
         };
         piece.placements().min_by_key(cost).unwrap()
     }
@@ -57,9 +54,10 @@ fn board_after(game: &Game, placement: Placement) -> Board {
     *after.board()
 }
 
-fn squared_gaps(board: &Board) -> u32 {
+fn cells_in_deep_gaps(board: &Board) -> u32 {
     let walled = [&[24], &board.heights()[..], &[24]].concat();
-    walled.windows(3).map(|three| u32::from(three[0].min(three[2]).saturating_sub(three[1])).pow(2)).sum()
+    let depths = walled.windows(3).map(|three| u32::from(three[0].min(three[2]).saturating_sub(three[1])));
+    depths.filter(|&depth| depth >= 3).sum()
 }
 
 fn game_after(moves: &[Placement]) -> Game {
@@ -80,8 +78,12 @@ fn thrown_away() -> Vec<Placement> {
     moves
 }
 
+fn findings(game: impl AsRef<[u8]>) -> Value {
+    feed("tumble tetris explain --json", game).exits(0).json_lines().remove(0)
+}
+
 fn review(game: impl AsRef<[u8]>) -> Value {
-    feed("tumble tetris explain --json", game).exits(0).json_lines()[0]["games"][0].clone()
+    findings(game)["games"][0].clone()
 }
 
 #[track_caller]
@@ -106,26 +108,27 @@ fn a_recorded_game_replays_to_the_same_board_and_score() {
     assert!(desk.read("game.txt").starts_with("# tumble-game 1\n"));
     let review = desk.run("tumble tetris explain game.txt").ok();
     assert!(review.starts_with(played.split("Played by").next().unwrap()), "{review}");
-    assert!(review.contains("Its worst moves") && !review.contains("Why it topped out"), "{review}");
+    assert!(review.contains("Its worst moves") && !review.contains("Why it ended early"), "{review}");
 }
 
 #[test]
 fn the_prices_account_for_the_points_lost() {
     let burner = log(&moves_by(Builtin::Dellacherie, 3, 1_500));
     for game in [burner, log(&thrown_away()), data("tetris-example.txt")] {
-        let review = review(game);
-        let shortfall = number(&review["ceiling"]) - number(&review["score"]);
-        // Each cause is counted on its own.
-        let total: f64 = review["causes"].as_object().unwrap().values().map(number).sum();
+        let all = findings(game);
+        let (summary, review) = (&all["summary"], &all["games"][0]);
+        let lost = &review["lost"];
+        assert_eq!(&summary["lost"], lost);
+        let shortfall = number(&review["our_score"]) - number(&review["score"]);
+        let total: f64 = lost.as_object().unwrap().values().map(number).sum();
         assert!((total - shortfall).abs() < 0.01, "{total} of {shortfall}");
-        // What no move, fault or luck explains is what our player loses: some 6% of the ceiling, and its last stack.
-        let usual = number(&review["lost"]["usual"]) - 0.058 * number(&review["ceiling"]);
-        assert!(usual.abs() < 25.0, "{}", review["lost"]);
-        let mistakes = number(&review["lost"]["mistakes"]);
-        assert!((sum_of_points(&review["mistakes"]) - mistakes).abs() < 0.1);
-        assert!((sum_of_points(&review["kinds"]) - mistakes).abs() < 0.1);
+
+        let [ordinary, top_out] = ["ordinary_play", "top_out_by_mistakes"].map(|part| number(&lost[part]));
+        assert!((sum_of_points(&summary["habits"]) - ordinary).abs() < 0.01);
+        assert!((sum_of_points(&summary["top_out_habits"]) - top_out).abs() < 0.01);
+        assert!((sum_of_points(&review["mistakes"]) - ordinary - top_out).abs() < 0.1);
         // These bots lose nearly everything by their own moves.
-        assert!((0.8..1.05).contains(&(mistakes / shortfall)), "{mistakes} of {shortfall}");
+        assert!((0.9..1.1).contains(&((ordinary + top_out) / shortfall)), "{lost}");
     }
 }
 
@@ -133,9 +136,8 @@ fn the_prices_account_for_the_points_lost() {
 fn no_price_exceeds_what_was_left_to_win() {
     for length in [19, 25, 10_000] {
         let review = review(format!("# deal: {length} rounds\n{}", data("tetris-example.txt")));
-        // The example clears no row, so all that it was offered is at stake.
-        let offered = f64::from(length) * ROUND_WORTH;
-        assert!((number(&review["ceiling"]) - offered).abs() < 0.01);
+        // The example clears no row, so all that it was offered is at stake: 5/7 of a point a round.
+        let offered = f64::from(length) * 5.0 / 7.0;
         assert!((0.1 * offered..offered).contains(&sum_of_points(&review["mistakes"])), "{}", review["lost"]);
     }
 }
@@ -144,31 +146,30 @@ fn no_price_exceeds_what_was_left_to_win() {
 fn rounds_never_dealt_are_no_loss_but_a_fault_forfeits_the_rest() {
     let opening = log(&moves_by(Builtin::Dellacherie, 0, 70));
     let short = review(format!("{opening}0\n"));
-    assert!((number(&short["ceiling"]) - 50.0).abs() < 0.01);
-    assert_eq!((number(&short["causes"]["rounds_not_played"]), number(&short["lost"]["forfeit"])), (0.0, 0.0));
-    assert!(number(&review(format!("{opening}1\n0 11\n"))["lost"]["forfeit"]) > 6_000.0);
+    assert_eq!((number(&short["our_score"]).round(), number(&short["lost"]["forfeit"])), (37.0, 0.0));
+    let failed = format!("{opening}1\n0 11\n");
+    assert_eq!(number(&review(&failed)["lost"]["forfeit"]).round(), 6_696.0);
+    feed("tumble tetris explain", failed).exits(0).prints(&["6,696  to ending early, by a bad or missing reply"]);
 
     // A record keeps the length of a list that the bot did not see out.
     #[cfg(unix)]
     {
         let failed = feed("tumble tetris play --pieces - --record - -- echo 0 11", "7\n".repeat(1_400)).exits(1).out;
-        assert!((number(&review(failed)["ceiling"]) - 1_000.0).abs() < 0.01);
+        assert_eq!(number(&review(failed)["our_score"]).round(), 934.0);
     }
 }
 
 #[test]
-fn our_own_game_has_no_mistake_and_the_judges_luck() {
+fn our_own_game_has_no_mistake_and_scores_what_a_review_expects() {
     let mut errors = Vec::new();
     for seed in 0..3 {
         let moves = moves_by(Builtin::Fast, seed, 400);
-        let all = &feed("tumble tetris explain --json", log(&moves)).exits(0).json_lines()[0];
-        let summary = &all["summary"];
-        assert_eq!((&all["games"][0]["mistakes"], number(&summary["lost"]["mistakes"])), (&serde_json::json!([]), 0.0));
+        let review = review(log(&moves));
+        assert_eq!((&review["mistakes"], number(&review["lost"]["ordinary_play"])), (&serde_json::json!([]), 0.0));
         let luck = tumble::unstable::player::luck::Luck::default().of_game(&moves);
-        assert!((number(&summary["lost"]["bad_luck"]) + luck).abs() < 0.01);
-        errors.push((number(&summary["score"]) - luck - number(&summary["our_score"])).abs());
+        errors.push((number(&review["lost"]["rest"]) + luck).abs());
     }
-    // With its luck taken out, it scores what a review expects of it, unless it met a danger.
+    // Luck is nearly all of the rest, unless it met a danger.
     assert!(errors.iter().filter(|&&error| error < 20.0).count() >= 2, "{errors:?}");
 
     let game = log(&moves_by(Builtin::Fast, 0, 200));
@@ -193,25 +194,52 @@ fn the_preferred_move_is_the_one_that_a_takeover_plays() {
 }
 
 /// The rows of the table of points.
-fn ledger(text: &str) -> Vec<(f64, &str)> {
+fn points_lost(text: &str) -> Vec<(f64, &str)> {
     let rows = text.lines().skip_while(|line| !line.starts_with("Points lost")).skip(1);
     let rows = rows.map_while(|row| row.trim().split_once("  "));
     rows.map(|(points, cause)| (points.replace(',', "").parse().unwrap(), cause)).collect()
 }
 
 #[test]
-fn the_table_of_points_adds_up_and_agrees_with_the_habits() {
+fn the_table_of_points_adds_up_and_is_the_jsons() {
     let scoreless = "1 0 0\n7 0 4\n".to_string() + &"1 1 0\n".repeat(5);
     for game in [scoreless, data("tetris-example.txt"), log(&moves_by(Builtin::Dellacherie, 0, 300))] {
         let text = feed("tumble tetris explain", &game).ok();
-        let summary = &feed("tumble tetris explain --json", &game).exits(0).json_lines()[0]["summary"];
-        let rows = ledger(&text);
+        let summary = &findings(&game)["summary"];
+        let rows = points_lost(&text);
         let total: f64 = rows.iter().map(|(points, _)| points).sum();
         assert_eq!(total, number(&summary["our_score"]).round() - number(&summary["score"]), "{text}");
-        // No bot is given credit, but for chance.
-        assert!(rows.iter().all(|(points, cause)| *points > 0.0 || cause.starts_with("the rest")), "{text}");
-        let ordinary = rows.iter().find(|(_, cause)| *cause == "mistakes in ordinary play").map_or(0.0, |row| row.0);
-        assert!(ordinary >= sum_of_points(&summary["habits"]).round(), "{text}");
+        for (field, cause) in [
+            ("ordinary_play", "to mistakes in ordinary play"),
+            ("top_out_by_mistakes", "to topping out by mistakes"),
+            ("top_out_by_luck", "to topping out by bad luck"),
+        ] {
+            let shown = rows.iter().find(|row| row.1 == cause).map_or(0.0, |row| row.0);
+            assert_eq!(shown, number(&summary["lost"][field]).round(), "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_folder_stands_for_the_games_recorded_in_it() {
+    let desk = Desk::new();
+    let judge = "tumble tetris judge --games 2 --rounds 30 --player dellacherie";
+    desk.run(&format!("{judge} --record-dir games")).exits(0);
+    assert_eq!(
+        desk.run("tumble tetris explain games").ok(),
+        desk.run("tumble tetris explain games/seed-0.txt games/seed-1.txt").ok()
+    );
+    desk.run(&format!("{judge} --player fast --record-dir rivals")).exits(0);
+    desk.run("tumble tetris explain rivals").exits(0).prints(&["4 games"]).notes(&["different bots"]);
+    desk.write("logs/seed-0.log", "");
+    desk.run("tumble tetris explain logs").exits(2).notes(&["logs holds no .txt file"]);
+}
+
+#[test]
+fn a_page_on_standard_output_stands_alone() {
+    for options in ["", "--json", "--round 1"] {
+        let page = feed(&format!("tumble tetris explain --html - {options}"), "7 0 0\n").ok();
+        assert!(page.starts_with("<!doctype html>") && page.ends_with("</html>\n"), "{options}");
     }
 }
 
@@ -227,7 +255,7 @@ fn games_of_different_bots_are_not_averaged_in_silence() {
 
 #[test]
 fn a_blunder_is_shown_beside_a_better_move() {
-    let blunder = ["played 0 8", "preferred 1 11", "a tetris passed up", "height 17"];
+    let blunder = ["played 0 8", "preferred 1 11", "a tetris passed up (rows cleared: 0, against 4)", "height 17"];
     feed("tumble tetris explain --round 45", tetris_ready("0 8")).exits(0).says(&blunder);
     feed("tumble tetris explain --round 45", tetris_ready("3 11")).exits(0).says(&["no better move", "Score 8"]);
     let round = &feed("tumble tetris explain --round 45 --json", tetris_ready("3 11")).exits(0).json_lines()[0];
@@ -246,25 +274,26 @@ fn several_games_are_summarised_together() {
         desk.write(&format!("game {seed}.txt"), log(&moves_by(Builtin::Dellacherie, seed, 400)));
     }
     let both = "tumble tetris explain 'game 0.txt' 'game 1.txt'";
-    desk.run(both).exits(0).prints(&["2 games, mean score", ".txt' --round ", "smaller kinds"]);
+    desk.run(both).exits(0).prints(&[
+        "2 games, mean score",
+        ".txt' --round ",
+        "rows cleared outside a tetris: 1, against 0",
+    ]);
     let all = &desk.run(&format!("{both} --json")).exits(0).json_lines()[0];
-    let kinds = all["summary"]["kinds"].as_array().unwrap();
     let habits = all["summary"]["habits"].as_array().unwrap();
-    for list in [kinds, habits] {
-        assert_eq!(list[0]["kind"], "needless_burn");
-        assert!(list.is_sorted_by(|a, b| number(&a["points"]) >= number(&b["points"])));
-    }
+    assert_eq!(habits[0]["kind"], "needless_burn");
+    assert!(habits.is_sorted_by(|a, b| number(&a["points"]) >= number(&b["points"])));
     let games = all["games"].as_array().unwrap();
-    let mean = games.iter().map(|game| number(&game["lost"]["mistakes"])).sum::<f64>() / 2.0;
-    assert!((sum_of_points(&all["summary"]["kinds"]) - mean).abs() < 0.01);
+    let mean = games.iter().map(|game| number(&game["lost"]["ordinary_play"])).sum::<f64>() / 2.0;
+    assert!((sum_of_points(&all["summary"]["habits"]) - mean).abs() < 0.01);
 
     let examples = habits[0]["examples"].as_array().unwrap();
     assert_eq!(examples.len(), 3);
-    for example in examples.iter().chain(&kinds[..1]) {
+    for example in examples {
         let shown = desk.run(&format!("tumble tetris explain {} --round {}", example["file"], example["round"]));
-        let shown = shown.exits(0).prints(&["Against a needless burn", habits[0]["remedy"].as_str().unwrap()]).out;
-        let height: usize = shown.rsplit("height ").next().unwrap().trim().parse().unwrap();
-        assert!(height <= 8 || example == &kinds[0], "{shown}");
+        let shown = shown.exits(0).prints(&["This is a needless burn", habits[0]["remedy"].as_str().unwrap()]).out;
+        let height: usize = shown.split("; height ").nth(1).unwrap().lines().next().unwrap().parse().unwrap();
+        assert!(height <= 8, "{shown}");
     }
     desk.run(&format!("{both} --html page.html")).exits(2).says(&["--html is for one game"]);
     desk.run(&format!("{both} missing.txt")).exits(2).says(&["missing.txt"]);
@@ -285,16 +314,15 @@ fn the_json_keeps_its_fields() {
     let all = json("", &data("tetris-example.txt"));
     let summary = &all["summary"];
     let game = &all["games"][0];
-    let round = "grade kind luck piece played points preferred round";
+    let round = "grade kind luck measure piece played points preferred round";
     for (object, fields) in [
         (&all, "games summary"),
-        (summary, "advice ceiling games habits kinds lost next_step our_score score top_outs"),
-        (&summary["lost"], "bad_luck forfeit mistakes usual"),
-        (&summary["habits"][0], "examples file kind moves points remedy round"),
-        (&summary["habits"][0]["examples"][0], "file round"),
-        (&game["kinds"][0], "file kind moves points remedy round"),
-        (game, "bonuses burned causes ceiling complaint ending file kinds lost mistakes notes rounds score tetrises top_out"),
-        (&game["causes"], "bonus_luck burns cells_left missed_bonuses rounds_not_played"),
+        (summary, "advice games habits lost our_score score top_out_habits top_outs"),
+        (&summary["lost"], "forfeit ordinary_play rest top_out_by_luck top_out_by_mistakes"),
+        (&summary["habits"][0], "examples kind moves points remedy"),
+        (&summary["habits"][0]["examples"][0], "file measure round"),
+        (game, "bonuses burned complaint ending file lost mistakes notes our_score rounds score tetrises top_out"),
+        (&game["mistakes"][0]["measure"], "name played preferred"),
         (&game["top_out"], "cause drought last_rescue trouble_began"),
         (&game["mistakes"][0], round),
         (&game["mistakes"][0]["played"], "column rotation"),

@@ -2,7 +2,7 @@
 
 use super::options::tell_reading;
 use crate::cli::exit::Exit;
-use crate::cli::files::{is_stdout, note, progress, protect, report, save};
+use crate::cli::files::{is_dash, is_stdout, note, progress, protect, report, save};
 use crate::cli::input::Input;
 use crate::explain::tetris::page::page;
 use crate::explain::tetris::review::Review;
@@ -10,18 +10,19 @@ use crate::explain::tetris::summary::Findings;
 use crate::explain::tetris::text;
 use crate::records::transcript::Transcript;
 use crate::text::count;
-use anyhow::{ensure, Result};
+use anyhow::{ensure, Context, Result};
 use rayon::prelude::*;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use walkdir::WalkDir;
 
 /// Review recorded games: why a bot scores slowly, why it topped out, and what to try next
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  tumble tetris explain games/*.txt
+  tumble tetris explain games
   tumble tetris explain game.txt --html game.html
   tumble tetris explain game.txt --round 120")]
 pub struct Explain {
-    /// Recorded games or your own logs, which are averaged; `-` is standard input
+    /// Recorded games, folders of them, or your own logs, which are averaged; `-` is standard input
     #[arg(value_name = "FILE", default_value = "-")]
     games: Vec<PathBuf>,
     /// Show this round's move beside the one that our player, `fast`, prefers
@@ -36,9 +37,10 @@ pub struct Explain {
 }
 
 impl Explain {
-    pub fn run(self) -> Result<Exit> {
+    pub fn run(mut self) -> Result<Exit> {
+        self.games = self.games.iter().map(|path| games_at(path)).collect::<Result<Vec<_>>>()?.concat();
         for (flag, is_given) in [("--round", self.round.is_some()), ("--html", self.html.is_some())] {
-            ensure!(!is_given || self.games.len() == 1, "{flag} is for one game, but {} are named", self.games.len());
+            ensure!(!is_given || self.games.len() == 1, "{flag} is for one game, but there are {}", self.games.len());
         }
         protect(&self.games, &self.html)?;
         let findings = Findings::of(self.reviews()?);
@@ -80,6 +82,23 @@ impl Explain {
             Some(turn) => text::turn(review, &turn),
         })
     }
+}
+
+/// A file, or the records in a folder that `--record-dir` wrote. With rivals, that holds a folder for each.
+fn games_at(path: &Path) -> Result<Vec<PathBuf>> {
+    if is_dash(path) || !path.is_dir() {
+        return Ok(vec![path.into()]);
+    }
+    let name = Input::at(path).name();
+    let mut records = Vec::new();
+    for entry in WalkDir::new(path).max_depth(2).sort_by_file_name() {
+        let file = entry.with_context(|| format!("cannot read {name}"))?.into_path();
+        if file.is_file() && file.extension().is_some_and(|extension| extension == "txt") {
+            records.push(file);
+        }
+    }
+    ensure!(!records.is_empty(), "{name} holds no .txt file; `tumble tetris judge --record-dir` records games");
+    Ok(records)
 }
 
 /// Reads a recorded game or a log, and says how it read a log.

@@ -7,10 +7,8 @@
 use super::critic::{regrets, Opinion};
 use super::points::rounded;
 use super::top_out::TopOut;
-use crate::player::advice::{filled_cells, left_to_win, worth_of_cells, worth_of_rounds, ADVISERS_SCORE};
-use crate::player::core::position::BURN_LOSS;
-use crate::problems::tetris::game::{Game, BONUS_POINTS, ROUNDS};
-use crate::problems::tetris::piece::Piece;
+use crate::player::advice::{left_to_win, worth_of_rounds, ADVISERS_SCORE};
+use crate::problems::tetris::game::{Game, ROUNDS};
 use crate::records::transcript::Transcript;
 use serde::Serialize;
 
@@ -23,105 +21,65 @@ const LAST_BOARD_SPREAD: f64 = 8.0;
 /// The rounds in which a mistake's share of a top-out halves. They bring the cells for half a board.
 const HALF_LIFE: f64 = 30.0;
 
-#[derive(Serialize)]
-pub struct Account {
-    /// What our player would score in the rounds on offer.
-    #[serde(skip)]
-    pub par: f64,
-    /// All that the game lost against that from the final trouble on.
-    #[serde(skip)]
-    pub topping_out: f64,
-    /// What the rounds on offer were worth, if every row were cleared in a tetris.
-    #[serde(serialize_with = "rounded")]
-    pub ceiling: f64,
-    pub lost: Lost,
-    causes: Causes,
-}
-
-/// Estimates that add up to the ceiling less the score.
-#[derive(Serialize)]
+/// Where the points went. The parts add up to what our player would score in the rounds on offer, less the score.
+#[derive(Default, Serialize)]
 pub struct Lost {
-    /// The sum of the moves' prices.
+    /// The prices of the mistakes before any trouble that ended the game.
     #[serde(serialize_with = "rounded")]
-    pub mistakes: f64,
-    /// The rounds that a bad or missing reply gave up.
+    pub ordinary_play: f64,
+    /// The prices of the mistakes in that trouble.
+    #[serde(serialize_with = "rounded")]
+    pub top_out_by_mistakes: f64,
+    /// The part of the top-out that no move caused.
+    #[serde(serialize_with = "rounded")]
+    pub top_out_by_luck: f64,
+    /// What was left to win after a bad or missing reply.
     #[serde(serialize_with = "rounded")]
     pub forfeit: f64,
-    /// The luck of every piece, and the part of a top-out that no move caused.
+    /// The luck of the pieces in ordinary play, and the error of the other parts.
     #[serde(serialize_with = "rounded")]
-    pub bad_luck: f64,
-    /// The rest, which our player loses too.
-    #[serde(serialize_with = "rounded")]
-    pub usual: f64,
+    pub rest: f64,
 }
 
-/// Exact counts that add up to the same.
-#[derive(Serialize)]
-struct Causes {
-    #[serde(serialize_with = "rounded")]
-    burns: f64,
-    #[serde(serialize_with = "rounded")]
-    missed_bonuses: f64,
-    #[serde(serialize_with = "rounded")]
-    cells_left: f64,
-    #[serde(serialize_with = "rounded")]
-    rounds_not_played: f64,
-    #[serde(serialize_with = "rounded")]
-    bonus_luck: f64,
+impl Lost {
+    /// Playing for tetrises makes a top-out likelier, and weights can win back only a part of ordinary play.
+    pub fn top_outs_come_first(&self) -> bool {
+        self.top_out_by_mistakes > self.ordinary_play / 4.0
+    }
 }
 
 /// The account, and each move's price.
-pub fn settle(transcript: &Transcript, opinions: &[Opinion], top_out: Option<TopOut>) -> (Account, Vec<f64>) {
+pub fn settle(transcript: &Transcript, opinions: &[Opinion], top_out: Option<TopOut>) -> (Lost, Vec<f64>) {
     let last = &transcript.record.game;
     let length = transcript.length();
     let ordinary_rounds = top_out.map_or(opinions.len(), |top_out| top_out.in_time().start);
     let (ordinary, trouble) = opinions.split_at(ordinary_rounds);
     let reached = trouble.first().map_or(last, |opinion| &opinion.game);
     let mut prices =
-        share(cost_of_slow_play(ordinary, reached), ordinary.iter().map(|opinion| opinion.regret).collect());
+        share(cost_of_ordinary_play(ordinary, reached), ordinary.iter().map(|opinion| opinion.regret).collect());
 
-    // What the game lost after its ordinary play, by a top-out or a fault.
-    let rest = par(length) - f64::from(last.score()) - behind_par(reached);
-    let mut lost = Lost { mistakes: 0.0, forfeit: 0.0, bad_luck: bad_luck(opinions), usual: 0.0 };
-    let mut topping_out = 0.0;
+    let shortfall = par(length) - f64::from(last.score());
+    let after_ordinary_play = (shortfall - behind_par(reached)).max(0.0);
+    let mut lost = Lost::default();
     if let Some(top_out) = top_out {
-        topping_out = rest.max(0.0);
-        let at_stake = (rest - bad_luck(trouble)).max(0.0);
-        prices.extend(share(at_stake * top_out.blame, faded_regrets(&opinions[top_out.in_time()])));
+        prices.extend(share(after_ordinary_play * top_out.blame, faded_regrets(&opinions[top_out.in_time()])));
         prices.resize(opinions.len(), 0.0);
-        lost.bad_luck += at_stake * (1.0 - top_out.blame);
+        lost.top_out_by_luck = after_ordinary_play * (1.0 - top_out.blame);
     } else {
-        lost.forfeit = rest;
+        lost.forfeit = after_ordinary_play;
     }
     for (price, opinion) in prices.iter_mut().zip(opinions) {
         *price = price.min(left_to_win(&opinion.game, length));
     }
 
-    let ceiling = worth_of_rounds(length);
-    lost.mistakes = prices.iter().sum();
-    lost.usual = ceiling - f64::from(last.score()) - lost.mistakes - lost.forfeit - lost.bad_luck;
-    let causes = Causes::of(last, length, opinions);
-    (Account { par: par(length), topping_out, ceiling, lost, causes }, prices)
-}
-
-impl Causes {
-    fn of(last: &Game, length: u32, opinions: &[Opinion]) -> Causes {
-        let has_a_bonus_at_stake =
-            |opinion: &&Opinion| opinion.game.after_tetris() && opinion.played.piece() == Piece::I;
-        let chances = opinions.iter().filter(has_a_bonus_at_stake).count() as f64;
-        let bonus = f64::from(BONUS_POINTS);
-        Causes {
-            burns: f64::from(last.burned()) * f64::from(BURN_LOSS),
-            missed_bonuses: (chances - f64::from(last.bonuses())) * bonus,
-            cells_left: worth_of_cells(filled_cells(last.board())),
-            rounds_not_played: worth_of_rounds(length - last.rounds()),
-            bonus_luck: (f64::from(last.tetrises()) / 7.0 - chances) * bonus,
-        }
-    }
+    lost.ordinary_play = prices[..ordinary_rounds].iter().sum();
+    lost.top_out_by_mistakes = prices[ordinary_rounds..].iter().sum();
+    lost.rest = shortfall - lost.ordinary_play - lost.top_out_by_mistakes - lost.top_out_by_luck - lost.forfeit;
+    (lost, prices)
 }
 
 /// What our player has scored after some rounds, on average.
-fn par(rounds: u32) -> f64 {
+pub fn par(rounds: u32) -> f64 {
     let share_of_a_game = f64::from(rounds.saturating_sub(ROUNDS_IN_STACK)) / f64::from(ROUNDS - ROUNDS_IN_STACK);
     ADVISERS_SCORE * share_of_a_game
 }
@@ -135,7 +93,7 @@ fn bad_luck(opinions: &[Opinion]) -> f64 {
 }
 
 /// What the mistakes cost in the rounds that led to `reached`.
-fn cost_of_slow_play(opinions: &[Opinion], reached: &Game) -> f64 {
+fn cost_of_ordinary_play(opinions: &[Opinion], reached: &Game) -> f64 {
     let excess = behind_par(reached) - bad_luck(opinions);
     let most = worth_of_rounds(reached.rounds()) - f64::from(reached.score()) - bad_luck(opinions);
     reconcile(regrets(opinions), excess, reached.rounds()).min(most)

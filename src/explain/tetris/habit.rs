@@ -1,14 +1,12 @@
 //! Mistakes, gathered by kind.
 
-use super::kind::Kind;
+use super::kind::{Kind, Measure};
 use super::points::rounded;
 use super::round::Round;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
 const EXAMPLES: usize = 3;
-/// They are chosen from this many mistakes of about the usual price.
-const CANDIDATES: usize = 200;
 /// An example on a stack this low is easy to take in, and nobody would excuse it by the danger.
 const LOW_STACK: usize = 8;
 /// Examples from one game are this many rounds apart, so that they show different boards.
@@ -23,10 +21,6 @@ pub struct Habit {
     #[serde(serialize_with = "rounded")]
     pub moves: f64,
     remedy: &'static str,
-    #[serde(flatten)]
-    pub worst: Example,
-    /// A few plain ones, if they were asked for.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub examples: Vec<Example>,
 }
 
@@ -35,6 +29,7 @@ pub struct Habit {
 pub struct Example {
     pub file: String,
     pub round: usize,
+    pub measure: Option<Measure>,
 }
 
 /// A round, with the name of its game's file.
@@ -45,21 +40,18 @@ pub struct FiledRound<'a> {
 }
 
 impl FiledRound<'_> {
-    fn example(self) -> Example {
-        Example { file: self.file.into(), round: self.round.number }
+    pub fn example(self) -> Example {
+        Example { file: self.file.into(), round: self.round.number, measure: self.round.measure }
     }
 }
 
-/// Which examples of a habit are wanted.
-#[derive(Clone, Copy)]
-pub enum Shown {
-    Worst,
-    /// Typical ones too.
-    Typical,
-}
-
 /// The mistakes among some rounds of `games` games, the dearest kind first.
-pub fn habits<'a>(rounds: impl Iterator<Item = FiledRound<'a>>, games: usize, shown: Shown) -> Vec<Habit> {
+/// `examples` chooses among those of one kind, which it gets with the dearest first.
+pub fn habits<'a>(
+    rounds: impl Iterator<Item = FiledRound<'a>>,
+    games: usize,
+    examples: fn(&[FiledRound]) -> Vec<Example>,
+) -> Vec<Habit> {
     let mut by_kind = BTreeMap::<Kind, Vec<FiledRound>>::new();
     for filed in rounds {
         if let Some(kind) = filed.round.grade.kind() {
@@ -74,30 +66,25 @@ pub fn habits<'a>(rounds: impl Iterator<Item = FiledRound<'a>>, games: usize, sh
             points: mistakes.iter().map(|mistake| mistake.round.points).sum::<f64>() / games as f64,
             moves: mistakes.len() as f64 / games as f64,
             remedy: kind.remedy(),
-            worst: mistakes[0].example(),
-            examples: match shown {
-                Shown::Worst => Vec::new(),
-                Shown::Typical => typical(&mistakes),
-            },
+            examples: examples(&mistakes),
         });
     }
     habits.sort_by(|a, b| b.points.total_cmp(&a.points));
     habits
 }
 
-/// A few plain examples of about the usual price. `mistakes` has the dearest first.
-fn typical(mistakes: &[FiledRound]) -> Vec<Example> {
+pub fn worst(mistakes: &[FiledRound]) -> Vec<Example> {
+    vec![mistakes[0].example()]
+}
+
+/// A few on low stacks, of about the usual price.
+pub fn typical(mistakes: &[FiledRound]) -> Vec<Example> {
     // The cheaper half are near ties, where the remedy is hard to see.
     let dearer_half = mistakes.len().div_ceil(2).max(EXAMPLES);
     let mut candidates: Vec<_> = mistakes.iter().take(dearer_half).collect();
     let usual = candidates[candidates.len() / 2].round.points;
     candidates.sort_by(|a, b| (a.round.points - usual).abs().total_cmp(&(b.round.points - usual).abs()));
-    candidates.truncate(CANDIDATES);
-    candidates.sort_by_cached_key(|FiledRound { round, .. }| {
-        let is_high = round.position.board.height() > LOW_STACK;
-        let kinds_that_fit = Kind::all_of(&round.position, round.played, round.preferred).count();
-        (is_high, kinds_that_fit)
-    });
+    candidates.sort_by_key(|candidate| candidate.round.position.board.height() > LOW_STACK);
 
     let mut chosen: Vec<Example> = Vec::new();
     for candidate in candidates {

@@ -1,18 +1,24 @@
-//! What is wrong with a move, told from the two boards: the one that it left, and the better one.
+//! What is wrong with a move, told by counting one thing after it and after the better move.
 
 use crate::player::core::position::Position;
-use crate::problems::tetris::board::Board;
-use crate::problems::tetris::piece::{Piece, Placement, COLUMNS};
+use crate::problems::tetris::board::{Board, USABLE_ROWS};
+use crate::problems::tetris::piece::{Placement, COLUMNS};
 use serde::Serialize;
+use std::fmt::{self, Display, Formatter};
 
 /// From this height, a row that is not burned is a risk taken.
 const DANGEROUS_HEIGHT: usize = 14;
+/// From this depth, only an I fills a gap without leaving a hole.
+const DEEP: u8 = 3;
+/// Two surfaces that differ by less look alike.
+const VISIBLE_DIFFERENCE: u32 = 2;
 
-/// A mistake is of the first kind that fits it. Each kind is a way in which the move played measures worse than the
-/// one preferred, and its remedy is to charge for just that. So a remedy is true of every move of its kind.
+/// A mistake is of the first kind that fits it. A kind fits only if the move played is worse by that kind's measure,
+/// and its remedy charges for that measure alone. So every mistake bears out its kind and its remedy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
+    NeedlessTopOut,
     BonusPassedUp,
     TetrisPassedUp,
     NoBurnInDanger,
@@ -22,16 +28,21 @@ pub enum Kind {
     DeepGap,
     RoughStack,
     BuriedHole,
-    NeedlessTopOut,
-    HoleLeftCovered,
-    NoPlaceForAPiece,
-    LowRowsLeftOpen,
     Other,
+}
+
+/// One thing, counted for both moves.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Measure {
+    name: &'static str,
+    played: u32,
+    preferred: u32,
 }
 
 impl Kind {
     /// Every kind but `Other`, in order.
-    const TESTED: [Kind; 13] = [
+    const MEASURED: [Kind; 10] = [
+        Kind::NeedlessTopOut,
         Kind::BonusPassedUp,
         Kind::TetrisPassedUp,
         Kind::NoBurnInDanger,
@@ -41,52 +52,61 @@ impl Kind {
         Kind::DeepGap,
         Kind::RoughStack,
         Kind::BuriedHole,
-        Kind::NeedlessTopOut,
-        Kind::HoleLeftCovered,
-        Kind::NoPlaceForAPiece,
-        Kind::LowRowsLeftOpen,
     ];
 
-    pub fn of(position: &Position, played: Placement, preferred: Placement) -> Kind {
-        Kind::all_of(position, played, preferred).next().unwrap_or(Kind::Other)
+    /// The kind of mistake that `played` is, with the measure that shows it.
+    pub fn of(position: &Position, played: Placement, preferred: Placement) -> (Kind, Option<Measure>) {
+        for kind in Kind::MEASURED {
+            let (name, after_played) = kind.count(position, played);
+            let (_, after_preferred) = kind.count(position, preferred);
+            if kind.fits(position, after_played, after_preferred) {
+                return (kind, Some(Measure { name, played: after_played, preferred: after_preferred }));
+            }
+        }
+        (Kind::Other, None)
     }
 
-    /// Every kind that fits a move, in order.
-    pub fn all_of(position: &Position, played: Placement, preferred: Placement) -> impl Iterator<Item = Kind> + '_ {
-        Kind::TESTED.into_iter().filter(move |kind| kind.fits(position, played, preferred))
+    /// What it counts, and how much of that a move has.
+    fn count(self, position: &Position, placement: Placement) -> (&'static str, u32) {
+        let step = position.step(placement);
+        let board = &step.position.board;
+        let well = well(&position.board);
+        match self {
+            Kind::NeedlessTopOut => ("height", board.height() as u32),
+            Kind::BonusPassedUp | Kind::TetrisPassedUp | Kind::NoBurnInDanger => ("rows cleared", step.cleared),
+            Kind::BlockedWell => {
+                let blocking = placement.cells().filter(|&(x, _)| Some(x) == well && step.cleared == 0);
+                ("cells blocking the well", blocking.count() as u32)
+            }
+            Kind::NeedlessHole => ("holes", board.holes()),
+            Kind::NeedlessBurn => ("rows cleared outside a tetris", step.cleared % 4),
+            Kind::DeepGap => ("cells in deep gaps", cells_in_deep_gaps(board)),
+            Kind::RoughStack => ("steps between columns", steps(board, well)),
+            Kind::BuriedHole => ("cells above holes", cells_above_holes(board)),
+            Kind::Other => ("nothing", 0),
+        }
     }
 
-    fn fits(self, position: &Position, played: Placement, preferred: Placement) -> bool {
+    fn fits(self, position: &Position, played: u32, preferred: u32) -> bool {
         let before = &position.board;
-        let worse = position.step(played);
-        let better = position.step(preferred);
-        let left = &worse.position.board;
-        let wanted = &better.position.board;
-        let passes_up_a_tetris = worse.cleared < 4 && better.cleared == 4;
         let is_low = before.height() < DANGEROUS_HEIGHT;
         match self {
-            Kind::BonusPassedUp => passes_up_a_tetris && position.after_tetris,
-            Kind::TetrisPassedUp => passes_up_a_tetris,
-            Kind::NoBurnInDanger => !is_low && worse.cleared < better.cleared,
-            Kind::BlockedWell => {
-                let is_blocked = |x| is_well(wanted, x) && covers(played, x) && !covers(preferred, x);
-                worse.cleared == 0 && (0..COLUMNS).any(is_blocked)
-            }
-            Kind::NeedlessHole => left.holes() > wanted.holes().max(before.holes()),
-            Kind::NeedlessBurn => is_low && better.cleared < worse.cleared && worse.cleared < 4,
-            Kind::DeepGap => gaps(left) > gaps(wanted),
-            Kind::RoughStack => bumps(left) > bumps(wanted),
-            Kind::BuriedHole => cover(left) > cover(wanted).max(cover(before)),
-            Kind::NeedlessTopOut => worse.topped_out && !better.topped_out,
-            Kind::HoleLeftCovered => before.holes() > 0 && cells_to_open_a_hole(left) > cells_to_open_a_hole(wanted),
-            Kind::NoPlaceForAPiece => places(left) < places(wanted),
-            Kind::LowRowsLeftOpen => worse.cleared == better.cleared && squared_heights(left) > squared_heights(wanted),
+            Kind::NeedlessTopOut => played as usize > USABLE_ROWS && preferred as usize <= USABLE_ROWS,
+            Kind::BonusPassedUp => played < 4 && preferred == 4 && position.after_tetris,
+            Kind::TetrisPassedUp => played < 4 && preferred == 4,
+            Kind::NoBurnInDanger => played < preferred && !is_low,
+            Kind::BlockedWell => played > 0 && preferred == 0,
+            Kind::NeedlessHole => played > preferred && played > before.holes(),
+            Kind::NeedlessBurn => played > preferred && is_low,
+            Kind::DeepGap | Kind::RoughStack => played >= preferred + VISIBLE_DIFFERENCE,
+            Kind::BuriedHole => played > preferred && played > cells_above_holes(before),
             Kind::Other => true,
         }
     }
 
     pub fn name(self) -> &'static str {
         match self {
+            Kind::NeedlessTopOut => "a needless top-out",
             Kind::BonusPassedUp => "a bonus passed up",
             Kind::TetrisPassedUp => "a tetris passed up",
             Kind::NoBurnInDanger => "no burn when in danger",
@@ -96,137 +116,98 @@ impl Kind {
             Kind::DeepGap => "a deep gap",
             Kind::RoughStack => "a rough stack",
             Kind::BuriedHole => "a hole buried deeper",
-            Kind::NeedlessTopOut => "a needless top-out",
-            Kind::HoleLeftCovered => "a hole left covered",
-            Kind::NoPlaceForAPiece => "few places for the next piece",
-            Kind::LowRowsLeftOpen => "low rows left unfilled",
             Kind::Other => "another mistake",
         }
     }
 
-    /// The change to a bot's cost that makes it rarer.
+    /// What a bot's cost should count. It sets no weight, since that depends on the rest of the cost.
     pub fn remedy(self) -> &'static str {
         match self {
-            Kind::BonusPassedUp => "Right after a tetris, always take another: it scores 12.",
+            Kind::NeedlessTopOut => "Charge for a move that leaves a cell above row 20.",
+            Kind::BonusPassedUp => "Right after a tetris, reward a move that makes another.",
             Kind::TetrisPassedUp => "Reward a move that clears four rows.",
             Kind::NoBurnInDanger => "On a stack 14 or more high, reward each row that a move clears.",
             Kind::BlockedWell => "Charge for a piece that lands in the well, or over it, and clears no row.",
-            Kind::NeedlessHole => "Charge more for each hole. Charge for deep gaps too, or the bot will leave those.",
-            Kind::NeedlessBurn => {
-                "On a stack under 14 high, charge for each row cleared outside a tetris. \
-                 That helps a bot that keeps a well, and has no such charge yet."
-            }
-            Kind::DeepGap => {
-                "Heights 5 2 6 leave a gap 3 deep: charge 3 \u{d7} 3 for it, and so for every gap. \
-                 Count a wall as a high column, and charge over 9 for a hole."
-            }
-            Kind::RoughStack => {
-                "Heights 2 5 side by side make a step of 3: charge 3 \u{d7} 3 for it, and so for every step. \
-                 Skip the lowest column."
-            }
+            Kind::NeedlessHole => "Charge for each hole, or charge more.",
+            Kind::NeedlessBurn => "On a stack under 14 high, charge for each row cleared outside a tetris.",
+            Kind::DeepGap => "Charge for each cell of a gap that is one column wide and 3 or more deep.",
+            Kind::RoughStack => "Charge for the steps in height between neighbouring columns, the well aside.",
             Kind::BuriedHole => "Charge for each filled cell above a hole.",
-            Kind::NeedlessTopOut => "Never leave a cell above row 20 while another move is open.",
-            Kind::HoleLeftCovered => "Charge for each empty cell in the rows that cover the highest hole.",
-            Kind::NoPlaceForAPiece => "Reward a board for each place where a piece would fit without making a hole.",
-            Kind::LowRowsLeftOpen => "Charge for height by its square: 5 \u{d7} 5 for a column 5 high.",
-            Kind::Other => "No simple rule tells these moves apart: look ahead, or learn the cost.",
+            Kind::Other => "No simple count tells the two moves apart.",
         }
     }
 }
 
-fn covers(placement: Placement, column: usize) -> bool {
-    placement.cells().any(|(x, _)| x == column)
-}
-
-/// Whether a column is being kept for an I: none is lower, and it is by a wall or already deep.
-fn is_well(board: &Board, column: usize) -> bool {
-    let heights = board.heights();
-    let rim = match column {
-        0 => heights[1] + 1,
-        _ if column == COLUMNS - 1 => heights[column - 1] + 1,
-        _ => heights[column - 1].min(heights[column + 1]),
-    };
-    heights.iter().all(|&height| height >= heights[column]) && rim >= heights[column] + 2
-}
-
-/// The filled cells that lie above a hole.
-fn cover(board: &Board) -> u32 {
-    board.columns().iter().map(|column| column.count_ones() - column.trailing_ones()).sum()
-}
-
-/// The empty cells in the rows that must be cleared to open the highest hole.
-fn cells_to_open_a_hole(board: &Board) -> u32 {
-    // The row just above a column's highest hole, or 0 if it has none.
-    let lid = |x: usize| u32::BITS - board.holes_in(x).leading_zeros();
-    let column = (0..COLUMNS).max_by_key(|&x| lid(x)).unwrap_or(0);
-    if lid(column) == 0 {
-        return 0;
+impl Display for Measure {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        write!(f, "{}: {}, against {}", self.name, self.played, self.preferred)
     }
-    let covering_rows = board.columns()[column] >> lid(column) << lid(column);
-    board.columns().iter().map(|cells| (covering_rows & !cells).count_ones()).sum()
 }
 
-/// The places where the pieces fit without a hole, outside the lowest column. A fourth for one piece adds nothing.
-fn places(board: &Board) -> usize {
-    let lowest = lowest_column(board);
-    let holes = board.holes();
-    let fits = |&placement: &Placement| {
-        let mut after = *board;
-        after.place(placement);
-        !covers(placement, lowest) && after.holes() <= holes
-    };
-    Piece::ALL.iter().map(|piece| piece.placements().filter(fits).take(3).count()).sum()
+/// How far a column lies below both its neighbours. A wall is higher than any.
+fn depth(board: &Board, column: usize) -> u8 {
+    let heights = board.heights();
+    let left = if column == 0 { u8::MAX } else { heights[column - 1] };
+    let right = heights.get(column + 1).copied().unwrap_or(u8::MAX);
+    left.min(right).saturating_sub(heights[column])
 }
 
-fn lowest_column(board: &Board) -> usize {
-    (0..COLUMNS).min_by_key(|&x| board.heights()[x]).unwrap_or(0)
+/// The column that is open for an I: the only one so low, and by a wall or already deep.
+fn well(board: &Board) -> Option<usize> {
+    let heights = board.heights();
+    let column = (0..COLUMNS).min_by_key(|&x| heights[x])?;
+    let is_alone = heights.iter().filter(|&&height| height == heights[column]).count() == 1;
+    let is_by_a_wall = column == 0 || column == COLUMNS - 1;
+    (is_alone && (is_by_a_wall || depth(board, column) >= DEEP)).then_some(column)
 }
 
-/// The squared depths of the columns that are lower than both their neighbours. A wall is higher than any.
-fn gaps(board: &Board) -> u32 {
-    let mut walled = [u8::MAX; COLUMNS + 2];
-    walled[1..=COLUMNS].copy_from_slice(board.heights());
-    let depths = walled.windows(3).map(|three| three[0].min(three[2]).saturating_sub(three[1]));
-    depths.map(|depth| u32::from(depth).pow(2)).sum()
+fn cells_in_deep_gaps(board: &Board) -> u32 {
+    (0..COLUMNS).map(|x| depth(board, x)).filter(|&depth| depth >= DEEP).map(u32::from).sum()
 }
 
-fn squared_heights(board: &Board) -> u32 {
-    board.heights().iter().map(|&height| u32::from(height).pow(2)).sum()
-}
-
-/// The squared steps between neighbouring columns, with the lowest left out, since that may be the well.
-fn bumps(board: &Board) -> u32 {
+/// The differences in height between neighbouring columns, as if the well were not there.
+fn steps(board: &Board, well: Option<usize>) -> u32 {
     let mut heights = board.heights().to_vec();
-    heights.remove(lowest_column(board));
-    heights.windows(2).map(|pair| u32::from(pair[0].abs_diff(pair[1])).pow(2)).sum()
+    if let Some(well) = well {
+        heights.remove(well);
+    }
+    heights.windows(2).map(|pair| u32::from(pair[0].abs_diff(pair[1]))).sum()
+}
+
+fn cells_above_holes(board: &Board) -> u32 {
+    board.columns().iter().map(|column| column.count_ones() - column.trailing_ones()).sum()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::problems::tetris::piece::Piece::{I, J, O};
 
     #[test]
-    fn each_kind_is_told_from_the_boards() {
+    fn each_kind_is_told_from_the_boards_with_its_measure() {
+        let empty = Board::default();
         let ready = |rows: usize| Board::from_rows(vec!["###########."; rows]).unwrap();
         let step = Board::from_rows(["##..........", "###########."]).unwrap();
         let holed = Board::from_rows(["##########..", ".##########."]).unwrap();
-        let tower = Board::from_rows([vec!["##.........."; 1], vec!["####........"; 18]].concat()).unwrap();
-        for (board, after_tetris, piece, played, preferred, kind) in [
-            (ready(4), true, Piece::I, (0, 0), (1, 11), Kind::BonusPassedUp),
-            (ready(4), false, Piece::I, (0, 8), (1, 11), Kind::TetrisPassedUp),
-            (ready(16), false, Piece::J, (2, 0), (0, 9), Kind::NoBurnInDanger),
-            (ready(3), false, Piece::O, (0, 10), (0, 0), Kind::BlockedWell),
-            (step, false, Piece::O, (0, 1), (0, 2), Kind::NeedlessHole),
-            (ready(2), false, Piece::I, (1, 11), (0, 0), Kind::NeedlessBurn),
-            (Board::default(), false, Piece::O, (0, 1), (0, 0), Kind::DeepGap),
-            (step, false, Piece::O, (0, 0), (0, 2), Kind::RoughStack),
-            (holed, false, Piece::O, (0, 0), (0, 4), Kind::BuriedHole),
-            (tower, false, Piece::O, (0, 0), (0, 2), Kind::NeedlessTopOut),
-            (ready(2), false, Piece::O, (0, 9), (0, 0), Kind::DeepGap),
-            (Board::default(), false, Piece::O, (0, 4), (0, 6), Kind::Other),
+        let tower = Board::from_rows([vec!["#..........."], vec!["####........"; 18]].concat()).unwrap();
+        for (board, after_tetris, piece, played, preferred, kind, measure) in [
+            // It makes a hole too.
+            (tower, false, O, (0, 0), (0, 4), Kind::NeedlessTopOut, "height: 21, against 19"),
+            (ready(4), true, I, (0, 0), (1, 11), Kind::BonusPassedUp, "rows cleared: 0, against 4"),
+            (ready(4), false, I, (0, 8), (1, 11), Kind::TetrisPassedUp, "rows cleared: 0, against 4"),
+            (ready(16), false, J, (2, 0), (0, 9), Kind::NoBurnInDanger, "rows cleared: 0, against 1"),
+            (ready(3), false, O, (0, 10), (0, 0), Kind::BlockedWell, "cells blocking the well: 2, against 0"),
+            (step, false, O, (0, 1), (0, 2), Kind::NeedlessHole, "holes: 1, against 0"),
+            (ready(2), false, I, (1, 11), (0, 0), Kind::NeedlessBurn, "rows cleared outside a tetris: 2, against 0"),
+            (empty, false, I, (1, 1), (0, 0), Kind::DeepGap, "cells in deep gaps: 4, against 0"),
+            // Its gap is only two deep.
+            (empty, false, O, (0, 1), (0, 0), Kind::RoughStack, "steps between columns: 4, against 2"),
+            (holed, false, O, (0, 0), (0, 4), Kind::BuriedHole, "cells above holes: 3, against 1"),
+            (empty, false, O, (0, 4), (0, 6), Kind::Other, ""),
         ] {
             let [played, preferred] = [played, preferred].map(|(r, c)| Placement::new(piece, r, c).unwrap());
-            assert_eq!(Kind::of(&Position { board, after_tetris, stage: 0 }, played, preferred), kind);
+            let found = Kind::of(&Position { board, after_tetris, stage: 0 }, played, preferred);
+            assert_eq!((found.0, found.1.map_or(String::new(), |found| found.to_string())), (kind, measure.into()));
         }
     }
 }

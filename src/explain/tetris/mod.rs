@@ -20,3 +20,4 @@ mod story;
 pub mod summary;
 pub mod text;
 mod top_out;
+mod turning;

@@ -2,9 +2,9 @@
 
 use super::grid::{colour, Grid, ROWS};
 use super::kind::Kind;
-use super::report::{against, Report};
+use super::report::Report;
 use super::review::Review;
-use super::round::{Phase, Round};
+use super::round::Round;
 use super::story;
 use super::summary::Findings;
 use crate::explain::scene::hex;
@@ -17,7 +17,7 @@ use std::collections::BTreeMap;
 const PAGE: &str = include_str!("../../../assets/review/page.html");
 const STYLE: &str = include_str!("../../../assets/review/page.css");
 const SCRIPT: &str = include_str!("../../../assets/review/page.js");
-const WORST_MOVES: usize = 50;
+const WORST_MOVES: usize = 10;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -43,11 +43,11 @@ struct Swatch {
     colour: String,
 }
 
-/// Mistakes of one kind and one phase, which the reader can step through.
+/// The mistakes of one kind, which the reader can step through.
 #[derive(Serialize)]
 struct Group {
-    name: String,
-    remedy: String,
+    name: &'static str,
+    remedy: &'static str,
     rounds: Vec<usize>,
 }
 
@@ -82,7 +82,7 @@ pub fn page(findings: &Findings, start: Option<usize>) -> serde_json::Result<Str
         trouble: review.top_out.map(|top_out| top_out.trouble_began),
         report: Report::of(findings, WORST_MOVES),
         groups: groups(review),
-        frames: review.rounds.iter().map(|round| frame(review, round, &mut grid)).collect(),
+        frames: review.rounds.iter().map(|round| frame(round, &mut grid)).collect(),
         start,
     };
     // With no "<" the data cannot close its element, and it goes in last so that it is never searched.
@@ -91,7 +91,7 @@ pub fn page(findings: &Findings, start: Option<usize>) -> serde_json::Result<Str
 }
 
 /// Plays `round` on `grid`.
-fn frame(review: &Review, round: &Round, grid: &mut Grid) -> Frame {
+fn frame(round: &Round, grid: &mut Grid) -> Frame {
     let cells = |placement: Placement| grid.target(placement).iter().map(|(x, y)| y * COLUMNS + x).collect();
     let played = cells(round.played);
     let preferred = if round.preferred == round.played { Vec::new() } else { cells(round.preferred) };
@@ -101,7 +101,7 @@ fn frame(review: &Review, round: &Round, grid: &mut Grid) -> Frame {
         piece: round.played.piece().number(),
         played,
         preferred,
-        text: format!("Piece {piece}: {}. {}", move_name(round.played), story::comment(review, round)),
+        text: format!("Piece {piece}: {}. {}", move_name(round.played), story::comment(round)),
         luck: round.luck.map(|luck| luck as f32),
         full_rows,
         score: grid.game().score(),
@@ -110,20 +110,11 @@ fn frame(review: &Review, round: &Round, grid: &mut Grid) -> Frame {
 }
 
 fn groups(review: &Review) -> Vec<Group> {
-    let mut rounds = BTreeMap::<(Phase, Kind), Vec<usize>>::new();
+    let mut rounds = BTreeMap::<Kind, Vec<usize>>::new();
     for round in &review.rounds {
         if let Some(kind) = round.grade.kind() {
-            rounds.entry((round.phase, kind)).or_default().push(round.number);
+            rounds.entry(kind).or_default().push(round.number);
         }
     }
-    let mut groups = Vec::new();
-    for ((phase, kind), rounds) in rounds {
-        let when = match phase {
-            Phase::Calm => "",
-            Phase::Danger => ", in a danger that it survived",
-            Phase::Trouble => ", before the top-out",
-        };
-        groups.push(Group { name: format!("{}{when}", kind.name()), remedy: against(kind), rounds });
-    }
-    groups
+    rounds.into_iter().map(|(kind, rounds)| Group { name: kind.name(), remedy: kind.remedy(), rounds }).collect()
 }

@@ -13,14 +13,6 @@ pub fn price(points: f64) -> String {
     figure(points, decimals)
 }
 
-/// A part of a whole, such as `18%`.
-pub fn percent(part: f64, whole: f64) -> String {
-    if 100.0 * part <= whole {
-        return "at most 1%".into();
-    }
-    format!("{:.0}%", (100.0 * part / whole).min(100.0))
-}
-
 /// For serde: to four places, so that thousands of them still add up.
 pub fn rounded<S: Serializer>(points: &f64, serializer: S) -> Result<S::Ok, S::Error> {
     // Adding zero drops the sign of a negative zero.

@@ -58,7 +58,7 @@ impl Ranking {
 
     fn remarks(&self, &Move { placement, loses }: &Move) -> String {
         let step = self.position.step(placement);
-        let kind = Kind::of(&self.position, placement, self.moves[0].placement);
+        let (kind, _) = Kind::of(&self.position, placement, self.moves[0].placement);
         let mut remarks = Vec::new();
         if step.cleared > 0 {
             remarks.push(format!("clears {}", count(step.cleared, "row", "rows")));

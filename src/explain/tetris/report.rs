@@ -1,12 +1,13 @@
 //! The findings as tables and sentences. The text and the page both show this, so they cannot disagree.
 
-use super::advice::{Advice, NextStep};
-use super::habit::{Example, Habit};
+use super::account::Lost;
+use super::advice::Advice;
+use super::habit::{Example, FiledRound, Habit};
 use super::kind::Kind;
-use super::points::{percent, price};
+use super::points::price;
 use super::review::Review;
 use super::round::Phase;
-use super::story;
+use super::story::{self, Claim};
 use super::summary::{Findings, Summary};
 use super::top_out::Cause;
 use crate::text::{count, figure};
@@ -21,8 +22,8 @@ const LEAST_SHARE: f64 = 0.05;
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
-    pub ledger: Section,
-    pub top_outs: Section,
+    pub lost: Section,
+    pub ending: Section,
     pub habits: Section,
     pub worst_moves: Section,
     /// What to try first, or that there is nothing to mend. None for a game without moves.
@@ -34,28 +35,27 @@ pub struct Report {
 pub struct Section {
     pub title: String,
     pub sentences: Vec<Row>,
-    /// For the rows' figure, moves, text and examples.
+    /// For the rows' points, moves, text and examples.
     #[serde(skip)]
     pub headings: Option<[&'static str; 4]>,
     pub rows: Vec<Row>,
-    pub footnote: Option<String>,
 }
 
 #[derive(Default, Serialize)]
 pub struct Row {
-    pub figure: String,
+    pub points: String,
     pub moves: String,
     pub text: String,
     pub examples: Vec<Example>,
 }
 
 impl Row {
-    fn new(figure: String, text: impl Into<String>) -> Row {
-        Row { figure, text: text.into(), ..Row::default() }
+    fn new(points: String, text: impl Into<String>) -> Row {
+        Row { points, text: text.into(), ..Row::default() }
     }
 
-    fn at(self, review: &Review, round: usize) -> Row {
-        Row { examples: vec![Example { file: review.file.clone(), round }], ..self }
+    fn of_claim(review: &Review, Claim { text, round }: Claim) -> Row {
+        Row { text, examples: vec![Example { file: review.file.clone(), round, measure: None }], ..Row::default() }
     }
 }
 
@@ -63,30 +63,27 @@ impl Report {
     /// It lists up to `worst_moves` of a single game's mistakes.
     pub fn of(findings: &Findings, worst_moves: usize) -> Report {
         let has_moves = findings.games.iter().any(|review| !review.rounds.is_empty());
-        let conclusion = match findings.summary.advice {
-            Some(advice) => Some(format!("Try first: {}", advice.text())),
-            None if has_moves => Some("Our player finds no mistake.".into()),
-            None => None,
-        };
+        let no_mistake = has_moves.then(|| "Our player finds no mistake.".into());
         Report {
-            ledger: ledger(findings),
-            top_outs: top_outs(findings),
+            lost: lost(&findings.summary),
+            ending: ending(findings),
             habits: habits(&findings.summary),
             worst_moves: findings.only_game().map(|review| worst(review, worst_moves)).unwrap_or_default(),
-            conclusion,
+            conclusion: findings.summary.advice.map(Advice::text).or(no_mistake),
         }
     }
 }
 
 /// The way from our player's score to this one, in whole points that add up.
-fn ledger(findings: &Findings) -> Section {
-    let Summary { our_score, score, ledger, lost, .. } = &findings.summary;
+fn lost(Summary { our_score, score, lost, .. }: &Summary) -> Section {
+    let &Lost { ordinary_play, top_out_by_mistakes, top_out_by_luck, forfeit, rest: _ } = lost;
     let parts = [
-        (ledger.slow_play(), "mistakes in ordinary play"),
-        (ledger.top_outs_by_mistakes, "topping out by mistakes"),
-        (ledger.top_outs_by_luck, "topping out by bad luck"),
-        (lost.forfeit, "rounds given up by a bad or missing reply"),
+        (ordinary_play, "to mistakes in ordinary play"),
+        (top_out_by_mistakes, "to topping out by mistakes"),
+        (top_out_by_luck, "to topping out by bad luck"),
+        (forfeit, "to ending early, by a bad or missing reply"),
     ];
+    // The rest takes up the rounding too.
     let mut rest = our_score.round() - score.round();
     let mut rows = Vec::new();
     for (points, cause) in parts {
@@ -96,51 +93,66 @@ fn ledger(findings: &Findings) -> Section {
         }
     }
     if rest != 0.0 {
-        rows.push(Row::new(figure(rest, 0), "the rest: chance in ordinary play, and error in these figures"));
+        rows.push(Row::new(figure(rest, 0), "to the rest: chance in ordinary play, and error in these figures"));
     }
     let title = format!("Points lost against our player, which would score about {}", figure(our_score.round(), 0));
     Section { title, rows, ..Section::default() }
 }
 
-fn top_outs(findings: &Findings) -> Section {
-    let summary = &findings.summary;
-    let mut section = Section {
-        title: "Why it topped out".into(),
-        headings: Some(["blame", "moves", "mistake", "worst example"]),
-        ..Section::default()
-    };
+fn ending(findings: &Findings) -> Section {
+    let Summary { top_out_habits, lost, .. } = &findings.summary;
+    let mut sentences = Vec::new();
     if let Some(review) = findings.only_game() {
-        for claim in review.top_out.iter().flat_map(|&top_out| story::top_out(review, top_out)) {
-            section.sentences.push(Row::new(String::new(), claim.text).at(review, claim.round));
-        }
-    } else if summary.top_outs > 0 {
-        section.sentences.push(Row::new(String::new(), tally_of_top_outs(&findings.games)));
+        sentences.extend(story::early_end(review).into_iter().map(|claim| Row::of_claim(review, claim)));
+    } else {
+        let tallies = [tally_of_top_outs(&findings.games), tally_of_faults(&findings.games)];
+        sentences.extend(tallies.into_iter().flatten().map(|text| Row { text, ..Row::default() }));
     }
-    let least = LEAST_SHARE * summary.ledger.top_outs();
-    for habit in summary.fatal_habits.iter().filter(|habit| habit.points >= least).take(MAIN_HABITS) {
-        let blame = percent(habit.points, summary.ledger.top_outs());
-        section.rows.push(habit_row(blame, habit, vec![habit.worst.clone()]));
+    Section {
+        title: "Why it ended early".into(),
+        sentences,
+        headings: Some(["points", "moves", "mistake", "worst example"]),
+        rows: habit_rows(top_out_habits, lost.top_out_by_mistakes),
     }
-    section
 }
 
-fn tally_of_top_outs(reviews: &[Review]) -> String {
+fn tally_of_top_outs(reviews: &[Review]) -> Option<String> {
     let mut lost: Vec<_> = reviews.iter().filter(|review| review.top_out.is_some()).collect();
+    if lost.is_empty() {
+        return None;
+    }
     lost.sort_by_key(|review| review.game().rounds());
     let by = |cause: Cause| lost.iter().filter_map(|review| review.top_out).filter(|end| end.cause == cause).count();
     let earliest: Vec<_> = lost.iter().take(EARLIEST_GAMES).map(|review| review.file.as_str()).collect();
-    format!(
+    Some(format!(
         "{} topped out: {} by mistakes, and {} by bad luck. Earliest: {}",
         count(lost.len(), "game", "games"),
         by(Cause::Mistakes),
         by(Cause::Luck),
         earliest.join(", ")
-    )
+    ))
+}
+
+fn tally_of_faults(reviews: &[Review]) -> Option<String> {
+    let failed: Vec<_> = reviews.iter().filter(|review| review.ending.is_fault()).collect();
+    let first = failed.first()?;
+    let games = count(failed.len(), "game", "games");
+    Some(format!("{games} ended in a bad or missing reply, such as {}. {}", first.file, story::ending(first)))
 }
 
 fn habits(summary: &Summary) -> Section {
-    let least = LEAST_SHARE * summary.ledger.on_calm_boards;
-    let (mut large, mut small): (Vec<_>, Vec<_>) = summary.habits.iter().partition(|habit| habit.points >= least);
+    Section {
+        title: "Its mistakes in ordinary play".into(),
+        headings: Some(["points", "moves", "habit", "typical examples"]),
+        rows: habit_rows(&summary.habits, summary.lost.ordinary_play),
+        ..Section::default()
+    }
+}
+
+/// `points` is what the habits add up to.
+fn habit_rows(habits: &[Habit], points: f64) -> Vec<Row> {
+    let (mut large, mut small): (Vec<_>, Vec<_>) =
+        habits.iter().partition(|habit| habit.points >= LEAST_SHARE * points);
     if small.len() == 1 {
         large.append(&mut small);
     }
@@ -151,40 +163,14 @@ fn habits(summary: &Summary) -> Section {
         if rank >= MAIN_HABITS {
             examples.truncate(1);
         }
-        rows.push(habit_row(price(habit.points), habit, examples));
+        rows.push(Row { moves: mean_moves(habit.moves), examples, ..Row::new(price(habit.points), habit.kind.name()) });
     }
     if !small.is_empty() {
         let points = small.iter().map(|habit| habit.points).sum();
         let moves = mean_moves(small.iter().map(|habit| habit.moves).sum());
         rows.push(Row { moves, ..Row::new(price(points), "smaller kinds") });
     }
-    if summary.ledger.in_danger > 0.0 {
-        rows.push(Row::new(price(summary.ledger.in_danger), "mistakes in dangers that it survived"));
-    }
-    Section {
-        title: "Its mistakes in ordinary play".into(),
-        headings: Some(["points", "moves", "habit", "typical examples"]),
-        rows,
-        footnote: quick_gain(summary),
-        ..Section::default()
-    }
-}
-
-/// The remedy for the dearest habit, where the advice is a larger step and a weight can still help.
-fn quick_gain(summary: &Summary) -> Option<String> {
-    let kind = summary.habits.first()?.kind;
-    match summary.advice? {
-        Advice::Take(NextStep::LookAhead) => Some(against(kind)),
-        _ => None,
-    }
-}
-
-pub fn against(kind: Kind) -> String {
-    format!("Against {}: {}", kind.name(), kind.remedy())
-}
-
-fn habit_row(figure: String, habit: &Habit, examples: Vec<Example>) -> Row {
-    Row { figure, moves: mean_moves(habit.moves), text: habit.kind.name().into(), examples }
+    rows
 }
 
 fn mean_moves(moves: f64) -> String {
@@ -194,12 +180,13 @@ fn mean_moves(moves: f64) -> String {
 
 fn worst(review: &Review, most: usize) -> Section {
     let mut rows = Vec::new();
-    for round in review.mistakes().into_iter().filter(|round| round.phase != Phase::Trouble).take(most) {
+    for round in review.mistakes().into_iter().filter(|round| round.phase == Phase::Ordinary).take(most) {
         let kind = round.grade.kind().map_or("", Kind::name);
-        rows.push(Row::new(price(round.points), kind).at(review, round.number));
+        let example = FiledRound { file: &review.file, round }.example();
+        rows.push(Row { examples: vec![example], ..Row::new(price(round.points), kind) });
     }
     Section {
-        title: "Its worst moves, apart from any top-out".into(),
+        title: "Its worst moves in ordinary play".into(),
         headings: Some(["points", "", "mistake", "see"]),
         rows,
         ..Section::default()

@@ -11,7 +11,10 @@ use crate::player::roster::Builtin;
 use crate::problems::tetris::game::{Game, Player, ROUNDS};
 use crate::problems::tetris::piece::{Piece, Placement};
 
-/// A player must last this many rounds beyond the record, or it has only put off the end.
+/// A player is given at most this many of the recorded pieces. With all that remain, the search through a long struggle
+/// would grow with its square.
+const RECORDED_ROUNDS: usize = 100;
+/// It must last this many rounds beyond those, or it has only put off the end.
 const FURTHER_ROUNDS: usize = 300;
 /// It may stop sooner, once it has brought the stack down to this height.
 const SAFE_HEIGHT: usize = 12;
@@ -31,14 +34,14 @@ pub struct Rescue {
 
 impl Rescue {
     /// The latest, in the rounds from index `first` on. An earlier round can be harder than a later one, so each
-    /// is tried, from the end. That is cheap, since a try on a lost board is soon over.
+    /// is tried, from the end.
     pub fn last(opinions: &[Opinion], first: usize) -> Option<Rescue> {
         let moves: Vec<_> = opinions.iter().map(|opinion| opinion.played).collect();
         let pieces: Vec<_> = moves.iter().map(|placement| placement.piece()).collect();
         let mut hasty = Hasty(adviser());
         for index in (first..moves.len()).rev() {
             let game = opinions[index].game;
-            let recorded = &pieces[index..];
+            let recorded = &pieces[index..pieces.len().min(index + RECORDED_ROUNDS)];
             if let Some(survivals) = survivals(&mut Dellacherie, game, recorded) {
                 return Some(Rescue { round: index + 1, player: Builtin::Dellacherie, survivals });
             }

@@ -1,10 +1,11 @@
 //! A recorded game, move by move, against our own player's judgement.
 
-use super::account::{settle, Account};
+use super::account::{par, settle, Lost};
 use super::critic::opinions;
-use super::habit::{habits, FiledRound, Habit, Shown};
+use super::points::rounded;
 use super::round::{piece_number, Round};
 use super::top_out::TopOut;
+use super::turning::turns_the_wrong_way;
 use crate::problems::tetris::game::Game;
 use crate::problems::tetris::judge::Fault;
 use crate::problems::tetris::piece::Piece;
@@ -20,10 +21,13 @@ pub struct Review {
     complaint: Option<String>,
     #[serde(flatten)]
     tallies: Tallies,
-    #[serde(flatten)]
-    pub account: Account,
+    /// What our player would score in the rounds on offer.
+    #[serde(serialize_with = "rounded")]
+    pub our_score: f64,
+    pub lost: Lost,
     pub top_out: Option<TopOut>,
-    kinds: Vec<Habit>,
+    #[serde(skip)]
+    pub turns_the_wrong_way: bool,
     #[serde(rename = "mistakes", serialize_with = "only_mistakes")]
     pub rounds: Vec<Round>,
     #[serde(skip)]
@@ -70,19 +74,19 @@ impl Review {
         let game = transcript.record.game;
         let opinions = opinions(&transcript.record.moves);
         let top_out = if game.topped_out() { Some(TopOut::of(&opinions)) } else { None };
-        let (account, prices) = settle(&transcript, &opinions, top_out);
-        let rounds: Vec<_> =
+        let (lost, prices) = settle(&transcript, &opinions, top_out);
+        let rounds =
             opinions.iter().zip(prices).map(|(opinion, points)| Round::new(opinion, points, top_out)).collect();
-        let kinds = habits(rounds.iter().map(|round| FiledRound { file: &file, round }), 1, Shown::Worst);
         Review {
             file,
             notes: transcript.notes.lines(),
             ending: Ending::of(&transcript),
             complaint: transcript.record.complaint(),
             tallies: Tallies::of(&game),
-            account,
+            our_score: par(transcript.length()),
+            lost,
             top_out,
-            kinds,
+            turns_the_wrong_way: turns_the_wrong_way(&transcript.record),
             rounds,
             transcript,
         }

@@ -1,7 +1,7 @@
 //! One round, as our player sees it.
 
 use super::critic::Opinion;
-use super::kind::Kind;
+use super::kind::{Kind, Measure};
 use super::points::rounded;
 use super::top_out::TopOut;
 use crate::player::core::position::Position;
@@ -23,6 +23,8 @@ pub struct Round {
     pub preferred: Placement,
     #[serde(flatten)]
     pub grade: Grade,
+    /// What shows a mistake's kind.
+    pub measure: Option<Measure>,
     /// A mistake's share of what the game lost.
     #[serde(serialize_with = "rounded")]
     pub points: f64,
@@ -36,13 +38,12 @@ pub struct Round {
     pub phase: Phase,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Phase {
-    Calm,
-    /// A danger that the game survived.
-    Danger,
-    /// The trouble that ended the game.
+    Ordinary,
+    /// The trouble that ended the game, up to the last fair chance.
     Trouble,
+    TooLate,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -51,33 +52,37 @@ pub enum Grade {
     Same,
     /// Another move that is about as good.
     Tie,
-    /// Another move, after the last rescue.
+    /// Another move, after the last fair chance.
     TooLate,
     Mistake(Kind),
 }
 
 impl Round {
     pub fn new(opinion: &Opinion, points: f64, top_out: Option<TopOut>) -> Round {
-        let &Opinion { game, played, preferred, regret, luck, is_calm } = opinion;
+        let &Opinion { game, played, preferred, regret, luck, .. } = opinion;
         let index = game.rounds() as usize;
+        let phase = match top_out.map(TopOut::in_time) {
+            Some(in_time) if index >= in_time.end => Phase::TooLate,
+            Some(in_time) if index >= in_time.start => Phase::Trouble,
+            _ => Phase::Ordinary,
+        };
         let position = Position::of(&game);
+        let (kind, measure) = Kind::of(&position, played, preferred);
         let grade = if played == preferred {
             Grade::Same
-        } else if top_out.is_some_and(|top_out| index >= top_out.in_time().end) {
+        } else if kind == Kind::NeedlessTopOut {
+            // That is a fact, however our player rates the chances.
+            Grade::Mistake(kind)
+        } else if phase == Phase::TooLate {
             Grade::TooLate
         } else if regret == 0.0 {
             Grade::Tie
         } else {
-            Grade::Mistake(Kind::of(&position, played, preferred))
+            Grade::Mistake(kind)
         };
-        let phase = if top_out.is_some_and(|top_out| index >= top_out.in_time().start) {
-            Phase::Trouble
-        } else if is_calm {
-            Phase::Calm
-        } else {
-            Phase::Danger
-        };
-        Round { number: index + 1, piece: played.piece(), played, preferred, grade, points, luck, position, phase }
+        let measure = grade.kind().and(measure);
+        let piece = played.piece();
+        Round { number: index + 1, piece, played, preferred, grade, measure, points, luck, position, phase }
     }
 }
 

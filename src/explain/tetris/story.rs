@@ -1,6 +1,7 @@
 //! One game's facts, in sentences.
 
-use super::points::{percent, price};
+use super::kind::Kind;
+use super::points::price;
 use super::rescue::{Rescue, TRIES};
 use super::review::{Ending, Review};
 use super::round::{Grade, Phase, Round};
@@ -56,7 +57,7 @@ fn fault(review: &Review) -> String {
 }
 
 /// A round's grade.
-pub fn comment(review: &Review, round: &Round) -> String {
+pub fn comment(round: &Round) -> String {
     let preferred = move_name(round.preferred);
     match round.grade {
         Grade::Same => "Our player finds no better move.".into(),
@@ -65,21 +66,32 @@ pub fn comment(review: &Review, round: &Round) -> String {
             format!("Our player would play {preferred}, but it is too late: neither it nor dellacherie is likely to live on.")
         }
         Grade::Mistake(kind) => {
+            let measure = round.measure.map_or(String::new(), |measure| format!(" ({measure})"));
             let cost = match round.phase {
-                Phase::Trouble => {
-                    format!("has {} of the blame for the top-out", percent(round.points, review.account.topping_out))
-                }
-                Phase::Calm | Phase::Danger => format!("loses {} points", price(round.points)),
+                Phase::Ordinary => format!("loses {} points", price(round.points)),
+                Phase::Trouble => format!("answers for {} of the points that the top-out lost", price(round.points)),
+                Phase::TooLate => "comes after the last fair chance, so it is charged no points".into(),
             };
-            format!("Our player prefers {preferred}. The mistake, {}, {cost}.", kind.name())
+            format!("Our player prefers {preferred}. This is {}{measure}, and {cost}.", kind.name())
         }
     }
 }
 
-/// Why the game topped out. The first claim names the cause.
-pub fn top_out(review: &Review, top_out: TopOut) -> Vec<Claim> {
+/// Why the game ended early, if it did. The first claim names the cause.
+pub fn early_end(review: &Review) -> Vec<Claim> {
+    if review.ending.is_fault() {
+        let round = review.rounds.len() + 1;
+        return vec![Claim {
+            text: format!("A bad or missing reply ended the game, in round {}.", shown(round)),
+            round,
+        }];
+    }
+    review.top_out.map_or(Vec::new(), |end| top_out(review, end))
+}
+
+fn top_out(review: &Review, top_out: TopOut) -> Vec<Claim> {
     let round = top_out.trouble_began;
-    let began = format!("The trouble began in round {}, the last on a calm board.", shown(round));
+    let began = format!("The trouble began in round {}, the last with next to no risk of topping out.", shown(round));
     let mut claims = vec![cause(review, top_out), Claim { text: began, round }];
     if let Some(Rescue { round, player, survivals }) = top_out.last_rescue {
         let text = format!(
@@ -89,7 +101,17 @@ pub fn top_out(review: &Review, top_out: TopOut) -> Vec<Claim> {
         );
         claims.push(Claim { text, round });
     }
+    claims.extend(needless_top_out(review));
     claims
+}
+
+/// How many moves were safe, if the game's last move topped out though one was.
+fn needless_top_out(review: &Review) -> Option<Claim> {
+    let last = review.rounds.last().filter(|last| last.grade == Grade::Mistake(Kind::NeedlessTopOut))?;
+    let moves: Vec<_> = last.played.piece().placements().collect();
+    let safe = moves.iter().filter(|&&placement| !last.position.step(placement).topped_out).count();
+    let text = format!("In round {} it topped out, with {safe} of its {} moves safe.", shown(last.number), moves.len());
+    Some(Claim { text, round: last.number })
 }
 
 fn cause(review: &Review, top_out: TopOut) -> Claim {

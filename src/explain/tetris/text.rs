@@ -1,11 +1,14 @@
 //! Reviews, laid out for a terminal.
 
+use super::advice::Advice;
 use super::grid::{headline, side_by_side, Grid, Picture};
 use super::habit::Example;
-use super::report::{against, Report, Section};
+use super::report::{Report, Section};
 use super::review::{Review, Turn};
 use super::story;
 use super::summary::Findings;
+use crate::problems::tetris::game::Game;
+use crate::problems::tetris::piece::{Piece, COLUMNS};
 use crate::text::{count, figure, shell_word, table, BOLD};
 use crate::typed::piece_name;
 use std::collections::BTreeMap;
@@ -14,27 +17,33 @@ const WORST_MOVES: usize = 5;
 
 /// One game in full, or the mean of several.
 pub fn findings(findings: &Findings) -> String {
-    let mut text = match findings.only_game() {
+    let summary = &findings.summary;
+    let heading = match findings.only_game() {
         Some(review) => one_game(review),
-        None => several_games(findings),
+        None => {
+            format!(
+                "{BOLD}{}, mean score {}{BOLD:#}\n",
+                count(summary.games, "game", "games"),
+                figure(summary.score, 1)
+            )
+        }
     };
     let report = Report::of(findings, WORST_MOVES);
-    let sections = if findings.summary.ledger.top_outs_come_first() {
-        [&report.ledger, &report.top_outs, &report.habits, &report.worst_moves]
+    let sections = if summary.lost.top_outs_come_first() {
+        [&report.lost, &report.ending, &report.habits, &report.worst_moves]
     } else {
-        [&report.ledger, &report.habits, &report.top_outs, &report.worst_moves]
+        [&report.lost, &report.habits, &report.ending, &report.worst_moves]
     };
-    let arguments = |Example { file, round }: &Example| match findings.only_game() {
+    let arguments = |Example { file, round, .. }: &Example| match findings.only_game() {
         Some(_) => format!("--round {round}"),
         None => format!("{} --round {round}", shell_word(file)),
     };
-    for each in sections {
-        text += &section(each, arguments);
+    let body: String = sections.into_iter().map(|each| section(each, arguments)).collect();
+    let conclusion = report.conclusion.map_or(String::new(), |conclusion| format!("\n{BOLD}{conclusion}{BOLD:#}\n"));
+    if summary.advice == Some(Advice::TurnClockwise) {
+        return heading + &conclusion + &body;
     }
-    if let Some(conclusion) = report.conclusion {
-        text += &format!("\n{BOLD}{conclusion}{BOLD:#}\n");
-    }
-    text
+    heading + &body + &conclusion
 }
 
 fn one_game(review: &Review) -> String {
@@ -42,17 +51,6 @@ fn one_game(review: &Review) -> String {
     let mut text = format!("{grid}{}\n{}\n", headline(review.game()), story::ending(review));
     for note in story::notes(review) {
         text += &format!("  {note}\n");
-    }
-    text
-}
-
-fn several_games(Findings { summary, games }: &Findings) -> String {
-    let mut text =
-        format!("{BOLD}{}, mean score {}{BOLD:#}\n", count(summary.games, "game", "games"), figure(summary.score, 1));
-    let failed: Vec<_> = games.iter().filter(|review| review.ending.is_fault()).collect();
-    if let Some(first) = failed.first() {
-        let ending = story::ending(first);
-        text += &format!("  {} ended in a bad or missing reply, such as {}. {ending}\n", failed.len(), first.file);
     }
     text
 }
@@ -71,17 +69,17 @@ fn section(section: &Section, arguments: impl Fn(&Example) -> String) -> String 
         lines.extend(section.headings.map(|headings| headings.map(String::from).to_vec()));
     }
     for row in &section.rows {
-        let mut examples = row.examples.iter().map(&arguments);
-        lines.push(vec![row.figure.clone(), row.moves.clone(), row.text.clone(), examples.next().unwrap_or_default()]);
-        for example in examples {
-            lines.push(vec![String::new(), String::new(), String::new(), example]);
+        let mut cells = vec![row.points.clone(), row.moves.clone(), row.text.clone()];
+        if row.examples.is_empty() {
+            lines.push(cells.clone());
+        }
+        for example in &row.examples {
+            cells.extend([arguments(example), example.measure.map_or(String::new(), |measure| measure.to_string())]);
+            lines.push(cells);
+            cells = vec![String::new(); 3];
         }
     }
-    text += &table(">><<", &lines);
-    if let Some(footnote) = &section.footnote {
-        text += &format!("  {footnote}\n");
-    }
-    text
+    text + &table(">><<<", &lines)
 }
 
 /// One round, with the move played beside the move preferred.
@@ -91,21 +89,35 @@ pub fn turn(review: &Review, turn: &Turn) -> String {
         Turn::Played(round) => round,
         Turn::Failed { round, piece, .. } => {
             let title = format!("{BOLD}Round {round}{BOLD:#}, piece {}", piece_name(piece));
-            return format!("{title}\n{}{}\n", Grid::after(moves), story::ending(review));
+            let ending = story::ending(review);
+            return format!("{title}\n{}{ending}\n{}", Grid::after(moves), how_to_rank(review.game(), piece));
         }
     };
     let mut grid = Grid::after(&moves[..round.number - 1]);
-    let piece = piece_name(round.played.piece());
-    let mut text = format!("{BOLD}Round {}{BOLD:#}, piece {piece}, marked @ where it lands\n", round.number);
+    let before = *grid.game();
+    let piece = round.played.piece();
+    let mut text =
+        format!("{BOLD}Round {}{BOLD:#}, piece {}, marked @ where it lands\n", round.number, piece_name(piece));
     let picture =
         |word, placement| Picture { caption: format!("{word} {placement}"), rows: grid.digits(Some(placement)) };
     text += &side_by_side(&[picture("played", round.played), picture("preferred", round.preferred)]);
-    text += &format!("{}\n", story::comment(review, round));
+    text += &format!("{}\n", story::comment(round));
     if let Some(kind) = round.grade.kind() {
-        text += &format!("{}\n", against(kind));
+        text += &format!("{}\n", kind.remedy());
     }
     grid.play(round.played);
-    text + &format!("{}; height {}\n", headline(grid.game()), grid.game().board().height())
+    text += &format!("{}; height {}\n", headline(grid.game()), grid.game().board().height());
+    text + &how_to_rank(&before, piece)
+}
+
+/// The command that ranks the moves of a game's next round. Its cells need no quotes in a shell.
+fn how_to_rank(game: &Game, piece: Piece) -> String {
+    let board = game.board();
+    let row = |y| (0..COLUMNS).map(|x| if board.is_filled(x, y) { 'X' } else { '.' }).collect::<String>();
+    let rows: Vec<_> = (0..board.height().max(1)).rev().map(row).collect();
+    let bonus = if game.after_tetris() { " --after-tetris" } else { "" };
+    let best = format!("tumble tetris best --piece {} --round {}{bonus}", piece.number(), game.rounds() + 1);
+    format!("To rank every move:\n  printf '%s\\n' {} | {best}\n", rows.join(" "))
 }
 
 /// A warning with each bot's own mean, if the records name several.

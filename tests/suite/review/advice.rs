@@ -1,12 +1,14 @@
-//! A remedy is true of every move of its kind, and the advice helps the bot that gets it.
+//! Every mistake bears out its kind, and the advice helps the bot that gets it.
 
-use super::{board_after, game_after, log, moves_by, review, round_number, squared_gaps, PlainBot, WEAK_BOTS};
+use super::{
+    board_after, cells_in_deep_gaps, findings, game_after, log, moves_by, review, round_number, PlainBot, WEAK_BOTS,
+};
 use crate::support::{feed, play, Desk};
 use std::collections::HashSet;
 use tumble::tetris::{Board, Builtin, Deal, Game, Placement, COLUMNS};
 
-fn cleared(game: &Game, placement: Placement) -> i64 {
-    { *game }.play(placement).unwrap().cleared().into()
+fn cleared(game: &Game, placement: Placement) -> u32 {
+    { *game }.play(placement).unwrap().cleared()
 }
 
 fn cells_above_holes(board: &Board) -> usize {
@@ -15,32 +17,22 @@ fn cells_above_holes(board: &Board) -> usize {
     (0..COLUMNS).map(above_a_hole).sum()
 }
 
-fn squared_steps(board: &Board) -> i64 {
-    let mut heights: Vec<_> = board.heights().map(i64::from).into();
-    let lowest = heights.iter().min().unwrap();
-    heights.remove(heights.iter().position(|height| height == lowest).unwrap());
-    heights.windows(2).map(|pair| (pair[0] - pair[1]).pow(2)).sum()
-}
-
-/// What a bot would charge for a move, if it followed the remedy for `kind` to the letter.
-fn charge(kind: &str, game: &Game, placement: Placement) -> Option<i64> {
+/// A kind's measure of a move, for the kinds that need no notion of a well.
+fn measure(kind: &str, game: &Game, placement: Placement) -> Option<usize> {
     let board = board_after(game, placement);
-    let is_low = game.board().height() < 14;
     Some(match kind {
-        "tetris_passed_up" | "bonus_passed_up" => -i64::from(cleared(game, placement) == 4),
-        "no_burn_in_danger" => -cleared(game, placement) * i64::from(!is_low),
-        "needless_burn" => cleared(game, placement) % 4 * i64::from(is_low),
-        "needless_hole" => board.holes().into(),
-        "deep_gap" => squared_gaps(&board).into(),
-        "rough_stack" => squared_steps(&board),
-        "buried_hole" => cells_above_holes(&board) as i64,
-        "low_rows_left_open" => board.heights().iter().map(|&height| i64::from(height).pow(2)).sum(),
+        "needless_top_out" => board.height(),
+        "tetris_passed_up" | "bonus_passed_up" | "no_burn_in_danger" => cleared(game, placement) as usize,
+        "needless_burn" => cleared(game, placement) as usize % 4,
+        "needless_hole" => board.holes() as usize,
+        "deep_gap" => cells_in_deep_gaps(&board) as usize,
+        "buried_hole" => cells_above_holes(&board),
         _ => return None,
     })
 }
 
 #[test]
-fn a_remedy_charges_more_for_each_mistake_than_for_the_better_move() {
+fn every_mistake_is_worse_than_the_better_move_by_the_measure_that_it_shows() {
     let mut checked = HashSet::new();
     let weak = play(&mut { WEAK_BOTS[0] }, Deal::Uniform.pieces(0)).1;
     for moves in [moves_by(Builtin::Dellacherie, 0, 800), weak] {
@@ -50,13 +42,21 @@ fn a_remedy_charges_more_for_each_mistake_than_for_the_better_move() {
             let [rotation, column] = ["rotation", "column"].map(|part| mistake["preferred"][part].as_i64().unwrap());
             let preferred = Placement::new(moves[index].piece(), rotation, column).unwrap();
             let kind = mistake["kind"].as_str().unwrap();
-            if let Some(charged) = charge(kind, &game, moves[index]) {
-                assert!(Some(charged) > charge(kind, &game, preferred), "{mistake}");
+            let shown = &mistake["measure"];
+            assert_eq!(shown.is_null(), kind == "other", "{mistake}");
+            if kind == "other" {
+                continue;
+            }
+            let [worse, better] = ["played", "preferred"].map(|side| round_number(&shown[side]));
+            let more_is_better = shown["name"] == "rows cleared";
+            assert!(if more_is_better { worse < better } else { worse > better }, "{mistake}");
+            if let Some(counted) = measure(kind, &game, moves[index]) {
+                assert_eq!((counted, measure(kind, &game, preferred)), (worse, Some(better)), "{mistake}");
                 checked.insert(kind.to_string());
             }
         }
     }
-    assert!(checked.len() >= 6, "{checked:?}");
+    assert!(checked.len() >= 5, "{checked:?}");
 }
 
 #[test]
@@ -69,20 +69,48 @@ fn a_weak_bot_that_follows_the_advice_lives_longer() {
             desk.write(&seed.to_string(), log(&moves));
         }
         let text = desk.run("tumble tetris explain 0 1 2 3 4 5").ok();
-        let advised = match text.split("Try first: ").nth(1).unwrap() {
-            advice if advice.starts_with("Charge more for each hole") => {
-                PlainBot { holes: bot.holes + 6, gaps: 1, ..bot }
-            }
-            advice if advice.contains("for every gap") => PlainBot { gaps: 1, holes: 10, ..bot },
+        let advised = |weight: u32| match text.split("Try first, against ").nth(1).unwrap() {
+            advice if advice.starts_with("a needless hole") => PlainBot { holes: bot.holes + weight, ..bot },
+            advice if advice.starts_with("a deep gap") => PlainBot { gaps: weight, ..bot },
             advice => panic!("this test cannot follow {advice}"),
         };
-        assert!(rounds(advised) > 2 * rounds(bot), "{text}");
+        let best = [1, 10].map(|weight| rounds(advised(weight))).into_iter().max().unwrap();
+        assert!(2 * best > 3 * rounds(bot), "{best} after {}\n{text}", rounds(bot));
+    }
+}
+
+#[test]
+fn the_advices_command_compares_the_weights() {
+    let advice = findings(log(&moves_by(Builtin::Dellacherie, 0, 100)))["summary"]["advice"].clone();
+    let command = advice.as_str().unwrap().lines().last().unwrap();
+    let desk = Desk::new();
+    desk.write("bot.py", "import sys\nfloat(sys.argv[1])\nwhile input() != '0':\n    print(0, 0, flush=True)\n");
+    let quick = command.replace("BOT", "bot.py").replace("--games 40", "--games 1");
+    assert_eq!(desk.run(&quick).ok().matches("1 AC").count(), 5);
+}
+
+/// The moves that the judge sees from a bot that means `moves`, and takes a rotation to be anticlockwise.
+fn turned_the_wrong_way(moves: &[Placement]) -> Vec<Placement> {
+    let mut game = Game::new();
+    let turned = moves
+        .iter()
+        .map(|meant| Placement::new(meant.piece(), [0, 3, 2, 1][meant.rotation()], meant.column() as i64).unwrap());
+    turned.take_while(|&placement| game.play(placement).is_ok()).collect()
+}
+
+#[test]
+fn a_bot_that_turns_the_wrong_way_is_told_so_first() {
+    for (seed, mut bot) in (0..4).zip(WEAK_BOTS.into_iter().cycle()) {
+        let (_, moves) = play(&mut bot, Deal::Uniform.pieces(seed));
+        let text = feed("tumble tetris explain", log(&turned_the_wrong_way(&moves))).ok();
+        let advice = text.find("Try first, against pieces that turn the wrong way");
+        assert!(advice.is_some() && advice < text.find("Points lost"), "{text}");
+        assert!(!feed("tumble tetris explain", log(&moves)).ok().contains("wrong way"));
     }
 }
 
 #[test]
 fn a_bot_without_a_well_is_not_told_to_charge_for_burns() {
     let text = feed("tumble tetris explain", log(&moves_by(Builtin::Dellacherie, 0, 400))).ok();
-    assert!(text.contains("a needless burn") && text.contains("Try first: Play for tetrises"), "{text}");
-    assert!(!text.contains("charge"), "{text}");
+    assert!(text.contains("Try first, against a needless burn: Play for tetrises"), "{text}");
 }

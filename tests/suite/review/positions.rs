@@ -83,6 +83,20 @@ fn a_board_reads_the_same_however_it_is_drawn() {
     assert!(best("--piece I --after-tetris", &READY.repeat(4)).contains("a bonus passed up"));
 }
 
+#[cfg(unix)]
+#[test]
+fn a_round_prints_the_command_that_ranks_its_moves() {
+    let desk = Desk::new();
+    desk.write("game.txt", tetris_ready("1 11\n1\n0 0\n6\n9 9").replace("9 9\n0\n", "9 9\n"));
+    let after_a_tetris = format!("--piece I --round 46 --after-tetris <<E\n{}E", READY.repeat(12));
+    let before_a_fault = format!("--piece T --round 47 <<E\n####........\n{}E", READY.repeat(12));
+    for (round, by_hand) in [(1, "--piece I <<E\n............\nE"), (46, &after_a_tetris), (47, &before_a_fault)] {
+        let shown = desk.run(&format!("tumble tetris explain game.txt --round {round}")).ok();
+        let ranked = desk.shell(shown.lines().last().unwrap()).ok();
+        assert_eq!(ranked, desk.shell(&format!("tumble tetris best {by_hand}")).ok());
+    }
+}
+
 #[test]
 fn a_board_that_cannot_occur_is_refused_with_its_place() {
     for (board, cause) in [

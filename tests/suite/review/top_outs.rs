@@ -1,6 +1,9 @@
 //! The story of a top-out, checked by playing on from its rounds.
 
-use super::{game_after, ledger, log, number, round_number, sum_of_points, thrown_away, PlainBot, WEAK_BOTS};
+use super::{
+    board_after, game_after, log, number, points_lost, review, round_number, sum_of_points, thrown_away, PlainBot,
+    WEAK_BOTS,
+};
 use crate::support::{feed, play, Desk};
 use serde_json::Value;
 use tumble::tetris::{Builtin, Deal, Piece, Placement, Player};
@@ -18,7 +21,7 @@ fn lives_on(player: &mut dyn Player, opening: &[Placement], seed: u64, rounds: u
 }
 
 #[test]
-fn a_plain_bot_seldom_saves_a_game_that_is_called_too_late() {
+fn a_needless_top_out_is_named_and_a_game_called_too_late_is_seldom_saved() {
     let desk = Desk::new();
     let mut games = Vec::new();
     for (seed, mut bot) in (0..16).zip(WEAK_BOTS.into_iter().cycle()) {
@@ -37,6 +40,11 @@ fn a_plain_bot_seldom_saves_a_game_that_is_called_too_late() {
         if saves(&mut *Builtin::Dellacherie.player()) || saves(&mut PlainBot { holes: 12, bumps: 2, gaps: 1 }) {
             saved += 1;
         }
+        let last = &moves[moves.len() - 1];
+        let before = game_after(&moves[..moves.len() - 1]);
+        let had_a_safe_move = last.piece().placements().any(|other| board_after(&before, other).height() <= 20);
+        let mut mistakes = review["mistakes"].as_array().unwrap().iter();
+        assert_eq!(mistakes.any(|mistake| mistake["kind"] == "needless_top_out"), had_a_safe_move, "seed {seed}");
         // These bots are still alive shortly before the end, and answer for their last moves.
         assert!(rescue + 40 > moves.len() && review["top_out"]["cause"] == "mistakes", "{}", review["top_out"]);
     }
@@ -54,10 +62,13 @@ fn a_top_out_is_told_apart_from_the_habits_and_its_rescue_can_be_played() {
     let began = round_number(&top_out["trouble_began"]);
     let rescue = round_number(&top_out["last_rescue"]);
     assert!(250 < began && began <= rescue, "{top_out}");
-    assert!(review["mistakes"].as_array().unwrap().iter().all(|mistake| round_number(&mistake["round"]) <= rescue));
+    let mut mistakes = review["mistakes"].as_array().unwrap().iter();
+    assert!(mistakes.all(|mistake| round_number(&mistake["round"]) <= rescue || number(&mistake["points"]) == 0.0));
     // No I came, but that is not what ended it.
     assert_eq!((top_out["cause"].as_str(), &top_out["drought"]), (Some("mistakes"), &Value::Null));
-    assert!(number(&review["lost"]["mistakes"]) > 6_000.0 && sum_of_points(&all["summary"]["habits"]) < 20.0);
+    assert!(
+        number(&review["lost"]["top_out_by_mistakes"]) > 6_000.0 && sum_of_points(&all["summary"]["habits"]) < 20.0
+    );
 
     let text = desk.run("tumble tetris explain game.txt").ok();
     let player = text.split("taking over there, ").nth(1).unwrap().split(' ').next().unwrap();
@@ -75,7 +86,26 @@ fn surviving_the_record_alone_is_no_rescue() {
     let desk = Desk::new();
     desk.write("game.txt", log(&moves));
     assert!(!desk.run(&format!("tumble tetris play --from game.txt --round {last}")).ok().contains("topped out"));
-    desk.run(&format!("tumble tetris explain game.txt --round {last}")).exits(0).prints(&["too late"]);
+    desk.run(&format!("tumble tetris explain game.txt --round {last}"))
+        .exits(0)
+        .prints(&["a needless top-out", "no points"]);
+    desk.run("tumble tetris explain game.txt")
+        .exits(0)
+        .prints(&["In round 40 it topped out, with 2 of its 11 moves safe"]);
+}
+
+#[test]
+fn the_last_fair_chance_is_found_before_a_long_struggle() {
+    // Pillars 18 high, on which a row of Os clears again and again. Random pieces soon top out there.
+    let at = |piece, rotation, columns: &[i64]| {
+        columns.iter().map(|&column| Placement::new(piece, rotation, column).unwrap()).collect::<Vec<_>>()
+    };
+    let pillars = [0, 2, 4, 6, 8, 10];
+    let opening =
+        [at(Piece::O, 0, &pillars[..5]), at(Piece::I, 1, &pillars.repeat(4)), at(Piece::O, 0, &[10])].concat();
+    let struggle = [at(Piece::O, 0, &pillars.repeat(40)), at(Piece::O, 0, &[0, 0])].concat();
+    let top_out = &review(log(&opening) + &log(&struggle))["top_out"];
+    assert!(top_out["cause"] == "mistakes" && round_number(&top_out["last_rescue"]) <= opening.len(), "{top_out}");
 }
 
 #[test]
@@ -86,6 +116,6 @@ fn our_own_top_out_is_bad_luck_in_the_text_and_in_the_table() {
     let (_, moves) = play(&mut *Builtin::Fast.player(), pieces);
     let drought = format!("Bad luck ended the game: no I in {} pieces, from round 42", moves.len() - 41);
     let text = feed("tumble tetris explain", log(&moves)).exits(0).prints(&[&drought]).out;
-    let (points, cause) = ledger(&text)[0];
-    assert!(cause == "topping out by bad luck" && points > 6_000.0, "{text}");
+    let (points, cause) = points_lost(&text)[0];
+    assert!(cause == "to topping out by bad luck" && points > 6_000.0, "{text}");
 }

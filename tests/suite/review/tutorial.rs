@@ -20,11 +20,15 @@ fn the_review_names_the_first_step_and_each_step_gains() {
     let at_the_start = mean_score(cost, main, "--games 13 --record-dir games");
     // Two of the shortest games, which are quick to review.
     let review = desk.run("tumble tetris explain games/seed-2.txt games/seed-12.txt").ok();
-    assert!(PAGE.contains(review.lines().find(|line| line.starts_with("Try first:")).unwrap()), "{review}");
+    assert!(
+        PAGE.contains(&review[review.find("Try first").unwrap()..]) && review.contains("smaller kinds"),
+        "{review}"
+    );
 
     let blocks: Vec<_> = PAGE.split("```cpp\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
     let [gaps, well, ahead] = blocks[..] else { panic!("the page has three pieces of code") };
-    let with_gaps = mean_score(gaps, main, "--games 13");
+    // The first piece of code ends in the new first lines of `main`.
+    let with_gaps = mean_score(gaps, main.strip_prefix("int main() {").unwrap(), "--games 13");
     let with_a_well = mean_score(well, main, "--games 13");
     assert!(with_gaps > at_the_start + 500.0, "{with_gaps} after {at_the_start}");
     assert!(with_a_well > with_gaps + 200.0, "{with_a_well} after {with_gaps}");
