@@ -10,10 +10,12 @@ import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
 const DESK = { viewport: { width: 1280, height: 720 } };
+const LAPTOP = { viewport: { width: 1366, height: 625 } };
 const PHONE = { viewport: { width: 390, height: 720 }, hasTouch: true, isMobile: true };
 const SIDEWAYS = { ...PHONE, viewport: { width: 780, height: 340 } };
 const SMALL = { ...PHONE, viewport: { width: 375, height: 553 } };
 const TINY = { ...PHONE, viewport: { width: 320, height: 454 } };
+const TINY_SIDEWAYS = { ...PHONE, viewport: { width: 568, height: 320 } };
 const TRICK = "</script><img src=x>";
 
 const folder = mkdtempSync(join(tmpdir(), "tumble-page-"));
@@ -112,6 +114,17 @@ visit("a round has a box that a click selects, and a link to copy", whole.url, D
   assert.equal(await shown(page), 1);
 });
 
+visit("a round typed after another replaces it", whole.url, DESK, async (page) => {
+  await page.click("#round");
+  for (const round of [50, 70, 70, 8]) {
+    await page.keyboard.type(`${round}\n`);
+    assert.equal(await shown(page), round);
+  }
+  await page.keyboard.press("ArrowRight");
+  await page.keyboard.type("31\n");
+  assert.equal(await shown(page), 31);
+});
+
 visit("keys step and play, and a focused button keeps its Space", `${whole.url}#round=9`, DESK, async (page) => {
   for (const key of ["Home", "ArrowRight", "ArrowRight", "Shift+ArrowRight", "ArrowLeft"]) await page.keyboard.press(key);
   assert.equal(await shown(page), 102);
@@ -134,13 +147,17 @@ visit("the findings lead to their rounds", whole.url, DESK, async (page) => {
   const { round, preferred } = mistakes[0];
   assert.equal(await shown(page), round);
   assert.ok((await page.textContent("#move")).includes(`rotation ${preferred.rotation}, column ${preferred.column}.`));
-  await page.locator("#habits button").nth(1).click();
-  const { kind, examples } = whole.summary.habits[1];
-  assert.equal(await shown(page), examples[0].round);
+  const { kind, examples } = whole.summary.habits[0];
+  assert.equal(examples.length, 3);
+  for (const [index, { round, measure }] of examples.entries()) {
+    await page.locator("#habits li").first().locator("button").nth(index).click();
+    assert.equal(await shown(page), round);
+    assert.ok((await page.textContent("#move")).includes(`${measure.name}: ${measure.played}, against ${measure.preferred}`));
+  }
   await page.click("#later");
   const next = await shown(page);
-  assert.ok(next !== examples[0].round && mistakes.find((mistake) => mistake.round === next).kind === kind);
-  const points = (await page.locator("#ledger b").allTextContents()).map((text) => Number(text.replace(",", "")));
+  assert.ok(next !== examples[2].round && mistakes.find((mistake) => mistake.round === next).kind === kind);
+  const points = (await page.locator("#lost b").allTextContents()).map((text) => Number(text.replace(",", "")));
   const total = points.reduce((sum, part) => sum + part);
   assert.equal(total, whole.summary.our_score - whole.review.score);
   assert.deepEqual(await page.locator("#score-scale span").allTextContents(), ["4,000", "2,000", "0"]);
@@ -168,22 +185,26 @@ visit("keys work after a click, a choice or a typed round", `${whole.url}#round=
   assert.equal(await shown(page), 123);
 });
 
-visit("a kind that is chosen shows its remedy", whole.url, DESK, async (page) => {
-  const remedyOf = (kind) => whole.summary.kinds.find((each) => each.kind === kind).remedy;
-  const showsRemedyOf = async (kind) => assert.ok((await page.innerText("#remedy")).endsWith(remedyOf(kind)), kind);
+visit("a remedy stands only under a round of its kind", whole.url, DESK, async (page) => {
+  const remedyOf = (kind) => whole.summary.habits.find((habit) => habit.kind === kind)?.remedy ?? "";
   await page.selectOption("#group", "a blocked well");
-  await showsRemedyOf("blocked_well");
-  await page.click("#forward");
-  await showsRemedyOf("blocked_well");
-  await page.locator("#habits button").nth(1).click();
-  await showsRemedyOf(whole.summary.habits[1].kind);
+  assert.equal(await page.innerText("#remedy"), remedyOf("blocked_well"));
   const { y, height } = await page.locator("#remedy").boundingBox();
   assert.ok(y + height <= DESK.viewport.height);
+  for (let step = 0; step < 10; step++) {
+    await page.click("#forward");
+    const now = await shown(page);
+    assert.equal(await page.innerText("#remedy"), remedyOf(whole.review.mistakes.find(({ round }) => round === now)?.kind));
+  }
 
-  await page.selectOption("#group", "a rough stack");
   await page.click("#mistakes button");
-  await showsRemedyOf(whole.review.mistakes[0].kind);
-  assert.ok((await page.inputValue("#group")).startsWith(await page.textContent("#mistakes button span")));
+  assert.equal(await page.inputValue("#group"), await page.textContent("#mistakes span"));
+});
+
+visit("the advice names its mistake, and the page explains its words", whole.url, DESK, async (page) => {
+  assert.match(await page.innerText("#conclusion"), /^Try first, against a needless burn: /);
+  assert.match(await page.innerText("#conclusion code"), /^tumble tetris judge /);
+  assert.match(await page.innerText("#words"), /To burn is/);
 });
 
 visit("the file's text stays text", whole.url, DESK, async (page) => {
@@ -192,7 +213,7 @@ visit("the file's text stays text", whole.url, DESK, async (page) => {
 });
 
 visit("a top-out leads to the round where the trouble began", toppedOut.url, PHONE, async (page) => {
-  await page.getByRole("button", { name: "The trouble began" }).tap();
+  await page.locator("li", { hasText: "The trouble began" }).getByRole("button").tap();
   assert.equal(await shown(page), toppedOut.review.top_out.trouble_began);
   assert.ok((await page.locator("#board").boundingBox()).y >= -1);
 });
@@ -203,8 +224,8 @@ async function times(page, text) {
   return (await within("body")) - (await within("#announcement"));
 }
 
-visit("an illegal move has a round, where it is explained once", `${illegal.url}#round=30`, DESK, async (page) => {
-  await page.click("#forward");
+visit("the review leads to an illegal move, which is explained once", `${illegal.url}#round=3`, DESK, async (page) => {
+  await page.click("#ending button");
   assert.deepEqual([await shown(page), await times(page, "must be from 0 to 3")], [31, 1]);
 });
 
@@ -225,7 +246,19 @@ visit("a game without mistakes says so", flawless.url, DESK, async (page) => {
   assert.equal(await times(page, "finds no mistake"), 1);
 });
 
-for (const [name, device] of Object.entries({ DESK, PHONE, SIDEWAYS, SMALL, TINY })) {
+/** The ids or texts of the elements that stick out of the screen's side. */
+const overflowing = (all) =>
+  all.filter((each) => each.getBoundingClientRect().right > innerWidth).map((each) => each.id || each.textContent);
+
+function fitsItsOptions(list) {
+  const given = list.offsetWidth;
+  list.style.cssText = "flex: none; width: max-content";
+  const needed = list.offsetWidth;
+  list.style.cssText = "";
+  return needed <= given;
+}
+
+for (const [name, device] of Object.entries({ DESK, LAPTOP, PHONE, SIDEWAYS, SMALL, TINY, TINY_SIDEWAYS })) {
   visit(`${name}: the board and the controls are in view, and stay put`, whole.url, device, async (page) => {
     const parts = ["#board", "#round", "#back", "#play", "#forward", "#slider", "#later"];
     const boxes = () => Promise.all(parts.map((part) => page.locator(part).boundingBox()));
@@ -235,6 +268,9 @@ for (const [name, device] of Object.entries({ DESK, PHONE, SIDEWAYS, SMALL, TINY
       assert.ok(box.y >= 0 && box.y + box.height <= height && box.x + box.width <= width, JSON.stringify(box));
     }
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
+    assert.ok(width < height || first[0].height > 0.8 * height, "the board fills a wide screen's height");
+    assert.deepEqual(await page.$$eval("#viewer *, #review li", overflowing), []);
+    for (const list of ["#group", "#speed"]) assert.ok(await page.$eval(list, fitsItsOptions), list);
     for (const round of [1, whole.review.mistakes[0].round, 10000]) {
       await goTo(page, round);
       assert.deepEqual(await boxes(), first);
@@ -246,7 +282,7 @@ for (const [name, device] of Object.entries({ DESK, PHONE, SIDEWAYS, SMALL, TINY
   });
 }
 
-visit("a finger on the chart scrolls the page, and a tap picks a round", `${whole.url}#round=7`, PHONE, async (page) => {
+visit("a finger on the chart can scroll the page", `${whole.url}#round=7`, PHONE, async (page) => {
   await page.locator("#plot").scrollIntoViewIfNeeded();
   const { x, y, width, height } = await page.locator("#plot").boundingBox();
   const before = await page.evaluate("scrollY");
@@ -258,6 +294,12 @@ visit("a finger on the chart scrolls the page, and a tap picks a round", `${whol
   await touch("touchEnd");
   await page.waitForFunction((before) => scrollY > before + 30, before);
   assert.equal(await shown(page), 7);
-  await page.locator("#plot").click();
-  assert.ok(Math.abs((await shown(page)) - 5000) < 100);
+});
+
+visit("a tap on the chart, or on its scales, brings that round into view", illegal.url, PHONE, async (page) => {
+  for (const [target, round] of [["#round-scale >> text=20", 20], ["#plot", 15], ["#height-scale", 31]]) {
+    await page.tap(target);
+    assert.equal(await shown(page), round);
+    assert.ok((await page.locator("#board").boundingBox()).y >= -1);
+  }
 });

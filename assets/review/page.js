@@ -8,12 +8,9 @@
  *   fullRows: number, score: number, height: number}} Frame
  */
 /** @typedef {{name: string, remedy: string, rounds: number[]}} Group */
-/** @typedef {{figure: string, moves: string, text: string, examples: {round: number}[]}} Row */
-/** @typedef {{title: string, sentences: Row[], rows: Row[], footnote: string | null}} Section */
-/**
- * @typedef {{ledger: Section, topOuts: Section, habits: Section, worstMoves: Section,
- *   conclusion: string | null}} Sections
- */
+/** @typedef {{points: string, moves: string, text: string, examples: {round: number}[]}} Row */
+/** @typedef {{title: string, sentences: Row[], rows: Row[]}} Section */
+/** @typedef {{lost: Section, ending: Section, habits: Section, worstMoves: Section, conclusion: string | null}} Sections */
 /**
  * @typedef {{title: string, notes: string[], ending: string, endsInFault: boolean, columns: number, rows: number,
  *   usableRows: number, pieces: {name: string, colour: string}[], trouble: number | null, report: Sections,
@@ -71,7 +68,6 @@ const groupOf = new Map(review.groups.flatMap((group) => group.rounds.map((round
 /** @type {Group} */
 const allMistakes = { name: "all mistakes", remedy: "", rounds: [...groupOf.keys()].sort((a, b) => a - b) };
 const groups = [allMistakes, ...review.groups];
-const chosenGroup = () => groups[groupBox.selectedIndex];
 
 /** The board before each round, and then the last one, so that any jump is instant. */
 const boards = [new Uint8Array(columns * rows)];
@@ -137,7 +133,7 @@ function drawChart() {
   for (let round = 0; round <= rounds.length; round += gap) {
     add(part("#round-scale"), "span", figure(round)).style.left = `${(100 * round) / rounds.length}%`;
   }
-  part("#chart").hidden = rounds.length === 0;
+  part("#progress").hidden = rounds.length === 0;
   part("#trouble-key").hidden = review.trouble === null;
   if (review.trouble !== null) {
     const band = element("#trouble", SVGElement);
@@ -146,41 +142,52 @@ function drawChart() {
   }
 }
 
+/** Shows a round that was picked in the review, which on a small screen is far below the board. @param {number} round */
+function visit(round) {
+  jump(round);
+  part("#viewer").scrollIntoView({ block: "nearest" });
+}
+
 /** @param {HTMLElement} list @param {Row} row @param {boolean} choosesKind */
-function addRow(list, { figure: points, moves, text, examples }, choosesKind) {
-  const round = examples.at(0)?.round;
-  const entry = add(add(list, "li"), round === undefined ? "div" : "button");
-  entry.className = "entry";
+function addRow(list, { points, moves, text, examples }, choosesKind) {
+  const entry = add(list, "li");
   add(entry, "b", points);
   add(entry, "span", moves ? `${text} \u00d7${moves}` : text);
-  if (round === undefined) return;
-  add(entry, "small", `round ${figure(round)}`);
-  entry.dataset.round = String(round);
-  entry.addEventListener("click", () => {
-    const group = choosesKind ? groupOf.get(round) : undefined;
-    groupBox.selectedIndex = groups.indexOf(group ?? allMistakes);
-    jump(round);
-    part("#viewer").scrollIntoView({ block: "nearest" });
-  });
+  const buttons = add(entry, "div");
+  for (const { round } of examples) {
+    const button = add(buttons, "button", `round ${figure(round)}`);
+    button.dataset.round = String(round);
+    button.addEventListener("click", () => {
+      const group = choosesKind ? groupOf.get(round) : undefined;
+      groupBox.selectedIndex = groups.indexOf(group ?? allMistakes);
+      visit(round);
+    });
+  }
 }
 
 /** @param {string} selector @param {Section} section */
-function fillSection(selector, { title, sentences, rows, footnote }) {
+function fillSection(selector, { title, sentences, rows }) {
   const box = part(selector);
   box.hidden = sentences.length + rows.length === 0;
   add(box, "h2", title);
   const list = add(box, "ul");
   for (const sentence of sentences) addRow(list, sentence, false);
   for (const row of rows) addRow(list, row, true);
-  if (footnote !== null) add(box, "p", footnote);
 }
 
 function fillReport() {
-  fillSection("#ledger", report.ledger);
-  fillSection("#top-out", report.topOuts);
+  fillSection("#lost", report.lost);
+  fillSection("#ending", report.ending);
   fillSection("#habits", report.habits);
   fillSection("#mistakes", report.worstMoves);
-  say("#conclusion", report.conclusion ?? "");
+  for (const line of report.conclusion?.split("\n") ?? []) {
+    if (line.startsWith(" ")) {
+      const command = add(part("#conclusion"), "code");
+      for (const word of line.trim().split(" ")) add(command, "span", `${word} `);
+    } else {
+      add(part("#conclusion"), "p", line);
+    }
+  }
   part("#conclusion").hidden = report.conclusion === null;
 }
 
@@ -188,7 +195,7 @@ function setUpControls() {
   say("#length", lastRound > 0 ? `(1\u2013${figure(lastRound)})` : "");
   roundBox.max = String(lastRound);
   slider.max = String(END);
-  for (const { name, rounds } of groups) groupBox.add(new Option(`${name} (${figure(rounds.length)})`, name));
+  for (const { name } of groups) groupBox.add(new Option(name));
   part("#browse").hidden = groupOf.size === 0;
   for (const control of document.querySelectorAll("#viewer :is(button, input, select)")) {
     control.toggleAttribute("disabled", rounds.length === 0);
@@ -233,12 +240,14 @@ function show(number) {
   say("#height", figure(after?.height ?? 0));
   say("#luck", typeof round?.luck === "number" ? signed.format(round.luck) : "\u2013");
   say("#move", round?.text ?? review.ending);
-  say("#remedy", chosenGroup().remedy || (groupOf.get(shown)?.remedy ?? ""));
+  say("#remedy", groupOf.get(shown)?.remedy ?? "");
   roundBox.value = boxText();
+  // So that the next round typed replaces this one.
+  if (document.activeElement === roundBox) roundBox.select();
   slider.valueAsNumber = shown;
   slider.setAttribute("aria-valuetext", place());
   say("#link", "Link");
-  part("#cursor").style.left = `${(100 * (shown - 1)) / Math.max(1, rounds.length)}%`;
+  part("#cursor").style.left = `${100 * Math.min(1, shown / rounds.length)}%`;
   for (const button of document.querySelectorAll("[data-round]")) {
     button.setAttribute("aria-current", String(button.getAttribute("data-round") === String(shown)));
   }
@@ -285,9 +294,17 @@ function addressed() {
 
 /** Goes to the next or the previous mistake of the chosen group, and round again at its end. @param {1 | -1} way */
 function browse(way) {
-  const stops = [...chosenGroup().rounds];
+  const stops = [...groups[groupBox.selectedIndex].rounds];
   if (way < 0) stops.reverse();
   jump(stops.find((round) => way * (round - shown) > 0) ?? stops[0]);
+}
+
+const goToTyped = () => jump(roundBox.value ? Math.min(roundBox.valueAsNumber, lastRound) : shown);
+
+/** The round at a pointer's place on the chart. @param {MouseEvent} event */
+function roundUnder({ clientX }) {
+  const { left, width } = part("#plot").getBoundingClientRect();
+  return Math.min(Math.round(((clientX - left) / width) * rounds.length), lastRound);
 }
 
 async function copyLink() {
@@ -334,18 +351,17 @@ function listen() {
   groupBox.addEventListener("change", () => browse(1));
   part("#link").addEventListener("click", copyLink);
   roundBox.addEventListener("focus", () => animation && jump(shown));
+  // A click on text that is already selected would end by dropping the selection.
+  roundBox.addEventListener("pointerdown", () => getSelection()?.removeAllRanges());
   roundBox.addEventListener("click", () => roundBox.select());
-  roundBox.addEventListener("change", () => jump(roundBox.value ? Math.min(roundBox.valueAsNumber, lastRound) : shown));
-  const plot = part("#plot");
-  /** @param {MouseEvent} event */
-  const scrub = (event) => {
-    const { left, width } = plot.getBoundingClientRect();
-    jump(1 + ((event.clientX - left) / width) * rounds.length);
-  };
-  plot.addEventListener("click", scrub);
-  plot.addEventListener("pointermove", (event) => {
+  roundBox.addEventListener("change", goToTyped);
+  // Typing the round that is already shown is no change.
+  roundBox.addEventListener("keydown", ({ key }) => key === "Enter" && goToTyped());
+  // The scales count too, since a finger aims at their figures and overshoots the ends.
+  part("#chart").addEventListener("click", (event) => visit(roundUnder(event)));
+  part("#chart").addEventListener("pointermove", (event) => {
     // A finger that is starting to scroll the page leaves the round alone.
-    if (event.buttons === 1 && Math.abs(event.movementX) > Math.abs(event.movementY)) scrub(event);
+    if (event.buttons === 1 && Math.abs(event.movementX) > Math.abs(event.movementY)) jump(roundUnder(event));
   });
   addEventListener("hashchange", () => jump(addressed() ?? shown));
   addEventListener("pointerdown", () => (hasTabbed = false));
