@@ -15,6 +15,8 @@ use std::fmt;
 /// The one player behind reviews, rankings and takeovers, so that they agree. It is the quick one,
 /// since a review asks it about every round of many games.
 pub(crate) const ADVISER: Builtin = Builtin::Fast;
+/// Its mean score in a whole game of uniform pieces, as `docs/players.md` gives it.
+pub(crate) const ADVISERS_SCORE: f64 = 6_733.0;
 /// Every move in a ranking is followed for about two more pieces.
 const RANKING_EFFORT: f32 = 49.0;
 
@@ -121,7 +123,7 @@ pub(crate) fn rank(mut player: Learned, game: &Game, piece: Piece) -> Vec<Ranked
 }
 
 /// The most that some cells are worth on average.
-pub(crate) fn worth_of_cells(cells: u32) -> f64 {
+fn worth_of_cells(cells: u32) -> f64 {
     f64::from(cells) * f64::from(ROW_WORTH) / COLUMNS as f64
 }
 
@@ -130,7 +132,7 @@ pub(crate) fn worth_of_rounds(rounds: u32) -> f64 {
     worth_of_cells(4 * rounds)
 }
 
-pub(crate) fn filled_cells(board: &Board) -> u32 {
+fn filled_cells(board: &Board) -> u32 {
     board.columns().iter().map(|column| column.count_ones()).sum()
 }
 
