@@ -49,14 +49,15 @@ impl Project {
         file.ancestors().skip(1).take_while(|folder| folder.starts_with(&self.top)).collect()
     }
 
-    /// What to try building a program with: the parts in the whole project, then those in each smaller folder around
-    /// it, and last nothing. A part that is not needed comes first too, since it may stand in for one of the system's.
+    /// What to try building a program with: the parts in the whole project, those in each smaller folder around it,
+    /// those beside it, and none. More comes before fewer, since a part may stand in for a function of the system's.
     pub fn choices_of_parts(&self, main: &Path, language: &Language) -> Vec<Vec<&Path>> {
         let parts = self.parts.iter().map(PathBuf::as_path).filter(|&part| part != main && language.links_with(part));
         let mut choices: Vec<Vec<&Path>> = Vec::new();
         for folder in self.folders_around(main).into_iter().rev() {
             choices.push(parts.clone().filter(|part| part.starts_with(folder)).collect());
         }
+        choices.push(parts.filter(|part| part.parent() == main.parent()).collect());
         choices.push(Vec::new());
         choices.dedup();
         choices

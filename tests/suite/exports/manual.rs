@@ -52,7 +52,7 @@ fn anchor(heading: &str) -> String {
 fn every_link_leads_somewhere() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let docs = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let pages = docs.chain(["README.md", "ARCHITECTURE.md"].map(|name| root.join(name)));
+    let pages = docs.chain(["README.md", "ARCHITECTURE.md", "CHANGELOG.md"].map(|name| root.join(name)));
     for page in pages.filter(|path| path.is_file()) {
         for event in Parser::new(&fs::read_to_string(&page).unwrap()) {
             let Event::Start(Tag::Link { dest_url: link, .. } | Tag::Image { dest_url: link, .. }) = event else {
