@@ -1,6 +1,6 @@
 //! `tumble tetris best`.
 
-use super::options::Playing;
+use super::options::{player_names, Playing};
 use crate::cli::exit::Exit;
 use crate::cli::files::print;
 use crate::cli::input::{Input, Source};
@@ -25,7 +25,9 @@ A board is twelve cells a line, the top row first. `.`, `_` and `0` are empty, a
 Examples:
   tumble tetris best --piece T board.txt
   echo '####..#####.' | tumble tetris best --piece 7 --json",
-    mut_arg("player", |player| player.help("A learned player [default: fast, as in `explain`]")),
+    mut_arg("player", |player| {
+        player.help("A learned player [default: fast, as in `explain`]").value_parser(player_names(|it| it.budget().is_some()))
+    }),
 )]
 pub struct Best {
     #[command(flatten)]
@@ -61,9 +63,7 @@ impl Best {
     pub fn run(mut self) -> Result<Exit> {
         self.playing.player.get_or_insert(ADVISER);
         let house = self.playing.load()?;
-        let player = house
-            .learned()
-            .with_context(|| format!("{} does not price moves in points; name a learned player", house.name))?;
+        let player = house.learned().context("it is not a learned player")?;
         let game = Game::resumed(self.board.read(read_board)?, self.round - 1, self.after_tetris);
         let ranking = Ranking::new(&game, &rank(player, &game, self.piece));
         if self.json {

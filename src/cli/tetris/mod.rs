@@ -80,7 +80,7 @@ impl Verb {
             Verb::Play(play) => play.run(),
             Verb::Explain(explain) => explain.run(),
             Verb::Best(best) => best.run(),
-            Verb::Gen { seeding, rounds } => print(protocol::piece_list(seeding.hand(rounds).pieces.into_iter())),
+            Verb::Gen { seeding, rounds } => print(protocol::piece_list(seeding.hand(rounds).pieces)),
             Verb::Validate(files) => files.run(protocol::validate),
             Verb::Judge(judge) => judge.run(),
             Verb::Grade(grade) => grade.run(),

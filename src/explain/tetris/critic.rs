@@ -37,6 +37,8 @@ pub struct Opinion {
     pub luck: Option<f64>,
     /// Whether it sees next to no risk of topping out, before the piece is dealt.
     pub is_calm: bool,
+    /// Whether it judged by the network alone, without a search.
+    pub is_at_a_glance: bool,
 }
 
 pub fn regrets(opinions: &[Opinion]) -> f64 {
@@ -74,7 +76,7 @@ impl Critic {
 
         let piece = played.piece();
         let position = Position::of(&game);
-        let mut opinion = Opinion { game, played, preferred: played, regret: 0.0, luck: None, is_calm: false };
+        let mut opinion = Opinion { game, played, preferred: played, regret: 0.0, luck: None, is_calm: false, is_at_a_glance: is_weak };
         if !is_weak || self.prices.0.network.value(&position) < FAR_FROM_CALM {
             let costs = self.prices.costs(&game);
             opinion.luck = Some(luck(costs, game.after_tetris(), piece).into());

@@ -36,6 +36,8 @@ pub struct Round {
     pub position: Position,
     #[serde(skip)]
     pub phase: Phase,
+    #[serde(skip)]
+    pub is_at_a_glance: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -59,7 +61,7 @@ pub enum Grade {
 
 impl Round {
     pub fn new(opinion: &Opinion, points: f64, top_out: Option<TopOut>) -> Round {
-        let &Opinion { game, played, preferred, regret, luck, .. } = opinion;
+        let &Opinion { game, played, preferred, regret, luck, is_at_a_glance, .. } = opinion;
         let index = game.rounds() as usize;
         let phase = match top_out.map(TopOut::in_time) {
             Some(in_time) if index >= in_time.end => Phase::TooLate,
@@ -82,7 +84,7 @@ impl Round {
         };
         let measure = grade.kind().and(measure);
         let piece = played.piece();
-        Round { number: index + 1, piece, played, preferred, grade, measure, points, luck, position, phase }
+        Round { number: index + 1, piece, played, preferred, grade, measure, points, luck, position, phase, is_at_a_glance }
     }
 }
 

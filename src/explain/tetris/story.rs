@@ -72,7 +72,8 @@ pub fn comment(round: &Round) -> String {
                 Phase::Trouble => format!("answers for {} of the points that the top-out lost", price(round.points)),
                 Phase::TooLate => "comes after the last fair chance, so it is charged no points".into(),
             };
-            format!("Our player prefers {preferred}. This is {}{measure}, and {cost}.", kind.name())
+            let how = if round.is_at_a_glance { ", without looking ahead" } else { "" };
+            format!("Our player prefers {preferred}{how}. This is {}{measure}, and {cost}.", kind.name())
         }
     }
 }
@@ -92,7 +93,10 @@ pub fn early_end(review: &Review) -> Vec<Claim> {
 fn top_out(review: &Review, top_out: TopOut) -> Vec<Claim> {
     let round = top_out.trouble_began;
     let began = format!("The trouble began in round {}, the last with next to no risk of topping out.", shown(round));
-    let mut claims = vec![cause(review, top_out), Claim { text: began, round }];
+    let mut claims = vec![cause(review, top_out)];
+    if round < review.rounds.len() {
+        claims.push(Claim { text: began, round });
+    }
     if let Some(Rescue { round, player, survivals }) = top_out.last_rescue {
         let text = format!(
             "Round {} was the last fair chance: taking over there, {} lives on in {survivals} of {TRIES} tries.",

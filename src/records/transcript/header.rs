@@ -15,6 +15,9 @@ pub struct Header {
 
 impl Header {
     pub fn of(line: Line) -> Option<Header> {
+        if restates_the_protocol(line) {
+            return None;
+        }
         readings(line).into_iter().find(|header| {
             let has = |name: Name| header.headings.iter().any(|heading| Name::of(heading) == Some(name));
             MOVE.into_iter().all(has) && !header.headings.iter().any(|heading| is_number(heading))
@@ -43,7 +46,14 @@ impl Header {
 pub fn is_partial_header(line: Line, width: usize) -> bool {
     let words = words(line.text);
     let is_as_wide = words.len() == width || readings(line).iter().any(|header| header.headings.len() == width);
-    is_as_wide && words.iter().any(|word| names_a_part(word)) && !words.iter().any(|word| is_number(word))
+    let has_names = words.iter().any(|word| names_a_part(word)) && !words.iter().any(|word| is_number(word));
+    is_as_wide && has_names && !restates_the_protocol(line)
+}
+
+/// A comment such as `# format: piece, rotation, column` gives the order that values have anyway.
+fn restates_the_protocol(line: Line) -> bool {
+    let names = words(line.text.rsplit(':').next().unwrap_or_default()).into_iter().map(Name::of);
+    line.content().is_empty() && names.eq(MOVE.map(Some))
 }
 
 /// The line split by each delimiter that it has, or else by spaces.

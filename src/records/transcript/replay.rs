@@ -84,7 +84,7 @@ impl Replay {
         match &self.record.fault {
             // Values without names are more likely in another order than the bot is to have broken the rules.
             Some(Fault::BadReply { cause, .. }) if !form.has_names() => {
-                Err(line.refuse(&format!("a legal move in the order piece, rotation, column, but {cause}")))
+                Err(line.refuse(&format!("a legal move in the order piece, rotation, column ({cause})")))
             }
             _ => Ok(()),
         }

@@ -4,6 +4,7 @@ mod compile;
 pub mod error;
 mod launch;
 mod sample;
+mod start;
 
 use super::find::command::{self, looks_executable};
 use super::find::project::Project;
@@ -11,14 +12,13 @@ use super::languages::{Language, Languages, EXECUTABLE};
 use super::run::copies::{is_as_copied, Copies};
 use super::run::os;
 use super::run::program::{Command, Limits, Program};
-use super::run::stamp::Stamp;
 use anyhow::{bail, Result};
 use compile::Compiled;
 use error::{BuildFailure, CompileError};
-use launch::Launch;
+use start::Built;
 use std::env;
 use std::ffi::OsString;
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use walkdir::WalkDir;
 
@@ -93,7 +93,7 @@ impl Workshop<'_> {
 
     fn build_in(&self, language: &Language, main: &Path) -> Result<Vec<(Program, Making)>, BuildFailure> {
         let run = language.run.with_tool_chosen()?;
-        let (Compiled { folder, mut fillings, compiler, outcome }, parts) = self.compile_with_parts(main, language)?;
+        let (Compiled { folder, fillings, compiler, outcome }, parts) = self.compile_with_parts(main, language)?;
         let products = if language.is_build_tool() { products(folder.path(), language) } else { vec![main.into()] };
         let message = match outcome {
             Ok(message) => message,
@@ -113,29 +113,17 @@ impl Workshop<'_> {
         let folder = Arc::new(folder);
         let mut programs = Vec::new();
         for product in &products {
-            for start in self.starts(main) {
-                let above = start.filter(|&start| Some(start) != main.parent());
-                fillings.insert("{start}", above.iter().flat_map(path::absolute).map(OsString::from).collect());
-                fillings.insert("{product}", vec![product.into()]);
-                let launch = Launch {
-                    template: run.clone(),
-                    fillings: fillings.clone(),
-                    arguments: self.arguments.to_vec(),
-                    folder: self.copies.and(start).map(PathBuf::from),
-                    build: None,
-                };
-                let program = Program {
-                    start: launch.start(self.copies)?,
-                    limits: self.limits,
-                    runtime_mib: language.runtime_mib.unwrap_or(0),
-                    out_of_memory: language.out_of_memory.clone(),
-                    stamps: self.stamps(main, language),
-                    _build: Some(Arc::clone(&folder)),
-                };
-                let product = product.file_name().filter(|_| products.len() > 1).map(OsString::from);
-                let start = self.copies.and(above).map(|start| self.name_of(start).into());
-                programs.push((program, Making { product, start, ..making.clone() }));
-            }
+            let mut built = Built {
+                main,
+                language,
+                run: &run,
+                fillings: fillings.clone(),
+                folder: Arc::clone(&folder),
+                making: making.clone(),
+            };
+            built.fillings.insert("{product}", vec![product.into()]);
+            built.making.product = product.file_name().filter(|_| products.len() > 1).map(OsString::from);
+            programs.extend(self.starts(&built)?);
         }
         Ok(programs)
     }
@@ -162,24 +150,6 @@ impl Workshop<'_> {
         let files = self.project.iter().flat_map(|project| &project.files).map(PathBuf::as_path);
         let is_compiled = |file| self.languages.of(file).is_some_and(|it| !it.is_script() && !it.is_build_tool());
         files.filter(|&file| file.starts_with(build_file.with_file_name("")) && is_compiled(file)).collect()
-    }
-
-    /// The folders that go on a program's path for imports. A student's program also starts in each.
-    fn starts<'p>(&'p self, main: &'p Path) -> Vec<Option<&'p Path>> {
-        match self.project {
-            Some(project) if self.copies.is_some() => project.folders_around(main).into_iter().map(Some).collect(),
-            project => vec![project.map(|project| &*project.top)],
-        }
-    }
-
-    /// The caller's scripts that a run may load: this one, and in a project the others of its language.
-    fn stamps(&self, main: &Path, language: &Language) -> Vec<Stamp> {
-        if self.copies.is_some() || !language.is_script() {
-            return Vec::new();
-        }
-        let is_alike = |file: &&PathBuf| self.languages.of(file).is_some_and(|other| other.name == language.name);
-        let others = self.project.iter().flat_map(|project| &project.files).filter(is_alike);
-        others.map(PathBuf::as_path).chain([main]).map(Stamp::of).collect()
     }
 }
 

@@ -127,6 +127,7 @@ fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> {
 
 /// All that one run may reach.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(not(unix), allow(dead_code, reason = "only Unix runs programs"))]
 pub struct Confinement {
     pub readable: Vec<PathBuf>,
     pub writable: Vec<PathBuf>,
