@@ -2,7 +2,7 @@
 
 use super::driver::{build, drive, Reporter};
 use super::exit::Exit;
-use super::files::{is_stdout, note, print, protect, report, save, spinner};
+use super::files::{is_stdout, note, print, refuse_overwriting, report, save, spinner};
 use super::grade::{Assignment, Classroom};
 use super::input::Input;
 use super::options::folders::inputs_at;
@@ -109,7 +109,7 @@ impl JudgeSolutions {
         ensure!(!(running.json && saves_to_stdout), "--json and --save cannot both go to standard output");
         let (exam, inputs) = self.cases.exam::<C>()?;
         let read = named.iter().flat_map(Named::files).chain(inputs).chain(running.building.languages.clone());
-        protect(read, &self.save)?;
+        refuse_overwriting(read, &self.save)?;
 
         let entrants: Vec<_> = build(&named, &languages, limits, running.jobs())?.into_iter().flatten().collect();
         let is_a_table = entrants.len() > 1;

@@ -3,7 +3,7 @@
 use super::cases::{GradeSolutions, JudgeSolutions};
 use super::example::Example;
 use super::exit::Exit;
-use super::files::{is_stdout, print, protect, report, save};
+use super::files::{is_stdout, print, refuse_overwriting, report, save};
 use super::input::Input;
 use super::package;
 use super::validate::Validate;
@@ -108,7 +108,7 @@ fn stories(DiceCase(datasets): &DiceCase) -> String {
 }
 
 fn explain(input: &Input, only: Option<u64>, svg: Option<&Path>) -> Result<Exit> {
-    protect([&input.path], svg)?;
+    refuse_overwriting([&input.path], svg)?;
     let mut datasets = Datasets::new(Reader::new(input.text()?, Layout::Typed), MOST_DICE_EXPLAINED).at_least_one();
     let wanted = only.unwrap_or(1);
     let mut dice = Vec::new();

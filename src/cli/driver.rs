@@ -1,7 +1,7 @@
 //! The one way from what was named to an exit status, for every `judge`: build, run, report.
 
 use super::exit::Exit;
-use super::files::{keeping_failure, note, progress, spinner};
+use super::files::{fail_despite_closed_stdout, note, progress, spinner};
 use crate::referee::entrant::{stack_shortage, Entrant, Readiness};
 use crate::referee::find::named::Named;
 use crate::referee::languages::Languages;
@@ -80,7 +80,7 @@ pub fn drive<C: Contest>(
         conclude(has_failure, &Vec::from_iter(unjudged))
     };
     let outcome = run();
-    keeping_failure(has_failure, outcome)
+    fail_despite_closed_stdout(has_failure, outcome)
 }
 
 /// `unjudged` are the names of those who got no verdict, each with the reason.

@@ -1,7 +1,7 @@
 //! Writing to files and standard streams, with errors that name them.
 
 use super::exit::Exit;
-use crate::referee::find::command::is_a_program;
+use crate::referee::find::kind::is_a_program;
 use crate::referee::languages::Languages;
 use crate::referee::run::interrupt;
 use crate::referee::run::os::has_other_names;
@@ -86,7 +86,7 @@ pub fn report(stdout_is_taken: bool, text: impl Display) -> Result<Exit> {
 }
 
 /// `outcome`, except that a closed stdout does not hide a failure that is already known.
-pub fn keeping_failure(failed: bool, outcome: Result<Exit>) -> Result<Exit> {
+pub fn fail_despite_closed_stdout(failed: bool, outcome: Result<Exit>) -> Result<Exit> {
     match outcome {
         Err(error) if failed && error.is::<StdoutClosed>() => Ok(Exit::Failed),
         outcome => outcome,
@@ -122,12 +122,13 @@ pub fn is_dash(path: &Path) -> bool {
 
 /// Refuses, before any work is done, to write over a file that is read. Any code may be read, since no command line
 /// shows what a program includes or imports.
-pub fn protect(
+pub fn refuse_overwriting(
     read: impl IntoIterator<Item = impl AsRef<Path>>,
     written: impl IntoIterator<Item = impl AsRef<Path>>,
 ) -> Result<()> {
-    let refusal =
-        |output: &Path| anyhow!("{} is an input or a program; name another file for the output", output.display());
+    let refusal = |output: &Path| {
+        anyhow!("{} is the input too, or a program; name another file for the output", output.display())
+    };
     let mut outputs = HashMap::new();
     for output in written {
         let output = output.as_ref();

@@ -2,7 +2,7 @@
 
 use super::driver::{conclude, warn_of_a_small_stack};
 use super::exit::Exit;
-use super::files::{is_stdout, keeping_failure, note, print, progress, protect, report, save};
+use super::files::{fail_despite_closed_stdout, is_stdout, note, print, progress, refuse_overwriting, report, save};
 use super::options::class::ClassOptions;
 use super::options::confining::Confining;
 use super::options::running::Running;
@@ -58,7 +58,10 @@ impl Classroom {
             None => Vec::new(),
         };
         let inputs = assignment.inputs.iter().chain(&running.building.languages).cloned();
-        protect(inputs.chain(students.iter().flat_map(Student::files)), self.csv.iter().chain(&report_files))?;
+        refuse_overwriting(
+            inputs.chain(students.iter().flat_map(Student::files)),
+            self.csv.iter().chain(&report_files),
+        )?;
         self.prepare_outputs()?;
 
         let mut private = self.class.folders();
@@ -106,7 +109,7 @@ impl Classroom {
             ensure!(unsaved == 0, "{unsaved} of the reports could not be written");
             conclude(gradebook.has_failure(), &gradebook.unjudged())
         });
-        keeping_failure(gradebook.has_failure(), outcome)
+        fail_despite_closed_stdout(gradebook.has_failure(), outcome)
     }
 
     /// A slip in naming an output must not come to light only after the whole class has run.

@@ -1,7 +1,7 @@
 //! `validate`, for all three problems.
 
 use super::exit::Exit;
-use super::files::{keeping_failure, note, print};
+use super::files::{fail_despite_closed_stdout, note, print};
 use super::input::{Input, Source};
 use super::options::folders::inputs_at;
 use crate::problems::input::error::Error;
@@ -48,6 +48,6 @@ impl Validate {
         if invalid > 0 && paths.len() > 1 {
             note(format_args!("Invalid: {invalid} of {all}.\n"));
         }
-        keeping_failure(invalid > 0, printed.map(|done| if invalid > 0 { Exit::Failed } else { done }))
+        fail_despite_closed_stdout(invalid > 0, printed.map(|done| if invalid > 0 { Exit::Failed } else { done }))
     }
 }

@@ -1,9 +1,8 @@
 //! Anyone who is judged: found and built, or with the reason why not.
 
 use super::build::error::{BuildFailure, CompileError};
-use super::build::{Making, Toolchain, Workshop};
+use super::build::{BuildNotes, Toolchain, Workshop};
 use super::languages::Language;
-use super::run::batch;
 use super::run::os::{self, Process};
 use super::run::outcome::Attempt;
 use super::run::program::{Limits, Program};
@@ -28,7 +27,7 @@ pub struct Origin {
     pub main: PathBuf,
     /// Whether that was named by itself, and not found in a folder.
     pub is_alone: bool,
-    pub making: Making,
+    pub notes: BuildNotes,
     toolchain: Toolchain,
 }
 
@@ -46,7 +45,7 @@ impl Origin {
 
     /// What tells it from the other programs in its folder.
     pub fn title(&self) -> String {
-        match &self.making.product {
+        match &self.notes.product {
             Some(product) => format!("{} ({})", path_text(&self.main), path_text(Path::new(product))),
             None => path_text(&self.main),
         }
@@ -56,30 +55,31 @@ impl Origin {
 impl Entrant {
     /// An entrant for each program that a file makes, or one that says why it makes none.
     pub fn built(workshop: &Workshop, main: &Path) -> Vec<Entrant> {
-        let entrant = |readiness, making| {
+        let entrant = |readiness, notes| {
             let origin = Origin {
                 main: workshop.name_of(main).into(),
                 is_alone: workshop.project.is_none(),
-                making,
+                notes,
                 toolchain: workshop.toolchain(main),
             };
             Entrant { name: origin.title(), origin: Some(origin), readiness, limits: workshop.limits }
         };
         let failure = match workshop.build(main) {
             Ok(programs) => {
-                return programs
-                    .into_iter()
-                    .map(|(program, making)| entrant(Readiness::Ready(program), making))
-                    .collect()
+                return programs.into_iter().map(|(program, notes)| entrant(Readiness::Ready(program), notes)).collect()
             }
             Err(BuildFailure::Source(error)) => Readiness::NotCompiled(error),
             Err(BuildFailure::Machine(error)) => Readiness::Unavailable(workshop.tidied(format!("{error:#}"))),
         };
-        vec![entrant(failure, Making::default())]
+        vec![entrant(failure, BuildNotes::default())]
+    }
+
+    pub fn is_from_a_build_file(&self) -> bool {
+        self.origin.as_ref().is_some_and(|origin| origin.language().is_build_tool())
     }
 
     /// Whether it is a script that reads nothing, prints nothing and exits with 0.
-    fn is_a_module(&self) -> bool {
+    pub fn is_a_module(&self) -> bool {
         let is_script = self.origin.as_ref().is_some_and(|origin| origin.language().is_script());
         let Some(program) = self.player().filter(|_| is_script) else { return false };
         let Ok(mut process) = Process::start_on(program, b"1\n") else { return false };
@@ -91,15 +91,13 @@ impl Entrant {
     }
 }
 
-/// One folder's entrants, less its modules. If it has nothing else, they stay, to be told that they print nothing.
-pub fn without_modules(entrants: Vec<Entrant>, jobs: usize) -> Result<Vec<Entrant>> {
-    if entrants.iter().all(|entrant| entrant.name == entrants[0].name) {
-        return Ok(entrants);
+/// Passes over build files that fail, if they can hide no code: everything else in their project was built.
+pub fn drop_needless_build_files(entrants: &mut Vec<Entrant>) {
+    let has_failed = |entrant: &Entrant| entrant.is_from_a_build_file() && entrant.player().is_none();
+    let others: Vec<&Entrant> = entrants.iter().filter(|entrant| !has_failed(entrant)).collect();
+    if !others.is_empty() && others.iter().all(|other| other.player().is_some()) {
+        entrants.retain(|entrant| !has_failed(entrant));
     }
-    let are_modules = batch::map(&entrants, jobs, Entrant::is_a_module)?;
-    let has_program = are_modules.contains(&false);
-    let marked = entrants.into_iter().zip(are_modules);
-    Ok(marked.filter(|&(_, is_a_module)| !(is_a_module && has_program)).map(|(entrant, _)| entrant).collect())
 }
 
 impl<P> Entrant<P> {

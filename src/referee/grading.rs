@@ -1,8 +1,8 @@
 //! Judging all of a student's programs, to find the one that counts.
 
 use super::build::Workshop;
-use super::entrant::{without_modules, Entrant, Origin, Readiness};
-use super::find::command::holds_untried_code;
+use super::entrant::{drop_needless_build_files, Entrant, Origin, Readiness};
+use super::find::kind::holds_untried_code;
 use super::find::student::{HandIn, Student};
 use super::languages::Languages;
 use super::run::batch;
@@ -85,9 +85,13 @@ impl<C: Contest<Player: From<Program>>> Grader<'_, C> {
         let Grader { languages, limits, .. } = *self;
         let workshop = Workshop { languages, limits, project: Some(project), copies: Some(copies), arguments: &[] };
         let built = batch::map(&project.programs, self.jobs, |main| Entrant::built(&workshop, main))?;
-        let entrants: Vec<Entrant> = built.into_iter().flatten().collect();
+        let mut entrants: Vec<Entrant> = built.into_iter().flatten().collect();
+        if count > 1 && !project.is_chosen {
+            entrants = self.without_modules(entrants)?;
+            drop_needless_build_files(&mut entrants);
+        }
         if !entrants.is_empty() {
-            return if project.is_chosen { Ok(entrants) } else { without_modules(entrants, self.jobs) };
+            return Ok(entrants);
         }
         ensure!(!project.files.is_empty(), "it holds no file");
         let names = list(project.files.iter().map(|file| path_text(workshop.name_of(file))));
@@ -95,6 +99,14 @@ impl<C: Contest<Player: From<Program>>> Grader<'_, C> {
             bail!("it holds only {names}; unpack or convert that, or add its language");
         }
         bail!("it holds no program in a language that tumble builds, only {names}")
+    }
+
+    /// If there is nothing else they stay, to be told that they print nothing.
+    fn without_modules(&self, entrants: Vec<Entrant>) -> Result<Vec<Entrant>> {
+        let are_modules = batch::map(&entrants, self.jobs, Entrant::is_a_module)?;
+        let has_program = are_modules.contains(&false);
+        let marked = entrants.into_iter().zip(are_modules);
+        Ok(marked.filter(|&(_, is_a_module)| !(is_a_module && has_program)).map(|(entrant, _)| entrant).collect())
     }
 
     /// A sheet for each program, the best first.
@@ -180,10 +192,11 @@ impl<C: Contest> Graded<'_, C> {
         Some(origin.title()).filter(|title| *title != self.best.entrant.name)
     }
 
-    /// The same for two students if the same bytes counted.
+    /// The same for two students if the same bytes were built and counted.
     pub fn fingerprint(&self) -> Option<u64> {
+        self.best.entrant.player()?;
         let (origin, HandIn { project, .. }) = self.counted()?;
-        let files = origin.making.parts.iter().chain([&origin.main]).map(|file| project.top.join(file));
+        let files = origin.notes.parts.iter().chain([&origin.main]).map(|file| project.top.join(file));
         let sums = files.map(|file| checksum(&fs::read(file).unwrap_or_default()));
         Some(sums.fold(0, u64::wrapping_add))
     }

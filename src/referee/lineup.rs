@@ -1,17 +1,19 @@
 //! From what a user names for `judge` to its entrants.
 
 use super::build::Workshop;
-use super::entrant::{without_modules, Entrant};
-use super::find::command::is_a_program;
+use super::entrant::{drop_needless_build_files, Entrant};
+use super::find::kind::is_a_program;
 use super::find::named::{Named, Target};
+use super::find::project::Project;
+use super::find::student::{HandIn, Student, Work};
 use super::languages::Languages;
 use super::run::batch;
 use super::run::program::{Command, Limits, Program, Start};
 use super::run::stamp::Stamp;
 use crate::text::list;
-use anyhow::{ensure, Result};
+use anyhow::{ensure, Context, Result};
 use std::mem::take;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// The entrants that come of each of `named`. Only a folder can have several.
 pub fn lineup(named: &[Named], languages: &Languages, limits: Limits, jobs: usize) -> Result<Vec<Vec<Entrant>>> {
@@ -20,7 +22,12 @@ pub fn lineup(named: &[Named], languages: &Languages, limits: Limits, jobs: usiz
     for (number, one) in named.iter().enumerate() {
         match &one.target {
             Target::File(file) => files.push((number, file)),
-            Target::Folder(project) => files.extend(project.programs.iter().map(|file| (number, file))),
+            Target::Folder(project) => {
+                let modules = modules_of(project, languages, limits, jobs).with_context(|| {
+                    format!("cannot find the programs in {}; name them, or choose with --main", project.top.display())
+                })?;
+                files.extend(project.programs.iter().filter(|file| !modules.contains(file)).map(|file| (number, file)));
+            }
             Target::Command(tool) => {
                 let command = Command::new(tool, &one.arguments);
                 let scripts = one.files().into_iter().filter(|file| is_a_program(file, languages));
@@ -43,8 +50,8 @@ pub fn lineup(named: &[Named], languages: &Languages, limits: Limits, jobs: usiz
     for (one, entrants) in named.iter().zip(&mut lineup) {
         if let Some(project) = one.project() {
             if !project.is_chosen {
+                drop_needless_build_files(entrants);
                 leave_to_build_files(entrants, languages);
-                *entrants = without_modules(take(entrants), jobs)?;
             }
             ensure!(!entrants.is_empty(), "nothing in {} builds a program", project.top.display());
         }
@@ -62,14 +69,41 @@ pub fn the_only(mut entrants: Vec<Entrant>) -> Result<Entrant> {
     Ok(entrants.remove(0))
 }
 
-/// A `Makefile` or the like stands for the compiled sources and the executables in its folder. Scripts stay.
+/// The scripts that read and print nothing, unless there is nothing else. They are tried in a copy of the folder,
+/// since such a script may well be one that cleans it.
+fn modules_of(project: &Project, languages: &Languages, limits: Limits, jobs: usize) -> Result<Vec<PathBuf>> {
+    let is_script = |file: &&PathBuf| languages.of(file).is_none_or(|language| language.is_script());
+    let scripts: Vec<&PathBuf> = project.programs.iter().filter(is_script).collect();
+    if project.is_chosen || project.programs.len() == 1 || scripts.is_empty() {
+        return Ok(Vec::new());
+    }
+    let owner =
+        Student { name: String::new(), id: None, feedback_prefix: None, work: Work::Entry(project.top.clone()) };
+    let HandIn { copies, project: copy, .. } = &owner.hand_in(&[], languages, None)?;
+    let workshop = Workshop { languages, limits, project: Some(copy), copies: Some(copies), arguments: &[] };
+    let if_a_module = |&script: &&PathBuf| {
+        // The last one starts in the top folder.
+        let entrant = Entrant::built(&workshop, &copy.top.join(script.strip_prefix(&project.top).ok()?)).pop()?;
+        entrant.is_a_module().then(|| script.clone())
+    };
+    let modules: Vec<PathBuf> = batch::map(&scripts, jobs, if_a_module)?.into_iter().flatten().collect();
+    Ok(if modules.len() == project.programs.len() { Vec::new() } else { modules })
+}
+
+/// A `Makefile` or the like stands for the compiled sources and the executables in its folder. If it fails, it stands
+/// only for those that fail too.
 fn leave_to_build_files(entrants: &mut Vec<Entrant>, languages: &Languages) {
-    let origins = entrants.iter().filter_map(|entrant| entrant.origin.as_ref());
-    let build_files = origins.filter(|origin| origin.language().is_build_tool());
-    let folders: Vec<PathBuf> = build_files.filter_map(|origin| origin.main.parent().map(Path::to_path_buf)).collect();
+    let mut build_files = Vec::new();
+    for entrant in entrants.iter().filter(|entrant| entrant.is_from_a_build_file()) {
+        let folder = entrant.origin.as_ref().map(|origin| origin.main.with_file_name(""));
+        build_files.extend(folder.map(|folder| (folder, entrant.player().is_some())));
+    }
     entrants.retain(|entrant| {
         let Some(origin) = &entrant.origin else { return true };
         let stands_alone = languages.of(&origin.main).is_some_and(|it| it.is_script() || it.is_build_tool());
-        stands_alone || !folders.iter().any(|folder| origin.main.starts_with(folder))
+        let stands_for_it = |(folder, works): &(PathBuf, bool)| {
+            origin.main.starts_with(folder) && (*works || entrant.player().is_none())
+        };
+        stands_alone || !build_files.iter().any(stands_for_it)
     });
 }

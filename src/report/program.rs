@@ -18,18 +18,18 @@ pub const FLAKY: &str =
 
 /// The line that says what was run.
 pub fn identity<P>(entrant: &Entrant<P>) -> String {
-    let Some(origin @ Origin { making, .. }) = &entrant.origin else {
+    let Some(origin @ Origin { notes, .. }) = &entrant.origin else {
         return printable(&format!("Command: {}", entrant.name)) + "\n";
     };
     let mut line = format!("Program: {}", origin.title());
-    if !making.parts.is_empty() {
+    if !notes.parts.is_empty() {
         line += if origin.language().is_build_tool() { ", given " } else { ", " };
-        line += &list(making.parts.iter().map(|part| path_text(part)));
+        line += &list(notes.parts.iter().map(|part| path_text(part)));
     }
-    if let Some(tool) = &making.tool {
+    if let Some(tool) = &notes.tool {
         line += &format!(" ({tool})");
     }
-    match making.start.as_deref().map(path_text).as_deref() {
+    match notes.start.as_deref().map(path_text).as_deref() {
         Some("") => line += ", started in the top folder",
         Some(folder) => line += &format!(", started in {folder}"),
         None => {}
@@ -50,7 +50,7 @@ pub fn skipped(project: &Project, entrants: &[Entrant]) -> String {
     for origin in entrants.iter().filter_map(|entrant| entrant.origin.as_ref()) {
         used.insert(&origin.main);
         // A build tool need not use all that it is given.
-        used.extend(origin.making.parts.iter().filter(|_| !origin.language().is_build_tool()));
+        used.extend(origin.notes.parts.iter().filter(|_| !origin.language().is_build_tool()));
     }
     let others: Vec<_> = project.files.iter().filter(|file| !used.contains(file)).collect();
     if project.is_chosen || others.is_empty() {
@@ -78,7 +78,7 @@ pub fn not_compiled<P>(entrant: &Entrant<P>, error: &CompileError) -> String {
 }
 
 pub fn compiler_warnings<P>(entrant: &Entrant<P>) -> Option<&str> {
-    entrant.origin.as_ref()?.making.warnings.as_deref()
+    entrant.origin.as_ref()?.notes.warnings.as_deref()
 }
 
 /// For a program that failed: what its compiler said under a heading, or nothing if that gave no warning.

@@ -1,7 +1,8 @@
 //! Where a file is asked for, a folder stands for the files in it.
 
 use crate::cli::files::is_dash;
-use crate::referee::find::folder::{files_in, has_extension};
+use crate::referee::find::folder::files_in;
+use crate::referee::find::kind::has_extension;
 use anyhow::{ensure, Result};
 use std::path::{Path, PathBuf};
 

@@ -2,7 +2,7 @@
 
 use super::options::tell_reading;
 use crate::cli::exit::Exit;
-use crate::cli::files::{is_dash, is_stdout, note, progress, protect, report, save};
+use crate::cli::files::{is_dash, is_stdout, note, progress, refuse_overwriting, report, save};
 use crate::cli::input::Input;
 use crate::explain::tetris::page::page;
 use crate::explain::tetris::review::Review;
@@ -42,7 +42,7 @@ impl Explain {
         for (flag, is_given) in [("--round", self.round.is_some()), ("--html", self.html.is_some())] {
             ensure!(!is_given || self.games.len() == 1, "{flag} is for one game, but there are {}", self.games.len());
         }
-        protect(&self.games, &self.html)?;
+        refuse_overwriting(&self.games, &self.html)?;
         let findings = Findings::of(self.reviews()?);
         let output = self.output(&findings)?;
         if let Some(path) = &self.html {

@@ -36,7 +36,7 @@ impl GradeBots {
         let contest = &Tournament { hands, prices_luck: false, race: None };
         let options = self.games.typed_rounds() + &self.classroom.running.typed();
         let feedback = &|sheet: &Sheet<Tournament>| {
-            let needs_folder = |origin: &Origin| !origin.making.parts.is_empty();
+            let needs_folder = |origin: &Origin| !origin.notes.parts.is_empty();
             let typed = |origin| typed_program(origin, needs_folder(origin).then_some(Path::new(".")));
             let file = sheet.entrant.origin.as_ref().map(typed);
             Ok(games::feedback(sheet, &format!("{options}{}", file.unwrap_or_default())))

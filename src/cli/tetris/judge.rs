@@ -5,7 +5,7 @@ use super::games::{reword, GameOptions, USUAL_GAMES};
 use super::options::{player_names, Playing};
 use crate::cli::driver::{build, drive};
 use crate::cli::exit::Exit;
-use crate::cli::files::protect;
+use crate::cli::files::refuse_overwriting;
 use crate::cli::options::programs::{NamedBot, Programs};
 use crate::cli::options::running::Running;
 use crate::deal::Deal;
@@ -99,7 +99,7 @@ impl JudgeBots {
         read.extend(named.iter().flat_map(Named::files));
         read.extend(self.weights.iter().chain(&running.building.languages).cloned());
         let record_folders = self.record_dir.as_ref().map_or(Vec::new(), |folder| records::folders(folder, &names));
-        protect(&read, record_folders.iter().flat_map(|folder| records::replaced(folder, &hands)))?;
+        refuse_overwriting(&read, record_folders.iter().flat_map(|folder| records::replaced(folder, &hands)))?;
 
         let race = self.until_decided.then(|| Mutex::new(Race::new(entrants.len(), hands.rounds())));
         let tournament = Tournament { hands, prices_luck: self.luck, race };

@@ -5,7 +5,7 @@ use super::options::{HandOptions, Playing};
 use super::single::{confirmed_game, hint_once, one_bot};
 use super::watch::animate;
 use crate::cli::exit::Exit;
-use crate::cli::files::{is_stdout, keeping_failure, note, protect, report, save};
+use crate::cli::files::{fail_despite_closed_stdout, is_stdout, note, refuse_overwriting, report, save};
 use crate::cli::input::Input;
 use crate::cli::options::programs::Programs;
 use crate::cli::options::running::Building;
@@ -70,7 +70,7 @@ pub struct Play {
 impl Play {
     pub fn run(mut self) -> Result<Exit> {
         let inputs = [&self.program, &self.playing.weights, &self.hand.pieces, &self.from, &self.building.languages];
-        protect(inputs.into_iter().flatten(), &self.record)?;
+        refuse_overwriting(inputs.into_iter().flatten(), &self.record)?;
         match self.from.take().zip(self.round) {
             Some((path, round)) => self.take_over(&path, round),
             None if self.program.is_some() || !self.command.is_empty() => self.play_program(),
@@ -135,7 +135,7 @@ impl Play {
             let stderr = warnings_section(bot) + &stderr_section(&played.run.stderr);
             note(format_args!("{verdict}: {}.\n{}{stderr}", played.reason(), advice(&played)));
         }
-        keeping_failure(played.failure.is_some(), outcome)
+        fail_despite_closed_stdout(played.failure.is_some(), outcome)
     }
 
     fn report(&self, name: &str, hand: &Hand, played: &Played) -> Result<Exit> {

@@ -1,7 +1,7 @@
 //! One game by one bot, for `play` and `interact`. It is built and judged as under `judge`.
 
 use crate::cli::driver::build;
-use crate::cli::files::{note, protect};
+use crate::cli::files::{note, refuse_overwriting};
 use crate::cli::options::programs::Programs;
 use crate::referee::entrant::{Entrant, Readiness};
 use crate::referee::find::named::Named;
@@ -25,7 +25,7 @@ pub fn one_bot<Verb: clap::Args>(
 ) -> Result<Entrant> {
     let named = programs.named::<Verb>(&[], languages)?;
     ensure!(named.len() == 1, "name one program: a source file, an executable, a folder, or a command after --");
-    protect(named.iter().flat_map(Named::files), output)?;
+    refuse_overwriting(named.iter().flat_map(Named::files), output)?;
     the_only(build(&named, languages, limits, cores())?.into_iter().flatten().collect())
 }
 

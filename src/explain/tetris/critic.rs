@@ -76,7 +76,15 @@ impl Critic {
 
         let piece = played.piece();
         let position = Position::of(&game);
-        let mut opinion = Opinion { game, played, preferred: played, regret: 0.0, luck: None, is_calm: false, is_at_a_glance: is_weak };
+        let mut opinion = Opinion {
+            game,
+            played,
+            preferred: played,
+            regret: 0.0,
+            luck: None,
+            is_calm: false,
+            is_at_a_glance: is_weak,
+        };
         if !is_weak || self.prices.0.network.value(&position) < FAR_FROM_CALM {
             let costs = self.prices.costs(&game);
             opinion.luck = Some(luck(costs, game.after_tetris(), piece).into());

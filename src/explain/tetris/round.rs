@@ -84,7 +84,19 @@ impl Round {
         };
         let measure = grade.kind().and(measure);
         let piece = played.piece();
-        Round { number: index + 1, piece, played, preferred, grade, measure, points, luck, position, phase, is_at_a_glance }
+        Round {
+            number: index + 1,
+            piece,
+            played,
+            preferred,
+            grade,
+            measure,
+            points,
+            luck,
+            position,
+            phase,
+            is_at_a_glance,
+        }
     }
 }
 

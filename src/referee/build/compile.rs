@@ -3,6 +3,7 @@
 use super::error::{BuildFailure, CompileError};
 use super::launch::Launch;
 use super::Workshop;
+use crate::referee::find::folder::walk;
 use crate::referee::find::source::Source;
 use crate::referee::languages::template::{Fillings, Template};
 use crate::referee::languages::Language;
@@ -37,7 +38,14 @@ pub struct Compiled {
 }
 
 impl Workshop<'_> {
-    pub(super) fn compile(&self, main: &Path, parts: &[&Path], language: &Language) -> Result<Compiled, BuildFailure> {
+    /// `option` is added to the language's command.
+    pub(super) fn compile(
+        &self,
+        main: &Path,
+        parts: &[&Path],
+        language: &Language,
+        option: Option<&str>,
+    ) -> Result<Compiled, BuildFailure> {
         let folder = self.copies.map_or_else(temporary_folder, |copies| copies.build_folder())?;
         let build = folder.path();
         let mut placed = Vec::new();
@@ -61,7 +69,7 @@ impl Workshop<'_> {
         let launch = Launch {
             template: compiler.clone(),
             fillings: with_parts,
-            arguments: self.header_options(main, language),
+            arguments: self.header_options(main, language).into_iter().chain(option.map(OsString::from)).collect(),
             folder: starts_in,
             build: Some(build.into()),
         };
@@ -86,8 +94,10 @@ impl Workshop<'_> {
         let cannot_write = || format!("cannot write in {}", env::temp_dir().display());
         if let Some(project) = self.project.filter(|_| language.builds_in_a_copy()) {
             let copy_of = |file: &Path| build.join("copy").join(file.strip_prefix(&project.top).unwrap_or(file));
-            for file in project.files.iter().filter(|file| file.exists()) {
-                copy_file(file, &copy_of(file)).with_context(cannot_write)?;
+            for item in walk(&project.top).flatten().filter(|item| item.exists()) {
+                let copy = copy_of(&item);
+                let copied = if item.is_file() { copy_file(&item, &copy) } else { fs::create_dir_all(copy) };
+                copied.with_context(cannot_write)?;
             }
             return Ok(copy_of(file));
         }

@@ -6,7 +6,8 @@ mod launch;
 mod sample;
 mod start;
 
-use super::find::command::{self, looks_executable};
+use super::find::command;
+use super::find::kind::looks_executable;
 use super::find::project::Project;
 use super::languages::{Language, Languages, EXECUTABLE};
 use super::run::copies::{is_as_copied, Copies};
@@ -40,7 +41,7 @@ pub struct Workshop<'a> {
 
 /// How a program was made. Its paths are as its author knows them.
 #[derive(Clone, Default)]
-pub struct Making {
+pub struct BuildNotes {
     /// The other sources that the compiler or the build tool was given.
     pub parts: Vec<PathBuf>,
     /// Which it is, if a build file makes several.
@@ -76,7 +77,7 @@ impl Workshop<'_> {
     }
 
     /// A build file may make any number of programs. A student's comes once for each folder that it may start in.
-    pub fn build(&self, main: &Path) -> Result<Vec<(Program, Making)>, BuildFailure> {
+    pub fn build(&self, main: &Path) -> Result<Vec<(Program, BuildNotes)>, BuildFailure> {
         if self.languages.of(main).is_none() {
             // A bare name would be looked for on the PATH.
             let path = if main.components().count() > 1 { main.into() } else { Path::new(".").join(main) };
@@ -91,7 +92,7 @@ impl Workshop<'_> {
         built
     }
 
-    fn build_in(&self, language: &Language, main: &Path) -> Result<Vec<(Program, Making)>, BuildFailure> {
+    fn build_in(&self, language: &Language, main: &Path) -> Result<Vec<(Program, BuildNotes)>, BuildFailure> {
         let run = language.run.with_tool_chosen()?;
         let (Compiled { folder, fillings, compiler, outcome }, parts) = self.compile_with_parts(main, language)?;
         let products = if language.is_build_tool() { products(folder.path(), language) } else { vec![main.into()] };
@@ -103,11 +104,11 @@ impl Workshop<'_> {
         };
         let tool = compiler.as_ref().filter(|_| run.starts_a_product()).unwrap_or(&run).gist();
         let parts = if language.is_build_tool() { self.sources_under(main) } else { parts };
-        let making = Making {
+        let notes = BuildNotes {
             parts: parts.iter().map(|part| self.name_of(part).into()).collect(),
             tool: self.languages.of(main).map(|language| format!("{}: {tool}", language.name)),
             warnings: message.to_lowercase().contains("warning:").then_some(message),
-            ..Making::default()
+            ..BuildNotes::default()
         };
 
         let folder = Arc::new(folder);
@@ -119,30 +120,37 @@ impl Workshop<'_> {
                 run: &run,
                 fillings: fillings.clone(),
                 folder: Arc::clone(&folder),
-                making: making.clone(),
+                notes: notes.clone(),
             };
             built.fillings.insert("{product}", vec![product.into()]);
-            built.making.product = product.file_name().filter(|_| products.len() > 1).map(OsString::from);
+            built.notes.product = product.file_name().filter(|_| products.len() > 1).map(OsString::from);
             programs.extend(self.starts(&built)?);
         }
         Ok(programs)
     }
 
-    /// With the first choice of parts that compiles. If none does, the error of the first says most.
+    /// With all the project's parts, or else with fewer. If nothing works, the first error says most.
     fn compile_with_parts(&self, main: &Path, language: &Language) -> Result<(Compiled, Vec<&Path>), BuildFailure> {
-        let choices = self.project.map_or(Vec::new(), |project| project.choices_of_parts(main, language));
-        let mut choices = choices.into_iter();
-        let most_parts = choices.next().unwrap_or_default();
-        let first = self.compile(main, &most_parts, language)?;
-        if first.outcome.as_ref().is_err_and(|error| error.is_refusal) {
-            for parts in choices {
-                let compiled = self.compile(main, &parts, language)?;
-                if compiled.outcome.is_ok() {
-                    return Ok((compiled, parts));
-                }
+        let all = self.project.map_or(Vec::new(), |project| project.parts_for(main, language));
+        let first = self.compile(main, &all, language, None)?;
+        let is_refused = first.outcome.as_ref().is_err_and(|error| error.is_refusal);
+        let Some(project) = self.project.filter(|_| is_refused) else { return Ok((first, all)) };
+
+        // A test may need a framework that is not here.
+        let mut sound = Vec::new();
+        for &part in &all {
+            let option = language.no_link.as_deref();
+            if option.is_none() || self.compile(part, &[], language, option)?.outcome.is_ok() {
+                sound.push(part);
             }
         }
-        Ok((first, most_parts))
+        for parts in project.choices_of_parts(main, &sound).into_iter().filter(|parts| *parts != all) {
+            let compiled = self.compile(main, &parts, language, None)?;
+            if compiled.outcome.is_ok() {
+                return Ok((compiled, parts));
+            }
+        }
+        Ok((first, all))
     }
 
     /// The sources of compiled languages in a build file's folder.

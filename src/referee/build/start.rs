@@ -1,7 +1,7 @@
 //! From what was built to programs that can be started.
 
 use super::launch::Launch;
-use super::{Making, Workshop};
+use super::{BuildNotes, Workshop};
 use crate::referee::languages::template::{Fillings, Template};
 use crate::referee::languages::Language;
 use crate::referee::run::program::Program;
@@ -18,25 +18,25 @@ pub(super) struct Built<'a> {
     pub run: &'a Template,
     pub fillings: Fillings,
     pub folder: Arc<TempDir>,
-    pub making: Making,
+    pub notes: BuildNotes,
 }
 
 impl Workshop<'_> {
     /// The caller's program starts in the caller's folder, and a student's in each folder around it.
-    pub(super) fn starts(&self, built: &Built) -> Result<Vec<(Program, Making)>> {
+    pub(super) fn starts(&self, built: &Built) -> Result<Vec<(Program, BuildNotes)>> {
         let own_folder = built.main.parent();
         let Some(project) = self.project else {
-            return Ok(vec![(self.program(built, None, None)?, built.making.clone())]);
+            return Ok(vec![(self.program(built, None, None)?, built.notes.clone())]);
         };
         if self.copies.is_none() {
             let top = Some(&*project.top).filter(|&top| Some(top) != own_folder);
-            return Ok(vec![(self.program(built, None, top)?, built.making.clone())]);
+            return Ok(vec![(self.program(built, None, top)?, built.notes.clone())]);
         }
         let mut programs = Vec::new();
         for folder in project.folders_around(built.main) {
             let above = Some(folder).filter(|&folder| Some(folder) != own_folder);
             let start = above.map(|folder| self.name_of(folder).into());
-            programs.push((self.program(built, Some(folder), above)?, Making { start, ..built.making.clone() }));
+            programs.push((self.program(built, Some(folder), above)?, BuildNotes { start, ..built.notes.clone() }));
         }
         Ok(programs)
     }

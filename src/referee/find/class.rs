@@ -1,7 +1,7 @@
 //! A class: a folder that holds every student's files.
 
-use super::command::{is_a_program, is_archive};
-use super::folder::{has_extension, is_hidden, is_litter, is_python_installation, walk};
+use super::folder::{is_hidden, is_litter, is_python_installation, walk};
+use super::kind::{has_extension, is_a_program, is_archive};
 use super::names::Names;
 use super::student::{Student, Work};
 use crate::referee::languages::Languages;

@@ -1,6 +1,6 @@
 //! The slips that people make in naming a program, each with what to type instead.
 
-use super::folder::has_extension;
+use super::kind::{beginning, has_extension, is_archive, looks_executable, SCRIPTS};
 use crate::referee::languages::Languages;
 use crate::referee::run::os::is_executable;
 use crate::referee::run::program::Command;
@@ -8,24 +8,12 @@ use crate::text::typed_word;
 use anyhow::{bail, ensure, Context, Result};
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 /// By the start of their names.
 const INTERPRETERS: [&str; 10] = ["python", "pypy", "node", "ruby", "perl", "php", "lua", "java", "bash", "sh"];
-const SCRIPTS: [&str; 11] = ["py", "js", "mjs", "cjs", "rb", "pl", "php", "lua", "java", "jar", "sh"];
 /// Interpreters' flags that leave the next word a script.
 const PLAIN_FLAGS: [&str; 4] = ["-u", "-O", "-B", "-jar"];
-/// How the executables that run on this system begin. One from another is a leftover beside its source.
-const MAGIC: &[&[u8]] = if cfg!(target_vendor = "apple") {
-    &[b"#!", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"]
-} else {
-    &[b"#!", b"\x7fELF"]
-};
-const LIBRARIES: [&str; 4] = ["o", "so", "dylib", "class"];
-const ARCHIVES: [&str; 9] = ["zip", "7z", "rar", "tar", "gz", "tgz", "xz", "bz2", "zst"];
-/// Notebooks, and sources in languages that the built-in table lacks.
-const OTHER_CODE: [&str; 12] = ["ipynb", "cs", "dart", "hs", "jl", "kt", "lua", "pas", "php", "rb", "scala", "swift"];
 
 /// Refuses a command that cannot work.
 pub fn check(command: &Command, languages: &Languages) -> Result<()> {
@@ -83,36 +71,8 @@ pub fn doubt(command: &Command) -> Option<String> {
     Some(format!("{typed} is {}. For the file here, type ./{typed}", typed_word(found)))
 }
 
-/// Whether a file begins as a program does, whatever its permissions say.
-pub fn looks_executable(path: &Path) -> bool {
-    let start = beginning(path);
-    !has_extension(path, &LIBRARIES) && MAGIC.iter().any(|magic| start.starts_with(magic))
-}
-
-/// Whether a file is code, or looks like a program.
-pub fn is_a_program(path: &Path, languages: &Languages) -> bool {
-    languages.is_code(path) || has_extension(path, &SCRIPTS) || looks_executable(path)
-}
-
-pub fn is_archive(path: &Path) -> bool {
-    path.is_file() && has_extension(path, &ARCHIVES)
-}
-
-/// Whether there may be a solution in a file that tumble cannot run.
-pub fn holds_untried_code(path: &Path, languages: &Languages) -> bool {
-    is_archive(path) || (has_extension(path, &OTHER_CODE) && languages.of(path).is_none() && !looks_executable(path))
-}
-
 fn is_bare(path: &Path) -> bool {
     path.file_name() == Some(path.as_os_str())
-}
-
-fn beginning(path: &Path) -> Vec<u8> {
-    let mut start = Vec::new();
-    if path.is_file() {
-        let _ = File::open(path).and_then(|file| file.take(256).read_to_end(&mut start));
-    }
-    start
 }
 
 fn without_dashes(path: &Path) -> String {

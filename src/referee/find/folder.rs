@@ -25,16 +25,16 @@ pub fn is_litter(path: &Path) -> bool {
         || name.ends_with(DOWNLOAD_MARK)
 }
 
-pub fn has_extension(path: &Path, known: &[&str]) -> bool {
-    path.extension().is_some_and(|extension| known.iter().any(|known| extension.eq_ignore_ascii_case(known)))
-}
-
 pub fn is_hidden(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
 pub fn is_python_installation(folder: &Path) -> bool {
     SIGNS_OF_PYTHON.iter().any(|sign| folder.join(sign).exists())
+}
+
+fn is_empty_folder(path: &Path) -> bool {
+    path.read_dir().is_ok_and(|mut entries| entries.next().is_none())
 }
 
 fn is_the_authors(entry: &DirEntry) -> bool {
@@ -48,8 +48,8 @@ fn is_the_authors(entry: &DirEntry) -> bool {
     !is_hidden(path) && !TOOLS_FOLDERS.iter().any(|name| path.ends_with(name)) && !is_python_installation(path)
 }
 
-/// The files at any depth, in order of name, and each folder of packages as one item. A link is an item too,
-/// and is not followed.
+/// The files at any depth, in order of name, and each folder of packages as one item. An empty folder is an
+/// item too, and so is a link, which is not followed.
 pub fn walk(folder: &Path) -> impl Iterator<Item = Result<PathBuf>> + '_ {
     let mut entries = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter().filter_entry(is_the_authors);
     std::iter::from_fn(move || loop {
@@ -61,7 +61,7 @@ pub fn walk(folder: &Path) -> impl Iterator<Item = Result<PathBuf>> + '_ {
             entries.skip_current_dir();
             return Some(Ok(entry.into_path()));
         }
-        if entry.file_type().is_file() || entry.file_type().is_symlink() {
+        if entry.file_type().is_file() || entry.file_type().is_symlink() || is_empty_folder(entry.path()) {
             return Some(Ok(entry.into_path()));
         }
     })

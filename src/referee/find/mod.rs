@@ -4,6 +4,7 @@
 pub mod class;
 pub mod command;
 pub mod folder;
+pub mod kind;
 pub mod named;
 pub mod names;
 pub mod project;

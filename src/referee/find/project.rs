@@ -1,6 +1,6 @@
 //! A folder's files, by the part that each plays.
 
-use super::command::looks_executable;
+use super::kind::looks_executable;
 use super::source::Source;
 use crate::referee::languages::{Language, Languages};
 use std::cmp::Reverse;
@@ -49,10 +49,15 @@ impl Project {
         file.ancestors().skip(1).take_while(|folder| folder.starts_with(&self.top)).collect()
     }
 
-    /// What to try building a program with: the parts in the whole project, those in each smaller folder around it,
+    /// The parts that a program's compiler can take.
+    pub fn parts_for(&self, main: &Path, language: &Language) -> Vec<&Path> {
+        self.parts.iter().map(PathBuf::as_path).filter(|&part| part != main && language.links_with(part)).collect()
+    }
+
+    /// What to try building a program with: all of `parts`, those in each smaller folder around it,
     /// those beside it, and none. More comes before fewer, since a part may stand in for a function of the system's.
-    pub fn choices_of_parts(&self, main: &Path, language: &Language) -> Vec<Vec<&Path>> {
-        let parts = self.parts.iter().map(PathBuf::as_path).filter(|&part| part != main && language.links_with(part));
+    pub fn choices_of_parts<'a>(&self, main: &Path, parts: &[&'a Path]) -> Vec<Vec<&'a Path>> {
+        let parts = parts.iter().copied();
         let mut choices: Vec<Vec<&Path>> = Vec::new();
         for folder in self.folders_around(main).into_iter().rev() {
             choices.push(parts.clone().filter(|part| part.starts_with(folder)).collect());

@@ -152,9 +152,10 @@ fn to_copy<'a>(uploads: &'a [Upload], languages: &Languages) -> Result<Vec<(&'a 
         files.push((&**path, &**name));
     }
     for Upload { path, name, numbered_name } in uploads {
-        // A second copy of a source would be a second program.
+        // A compiler that is given the whole folder must not find a source twice.
+        let is_compiled = languages.of(name).is_some_and(|language| !language.is_script());
         match numbered_name {
-            Some(numbered) if languages.of(name).is_none() && !taken.contains_key(numbered) => {
+            Some(numbered) if !is_compiled && !taken.contains_key(numbered) => {
                 files.push((path, numbered));
             }
             _ => {}

@@ -77,7 +77,7 @@ pub struct Loan<'a> {
 }
 
 impl Copies {
-    /// `files` are where each is now, and its name among the others. A folder among them is only linked to.
+    /// `files` are where each is now, and its name among the others. A folder that holds anything is only linked to.
     pub fn new(files: &[(&Path, &Path)], sandbox: Option<Arc<Sandbox>>) -> Result<Copies> {
         let root = temporary_folder()?;
         let top = root.path().join("0");
@@ -93,7 +93,9 @@ impl Copies {
         let mut linked = Vec::new();
         for &(source, name) in files {
             let copy = top.join(FILES).join(name);
-            if source.is_dir() {
+            if source.read_dir().is_ok_and(|mut entries| entries.next().is_none()) {
+                fs::create_dir_all(copy)?;
+            } else if source.is_dir() {
                 let folder = fs::canonicalize(source)?;
                 link(&folder, &copy)?;
                 linked.push(folder);
@@ -123,8 +125,9 @@ impl Copies {
 
     /// What to cut from a message, so that it names files as the student does.
     pub fn prefixes(&self) -> Vec<String> {
-        let prefix = |number| format!("{}{MAIN_SEPARATOR}", self.top(number).join(FILES).display());
-        (0..=self.newest.load(Ordering::Relaxed)).map(prefix).collect()
+        let tops = (0..=self.newest.load(Ordering::Relaxed)).map(|number| self.top(number));
+        let folders = tops.flat_map(|top| [top.join(FILES), top.join(HOME)]);
+        folders.map(|folder| format!("{}{MAIN_SEPARATOR}", folder.display())).collect()
     }
 
     /// A copy that is just like the original.

@@ -12,6 +12,7 @@ fn python_gets_its_authors_bytes_and_finds_its_modules_as_when_it_is_typed() {
     let desk = desk_with_a_free_week();
     desk.write("project/calendar.py", "NEVER = -1\n");
     desk.write("project/ann.py", "\u{feff}import calendar\nprint(calendar.NEVER)\n");
+    desk.write("project/clean.py", "import os\nos.remove(os.path.dirname(__file__) + '/ann.py')\n");
     let programs = ["python_declared_latin1.py", "python_two_files"].map(right_program).join(" ");
     let ran = desk.run(&format!("tumble schedule judge {FREE_WEEK} project {programs}")).exits(0);
     ran.prints(&["3 of 3 programs"]).notes(&["of their own: project/calendar.py"]);

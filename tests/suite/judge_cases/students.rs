@@ -77,13 +77,14 @@ fn nobody_is_marked_down_for_code_that_was_not_tried() {
     write_class(
         &desk,
         &[
-            ("archive/work.zip", "PK"),
+            ("archive/work.tar.gz", ""),
             ("empty/.DS_Store", ""),
             ("notebook/work.ipynb", "{}"),
             ("only.pdf", "%PDF"),
             ("other language/Main.kt", ""),
             ("passes/old.zip", "PK"),
             ("tool/Makefile", ""),
+            ("tool/main.c", BARE_MAIN_C),
         ],
     );
     for number in 0..101 {
@@ -91,7 +92,7 @@ fn nobody_is_marked_down_for_code_that_was_not_tried() {
     }
     let rows = grade(&desk, "--languages mine.toml").exits(2).json_lines();
     let reasons = [
-        "work.zip was not",
+        "work.tar.gz was not",
         "no file",
         "work.ipynb",
         "only only.pdf",
@@ -107,7 +108,7 @@ fn nobody_is_marked_down_for_code_that_was_not_tried() {
     let ran = grade(&desk, "--main stub --main 7.py").exits(2);
     let verdicts = ["archive WA", "empty -", "notebook WA", "only.pdf -", "other language WA", "passes AC"];
     assert_eq!(rows_of(&ran), [&verdicts[..], &["too many AC", "tool WA"]].concat());
-    desk.run("tumble schedule grade class/archive/work.zip").exits(2).notes(&["Unpack it"]);
+    desk.run("tumble schedule grade class/passes/old.zip").exits(2).notes(&["Unpack it"]);
 }
 
 #[test]
@@ -145,13 +146,16 @@ fn c_finds_its_parts_anywhere_in_the_students_files_and_nowhere_else() {
             ("own sync/io.c", &WEEK_C.replace("answer", "sync")),
             ("own time/a.c", &format!("#include <time.h>\n{WEEK_C}int main(void) {{ time_t t; answer(); }}\n")),
             ("own time/lib/time.h", "#error\n"),
+            ("tests/main.c", BARE_MAIN_C),
+            ("tests/week.c", WEEK_C),
+            ("tests/week_test.c", "#include <no/such/framework.h>\n"),
             ("versions/v1/main.c", BARE_MAIN_C),
             ("versions/v1/week.c", "void answer(void) {}\n"),
             ("versions/v2/main.c", BARE_MAIN_C),
             ("versions/v2/week.c", WEEK_C),
         ],
     );
-    let ran = grade(&desk, "--report-dir reports").exits(1).notes(&["lib/answer.c:1:", "6 of 9"]);
+    let ran = grade(&desk, "--report-dir reports").exits(1).notes(&["lib/answer.c:1:", "7 of 10"]);
     assert_eq!(rows_of(&ran)[..3], ["ann.c CE", "bob.c CE", "broken CE"]);
     assert!(!ran.out.contains("tumble-"), "{}", ran.out);
     assert!(desk.read("reports/versions.txt").contains("Program: v2/main.c, v2/week.c (C"));
@@ -171,18 +175,21 @@ fn what_a_build_file_makes_is_a_program() {
             ("cargo/src/main.rs", main_rs),
             ("crate/Cargo.toml", &format!("{package}[dependencies]\nno-such-crate = '1'\n")),
             ("crate/src/main.rs", main_rs),
-            ("make/Makefile", "all: a\n\tfalse\na: main.c new.c\n\t$(CC) -o a $^\n"),
+            ("make/Makefile", "all: a\n\tfalse\na: main.c new.c\n\t$(CC) -o bin/a $^ && mv bin/a a\n"),
             ("make/a", "#!/bin/sh\necho stale\n"),
             ("make/main.c", BARE_MAIN_C),
             ("make/new.c", WEEK_C),
             ("make/old.c", "void answer(void) {}\n"),
+            ("needless/Makefile", "test:\n\tno-such-tester\n"),
+            ("needless/a.py", STUB),
             ("no tool/Makefile", "a:\n\tno-such-compiler main.c\n"),
             ("typo/Makefile", "a:\n\t$(CC) main.c\n"),
             ("typo/main.c", "int main( {"),
         ],
     );
+    desk.run("mkdir class/make/bin").exits(0);
     let ran = grade(&desk, "").exits(2).notes(&["no-such-crate", "no-such-compiler"]);
-    assert_eq!(rows_of(&ran), ["cargo AC", "crate -", "make AC", "no tool -", "typo CE"]);
+    assert_eq!(rows_of(&ran), ["cargo AC", "crate -", "make AC", "needless WA", "no tool -", "typo CE"]);
 
     let judged = desk.run("tumble schedule judge --input free.txt --time-limit 100 class/make").exits(0);
     judged.prints(&["Program: class/make/Makefile, given class/make/main.c"]);

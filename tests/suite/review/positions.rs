@@ -112,7 +112,7 @@ fn a_board_that_cannot_occur_is_refused_with_its_place() {
         feed("tumble tetris best --piece T", board).exits(2).says(&["standard input", cause]);
     }
     run("tumble tetris best --piece 8").exits(2).says(&["1 to 7"]);
-    feed("tumble tetris best --piece 1 --player dellacherie", READY).exits(2).says(&["name a learned player"]);
+    feed("tumble tetris best --piece 1 --player dellacherie", READY).exits(2).says(&["possible values: fast"]);
 }
 
 #[test]

@@ -5,7 +5,7 @@ mod timed;
 use super::options::HandOptions;
 use super::single::{confirmed_game, hint_once, one_bot};
 use crate::cli::exit::Exit;
-use crate::cli::files::{is_dash, keeping_failure, note, print};
+use crate::cli::files::{fail_despite_closed_stdout, is_dash, note, print};
 use crate::cli::options::programs::Programs;
 use crate::cli::options::seconds;
 use crate::problems::tetris::judge::{referee, Streams};
@@ -78,7 +78,7 @@ impl Interact {
         let _ = io::stderr().write_all(&words);
         let exit = conclude(played.product.game.score(), played.failure.as_ref());
         let game = transcript::write(&bot.name, &hand, &played.product, played.failure.as_ref());
-        keeping_failure(exit == Exit::Failed, print(game).map(|_| exit))
+        fail_despite_closed_stdout(exit == Exit::Failed, print(game).map(|_| exit))
     }
 
     /// It does not wait for the end of the bot's output: `oj` keeps that pipe open.
