@@ -11,11 +11,12 @@ use super::run::program::{Limits, Program};
 use super::run::runner::{Purpose, Runner};
 use super::run::sandbox::Sandbox;
 use super::run::sheet::{Contest, Sheet};
-use crate::checksum::checksum;
 use crate::text::{list, path_text};
 use crate::verdict::Verdict;
 use anyhow::{bail, ensure, Result};
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, slice};
@@ -197,7 +198,7 @@ impl<C: Contest> Graded<'_, C> {
         self.best.entrant.player()?;
         let (origin, HandIn { project, .. }) = self.counted()?;
         let files = origin.notes.parts.iter().chain([&origin.main]).map(|file| project.top.join(file));
-        let sums = files.map(|file| checksum(&fs::read(file).unwrap_or_default()));
-        Some(sums.fold(0, u64::wrapping_add))
+        let contents: BTreeSet<Vec<u8>> = files.map(|file| fs::read(file).unwrap_or_default()).collect();
+        Some(BuildHasherDefault::<DefaultHasher>::new().hash_one(contents))
     }
 }

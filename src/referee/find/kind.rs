@@ -8,9 +8,10 @@ use std::path::Path;
 pub const SCRIPTS: [&str; 11] = ["py", "js", "mjs", "cjs", "rb", "pl", "php", "lua", "java", "jar", "sh"];
 const LIBRARIES: [&str; 4] = ["o", "so", "dylib", "class"];
 const ARCHIVES: [&str; 5] = ["zip", "7z", "rar", "tar", "tgz"];
-/// Notebooks, and sources in languages that the built-in table lacks.
-const OTHER_CODE: [&str; 16] =
-    ["ipynb", "cs", "dart", "hs", "jl", "kt", "lua", "ml", "pas", "php", "r", "rb", "scala", "swift", "ts", "zig"];
+/// Notebooks, and programs in languages that the built-in table lacks.
+const OTHER_CODE: [&str; 17] = [
+    "ipynb", "cs", "dart", "hs", "jar", "jl", "kt", "lua", "ml", "pas", "php", "r", "rb", "scala", "swift", "ts", "zig",
+];
 /// How the executables that run on this system begin. One from another is a leftover beside its source.
 const MAGIC: &[&[u8]] = if cfg!(target_vendor = "apple") {
     &[b"#!", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"]

@@ -70,7 +70,7 @@ fn the_most_cases_count_and_not_the_latest_failure() {
 fn nobody_is_marked_down_for_code_that_was_not_tried() {
     let desk = desk_with_a_free_week();
     desk.write("mine.toml", "[a]\nfiles = ['Makefile']\nbuild = 'no-such-make'\nrun = '{product}'\n");
-    for student in ["archive", "notebook", "other language", "tool"] {
+    for student in ["archive", "jar", "notebook", "other language", "tool"] {
         desk.script(&format!("class/{student}/stub"), "echo 7");
     }
     desk.script("class/passes/run", "echo -1");
@@ -79,6 +79,7 @@ fn nobody_is_marked_down_for_code_that_was_not_tried() {
         &[
             ("archive/work.tar.gz", ""),
             ("empty/.DS_Store", ""),
+            ("jar/work.jar", "PK"),
             ("notebook/work.ipynb", "{}"),
             ("only.pdf", "%PDF"),
             ("other language/Main.kt", ""),
@@ -94,6 +95,7 @@ fn nobody_is_marked_down_for_code_that_was_not_tried() {
     let reasons = [
         "work.tar.gz was not",
         "no file",
+        "work.jar",
         "work.ipynb",
         "only only.pdf",
         "Main.kt",
@@ -106,7 +108,7 @@ fn nobody_is_marked_down_for_code_that_was_not_tried() {
         assert!(row["reason"].as_str().unwrap_or_default().contains(reason), "{row}");
     }
     let ran = grade(&desk, "--main stub --main 7.py").exits(2);
-    let verdicts = ["archive WA", "empty -", "notebook WA", "only.pdf -", "other language WA", "passes AC"];
+    let verdicts = ["archive WA", "empty -", "jar WA", "notebook WA", "only.pdf -", "other language WA", "passes AC"];
     assert_eq!(rows_of(&ran), [&verdicts[..], &["too many AC", "tool WA"]].concat());
     desk.run("tumble schedule grade class/passes/old.zip").exits(2).notes(&["Unpack it"]);
 }
@@ -118,9 +120,15 @@ fn a_program_that_counts_for_several_students_is_pointed_out() {
         desk.script(&format!("class/{file}"), "echo -1");
     }
     desk.script("class/dee", "echo ' -1'");
+    // The same small change to two files must not cancel out.
+    for (student, comment) in [("eve", "// 0"), ("fay", "// 2")] {
+        desk.write(&format!("class/{student}/main.c"), format!("{BARE_MAIN_C}{comment}"));
+        desk.write(&format!("class/{student}/week.c"), format!("{WEEK_C}{comment}"));
+    }
     let reasons = Vec::from_iter(grade(&desk, "").exits(0).json_lines().iter().map(|row| row["reason"].clone()));
     let same = |twin| format!("the same bytes counted for {twin} and 1 more");
-    assert_eq!(serde_json::json!(reasons), serde_json::json!([same("bob"), same("ann"), same("ann"), null]));
+    let right = serde_json::json!([same("bob"), same("ann"), same("ann"), null, null, null]);
+    assert_eq!(serde_json::json!(reasons), right);
 }
 
 #[test]
