@@ -1,6 +1,7 @@
 //! Anyone who is judged: found and built, or with the reason why not.
 
 use super::build::error::{BuildFailure, CompileError};
+use super::build::roles::Part;
 use super::build::{BuildNotes, Toolchain, Workshop};
 use super::languages::Language;
 use super::run::os::{self, Process};
@@ -54,7 +55,7 @@ impl Origin {
 
 impl Entrant {
     /// An entrant for each program that a file makes, or one that says why it makes none.
-    pub fn built(workshop: &Workshop, main: &Path) -> Vec<Entrant> {
+    pub fn built(workshop: &Workshop, main: &Path, parts: &[Part]) -> Vec<Entrant> {
         let entrant = |readiness, notes| {
             let origin = Origin {
                 main: workshop.name_of(main).into(),
@@ -64,7 +65,7 @@ impl Entrant {
             };
             Entrant { name: origin.title(), origin: Some(origin), readiness, limits: workshop.limits }
         };
-        let failure = match workshop.build(main) {
+        let failure = match workshop.build(main, parts) {
             Ok(programs) => {
                 return programs.into_iter().map(|(program, notes)| entrant(Readiness::Ready(program), notes)).collect()
             }

@@ -1,5 +1,6 @@
 //! Judging all of a student's programs, to find the one that counts.
 
+use super::build::roles::Roles;
 use super::build::Workshop;
 use super::entrant::{drop_needless_build_files, Entrant, Origin, Readiness};
 use super::find::kind::holds_untried_code;
@@ -21,8 +22,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, slice};
 
-/// Modules count, since only a run tells them apart.
-const MOST_PROGRAMS: usize = 100;
+/// Modules and parts count, since only a run or a compiler tells them apart.
+const MOST_PROGRAMS: usize = 250;
 
 pub struct Grader<'a, C> {
     pub contest: &'a C,
@@ -78,16 +79,17 @@ impl<C: Contest<Player: From<Program>>> Grader<'_, C> {
 
     /// At least one entrant.
     fn enter(&self, HandIn { project, copies, .. }: &HandIn) -> Result<Vec<Entrant>> {
-        let count = project.programs.len();
+        let count = project.candidates.len();
         ensure!(
             count <= MOST_PROGRAMS,
-            "it holds {count} programs, and the limit is {MOST_PROGRAMS}; choose with --main"
+            "it holds {count} sources and programs, and the limit is {MOST_PROGRAMS}; choose with --main"
         );
         let Grader { languages, limits, .. } = *self;
         let workshop = Workshop { languages, limits, project: Some(project), copies: Some(copies), arguments: &[] };
-        let built = batch::map(&project.programs, self.jobs, |main| Entrant::built(&workshop, main))?;
+        let Roles { programs, parts } = workshop.roles(self.jobs)?;
+        let built = batch::map(&programs, self.jobs, |main| Entrant::built(&workshop, main, &parts))?;
         let mut entrants: Vec<Entrant> = built.into_iter().flatten().collect();
-        if count > 1 && !project.is_chosen {
+        if programs.len() > 1 && !project.is_chosen {
             entrants = self.without_modules(entrants)?;
             drop_needless_build_files(&mut entrants);
         }

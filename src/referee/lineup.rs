@@ -1,5 +1,6 @@
 //! From what a user names for `judge` to its entrants.
 
+use super::build::roles::Roles;
 use super::build::Workshop;
 use super::entrant::{drop_needless_build_files, Entrant};
 use super::find::kind::is_a_program;
@@ -17,16 +18,22 @@ use std::path::PathBuf;
 
 /// The entrants that come of each of `named`. Only a folder can have several.
 pub fn lineup(named: &[Named], languages: &Languages, limits: Limits, jobs: usize) -> Result<Vec<Vec<Entrant>>> {
+    let workshop = |number: usize| {
+        let one = &named[number];
+        Workshop { languages, limits, project: one.project(), copies: None, arguments: &one.arguments }
+    };
+    let roles = (0..named.len()).map(|number| workshop(number).roles(jobs)).collect::<Result<Vec<Roles>>>()?;
     let mut files: Vec<(usize, &PathBuf)> = Vec::new();
     let mut lineup: Vec<Vec<Entrant>> = named.iter().map(|_| Vec::new()).collect();
     for (number, one) in named.iter().enumerate() {
         match &one.target {
             Target::File(file) => files.push((number, file)),
             Target::Folder(project) => {
-                let modules = modules_of(project, languages, limits, jobs).with_context(|| {
+                let programs = &roles[number].programs;
+                let modules = modules_of(project, programs, languages, limits, jobs).with_context(|| {
                     format!("cannot find the programs in {}; name them, or choose with --main", project.top.display())
                 })?;
-                files.extend(project.programs.iter().filter(|file| !modules.contains(file)).map(|file| (number, file)));
+                files.extend(programs.iter().filter(|file| !modules.contains(file)).map(|file| (number, file)));
             }
             Target::Command(tool) => {
                 let command = Command::new(tool, &one.arguments);
@@ -39,10 +46,7 @@ pub fn lineup(named: &[Named], languages: &Languages, limits: Limits, jobs: usiz
         }
     }
 
-    let build = |&(number, file): &(usize, &PathBuf)| {
-        let Named { arguments, .. } = &named[number];
-        Entrant::built(&Workshop { languages, limits, project: named[number].project(), copies: None, arguments }, file)
-    };
+    let build = |&(number, file): &(usize, &PathBuf)| Entrant::built(&workshop(number), file, &roles[number].parts);
     for (&(number, _), entrants) in files.iter().zip(batch::map(&files, jobs, build)?) {
         lineup[number].extend(entrants);
     }
@@ -71,10 +75,16 @@ pub fn the_only(mut entrants: Vec<Entrant>) -> Result<Entrant> {
 
 /// The scripts that read and print nothing, unless there is nothing else. They are tried in a copy of the folder,
 /// since such a script may well be one that cleans it.
-fn modules_of(project: &Project, languages: &Languages, limits: Limits, jobs: usize) -> Result<Vec<PathBuf>> {
+fn modules_of(
+    project: &Project,
+    programs: &[PathBuf],
+    languages: &Languages,
+    limits: Limits,
+    jobs: usize,
+) -> Result<Vec<PathBuf>> {
     let is_script = |file: &&PathBuf| languages.of(file).is_none_or(|language| language.is_script());
-    let scripts: Vec<&PathBuf> = project.programs.iter().filter(is_script).collect();
-    if project.is_chosen || project.programs.len() == 1 || scripts.is_empty() {
+    let scripts: Vec<&PathBuf> = programs.iter().filter(is_script).collect();
+    if project.is_chosen || programs.len() == 1 || scripts.is_empty() {
         return Ok(Vec::new());
     }
     let owner =
@@ -83,11 +93,11 @@ fn modules_of(project: &Project, languages: &Languages, limits: Limits, jobs: us
     let workshop = Workshop { languages, limits, project: Some(copy), copies: Some(copies), arguments: &[] };
     let if_a_module = |&script: &&PathBuf| {
         // The last one starts in the top folder.
-        let entrant = Entrant::built(&workshop, &copy.top.join(script.strip_prefix(&project.top).ok()?)).pop()?;
+        let entrant = Entrant::built(&workshop, &copy.top.join(script.strip_prefix(&project.top).ok()?), &[]).pop()?;
         entrant.is_a_module().then(|| script.clone())
     };
     let modules: Vec<PathBuf> = batch::map(&scripts, jobs, if_a_module)?.into_iter().flatten().collect();
-    Ok(if modules.len() == project.programs.len() { Vec::new() } else { modules })
+    Ok(if modules.len() == programs.len() { Vec::new() } else { modules })
 }
 
 /// A `Makefile` or the like stands for the compiled sources and the executables in its folder. If it fails, it stands

@@ -38,13 +38,13 @@ pub struct Compiled {
 }
 
 impl Workshop<'_> {
-    /// `option` is added to the language's command.
+    /// `options` are added to the language's command.
     pub(super) fn compile(
         &self,
         main: &Path,
         parts: &[&Path],
         language: &Language,
-        option: Option<&str>,
+        options: &[String],
     ) -> Result<Compiled, BuildFailure> {
         let folder = self.copies.map_or_else(temporary_folder, |copies| copies.build_folder())?;
         let build = folder.path();
@@ -69,7 +69,11 @@ impl Workshop<'_> {
         let launch = Launch {
             template: compiler.clone(),
             fillings: with_parts,
-            arguments: self.header_options(main, language).into_iter().chain(option.map(OsString::from)).collect(),
+            arguments: self
+                .header_options(main, language)
+                .into_iter()
+                .chain(options.iter().map(OsString::from))
+                .collect(),
             folder: starts_in,
             build: Some(build.into()),
         };

@@ -3,6 +3,7 @@
 mod compile;
 pub mod error;
 mod launch;
+pub mod roles;
 mod sample;
 mod start;
 
@@ -16,6 +17,7 @@ use super::run::program::{Command, Limits, Program};
 use anyhow::{bail, Result};
 use compile::Compiled;
 use error::{BuildFailure, CompileError};
+use roles::Part;
 use start::Built;
 use std::env;
 use std::ffi::OsString;
@@ -77,14 +79,14 @@ impl Workshop<'_> {
     }
 
     /// A build file may make any number of programs. A student's comes once for each folder that it may start in.
-    pub fn build(&self, main: &Path) -> Result<Vec<(Program, BuildNotes)>, BuildFailure> {
+    pub fn build(&self, main: &Path, parts: &[Part]) -> Result<Vec<(Program, BuildNotes)>, BuildFailure> {
         if self.languages.of(main).is_none() {
             // A bare name would be looked for on the PATH.
             let path = if main.components().count() > 1 { main.into() } else { Path::new(".").join(main) };
             command::check(&Command::new(path, &[]), self.languages)?;
         }
         let toolchain = self.toolchain(main);
-        let built = self.build_in(&toolchain.language, main);
+        let built = self.build_in(&toolchain.language, main, parts);
         if let Err(BuildFailure::Source(error)) = &built {
             ensure_nothing_was_lacking(error, &toolchain.language)?;
             toolchain.check()?;
@@ -92,9 +94,15 @@ impl Workshop<'_> {
         built
     }
 
-    fn build_in(&self, language: &Language, main: &Path) -> Result<Vec<(Program, BuildNotes)>, BuildFailure> {
+    fn build_in(
+        &self,
+        language: &Language,
+        main: &Path,
+        parts: &[Part],
+    ) -> Result<Vec<(Program, BuildNotes)>, BuildFailure> {
         let run = language.run.with_tool_chosen()?;
-        let (Compiled { folder, fillings, compiler, outcome }, parts) = self.compile_with_parts(main, language)?;
+        let (Compiled { folder, fillings, compiler, outcome }, parts) =
+            self.compile_with_parts(main, parts, language)?;
         let products = if language.is_build_tool() { products(folder.path(), language) } else { vec![main.into()] };
         let message = match outcome {
             Ok(message) => message,
@@ -130,22 +138,21 @@ impl Workshop<'_> {
     }
 
     /// With all the project's parts, or else with fewer. If nothing works, the first error says most.
-    fn compile_with_parts(&self, main: &Path, language: &Language) -> Result<(Compiled, Vec<&Path>), BuildFailure> {
-        let all = self.project.map_or(Vec::new(), |project| project.parts_for(main, language));
-        let first = self.compile(main, &all, language, None)?;
+    fn compile_with_parts<'p>(
+        &self,
+        main: &Path,
+        parts: &'p [Part],
+        language: &Language,
+    ) -> Result<(Compiled, Vec<&'p Path>), BuildFailure> {
+        let parts = parts.iter().filter(|part| part.path != main && language.links_with(&part.path));
+        let all: Vec<&Path> = parts.clone().map(|part| &*part.path).collect();
+        let first = self.compile(main, &all, language, &[])?;
         let is_refused = first.outcome.as_ref().is_err_and(|error| error.is_refusal);
         let Some(project) = self.project.filter(|_| is_refused) else { return Ok((first, all)) };
 
-        // A test may need a framework that is not here.
-        let mut sound = Vec::new();
-        for &part in &all {
-            let option = language.no_link.as_deref();
-            if option.is_none() || self.compile(part, &[], language, option)?.outcome.is_ok() {
-                sound.push(part);
-            }
-        }
+        let sound: Vec<&Path> = parts.filter(|part| !part.is_broken).map(|part| &*part.path).collect();
         for parts in project.choices_of_parts(main, &sound).into_iter().filter(|parts| *parts != all) {
-            let compiled = self.compile(main, &parts, language, None)?;
+            let compiled = self.compile(main, &parts, language, &[])?;
             if compiled.outcome.is_ok() {
                 return Ok((compiled, parts));
             }

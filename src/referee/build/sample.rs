@@ -54,7 +54,7 @@ impl Toolchain {
         let project = Project::new(copies.original(), vec![main.clone()], &[], languages);
         let limits = Limits { time: COMPILER_LIMITS.time, ..self.limits };
         let workshop = Workshop { languages, limits, project: Some(&project), copies: Some(&copies), arguments: &[] };
-        let programs = match workshop.build_in(language, &main) {
+        let programs = match workshop.build_in(language, &main, &[]) {
             Ok(programs) => programs,
             Err(BuildFailure::Source(error)) => bail!("{}", error.gist()),
             Err(BuildFailure::Machine(error)) => return Err(error),

@@ -1,4 +1,4 @@
-//! Which files are programs: those that are [`named`] for `judge`, and those of each [`student`] in a [`class`] for
+//! Which files may be programs: those that are [`named`] for `judge`, and those of each [`student`] in a [`class`] for
 //! `grade`. Both kinds of folder are a [`project`].
 
 pub mod class;

@@ -31,7 +31,7 @@ impl Named {
         let folder = |top: &Path, mains: &[PathBuf]| {
             let project = Project::new(top.into(), files_in(top)?, mains, languages);
             let name = top.display();
-            ensure!(!project.programs.is_empty(), "{name} holds no program in a language that tumble builds");
+            ensure!(!project.candidates.is_empty(), "{name} holds no program in a language that tumble builds");
             Ok(Target::Folder(project))
         };
         let target = match (languages.of(path), path.parent(), path.file_name()) {
@@ -61,7 +61,7 @@ impl Named {
         let mut files = files_among(&self.arguments);
         match &self.target {
             Target::File(file) => files.push(file.clone()),
-            Target::Folder(project) => files.extend_from_slice(&project.programs),
+            Target::Folder(project) => files.extend_from_slice(&project.candidates),
             Target::Command(tool) => files.extend(which::which(tool)),
         }
         files

@@ -1,8 +1,7 @@
-//! A folder's files, by the part that each plays.
+//! A folder that holds programs.
 
 use super::kind::looks_executable;
-use super::source::Source;
-use crate::referee::languages::{Language, Languages};
+use crate::referee::languages::Languages;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -11,47 +10,27 @@ pub struct Project {
     pub top: PathBuf,
     /// Every path starts with `top`.
     pub files: Vec<PathBuf>,
-    /// The scripts, executables, build files and sources that have `main`. Only a run tells which are modules.
-    pub programs: Vec<PathBuf>,
+    /// The sources, scripts, executables and build files.
+    pub candidates: Vec<PathBuf>,
     /// Whether `--main` has chosen them.
     pub is_chosen: bool,
-    /// The sources that have no `main`.
-    parts: Vec<PathBuf>,
 }
 
 impl Project {
     /// `mains` are the values of `--main`. If they name none of the files, they change nothing.
     pub fn new(top: PathBuf, files: Vec<PathBuf>, mains: &[PathBuf], languages: &Languages) -> Project {
-        let mut programs = Vec::new();
-        let mut parts = Vec::new();
-        for file in &files {
-            match languages.of(file) {
-                Some(language) if is_a_part(file, language) => parts.push(file.clone()),
-                None if !looks_executable(file) => {}
-                _ => programs.push(file.clone()),
-            }
+        let mut candidates: BTreeSet<&PathBuf> = mains.iter().flat_map(|main| named_by(main, &top, &files)).collect();
+        let is_chosen = !candidates.is_empty();
+        if !is_chosen {
+            candidates.extend(files.iter().filter(|file| languages.of(file).is_some() || looks_executable(file)));
         }
-        // The compiler says best what is wrong with these.
-        if programs.is_empty() {
-            programs.clone_from(&parts);
-        }
-
-        let chosen: BTreeSet<&PathBuf> = mains.iter().flat_map(|main| named_by(main, &top, &files)).collect();
-        let is_chosen = !chosen.is_empty();
-        if is_chosen {
-            programs = chosen.into_iter().cloned().collect();
-        }
-        Project { top, files, programs, is_chosen, parts }
+        let candidates = candidates.into_iter().cloned().collect();
+        Project { top, files, candidates, is_chosen }
     }
 
     /// The folders that hold a file: its own, and each above it up to the top.
     pub fn folders_around<'a>(&self, file: &'a Path) -> Vec<&'a Path> {
         file.ancestors().skip(1).take_while(|folder| folder.starts_with(&self.top)).collect()
-    }
-
-    /// The parts that a program's compiler can take.
-    pub fn parts_for(&self, main: &Path, language: &Language) -> Vec<&Path> {
-        self.parts.iter().map(PathBuf::as_path).filter(|&part| part != main && language.links_with(part)).collect()
     }
 
     /// What to try building a program with: all of `parts`, those in each smaller folder around it,
@@ -75,11 +54,6 @@ impl Project {
         folders.sort_by_key(|folder| Reverse(folder.iter().zip(main).take_while(|(a, b)| a == b).count()));
         folders
     }
-}
-
-/// One that cannot be read is a program, so that it is reported.
-fn is_a_part(file: &Path, language: &Language) -> bool {
-    !language.is_script() && Source::read(file).is_ok_and(|source| !source.has_main(language))
 }
 
 /// The file with just that path, or else all whose paths end in it.

@@ -34,7 +34,7 @@ pub struct Language {
     pub main: Option<Expression>,
     link: Option<bool>,
     link_too: Option<Vec<String>>,
-    pub no_link: Option<String>,
+    pub to_assembly: Option<Vec<String>>,
     pub headers: Option<Vec<String>>,
     pub file: Option<String>,
     pub runtime_mib: Option<u64>,
@@ -110,7 +110,7 @@ impl Language {
         keep(&mut self.main, &built_in.main);
         keep(&mut self.link, &built_in.link);
         keep(&mut self.link_too, &built_in.link_too);
-        keep(&mut self.no_link, &built_in.no_link);
+        keep(&mut self.to_assembly, &built_in.to_assembly);
         keep(&mut self.headers, &built_in.headers);
         keep(&mut self.file, &built_in.file);
         keep(&mut self.runtime_mib, &built_in.runtime_mib);

@@ -88,7 +88,7 @@ fn nobody_is_marked_down_for_code_that_was_not_tried() {
             ("tool/main.c", BARE_MAIN_C),
         ],
     );
-    for number in 0..101 {
+    for number in 0..251 {
         desk.write(&format!("class/too many/{number}.py"), RIGHT);
     }
     let rows = grade(&desk, "--languages mine.toml").exits(2).json_lines();
@@ -100,7 +100,7 @@ fn nobody_is_marked_down_for_code_that_was_not_tried() {
         "only only.pdf",
         "Main.kt",
         "",
-        "limit is 100",
+        "limit is 250",
         "no-such-make is not",
     ];
     for (row, reason) in rows.iter().zip(reasons) {
@@ -167,6 +167,36 @@ fn c_finds_its_parts_anywhere_in_the_students_files_and_nowhere_else() {
     assert_eq!(rows_of(&ran)[..3], ["ann.c CE", "bob.c CE", "broken CE"]);
     assert!(!ran.out.contains("tumble-"), "{}", ran.out);
     assert!(desk.read("reports/versions.txt").contains("Program: v2/main.c, v2/week.c (C"));
+}
+
+#[test]
+fn the_compiler_says_which_sources_have_main() {
+    let desk = desk_with_a_free_week();
+    write_class(
+        &desk,
+        &[
+            ("a test under an if/main.c", BARE_MAIN_C),
+            ("a test under an if/week.c", &format!("{WEEK_C}#ifdef TEST\nint main(void) {{}}\n#endif\n")),
+            ("from a header/driver.h", BARE_MAIN_C),
+            ("from a header/gen.c", "int main(void) {}\n"),
+            ("from a header/week.c", &format!("#include \"driver.h\"\n{WEEK_C}")),
+            ("in a struct/main.cpp", "#include \"game.h\"\nint main() { Game::main(); }\n"),
+            ("in a struct/game.h", "#include <cstdio>\nstruct Game { static void main(); };\n"),
+            ("in a struct/game.cpp", "#include \"game.h\"\nvoid Game::main() { puts(\"-1\"); }\n"),
+        ],
+    );
+    let counted = ["a test under an if/main.c", "from a header/week.c", "in a struct/main.cpp"];
+    assert_eq!(programs(&grade(&desk, "").exits(0)), counted);
+    desk.run("tumble schedule judge --input free.txt 'class/a test under an if'").exits(0);
+
+    // A command that links whatever it is told still has its programs found.
+    desk.write(
+        "mine.toml",
+        "[c]\nextensions = ['c']\nbuild = \"sh -c 'cc {source} -o {build}/a'\"\nrun = '{build}/a'\n",
+    );
+    desk.write("other/ann/a.c", format!("{WEEK_C}{BARE_MAIN_C}"));
+    desk.write("other/ann/gen.py", STUB);
+    desk.run("tumble schedule grade --input free.txt --languages mine.toml other").exits(0);
 }
 
 #[test]

@@ -5,6 +5,7 @@ use signal_hook::consts::{SIGHUP, SIGQUIT};
 use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::os::fd::AsFd;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::Path;
 use std::time::Duration;
 
@@ -29,12 +30,12 @@ pub(super) fn is_in_mask(signal: i32, mask: u64) -> bool {
 
 /// Lets us read, write and run a file of ours.
 pub fn allow_all_to_owner(file: &Path) -> io::Result<()> {
-    std::fs::set_permissions(file, std::os::unix::fs::PermissionsExt::from_mode(0o700))
+    std::fs::set_permissions(file, PermissionsExt::from_mode(0o700))
 }
 
 /// Whether a file has hard links.
 pub fn has_other_names(file: &std::fs::Metadata) -> bool {
-    std::os::unix::fs::MetadataExt::nlink(file) > 1
+    file.nlink() > 1
 }
 
 /// The CPU time that this thread has used.
@@ -86,7 +87,7 @@ pub fn largest_stack_mib() -> Option<u64> {
     rustix::process::getrlimit(rustix::process::Resource::Stack).maximum.map(|bytes| bytes >> 20)
 }
 
-/// Whether we may run a file.
+/// Whether `chmod +x` would change nothing. Its disk may still forbid running it.
 pub fn is_executable(path: &Path) -> bool {
-    rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok()
+    path.metadata().is_ok_and(|file| file.mode() & 0o111 != 0)
 }
