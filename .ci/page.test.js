@@ -38,7 +38,8 @@ function reviewed(name, record) {
 const moves = tetris(["play", "--player", "dellacherie", "--record", "-"]).replace(/^#.*\n/gm, "");
 const opening = (rounds) => `${moves.split("\n", 2 * rounds).join("\n")}\n`;
 const whole = reviewed("whole", `# bot: ${TRICK} ${"and a very long command ".repeat(9)}\n${moves}`);
-const toppedOut = reviewed("topped-out", "1 0 0\n7 0 4\n" + "1 1 0\n".repeat(5));
+const raggedLayer = [0, 3, 6, 9].map((column) => `4 0 ${column}\n5 0 ${column}\n`).join("");
+const toppedOut = reviewed("topped-out", raggedLayer.repeat(3) + "1 1 0\n".repeat(3));
 const complaint = 'in round 31, piece 2 got the reply "7 0": R is 7, but must be from 0 to 3';
 const illegal = reviewed("illegal", `# tumble-game 1\n# verdict: WA, ${complaint}\n${opening(30)}2\n7 0\n`);
 const crashed = reviewed("crashed", "# tumble-game 1\n# verdict: RTE, it ended with signal: 11\n1\n0 0\n2\n");
@@ -146,7 +147,8 @@ visit("the findings lead to their rounds", whole.url, DESK, async (page) => {
   await page.click("#mistakes button");
   const { round, preferred } = mistakes[0];
   assert.equal(await shown(page), round);
-  assert.ok((await page.textContent("#move")).includes(`rotation ${preferred.rotation}, column ${preferred.column}.`));
+  const preference = `prefers rotation ${preferred.rotation}, column ${preferred.column}[.,]`;
+  assert.match(await page.textContent("#move"), new RegExp(preference));
   const { kind, examples } = whole.summary.habits[0];
   assert.equal(examples.length, 3);
   for (const [index, { round, measure }] of examples.entries()) {
