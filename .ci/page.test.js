@@ -147,8 +147,8 @@ visit("the findings lead to their rounds", whole.url, DESK, async (page) => {
   await page.click("#mistakes button");
   const { round, preferred } = mistakes[0];
   assert.equal(await shown(page), round);
-  const preference = `prefers rotation ${preferred.rotation}, column ${preferred.column}[.,]`;
-  assert.match(await page.textContent("#move"), new RegExp(preference));
+  const preference = `rotation ${preferred.rotation}, column ${preferred.column}, without looking ahead.`;
+  assert.ok((await page.textContent("#move")).includes(preference));
   const { kind, examples } = whole.summary.habits[0];
   assert.equal(examples.length, 3);
   for (const [index, { round, measure }] of examples.entries()) {
