@@ -3,19 +3,19 @@
 use super::driver::{build, drive, Reporter};
 use super::exit::Exit;
 use super::files::{is_stdout, note, print, refuse_overwriting, report, save, spinner};
-use super::grade::{Assignment, Classroom};
+use super::grade::{Assignment, GradeOptions};
 use super::input::Input;
 use super::options::folders::inputs_at;
 use super::options::programs::Programs;
-use super::options::running::Running;
+use super::options::running::RunOptions;
 use super::options::seconds;
-use crate::referee::cases::exam::Exam;
 use crate::referee::cases::shrink::{shrink, Shrunk};
+use crate::referee::cases::suite::CaseSuite;
 use crate::referee::cases::{suite, Case};
 use crate::referee::find::named::Named;
 use crate::referee::run::program::Limits;
-use crate::referee::run::runner::Purpose;
-use crate::referee::run::sheet::{Contest, Sheet};
+use crate::referee::suite::results::{Results, TestSuite};
+use crate::referee::suite::runner::Purpose;
 use crate::report::solutions::Finding;
 use anyhow::{ensure, Result};
 use clap::ArgGroup;
@@ -42,14 +42,14 @@ struct CaseOptions {
 
 impl CaseOptions {
     /// With the files that were read.
-    fn exam<C: Case>(&self) -> Result<(Exam<C>, Vec<PathBuf>)> {
-        let Some(path) = &self.input else { return Ok((Exam(suite(self.seed, self.cases)), Vec::new())) };
+    fn suite<C: Case>(&self) -> Result<(CaseSuite<C>, Vec<PathBuf>)> {
+        let Some(path) = &self.input else { return Ok((CaseSuite(suite(self.seed, self.cases)), Vec::new())) };
         let files = inputs_at(path)?;
         let mut cases = Vec::new();
         for input in files.iter().map(|file| Input::at(file)) {
             cases.push((input.name(), input.read(C::read)?));
         }
-        Ok((Exam(cases), files))
+        Ok((CaseSuite(cases), files))
     }
 }
 
@@ -58,25 +58,25 @@ pub struct GradeSolutions {
     #[command(flatten)]
     cases: CaseOptions,
     #[command(flatten)]
-    classroom: Classroom,
+    grading: GradeOptions,
 }
 
 impl GradeSolutions {
     pub fn run<C: Case>(self, explain: Explain<C>) -> Result<Exit> {
-        let (exam, inputs) = self.cases.exam::<C>()?;
-        let feedback = &|sheet: &Sheet<Exam<C>>| {
-            let finding = Finding { exam: &exam, sheet, shrunk: shrunk(&exam, sheet, USUAL_SHRINK_TIME)? };
+        let (suite, inputs) = self.cases.suite::<C>()?;
+        let feedback = &|results: &Results<CaseSuite<C>>| {
+            let finding = Finding { suite: &suite, results, shrunk: shrunk(&suite, results, USUAL_SHRINK_TIME)? };
             Ok(finding.report(explain) + &finding.warning_lines())
         };
-        self.classroom.grade(Assignment { contest: &exam, inputs, usual_limits: Limits::CASE, feedback })
+        self.grading.grade(Assignment { suite: &suite, inputs, usual_limits: Limits::CASE, feedback })
     }
 }
 
-/// The smallest input that shows a sheet's first failure, if a run had one.
-fn shrunk<C: Case>(exam: &Exam<C>, sheet: &Sheet<Exam<C>>, time: Duration) -> Result<Option<Shrunk<C>>> {
-    match (sheet.entrant.player(), &sheet.first_failure) {
-        (Some(program), Some((test, trial))) if sheet.unavailable.is_none() => {
-            shrink(program, exam.case(*test), trial, time).map(Some)
+/// The smallest input that shows a results's first failure, if a run had one.
+fn shrunk<C: Case>(suite: &CaseSuite<C>, results: &Results<CaseSuite<C>>, time: Duration) -> Result<Option<Shrunk<C>>> {
+    match (results.entrant.player(), &results.first_failure) {
+        (Some(program), Some((test, trial))) if results.unavailable.is_none() => {
+            shrink(program, suite.case(*test), trial, time).map(Some)
         }
         _ => Ok(None),
     }
@@ -94,7 +94,7 @@ pub struct JudgeSolutions {
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     shrink_time: Option<Duration>,
     #[command(flatten)]
-    running: Running,
+    running: RunOptions,
     #[command(flatten)]
     programs: Programs,
 }
@@ -107,31 +107,31 @@ impl JudgeSolutions {
         let named = self.programs.named::<Self>(&[], &languages)?;
         let saves_to_stdout = self.save.as_deref().is_some_and(is_stdout);
         ensure!(!(running.json && saves_to_stdout), "--json and --save cannot both go to standard output");
-        let (exam, inputs) = self.cases.exam::<C>()?;
+        let (suite, inputs) = self.cases.suite::<C>()?;
         let read = named.iter().flat_map(Named::files).chain(inputs).chain(running.building.languages.clone());
         refuse_overwriting(read, &self.save)?;
 
         let entrants: Vec<_> = build(&named, &languages, limits, running.jobs())?.into_iter().flatten().collect();
         let is_a_table = entrants.len() > 1;
         ensure!(!is_a_table || self.save.is_none(), "--save holds one program's input, so name one program");
-        let mut examiner = Examiner { options: &self, exam: &exam, explain, is_a_table };
-        drive(&exam, &entrants, Purpose::FindFault, running.jobs(), &mut examiner)
+        let mut reporter = CaseReporter { options: &self, suite: &suite, explain, is_a_table };
+        drive(&suite, &entrants, Purpose::FindFault, running.jobs(), &mut reporter)
     }
 }
 
 /// Prints what `judge` found.
-struct Examiner<'a, C> {
+struct CaseReporter<'a, C> {
     options: &'a JudgeSolutions,
-    exam: &'a Exam<C>,
+    suite: &'a CaseSuite<C>,
     explain: Explain<C>,
     is_a_table: bool,
 }
 
-impl<C: Case> Reporter<Exam<C>> for Examiner<'_, C> {
-    fn sheets(&mut self, sheets: &[Sheet<Exam<C>>]) -> Result<()> {
+impl<C: Case> Reporter<CaseSuite<C>> for CaseReporter<'_, C> {
+    fn all_results(&mut self, all_results: &[Results<CaseSuite<C>>]) -> Result<()> {
         let mut findings = Vec::new();
-        for sheet in sheets.iter().filter(|sheet| sheet.is_complete || sheet.failed > 0) {
-            findings.push(Finding { exam: self.exam, sheet, shrunk: self.shrunk(sheet)? });
+        for results in all_results.iter().filter(|results| results.is_complete || results.failed > 0) {
+            findings.push(Finding { suite: self.suite, results, shrunk: self.shrunk(results)? });
         }
         // The report is worth having even if this fails.
         let saved = match (&self.options.save, &findings[..]) {
@@ -139,27 +139,27 @@ impl<C: Case> Reporter<Exam<C>> for Examiner<'_, C> {
             _ => Ok(()),
         };
         self.print(&findings)?;
-        if findings.len() < sheets.len() {
-            let cases = self.exam.tests();
-            note(match sheets {
+        if findings.len() < all_results.len() {
+            let cases = self.suite.tests();
+            note(match all_results {
                 [only] => format!("Interrupted after {} of {cases} cases, with no failure so far.\n", only.passed),
-                _ => format!("Interrupted after {} of {} programs.\n", findings.len(), sheets.len()),
+                _ => format!("Interrupted after {} of {} programs.\n", findings.len(), all_results.len()),
             });
         }
         saved
     }
 }
 
-impl<C: Case> Examiner<'_, C> {
-    fn shrunk(&self, sheet: &Sheet<Exam<C>>) -> Result<Option<Shrunk<C>>> {
+impl<C: Case> CaseReporter<'_, C> {
+    fn shrunk(&self, results: &Results<CaseSuite<C>>) -> Result<Option<Shrunk<C>>> {
         let options = self.options;
         // A table has no room for an input.
         let is_wanted = !self.is_a_table || options.running.json;
-        if !is_wanted || sheet.failed == 0 {
+        if !is_wanted || results.failed == 0 {
             return Ok(None);
         }
         let _spinner = spinner("shrinking the input");
-        shrunk(self.exam, sheet, options.shrink_time.unwrap_or(USUAL_SHRINK_TIME))
+        shrunk(self.suite, results, options.shrink_time.unwrap_or(USUAL_SHRINK_TIME))
     }
 
     fn print(&self, findings: &[Finding<C>]) -> Result<()> {
@@ -171,12 +171,12 @@ impl<C: Case> Examiner<'_, C> {
             }
             if json {
                 print(format_args!("{}\n", finding.json()))?;
-            } else if !self.is_a_table && finding.sheet.unavailable.is_none() {
+            } else if !self.is_a_table && finding.results.unavailable.is_none() {
                 report(stdout_is_taken, finding.report(self.explain))?;
             }
         }
         if self.is_a_table && !findings.is_empty() {
-            report(stdout_is_taken, Finding::table(findings, self.exam.tests()))?;
+            report(stdout_is_taken, Finding::table(findings, self.suite.tests()))?;
         }
         Ok(())
     }

@@ -9,29 +9,29 @@ use crate::referee::lineup::lineup;
 use crate::referee::run::interrupt::{self, Interrupted};
 use crate::referee::run::outcome::Attempt;
 use crate::referee::run::program::Limits;
-use crate::referee::run::runner::{Progress, Purpose, Runner};
-use crate::referee::run::sheet::{Contest, Sheet};
+use crate::referee::suite::results::{Results, TestSuite};
+use crate::referee::suite::runner::{Progress, Purpose, Runner};
 use crate::report::games::stall_hint;
 use crate::report::program::skipped;
 use crate::text::{list, printable};
 use anyhow::{bail, Result};
 use indicatif::ProgressBar;
 
-/// What a verb makes of a contest.
-pub trait Reporter<C: Contest> {
+/// What a verb makes of a test suite.
+pub trait Reporter<C: TestSuite> {
     /// Before their first test.
     fn built(&mut self, _: &[Entrant<C::Player>]) -> Result<()> {
         Ok(())
     }
 
-    /// Each test that counts, in order, with the entrant's number and its sheet up to this test. The bar must be hidden
+    /// Each test that counts, in order, with the entrant's number and its results up to this test. The bar must be hidden
     /// while anything is printed.
-    fn finished(&mut self, _: usize, _: &Sheet<C>, _: &Attempt<C::Product>, _: &ProgressBar) -> Result<()> {
+    fn finished(&mut self, _: usize, _: &Results<C>, _: &Attempt<C::Output>, _: &ProgressBar) -> Result<()> {
         Ok(())
     }
 
     /// When their tests are over, or were interrupted.
-    fn sheets(&mut self, sheets: &[Sheet<C>]) -> Result<()>;
+    fn all_results(&mut self, all_results: &[Results<C>]) -> Result<()>;
 }
 
 /// The entrants that come of each of `named`. From now on, interrupts are caught.
@@ -53,9 +53,9 @@ pub fn build(named: &[Named], languages: &Languages, limits: Limits, jobs: usize
     Ok(built)
 }
 
-/// Takes entrants through a contest.
-pub fn drive<C: Contest>(
-    contest: &C,
+/// Takes entrants through a test suite.
+pub fn drive<C: TestSuite>(
+    suite: &C,
     entrants: &[Entrant<C::Player>],
     purpose: Purpose,
     jobs: usize,
@@ -64,19 +64,20 @@ pub fn drive<C: Contest>(
     let mut has_failure = entrants.iter().any(|entrant| matches!(entrant.readiness, Readiness::NotCompiled(_)));
     let mut run = || {
         reporter.built(entrants)?;
-        let bar = progress(entrants.len() as u64 * contest.tests(), "runs")?;
+        let bar = progress(entrants.len() as u64 * suite.tests(), "runs")?;
         let show = |progress: Progress| match progress {
             Progress::Advanced => bar.inc(1),
             Progress::Stalled(name) => bar.suspend(|| note(stall_hint(name))),
         };
-        let mut listen = |number, sheet: &Sheet<C>, attempt: &Attempt<C::Product>| {
+        let mut listen = |number, results: &Results<C>, attempt: &Attempt<C::Output>| {
             has_failure |= attempt.failure.is_some();
-            reporter.finished(number, sheet, attempt, &bar)
+            reporter.finished(number, results, attempt, &bar)
         };
-        let sheets = Runner::new(contest, entrants, purpose).run(jobs, &show, &mut listen)?;
+        let all_results = Runner::new(suite, entrants, purpose).run(jobs, &show, &mut listen)?;
         bar.finish_and_clear();
-        reporter.sheets(&sheets)?;
-        let unjudged = sheets.iter().filter_map(|sheet| Some((&*sheet.entrant.name, sheet.unavailable.as_deref()?)));
+        reporter.all_results(&all_results)?;
+        let unjudged =
+            all_results.iter().filter_map(|results| Some((&*results.entrant.name, results.unavailable.as_deref()?)));
         conclude(has_failure, &Vec::from_iter(unjudged))
     };
     let outcome = run();

@@ -4,13 +4,13 @@ use super::driver::{conclude, warn_of_a_small_stack};
 use super::exit::Exit;
 use super::files::{fail_despite_closed_stdout, is_stdout, note, print, progress, refuse_overwriting, report, save};
 use super::options::class::ClassOptions;
-use super::options::confining::Confining;
-use super::options::running::Running;
+use super::options::confining::SandboxOptions;
+use super::options::running::RunOptions;
 use crate::referee::find::student::Student;
 use crate::referee::grading::{Graded, Grader};
 use crate::referee::run::program::{Limits, Program};
-use crate::referee::run::sheet::Sheet;
 use crate::referee::run::{batch, interrupt};
+use crate::referee::suite::results::Results;
 use crate::report::feedback::{about_the_others, report_names};
 use crate::report::gradebook::{Gradebook, Marking, Row};
 use crate::text::printable;
@@ -22,7 +22,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
-pub struct Classroom {
+pub struct GradeOptions {
     #[command(flatten)]
     class: ClassOptions,
     /// Also write the rows here, for a spreadsheet; `-` is standard output
@@ -32,22 +32,22 @@ pub struct Classroom {
     #[arg(long, value_name = "DIR")]
     report_dir: Option<PathBuf>,
     #[command(flatten)]
-    pub running: Running,
+    pub running: RunOptions,
     #[command(flatten)]
-    confining: Confining,
+    confining: SandboxOptions,
 }
 
 /// What one problem brings to `grade`.
 pub struct Assignment<'a, C: Marking> {
-    pub contest: &'a C,
-    /// The files that the contest was read from.
+    pub suite: &'a C,
+    /// The files that the suite was read from.
     pub inputs: Vec<PathBuf>,
     pub usual_limits: Limits,
     /// A student's report.
-    pub feedback: &'a (dyn Fn(&Sheet<C>) -> Result<String> + Sync),
+    pub feedback: &'a (dyn Fn(&Results<C>) -> Result<String> + Sync),
 }
 
-impl Classroom {
+impl GradeOptions {
     pub fn grade<C: Marking<Player: From<Program>>>(&self, assignment: Assignment<C>) -> Result<Exit> {
         let running = &self.running;
         let languages = running.building.languages()?;
@@ -71,20 +71,14 @@ impl Classroom {
         warn_of_a_small_stack(limits);
         // Students go side by side, so only a small class has jobs to spare for each.
         let jobs = (running.jobs() / students.len()).max(1);
-        let grader = Grader {
-            contest: assignment.contest,
-            languages: &languages,
-            limits,
-            mains: &self.class.main,
-            sandbox,
-            jobs,
-        };
+        let grader =
+            Grader { suite: assignment.suite, languages: &languages, limits, mains: &self.class.main, sandbox, jobs };
 
         let grade = |number: u64| {
             let student = &students[number as usize];
             grader.grade(student, |graded| {
                 let saved = report_files.get(number as usize).map(|file| assignment.save_report(graded, file));
-                (Row::new(assignment.contest, student, graded), saved.and_then(Result::err))
+                (Row::new(assignment.suite, student, graded), saved.and_then(Result::err))
             })
         };
         interrupt::catch()?;
@@ -161,7 +155,7 @@ impl Classroom {
 
 impl<C: Marking> Assignment<'_, C> {
     fn save_report(&self, graded: &Graded<C>, file: &Path) -> Result<()> {
-        let text = (self.feedback)(&graded.best)? + &about_the_others(self.contest, graded);
+        let text = (self.feedback)(&graded.best)? + &about_the_others(self.suite, graded);
         save(file, strip_str(&text).to_string())
     }
 }

@@ -64,7 +64,7 @@ enum Command {
 
 /// Runs the command line.
 pub fn main() -> ExitCode {
-    crate::referee::run::os::keep_if_asked();
+    crate::referee::run::os::supervise_if_asked();
     ExitCode::from(match run(Cli::parse().command) {
         Ok(exit) => exit as u8,
         Err(error) if error.is::<files::StdoutClosed>() => Exit::Done as u8,

@@ -2,7 +2,7 @@
 
 use super::build::error::{BuildFailure, CompileError};
 use super::build::roles::Part;
-use super::build::{BuildNotes, Toolchain, Workshop};
+use super::build::{BuildNotes, Builder, Toolchain};
 use super::languages::Language;
 use super::run::os::{self, Process};
 use super::run::outcome::Attempt;
@@ -55,22 +55,22 @@ impl Origin {
 
 impl Entrant {
     /// An entrant for each program that a file makes, or one that says why it makes none.
-    pub fn built(workshop: &Workshop, main: &Path, parts: &[Part]) -> Vec<Entrant> {
+    pub fn built(builder: &Builder, main: &Path, parts: &[Part]) -> Vec<Entrant> {
         let entrant = |readiness, notes| {
             let origin = Origin {
-                main: workshop.name_of(main).into(),
-                is_alone: workshop.project.is_none(),
+                main: builder.name_of(main).into(),
+                is_alone: builder.project.is_none(),
                 notes,
-                toolchain: workshop.toolchain(main),
+                toolchain: builder.toolchain(main),
             };
-            Entrant { name: origin.title(), origin: Some(origin), readiness, limits: workshop.limits }
+            Entrant { name: origin.title(), origin: Some(origin), readiness, limits: builder.limits }
         };
-        let failure = match workshop.build(main, parts) {
+        let failure = match builder.build(main, parts) {
             Ok(programs) => {
                 return programs.into_iter().map(|(program, notes)| entrant(Readiness::Ready(program), notes)).collect()
             }
             Err(BuildFailure::Source(error)) => Readiness::NotCompiled(error),
-            Err(BuildFailure::Machine(error)) => Readiness::Unavailable(workshop.tidied(format!("{error:#}"))),
+            Err(BuildFailure::Machine(error)) => Readiness::Unavailable(builder.tidied(format!("{error:#}"))),
         };
         vec![entrant(failure, BuildNotes::default())]
     }

@@ -1,12 +1,12 @@
 //! From what a user names for `judge` to its entrants.
 
 use super::build::roles::Roles;
-use super::build::Workshop;
+use super::build::Builder;
 use super::entrant::{drop_needless_build_files, Entrant};
 use super::find::kind::is_a_program;
 use super::find::named::{Named, Target};
 use super::find::project::Project;
-use super::find::student::{HandIn, Student, Work};
+use super::find::student::{Student, Submission, Work};
 use super::languages::Languages;
 use super::run::batch;
 use super::run::program::{Command, Limits, Program, Start};
@@ -18,11 +18,11 @@ use std::path::PathBuf;
 
 /// The entrants that come of each of `named`. Only a folder can have several.
 pub fn lineup(named: &[Named], languages: &Languages, limits: Limits, jobs: usize) -> Result<Vec<Vec<Entrant>>> {
-    let workshop = |number: usize| {
+    let builder = |number: usize| {
         let one = &named[number];
-        Workshop { languages, limits, project: one.project(), copies: None, arguments: &one.arguments }
+        Builder { languages, limits, project: one.project(), copies: None, arguments: &one.arguments }
     };
-    let roles = (0..named.len()).map(|number| workshop(number).roles(jobs)).collect::<Result<Vec<Roles>>>()?;
+    let roles = (0..named.len()).map(|number| builder(number).roles(jobs)).collect::<Result<Vec<Roles>>>()?;
     let mut files: Vec<(usize, &PathBuf)> = Vec::new();
     let mut lineup: Vec<Vec<Entrant>> = named.iter().map(|_| Vec::new()).collect();
     for (number, one) in named.iter().enumerate() {
@@ -46,7 +46,7 @@ pub fn lineup(named: &[Named], languages: &Languages, limits: Limits, jobs: usiz
         }
     }
 
-    let build = |&(number, file): &(usize, &PathBuf)| Entrant::built(&workshop(number), file, &roles[number].parts);
+    let build = |&(number, file): &(usize, &PathBuf)| Entrant::built(&builder(number), file, &roles[number].parts);
     for (&(number, _), entrants) in files.iter().zip(batch::map(&files, jobs, build)?) {
         lineup[number].extend(entrants);
     }
@@ -89,11 +89,11 @@ fn modules_of(
     }
     let owner =
         Student { name: String::new(), id: None, feedback_prefix: None, work: Work::Entry(project.top.clone()) };
-    let HandIn { copies, project: copy, .. } = &owner.hand_in(&[], languages, None)?;
-    let workshop = Workshop { languages, limits, project: Some(copy), copies: Some(copies), arguments: &[] };
+    let Submission { copies, project: copy, .. } = &owner.submission(&[], languages, None)?;
+    let builder = Builder { languages, limits, project: Some(copy), copies: Some(copies), arguments: &[] };
     let if_a_module = |&script: &&PathBuf| {
         // The last one starts in the top folder.
-        let entrant = Entrant::built(&workshop, &copy.top.join(script.strip_prefix(&project.top).ok()?), &[]).pop()?;
+        let entrant = Entrant::built(&builder, &copy.top.join(script.strip_prefix(&project.top).ok()?), &[]).pop()?;
         entrant.is_a_module().then(|| script.clone())
     };
     let modules: Vec<PathBuf> = batch::map(&scripts, jobs, if_a_module)?.into_iter().flatten().collect();

@@ -10,14 +10,14 @@ use std::collections::HashSet;
 const LONGEST_NAME: usize = 230;
 
 /// The student's other programs with their results, and the links that were left out.
-pub fn about_the_others<C: Marking>(contest: &C, graded: &Graded<C>) -> String {
+pub fn about_the_others<C: Marking>(suite: &C, graded: &Graded<C>) -> String {
     let mut rows = Vec::new();
-    for sheet in &graded.others {
-        let title = sheet.entrant.origin.as_ref().map(|origin| origin.title()).unwrap_or_default();
-        let verdict = sheet.verdict().map_or("-".into(), |verdict| verdict.to_string());
+    for results in &graded.others {
+        let title = results.entrant.origin.as_ref().map(|origin| origin.title()).unwrap_or_default();
+        let verdict = results.verdict().map_or("-".into(), |verdict| verdict.to_string());
         // One that was stopped at its first failure has no mark.
-        let mark = if sheet.finished() == contest.tests() { mark_text(&contest.marks(sheet)[0]) } else { "-".into() };
-        rows.push(vec![printable(&title), verdict, mark, printable(&contest.reasons(sheet).join("; "))]);
+        let mark = if results.finished() == suite.tests() { mark_text(&suite.marks(results)[0]) } else { "-".into() };
+        rows.push(vec![printable(&title), verdict, mark, printable(&suite.reasons(results).join("; "))]);
     }
     let mut text = String::new();
     if !rows.is_empty() {
@@ -31,7 +31,7 @@ pub fn about_the_others<C: Marking>(contest: &C, graded: &Graded<C>) -> String {
 }
 
 pub fn stray_links<C: Marking>(graded: &Graded<C>) -> Option<String> {
-    let links = &graded.hand_in.filter(|hand_in| !hand_in.stray_links.is_empty())?.stray_links;
+    let links = &graded.submission.filter(|submission| !submission.stray_links.is_empty())?.stray_links;
     let names = list(links.iter().map(|link| path_text(link)));
     Some(format!("a link that leads outside the student's files was not followed: {names}"))
 }

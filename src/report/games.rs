@@ -7,7 +7,7 @@ use crate::problems::tetris::judge::Record;
 use crate::records::hand::{Hand, Origin};
 use crate::records::results::GameResult;
 use crate::referee::run::outcome::{Attempt, Ending};
-use crate::referee::run::sheet::Sheet;
+use crate::referee::suite::results::Results;
 use crate::referee::tetris::hands::Hands;
 use crate::referee::tetris::tournament::{Noted, PlayedHand, Tournament};
 use crate::text::{count, figure, fresh_name, plain_path, printable, table, typed_word};
@@ -42,16 +42,16 @@ pub fn advice<T>(attempt: &Attempt<T>) -> String {
     }
 }
 
-/// The report on the game that a sheet has just failed. Among rivals only a bot's first is told.
+/// The report on the game that a results has just failed. Among rivals only a bot's first is told.
 /// `typed` is the part of a command that names the bot and its limits.
-pub fn failure(sheet: &Sheet<Tournament>, attempt: &Attempt<PlayedHand>, typed: &str, has_rivals: bool) -> String {
-    let Some(Noted { result, .. }) = sheet.notes.last() else { return String::new() };
-    if has_rivals && sheet.failed > 1 {
+pub fn failure(results: &Results<Tournament>, attempt: &Attempt<PlayedHand>, typed: &str, has_rivals: bool) -> String {
+    let Some(Noted { result, .. }) = results.notes.last() else { return String::new() };
+    if has_rivals && results.failed > 1 {
         String::new()
-    } else if sheet.failed > FAILURES_IN_FULL {
+    } else if results.failed > FAILURES_IN_FULL {
         failure_line(result, has_rivals)
     } else {
-        failure_line(result, has_rivals) + &failure_details(sheet, attempt, typed)
+        failure_line(result, has_rivals) + &failure_details(results, attempt, typed)
     }
 }
 
@@ -62,10 +62,10 @@ fn failure_line(result: &GameResult, names_the_bot: bool) -> String {
     format!("{}{flaky}{bot} on {}: {reason}.\n", result.verdict.painted(), result.label())
 }
 
-fn failure_details(sheet: &Sheet<Tournament>, attempt: &Attempt<PlayedHand>, typed: &str) -> String {
-    let PlayedHand { hand, record, .. } = &attempt.product;
+fn failure_details(results: &Results<Tournament>, attempt: &Attempt<PlayedHand>, typed: &str) -> String {
+    let PlayedHand { hand, record, .. } = &attempt.output;
     let repeat = format!("To repeat it:\n  {} {typed}\n\n", command(hand));
-    [advice(attempt), board(record), stderr_section(&attempt.run.stderr), warnings_section(sheet.entrant), repeat]
+    [advice(attempt), board(record), stderr_section(&attempt.run.stderr), warnings_section(results.entrant), repeat]
         .concat()
 }
 
@@ -84,14 +84,16 @@ fn board(record: &Record) -> String {
 }
 
 /// The figures of the games that every bot has finished.
-pub fn standings(sheets: &[&Sheet<Tournament>], games: u64) -> String {
-    let played = sheets.iter().map(|sheet| sheet.notes.len()).min().unwrap_or(0);
+pub fn standings(all_results: &[&Results<Tournament>], games: u64) -> String {
+    let played = all_results.iter().map(|results| results.notes.len()).min().unwrap_or(0);
     let mut text = String::new();
-    if sheets.iter().any(|sheet| !sheet.is_complete) {
+    if all_results.iter().any(|results| !results.is_complete) {
         text += &format!("Interrupted: this is a partial run, with {played} of {games} games.\n");
     }
-    let results = |sheet: &Sheet<Tournament>| sheet.notes[..played].iter().map(|game| game.result.clone()).collect();
-    let series: Vec<_> = sheets.iter().map(|sheet| Series { file: None, games: results(sheet) }).collect();
+    let finished_games =
+        |results: &Results<Tournament>| results.notes[..played].iter().map(|game| game.result.clone()).collect();
+    let series: Vec<_> =
+        all_results.iter().map(|results| Series { file: None, games: finished_games(results) }).collect();
     if played > 0 {
         if let Ok(comparison) = Comparison::new(&series) {
             return text + &comparison.to_string();
@@ -101,17 +103,17 @@ pub fn standings(sheets: &[&Sheet<Tournament>], games: u64) -> String {
 }
 
 /// The line that says what was run, unless its name says it all.
-fn program_line(sheet: &Sheet<Tournament>) -> String {
-    if sheet.entrant.origin.is_none() {
+fn program_line(results: &Results<Tournament>) -> String {
+    if results.entrant.origin.is_none() {
         return String::new();
     }
-    identity(sheet.entrant)
+    identity(results.entrant)
 }
 
 /// What was run, and where the record of its worst game is or how to get one.
-pub fn worst_game(sheet: &Sheet<Tournament>, hands: &Hands, typed: &str, records: Option<&Path>) -> String {
-    let Some(worst) = sheet.notes.iter().min_by_key(|game| game.result.score) else { return String::new() };
-    let program = program_line(sheet);
+pub fn worst_game(results: &Results<Tournament>, hands: &Hands, typed: &str, records: Option<&Path>) -> String {
+    let Some(worst) = results.notes.iter().min_by_key(|game| game.result.score) else { return String::new() };
+    let program = program_line(results);
     if let Some(folder) = records {
         let record = typed_word(plain_path(&folder.join(format!("{}.txt", hands.record_name(worst.index)))));
         return format!("{program}To review the worst game:\n  tumble tetris explain {record}\n");
@@ -122,17 +124,17 @@ pub fn worst_game(sheet: &Sheet<Tournament>, hands: &Hands, typed: &str, records
 }
 
 /// All that there is to tell a student: their first failure in full, each game, and the figures.
-pub fn feedback(sheet: &Sheet<Tournament>, typed: &str) -> String {
-    if let Some(report) = without_a_run(sheet) {
+pub fn feedback(results: &Results<Tournament>, typed: &str) -> String {
+    if let Some(report) = without_a_run(results) {
         return report;
     }
-    let mut text = program_line(sheet) + &slowness(&sheet.entrant.name, sheet.slow_runs);
-    if let Some((test, attempt)) = &sheet.first_failure {
-        text += &failure_line(&sheet.notes[*test as usize].result, false);
-        text += &failure_details(sheet, attempt, typed);
+    let mut text = program_line(results) + &slowness(&results.entrant.name, results.slow_runs);
+    if let Some((test, attempt)) = &results.first_failure {
+        text += &failure_line(&results.notes[*test as usize].result, false);
+        text += &failure_details(results, attempt, typed);
     }
     let mut rows = vec![["game", "verdict", "score", "rounds", "ending"].map(String::from).to_vec()];
-    for Noted { result, .. } in &sheet.notes {
+    for Noted { result, .. } in &results.notes {
         let ending = match &result.reason {
             Some(reason) => reason,
             None if result.topped_out => "topped out",
@@ -141,7 +143,7 @@ pub fn feedback(sheet: &Sheet<Tournament>, typed: &str) -> String {
         let [score, rounds] = [result.score, result.rounds].map(|number| figure(number, 0));
         rows.push(vec![result.label(), result.verdict.painted(), score, rounds, ending.to_string()]);
     }
-    text + &table("<<>><", &rows) + &standings(&[sheet], sheet.finished())
+    text + &table("<<>><", &rows) + &standings(&[results], results.finished())
 }
 
 /// The start of a command that deals a game again.

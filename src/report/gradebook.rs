@@ -3,11 +3,11 @@
 use super::feedback::stray_links;
 use super::program::short_reason;
 use super::solutions;
-use crate::referee::cases::exam::Exam;
+use crate::referee::cases::suite::CaseSuite;
 use crate::referee::cases::Case;
 use crate::referee::find::student::Student;
 use crate::referee::grading::Graded;
-use crate::referee::run::sheet::{Contest, Sheet};
+use crate::referee::suite::results::{Results, TestSuite};
 use crate::referee::tetris::tournament::Tournament;
 use crate::text::{count, figure, path_text, printable, table};
 use crate::verdict::Verdict;
@@ -15,42 +15,42 @@ use anyhow::Result;
 use serde_json::{json, Map, Value};
 use std::collections::HashMap;
 
-/// A contest whose sheets can be turned into marks.
-pub trait Marking: Contest {
+/// A suite whose all_results can be turned into marks.
+pub trait Marking: TestSuite {
     /// The names of the mark's columns.
     const COLUMNS: &'static [&'static str];
 
     /// A number for each column, or null if the student has no verdict.
-    fn marks(&self, sheet: &Sheet<Self>) -> Vec<Value>;
+    fn marks(&self, results: &Results<Self>) -> Vec<Value>;
     /// What cost the student marks, the chief thing first.
-    fn reasons(&self, sheet: &Sheet<Self>) -> Vec<String>;
+    fn reasons(&self, results: &Results<Self>) -> Vec<String>;
 }
 
-impl<C: Case> Marking for Exam<C> {
+impl<C: Case> Marking for CaseSuite<C> {
     const COLUMNS: &'static [&'static str] = &["passed", "cases"];
 
-    fn marks(&self, sheet: &Sheet<Self>) -> Vec<Value> {
-        let passed = if sheet.verdict().is_some() { json!(sheet.passed) } else { Value::Null };
+    fn marks(&self, results: &Results<Self>) -> Vec<Value> {
+        let passed = if results.verdict().is_some() { json!(results.passed) } else { Value::Null };
         vec![passed, json!(self.tests())]
     }
 
-    fn reasons(&self, sheet: &Sheet<Self>) -> Vec<String> {
-        Vec::from_iter(solutions::reason(self, sheet))
+    fn reasons(&self, results: &Results<Self>) -> Vec<String> {
+        Vec::from_iter(solutions::reason(self, results))
     }
 }
 
 impl Marking for Tournament {
     const COLUMNS: &'static [&'static str] = &["mean"];
 
-    fn marks(&self, sheet: &Sheet<Self>) -> Vec<Value> {
-        let total = self.points(sheet) as f64;
-        vec![if sheet.verdict().is_some() { json!(total / self.tests() as f64) } else { Value::Null }]
+    fn marks(&self, results: &Results<Self>) -> Vec<Value> {
+        let total = self.points(results) as f64;
+        vec![if results.verdict().is_some() { json!(total / self.tests() as f64) } else { Value::Null }]
     }
 
-    fn reasons(&self, sheet: &Sheet<Self>) -> Vec<String> {
-        let mut reasons = Vec::from_iter(short_reason(sheet, |test| sheet.notes[test as usize].result.label()));
-        let top_outs = sheet.notes.iter().filter(|game| game.result.topped_out).count();
-        if top_outs > 0 && sheet.verdict().is_some() {
+    fn reasons(&self, results: &Results<Self>) -> Vec<String> {
+        let mut reasons = Vec::from_iter(short_reason(results, |test| results.notes[test as usize].result.label()));
+        let top_outs = results.notes.iter().filter(|game| game.result.topped_out).count();
+        if top_outs > 0 && results.verdict().is_some() {
             reasons.push(format!("topped out in {top_outs} of {}", count(self.tests(), "game", "games")));
         }
         reasons
@@ -155,11 +155,12 @@ pub fn mark_text(mark: &Value) -> String {
 }
 
 impl Row {
-    pub fn new<C: Marking>(contest: &C, student: &Student, graded: &Graded<C>) -> Row {
-        let sheet = &graded.best;
-        let mut reasons = contest.reasons(sheet);
-        if sheet.given_up > 0 {
-            reasons.push(format!("it never answered, so {} not run", count(sheet.given_up, "test was", "tests were")));
+    pub fn new<C: Marking>(suite: &C, student: &Student, graded: &Graded<C>) -> Row {
+        let results = &graded.best;
+        let mut reasons = suite.reasons(results);
+        if results.given_up > 0 {
+            reasons
+                .push(format!("it never answered, so {} not run", count(results.given_up, "test was", "tests were")));
         }
         reasons.extend(stray_links(graded));
         Row {
@@ -168,9 +169,9 @@ impl Row {
             program: graded.path_in_class().map(path_text),
             title: graded.title(),
             fingerprint: graded.fingerprint(),
-            verdict: sheet.verdict(),
+            verdict: results.verdict(),
             reasons,
-            marks: contest.marks(sheet),
+            marks: suite.marks(results),
         }
     }
 

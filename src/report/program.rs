@@ -4,8 +4,8 @@ use crate::referee::build::error::CompileError;
 use crate::referee::entrant::{Entrant, Origin, Readiness};
 use crate::referee::find::project::Project;
 use crate::referee::run::outcome::{Attempt, Ending};
-use crate::referee::run::sheet::{Contest, Sheet};
 use crate::referee::run::stderr::StderrLog;
+use crate::referee::suite::results::{Results, TestSuite};
 use crate::text::{both_ends, head, list, path_text, plain_path, printable, shortened, typed_word};
 use crate::verdict::Verdict;
 use std::collections::HashSet;
@@ -88,11 +88,11 @@ pub fn warnings_section<P>(entrant: &Entrant<P>) -> String {
 }
 
 /// The whole report on one that did not compile, or cannot be judged here.
-pub fn without_a_run<C: Contest>(sheet: &Sheet<C>) -> Option<String> {
-    let name = &sheet.entrant.name;
-    match (&sheet.unavailable, &sheet.entrant.readiness) {
+pub fn without_a_run<C: TestSuite>(results: &Results<C>) -> Option<String> {
+    let name = &results.entrant.name;
+    match (&results.unavailable, &results.entrant.readiness) {
         (Some(why), _) => Some(printable(&format!("No verdict for {name}: {why}.")) + "\n"),
-        (None, Readiness::NotCompiled(error)) => Some(not_compiled(sheet.entrant, error)),
+        (None, Readiness::NotCompiled(error)) => Some(not_compiled(results.entrant, error)),
         (None, _) => None,
     }
 }
@@ -106,18 +106,18 @@ pub fn stderr_section(stderr: &StderrLog) -> String {
 }
 
 /// For a table's cell: why it has no verdict, or how it first failed. `label` names a test.
-pub fn short_reason<C: Contest>(sheet: &Sheet<C>, label: impl Fn(u64) -> String) -> Option<String> {
-    if let Some(why) = &sheet.unavailable {
+pub fn short_reason<C: TestSuite>(results: &Results<C>, label: impl Fn(u64) -> String) -> Option<String> {
+    if let Some(why) = &results.unavailable {
         return Some(why.clone());
     }
-    if let Readiness::NotCompiled(error) = &sheet.entrant.readiness {
+    if let Readiness::NotCompiled(error) = &results.entrant.readiness {
         // The row has that name already.
-        let own_file = format!("{}:", sheet.entrant.name);
+        let own_file = format!("{}:", results.entrant.name);
         return Some(shortened(error.gist().trim_start_matches(&own_file)));
     }
-    let (test, attempt) = sheet.first_failure.as_ref()?;
+    let (test, attempt) = results.first_failure.as_ref()?;
     let flaky = if attempt.flaky { "flaky: " } else { "" };
-    let warned = if compiler_warnings(sheet.entrant).is_some() { "; the compiler warned" } else { "" };
+    let warned = if compiler_warnings(results.entrant).is_some() { "; the compiler warned" } else { "" };
     Some(format!("{flaky}on {}, {}{warned}", label(*test), shortened(cause(attempt).trim())))
 }
 

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 #[derive(clap::Args)]
-pub struct Confining {
+pub struct SandboxOptions {
     /// Let students' programs read this too, as when a tool is installed there; may be repeated
     #[arg(long, value_name = "PATH", conflicts_with = "no_sandbox")]
     allow_read: Vec<PathBuf>,
@@ -19,7 +19,7 @@ pub struct Confining {
     no_sandbox: bool,
 }
 
-impl Confining {
+impl SandboxOptions {
     /// No program may read what is `private`.
     pub fn sandbox(&self, private: Vec<PathBuf>, languages: &Languages) -> Result<Option<Arc<Sandbox>>> {
         if self.no_sandbox {

@@ -13,13 +13,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 #[derive(Args)]
-pub struct Building {
+pub struct BuildOptions {
     /// Build sources by the entries of this file; `tumble languages` shows the format
     #[arg(long, value_name = "FILE")]
     pub languages: Option<PathBuf>,
 }
 
-impl Building {
+impl BuildOptions {
     pub fn languages(&self) -> Result<Languages> {
         let Some(path) = &self.languages else { return Ok(Languages::built_in().clone()) };
         Input::at(path).read(|file| Languages::built_in().with(&read_text(file, 1)?))
@@ -27,7 +27,7 @@ impl Building {
 }
 
 #[derive(Args)]
-pub struct Running {
+pub struct RunOptions {
     /// Runs at a time [default: one for each core]
     #[arg(long, short, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
     jobs: Option<u16>,
@@ -38,13 +38,13 @@ pub struct Running {
     #[arg(long, value_name = "MIB", value_parser = value_parser!(u64).range(1..))]
     pub memory_limit: Option<u64>,
     #[command(flatten)]
-    pub building: Building,
+    pub building: BuildOptions,
     /// Print results as JSON
     #[arg(long)]
     pub json: bool,
 }
 
-impl Running {
+impl RunOptions {
     pub fn jobs(&self) -> usize {
         self.jobs.map_or_else(cores, usize::from)
     }

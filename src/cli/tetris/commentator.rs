@@ -5,7 +5,7 @@ use crate::cli::files::{note, print, report, save};
 use crate::records::transcript;
 use crate::referee::entrant::{Entrant, Readiness};
 use crate::referee::run::outcome::Attempt;
-use crate::referee::run::sheet::Sheet;
+use crate::referee::suite::results::Results;
 use crate::referee::tetris::game::TetrisPlayer;
 use crate::referee::tetris::hands::Hands;
 use crate::referee::tetris::tournament::{PlayedHand, Tournament};
@@ -33,7 +33,7 @@ impl Commentator<'_> {
     }
 
     fn record(&self, folder: &Path, bot: &str, attempt: &Attempt<PlayedHand>) -> Result<()> {
-        let PlayedHand { index, hand, record, .. } = &attempt.product;
+        let PlayedHand { index, hand, record, .. } = &attempt.output;
         let name = self.hands.record_name(*index);
         save(&folder.join(format!("{name}.txt")), transcript::write(bot, hand, record, attempt.failure.as_ref()))?;
         save(&folder.join(format!("{name}.log")), attempt.run.stderr.to_bytes())
@@ -57,38 +57,38 @@ impl Reporter<Tournament> for Commentator<'_> {
     fn finished(
         &mut self,
         number: usize,
-        sheet: &Sheet<Tournament>,
+        results: &Results<Tournament>,
         attempt: &Attempt<PlayedHand>,
         bar: &ProgressBar,
     ) -> Result<()> {
-        let has_played = sheet.entrant.player().is_some();
+        let has_played = results.entrant.player().is_some();
         match self.record_folders.get(number) {
-            Some(folder) if has_played => self.record(folder, &sheet.entrant.name, attempt)?,
+            Some(folder) if has_played => self.record(folder, &results.entrant.name, attempt)?,
             _ => {}
         }
         if self.json {
-            let line = serde_json::to_string(&sheet.notes.last().map(|game| &game.result))? + "\n";
+            let line = serde_json::to_string(&results.notes.last().map(|game| &game.result))? + "\n";
             bar.suspend(|| print(line))?;
         }
         if has_played && attempt.failure.is_some() {
             let has_rivals = self.typed.len() > 1;
-            bar.suspend(|| self.say(games::failure(sheet, attempt, &self.typed[number], has_rivals)))?;
+            bar.suspend(|| self.say(games::failure(results, attempt, &self.typed[number], has_rivals)))?;
         }
         Ok(())
     }
 
-    fn sheets(&mut self, sheets: &[Sheet<Tournament>]) -> Result<()> {
-        let judged: Vec<_> = sheets.iter().filter(|sheet| sheet.unavailable.is_none()).collect();
+    fn all_results(&mut self, all_results: &[Results<Tournament>]) -> Result<()> {
+        let judged: Vec<_> = all_results.iter().filter(|results| results.unavailable.is_none()).collect();
         // A single reason is given by the last error.
-        let gives_reasons = sheets.len() - judged.len() > 1;
-        for sheet in sheets {
-            note(games::slowness(&sheet.entrant.name, sheet.slow_runs));
-            match &sheet.unavailable {
-                Some(why) if gives_reasons => note(printable(&format!("{}: {why}", sheet.entrant.name)) + "\n"),
+        let gives_reasons = all_results.len() - judged.len() > 1;
+        for results in all_results {
+            note(games::slowness(&results.entrant.name, results.slow_runs));
+            match &results.unavailable {
+                Some(why) if gives_reasons => note(printable(&format!("{}: {why}", results.entrant.name)) + "\n"),
                 _ => {}
             }
         }
-        match sheets {
+        match all_results {
             _ if judged.is_empty() => Ok(()),
             [only] if only.entrant.player().is_none() => Ok(()),
             [only] => {

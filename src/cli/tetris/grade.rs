@@ -3,10 +3,10 @@
 use super::games::{reword, GameOptions, USUAL_GAMES};
 use crate::cli::exit::Exit;
 use crate::cli::files::note;
-use crate::cli::grade::{Assignment, Classroom};
+use crate::cli::grade::{Assignment, GradeOptions};
 use crate::referee::entrant::Origin;
 use crate::referee::run::program::Limits;
-use crate::referee::run::sheet::Sheet;
+use crate::referee::suite::results::Results;
 use crate::referee::tetris::tournament::Tournament;
 use crate::report::games;
 use crate::report::program::typed_program;
@@ -22,7 +22,7 @@ pub struct GradeBots {
     #[command(flatten)]
     games: GameOptions,
     #[command(flatten)]
-    classroom: Classroom,
+    grading: GradeOptions,
 }
 
 impl GradeBots {
@@ -33,14 +33,14 @@ impl GradeBots {
         if self.games.hand.seeding.seed.is_none() && inputs.is_empty() {
             note(format_args!("These games are fresh. To play the same again, add --seed {fresh_seed}.\n"));
         }
-        let contest = &Tournament { hands, prices_luck: false, race: None };
-        let options = self.games.typed_rounds() + &self.classroom.running.typed();
-        let feedback = &|sheet: &Sheet<Tournament>| {
+        let suite = &Tournament { hands, prices_luck: false, race: None };
+        let options = self.games.typed_rounds() + &self.grading.running.typed();
+        let feedback = &|results: &Results<Tournament>| {
             let needs_folder = |origin: &Origin| !origin.notes.parts.is_empty();
             let typed = |origin| typed_program(origin, needs_folder(origin).then_some(Path::new(".")));
-            let file = sheet.entrant.origin.as_ref().map(typed);
-            Ok(games::feedback(sheet, &format!("{options}{}", file.unwrap_or_default())))
+            let file = results.entrant.origin.as_ref().map(typed);
+            Ok(games::feedback(results, &format!("{options}{}", file.unwrap_or_default())))
         };
-        self.classroom.grade(Assignment { contest, inputs, usual_limits: Limits::GAME, feedback })
+        self.grading.grade(Assignment { suite, inputs, usual_limits: Limits::GAME, feedback })
     }
 }

@@ -7,13 +7,13 @@ use crate::cli::driver::{build, drive};
 use crate::cli::exit::Exit;
 use crate::cli::files::refuse_overwriting;
 use crate::cli::options::programs::{NamedBot, Programs};
-use crate::cli::options::running::Running;
+use crate::cli::options::running::RunOptions;
 use crate::deal::Deal;
 use crate::player::roster::Builtin;
 use crate::referee::entrant::Entrant;
 use crate::referee::find::named::Named;
 use crate::referee::run::program::Limits;
-use crate::referee::run::runner::Purpose;
+use crate::referee::suite::runner::Purpose;
 use crate::referee::tetris::game::TetrisPlayer;
 use crate::referee::tetris::hands::Hands;
 use crate::referee::tetris::race::Race;
@@ -65,7 +65,7 @@ pub struct JudgeBots {
     #[arg(long, value_name = "DIR")]
     record_dir: Option<PathBuf>,
     #[command(flatten)]
-    running: Running,
+    running: RunOptions,
     #[command(flatten)]
     programs: Programs,
 }

@@ -8,7 +8,7 @@ use crate::cli::exit::Exit;
 use crate::cli::files::{fail_despite_closed_stdout, is_stdout, note, refuse_overwriting, report, save};
 use crate::cli::input::Input;
 use crate::cli::options::programs::Programs;
-use crate::cli::options::running::Building;
+use crate::cli::options::running::BuildOptions;
 use crate::explain::tetris::grid::{headline, Grid};
 use crate::player::advice::ADVISER;
 use crate::problems::tetris::piece::Placement;
@@ -61,7 +61,7 @@ pub struct Play {
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
     #[command(flatten)]
-    building: Building,
+    building: BuildOptions,
     /// Your own bot, as a command with its arguments
     #[arg(last = true, value_name = "COMMAND")]
     command: Vec<OsString>,
@@ -139,7 +139,7 @@ impl Play {
     }
 
     fn report(&self, name: &str, hand: &Hand, played: &Played) -> Result<Exit> {
-        let record = &played.product;
+        let record = &played.output;
         let failure = played.failure.as_ref();
         let saved = match &self.record {
             Some(path) => save(path, transcript::write(name, hand, record, failure)),

@@ -9,7 +9,7 @@ use crate::referee::languages::Languages;
 use crate::referee::lineup::the_only;
 use crate::referee::run::batch::cores;
 use crate::referee::run::program::Limits;
-use crate::referee::run::second_try::History;
+use crate::referee::suite::retry::History;
 use crate::referee::tetris::game::{Played, TetrisPlayer};
 use crate::report::games::{slowness, stall_hint};
 use anyhow::{bail, ensure, Result};

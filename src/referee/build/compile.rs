@@ -2,10 +2,10 @@
 
 use super::error::{BuildFailure, CompileError};
 use super::launch::Launch;
-use super::Workshop;
+use super::Builder;
 use crate::referee::find::folder::walk;
 use crate::referee::find::source::Source;
-use crate::referee::languages::template::{Fillings, Template};
+use crate::referee::languages::template::{Template, Values};
 use crate::referee::languages::Language;
 use crate::referee::run::copies::{copy_file, temporary_folder};
 use crate::referee::run::interrupt::Interrupted;
@@ -30,14 +30,14 @@ pub const COMPILER_LIMITS: Limits = Limits {
 pub struct Compiled {
     pub folder: TempDir,
     /// For the command that runs it.
-    pub fillings: Fillings,
+    pub values: Values,
     /// None if the language has no step before that.
     pub compiler: Option<Template>,
     /// What the compiler wrote, or why it failed.
     pub outcome: Result<String, CompileError>,
 }
 
-impl Workshop<'_> {
+impl Builder<'_> {
     /// `options` are added to the language's command.
     pub(super) fn compile(
         &self,
@@ -53,13 +53,13 @@ impl Workshop<'_> {
             let place = self.place(file, number, language, build);
             placed.push((file, place.with_context(|| path_text(self.name_of(file)))?));
         }
-        let fillings = self.fillings(main, &placed[0].1, language, build)?;
+        let values = self.values(main, &placed[0].1, language, build)?;
         let Some(compiler) = &language.build else {
-            return Ok(Compiled { folder, fillings, compiler: None, outcome: Ok(String::new()) });
+            return Ok(Compiled { folder, values, compiler: None, outcome: Ok(String::new()) });
         };
         let compiler = compiler.with_tool_chosen()?;
 
-        let mut with_parts = fillings.clone();
+        let mut with_parts = values.clone();
         with_parts.insert("{source}", placed.iter().map(|(_, place)| place.into()).collect());
         let line = compiler.fill(&with_parts)?.line();
         let starts_in = match placed[0].1.parent() {
@@ -68,7 +68,7 @@ impl Workshop<'_> {
         };
         let launch = Launch {
             template: compiler.clone(),
-            fillings: with_parts,
+            values: with_parts,
             arguments: self
                 .header_options(main, language)
                 .into_iter()
@@ -90,7 +90,7 @@ impl Workshop<'_> {
             Ending::Exited(status) if status.success() => Ok(tidy(message)),
             _ => Err(CompileError::new(&run, tidy(line), tidy(message))),
         };
-        Ok(Compiled { folder, fillings, compiler: Some(compiler), outcome })
+        Ok(Compiled { folder, values, compiler: Some(compiler), outcome })
     }
 
     /// The file to give the tool for a program's `number`th source: itself, or a copy if it needs one.
@@ -125,11 +125,11 @@ impl Workshop<'_> {
         Ok(copy)
     }
 
-    fn fillings(&self, main: &Path, placed: &Path, language: &Language, build: &Path) -> Result<Fillings> {
+    fn values(&self, main: &Path, placed: &Path, language: &Language, build: &Path) -> Result<Values> {
         let mut home = path::absolute(main)?;
         home.pop();
         let mut class = String::new();
-        if language.has_blank("{class}") {
+        if language.has_placeholder("{class}") {
             class = Source::read(main)?.java_classes(main).main;
             for package in class.rsplit('.').skip(1) {
                 if home.ends_with(package) {
@@ -139,7 +139,7 @@ impl Workshop<'_> {
         }
         // The main thread's frames are not all that lies on its stack.
         let stack_kib = (self.limits.stack_mib.min(1024) << 10) * 7 / 8;
-        Ok(Fillings::from([
+        Ok(Values::from([
             ("{source}", vec![placed.into()]),
             ("{home}", vec![home.into()]),
             ("{start}", Vec::new()),

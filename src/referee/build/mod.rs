@@ -31,7 +31,7 @@ pub use sample::Toolchain;
 const ROOM_TO_BUILD_MIB: u64 = 64;
 
 /// Where and how programs are built.
-pub struct Workshop<'a> {
+pub struct Builder<'a> {
     pub languages: &'a Languages,
     pub limits: Limits,
     /// None for a file that was named by itself.
@@ -56,7 +56,7 @@ pub struct BuildNotes {
     pub warnings: Option<String>,
 }
 
-impl Workshop<'_> {
+impl Builder<'_> {
     pub fn toolchain(&self, main: &Path) -> Toolchain {
         Toolchain {
             language: Arc::clone(self.languages.of(main).unwrap_or(&EXECUTABLE)),
@@ -101,8 +101,7 @@ impl Workshop<'_> {
         parts: &[Part],
     ) -> Result<Vec<(Program, BuildNotes)>, BuildFailure> {
         let run = language.run.with_tool_chosen()?;
-        let (Compiled { folder, fillings, compiler, outcome }, parts) =
-            self.compile_with_parts(main, parts, language)?;
+        let (Compiled { folder, values, compiler, outcome }, parts) = self.compile_with_parts(main, parts, language)?;
         let products = if language.is_build_tool() { products(folder.path(), language) } else { vec![main.into()] };
         let message = match outcome {
             Ok(message) => message,
@@ -110,7 +109,7 @@ impl Workshop<'_> {
             Err(error) if language.is_build_tool() && !products.is_empty() => error.message,
             Err(error) => return Err(BuildFailure::Source(error)),
         };
-        let tool = compiler.as_ref().filter(|_| run.starts_a_product()).unwrap_or(&run).gist();
+        let tool = compiler.as_ref().filter(|_| run.starts_an_artifact()).unwrap_or(&run).gist();
         let parts = if language.is_build_tool() { self.sources_under(main) } else { parts };
         let notes = BuildNotes {
             parts: parts.iter().map(|part| self.name_of(part).into()).collect(),
@@ -126,11 +125,11 @@ impl Workshop<'_> {
                 main,
                 language,
                 run: &run,
-                fillings: fillings.clone(),
+                values: values.clone(),
                 folder: Arc::clone(&folder),
                 notes: notes.clone(),
             };
-            built.fillings.insert("{product}", vec![product.into()]);
+            built.values.insert("{product}", vec![product.into()]);
             built.notes.product = product.file_name().filter(|_| products.len() > 1).map(OsString::from);
             programs.extend(self.starts(&built)?);
         }

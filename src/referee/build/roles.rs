@@ -1,6 +1,6 @@
 //! Which of a project's files are programs, and which are only parts of them.
 
-use super::Workshop;
+use super::Builder;
 use crate::referee::find::kind::looks_executable;
 use crate::referee::find::source::Source;
 use crate::referee::languages::Language;
@@ -24,7 +24,7 @@ pub struct Part {
     pub is_broken: bool,
 }
 
-impl Workshop<'_> {
+impl Builder<'_> {
     pub fn roles(&self, jobs: usize) -> Result<Roles> {
         let Some(project) = self.project else { return Ok(Roles::default()) };
         let everything = project.candidates.clone();

@@ -2,7 +2,7 @@
 
 use super::compile::{run_tool, COMPILER_LIMITS};
 use super::error::BuildFailure;
-use super::Workshop;
+use super::Builder;
 use crate::referee::find::project::Project;
 use crate::referee::languages::{Language, Languages};
 use crate::referee::run::copies::{temporary_folder, Copies};
@@ -53,8 +53,8 @@ impl Toolchain {
         let languages = &Languages::only(language);
         let project = Project::new(copies.original(), vec![main.clone()], &[], languages);
         let limits = Limits { time: COMPILER_LIMITS.time, ..self.limits };
-        let workshop = Workshop { languages, limits, project: Some(&project), copies: Some(&copies), arguments: &[] };
-        let programs = match workshop.build_in(language, &main, &[]) {
+        let builder = Builder { languages, limits, project: Some(&project), copies: Some(&copies), arguments: &[] };
+        let programs = match builder.build_in(language, &main, &[]) {
             Ok(programs) => programs,
             Err(BuildFailure::Source(error)) => bail!("{}", error.gist()),
             Err(BuildFailure::Machine(error)) => return Err(error),

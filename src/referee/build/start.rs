@@ -1,8 +1,8 @@
 //! From what was built to programs that can be started.
 
 use super::launch::Launch;
-use super::{BuildNotes, Workshop};
-use crate::referee::languages::template::{Fillings, Template};
+use super::{BuildNotes, Builder};
+use crate::referee::languages::template::{Template, Values};
 use crate::referee::languages::Language;
 use crate::referee::run::program::Program;
 use crate::referee::run::stamp::Stamp;
@@ -16,12 +16,12 @@ pub(super) struct Built<'a> {
     pub main: &'a Path,
     pub language: &'a Language,
     pub run: &'a Template,
-    pub fillings: Fillings,
+    pub values: Values,
     pub folder: Arc<TempDir>,
     pub notes: BuildNotes,
 }
 
-impl Workshop<'_> {
+impl Builder<'_> {
     /// The caller's program starts in the caller's folder, and a student's in each folder around it.
     pub(super) fn starts(&self, built: &Built) -> Result<Vec<(Program, BuildNotes)>> {
         let own_folder = built.main.parent();
@@ -43,13 +43,13 @@ impl Workshop<'_> {
 
     /// It starts in `folder`, and also looks for imports in `imports`.
     fn program(&self, built: &Built, folder: Option<&Path>, imports: Option<&Path>) -> Result<Program> {
-        let mut fillings = built.fillings.clone();
+        let mut values = built.values.clone();
         if let Some(imports) = imports {
-            fillings.insert("{start}", vec![path::absolute(imports)?.into()]);
+            values.insert("{start}", vec![path::absolute(imports)?.into()]);
         }
         let launch = Launch {
             template: built.run.clone(),
-            fillings,
+            values,
             arguments: self.arguments.to_vec(),
             folder: folder.map(PathBuf::from),
             build: None,

@@ -2,10 +2,10 @@
 
 mod case;
 pub mod dice;
-pub mod exam;
 pub mod mistakes;
 pub mod schedule;
 pub mod shrink;
+pub mod suite;
 pub mod trial;
 
 pub use case::{suite, Case};

@@ -42,7 +42,7 @@ pub struct Upload {
 }
 
 /// A student's files, copied.
-pub struct HandIn {
+pub struct Submission {
     pub copies: Arc<Copies>,
     /// Its paths are in the copies' original.
     pub project: Project,
@@ -59,7 +59,12 @@ impl Upload {
 
 impl Student {
     /// `mains` are the values of `--main`.
-    pub fn hand_in(&self, mains: &[PathBuf], languages: &Languages, sandbox: Option<Arc<Sandbox>>) -> Result<HandIn> {
+    pub fn submission(
+        &self,
+        mains: &[PathBuf],
+        languages: &Languages,
+        sandbox: Option<Arc<Sandbox>>,
+    ) -> Result<Submission> {
         let (mut uploads, links): (Vec<_>, Vec<_>) =
             self.uploads()?.into_iter().partition(|upload| self.is_their_own(&upload.path));
         let stray_links = links.into_iter().map(|link| link.name).filter(|name| !is_hidden(name)).collect();
@@ -77,7 +82,7 @@ impl Student {
         let top = copies.original();
         let files = uploads.iter().map(|upload| top.join(&upload.name)).collect();
         let project = Project::new(top, files, &all_mains, languages);
-        Ok(HandIn { copies: Arc::new(copies), project, uploads, stray_links })
+        Ok(Submission { copies: Arc::new(copies), project, uploads, stray_links })
     }
 
     /// Where their files are in the class.

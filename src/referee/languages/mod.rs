@@ -67,7 +67,7 @@ impl TryFrom<String> for Expression {
 impl Language {
     /// Whether each run loads the source itself.
     pub fn is_script(&self) -> bool {
-        self.run.has_blank("{source}")
+        self.run.has_placeholder("{source}")
     }
 
     /// Whether its files are such as a `Makefile`, which say how to build others.
@@ -91,8 +91,8 @@ impl Language {
         self.links() && known.any(|known| extension == &**known || extension.to_ascii_lowercase() == **known)
     }
 
-    pub fn has_blank(&self, blank: &str) -> bool {
-        self.build.iter().chain([&self.run]).any(|command| command.has_blank(blank))
+    pub fn has_placeholder(&self, blank: &str) -> bool {
+        self.build.iter().chain([&self.run]).any(|command| command.has_placeholder(blank))
     }
 
     /// What it is found by: the names of its files, and `.ext` for each extension.
@@ -195,7 +195,7 @@ fn parse(table: &str) -> Result<Vec<Language>> {
         }
         ensure!(language.keys().next().is_some(), "[{name}] has no `extensions`");
         ensure!(
-            ["{source}", "{build}", "{home}", "{product}"].iter().any(|blank| language.run.has_blank(blank)),
+            ["{source}", "{build}", "{home}", "{product}"].iter().any(|blank| language.run.has_placeholder(blank)),
             "[{name}]: `run` has neither {{source}} nor {{build}}, so it would start the same program for everyone"
         );
         languages.push(Language { name, ..language });

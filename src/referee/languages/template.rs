@@ -1,4 +1,4 @@
-//! A command from the table of languages, with blanks such as `{source}`.
+//! A command from the table of languages, with placeholders such as `{source}`.
 
 use crate::referee::run::program::Command;
 use crate::text::{path_text, typed_word};
@@ -11,20 +11,20 @@ use std::path::{self, Path, PathBuf};
 use std::sync::LazyLock;
 
 /// Stored tables have `{modules}`, which is always empty.
-const BLANKS: [&str; 10] =
+const PLACEHOLDERS: [&str; 10] =
     ["source", "home", "start", "build", "temp", "class", "stack", "memory", "product", "modules"];
-/// The blank that is put before a relative path, so that it leads to the caller's file wherever the command is run.
+/// The placeholder that is put before a relative path, so that it leads to the caller's file wherever the command is run.
 const CALLER: &str = "{caller}";
 /// With a `$` before it, it is a shell's.
-static BLANK: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?:^|[^$])\{([a-zA-Z]+)\}").expect("it is sound"));
+static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?:^|[^$])\{([a-zA-Z]+)\}").expect("it is sound"));
 
-/// The values of each blank, by its name in braces. A word is repeated for each value, and left out if there is none.
-pub type Fillings = BTreeMap<&'static str, Vec<OsString>>;
+/// The values of each placeholder, by its name in braces. A word is repeated for each value, and left out if there is none.
+pub type Values = BTreeMap<&'static str, Vec<OsString>>;
 
 #[derive(Clone, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Template {
-    settings: Vec<(String, String)>,
+    environment: Vec<(String, String)>,
     /// Tools joined by `|`.
     tools: String,
     arguments: Vec<String>,
@@ -35,16 +35,20 @@ impl TryFrom<String> for Template {
     type Error = Error;
 
     fn try_from(line: String) -> Result<Template> {
-        for blank in BLANK.captures_iter(&line) {
-            ensure!(BLANKS.contains(&&blank[1]), "{{{}}} is no blank; `tumble languages` lists them", &blank[1]);
+        for placeholder in PLACEHOLDER.captures_iter(&line) {
+            ensure!(
+                PLACEHOLDERS.contains(&&placeholder[1]),
+                "{{{}}} is no placeholder; `tumble languages` lists them",
+                &placeholder[1]
+            );
         }
         let mut words = shlex::split(&line).context("a quote is not closed")?.into_iter();
         let mut named_paths = Vec::new();
-        let mut settings = Vec::new();
+        let mut environment = Vec::new();
         let tools = loop {
             let word = words.next().context("the command is empty")?;
             match word.split_once('=') {
-                Some((name, value)) => settings.push((name.to_string(), anchored(value, &mut named_paths))),
+                Some((name, value)) => environment.push((name.to_string(), anchored(value, &mut named_paths))),
                 None => break word,
             }
         };
@@ -56,7 +60,7 @@ impl TryFrom<String> for Template {
             let (first, rest) = word.split_at(if is_output { 0 } else { word.find(' ').unwrap_or(word.len()) });
             arguments.push(anchored(first, &mut named_paths) + rest);
         }
-        Ok(Template { settings, tools, arguments, named_paths })
+        Ok(Template { environment, tools, arguments, named_paths })
     }
 }
 
@@ -82,13 +86,13 @@ fn anchored(word: &str, named_paths: &mut Vec<PathBuf>) -> String {
 
 impl Template {
     /// Whether it starts a file that was built, and not an installed tool.
-    pub fn starts_a_product(&self) -> bool {
+    pub fn starts_an_artifact(&self) -> bool {
         self.tools.contains('{')
     }
 
-    pub fn has_blank(&self, blank: &str) -> bool {
-        let values = self.settings.iter().map(|(_, value)| value);
-        values.chain([&self.tools]).chain(&self.arguments).any(|word| word.contains(blank))
+    pub fn has_placeholder(&self, placeholder: &str) -> bool {
+        let own_values = self.environment.iter().map(|(_, value)| value);
+        own_values.chain([&self.tools]).chain(&self.arguments).any(|word| word.contains(placeholder))
     }
 
     pub fn named_paths(&self) -> Vec<PathBuf> {
@@ -102,7 +106,7 @@ impl Template {
 
     /// The same command with its tool chosen, so that filling it in does not search for one again.
     pub fn with_tool_chosen(&self) -> Result<Template> {
-        if self.starts_a_product() {
+        if self.starts_an_artifact() {
             return Ok(self.clone());
         }
         let first = self.tools.split('|').next().unwrap_or_default();
@@ -121,37 +125,38 @@ impl Template {
     }
 
     /// Its tool must have been chosen.
-    pub fn fill(&self, fillings: &Fillings) -> Result<Command> {
-        let mut fillings = fillings.clone();
-        if self.has_blank(CALLER) {
-            fillings.insert(CALLER, vec![std::env::current_dir()?.into()]);
+    pub fn fill(&self, values: &Values) -> Result<Command> {
+        let mut values = values.clone();
+        if self.has_placeholder(CALLER) {
+            values.insert(CALLER, vec![std::env::current_dir()?.into()]);
         }
-        let mut path = fill_word(&self.tools, &fillings).into_iter().next().context("the command has no program")?;
+        let mut path = fill_word(&self.tools, &values).into_iter().next().context("the command has no program")?;
         if self.tools.contains(['/', '{']) {
             path = path::absolute(path)?.into();
         }
         let mut command = Command::new(path, &[]);
         for word in &self.arguments {
             if word.contains(' ') {
-                command.arguments.push(fill_script(word, &fillings)?);
+                command.arguments.push(fill_script(word, &values)?);
             } else {
-                command.arguments.extend(fill_word(word, &fillings));
+                command.arguments.extend(fill_word(word, &values));
             }
         }
-        for (name, value) in &self.settings {
-            command.settings.extend(fill_word(value, &fillings).pop().map(|value| (name.into(), value)));
+        for (name, value) in &self.environment {
+            command.environment.extend(fill_word(value, &values).pop().map(|value| (name.into(), value)));
         }
         Ok(command)
     }
 }
 
-fn fill_word(word: &str, fillings: &Fillings) -> Vec<OsString> {
-    let places = fillings.iter().filter_map(|(blank, values)| Some((word.rfind(blank)?, blank, values)));
-    let Some((at, blank, values)) = places.max_by_key(|&(at, ..)| at) else { return vec![word.into()] };
-    let end = OsStr::new(&word[at + blank.len()..]);
+fn fill_word(word: &str, values: &Values) -> Vec<OsString> {
+    let places =
+        values.iter().filter_map(|(placeholder, own_values)| Some((word.rfind(placeholder)?, placeholder, own_values)));
+    let Some((at, placeholder, own_values)) = places.max_by_key(|&(at, ..)| at) else { return vec![word.into()] };
+    let end = OsStr::new(&word[at + placeholder.len()..]);
     let mut words = Vec::new();
-    for start in fill_word(&word[..at], fillings) {
-        for value in values {
+    for start in fill_word(&word[..at], values) {
+        for value in own_values {
             words.push(OsString::from_iter([&start, value, end]));
         }
     }
@@ -159,20 +164,22 @@ fn fill_word(word: &str, fillings: &Fillings) -> Vec<OsString> {
 }
 
 /// Fills a word that has spaces in it, so that a shell takes every value as plain text.
-fn fill_script(script: &str, fillings: &Fillings) -> Result<OsString> {
+fn fill_script(script: &str, values: &Values) -> Result<OsString> {
     let mut script = script.to_string();
-    let mut quoted = Fillings::new();
-    for (&blank, values) in fillings {
-        let odd_value = values.iter().find(|&value| *value != *typed_word(value));
-        if let Some(value) = odd_value.filter(|_| script.contains(blank)) {
-            script = script.replace(&format!("\"{blank}\""), blank).replace(&format!("'{blank}'"), blank);
+    let mut quoted = Values::new();
+    for (&placeholder, own_values) in values {
+        let odd_value = own_values.iter().find(|&value| *value != *typed_word(value));
+        if let Some(value) = odd_value.filter(|_| script.contains(placeholder)) {
+            script = script
+                .replace(&format!("\"{placeholder}\""), placeholder)
+                .replace(&format!("'{placeholder}'"), placeholder);
             let name = path_text(Path::new(value));
             ensure!(
                 !script.contains(['"', '\'']),
                 "{name} cannot go into a script that has quotes; make it an argument"
             );
         }
-        quoted.insert(blank, values.iter().map(|value| typed_word(value).into()).collect());
+        quoted.insert(placeholder, own_values.iter().map(|value| typed_word(value).into()).collect());
     }
     Ok(Vec::from_iter(script.split(' ').flat_map(|word| fill_word(word, &quoted))).join(OsStr::new(" ")))
 }
@@ -182,12 +189,12 @@ mod tests {
     use super::*;
 
     fn arguments(line: &str) -> Result<Vec<OsString>> {
-        let fillings = Fillings::from([
+        let values = Values::from([
             ("{source}", vec!["a b.c".into(), "$(it's).c".into()]),
             ("{build}", vec!["{source}".into()]),
             ("{memory}", Vec::new()),
         ]);
-        Ok(Template::try_from(line.to_string())?.fill(&fillings)?.arguments)
+        Ok(Template::try_from(line.to_string())?.fill(&values)?.arguments)
     }
 
     #[test]

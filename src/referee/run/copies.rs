@@ -71,8 +71,8 @@ pub struct Copies {
 }
 
 /// A copy that one run has to itself. It goes back when this is dropped.
-pub struct Loan<'a> {
-    lender: &'a Copies,
+pub struct WorkingCopy<'a> {
+    copies: &'a Copies,
     top: PathBuf,
 }
 
@@ -131,7 +131,7 @@ impl Copies {
     }
 
     /// A copy that is just like the original.
-    pub fn lend(&self) -> Result<Loan<'_>> {
+    pub fn lend(&self) -> Result<WorkingCopy<'_>> {
         let used = self.idle().pop();
         let top = match used {
             Some(used) if self.restore(&used).is_ok() => used,
@@ -141,7 +141,7 @@ impl Copies {
                 fresh
             }
         };
-        Ok(Loan { lender: self, top })
+        Ok(WorkingCopy { copies: self, top })
     }
 
     fn restore(&self, top: &Path) -> Result<()> {
@@ -193,10 +193,10 @@ impl Copies {
     }
 }
 
-impl Loan<'_> {
+impl WorkingCopy<'_> {
     /// Where a path of the original is in this copy. Any other path stays as it is.
     pub fn path_of(&self, path: &Path) -> PathBuf {
-        match path.strip_prefix(self.lender.original()) {
+        match path.strip_prefix(self.copies.original()) {
             Ok(name) => self.top.join(FILES).iter().chain(name).collect(),
             Err(_) => path.to_path_buf(),
         }
@@ -204,11 +204,11 @@ impl Loan<'_> {
 
     /// The run's home and temporary folder, if it is confined.
     pub fn home(&self) -> Option<PathBuf> {
-        self.lender.sandbox.is_some().then(|| self.top.join(HOME))
+        self.copies.sandbox.is_some().then(|| self.top.join(HOME))
     }
 
     pub fn confinement(&self) -> Option<Confinement> {
-        let Copies { root, sandbox, linked, .. } = self.lender;
+        let Copies { root, sandbox, linked, .. } = self.copies;
         let mut readable = sandbox.as_ref()?.readable.clone();
         readable.push(root.path().to_path_buf());
         readable.extend_from_slice(linked);
@@ -216,7 +216,7 @@ impl Loan<'_> {
     }
 
     pub fn prefixes(&self) -> Vec<String> {
-        self.lender.prefixes()
+        self.copies.prefixes()
     }
 
     pub fn has_file_as_large_as(&self, bytes: u64) -> bool {
@@ -225,8 +225,8 @@ impl Loan<'_> {
     }
 }
 
-impl Drop for Loan<'_> {
+impl Drop for WorkingCopy<'_> {
     fn drop(&mut self) {
-        self.lender.idle().push(self.top.clone());
+        self.copies.idle().push(self.top.clone());
     }
 }

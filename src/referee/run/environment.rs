@@ -47,26 +47,26 @@ pub const VERSION_FILES: [&str; 7] = [
 ];
 const LOCALE: &str = if cfg!(target_vendor = "apple") { "en_US.UTF-8" } else { "C.UTF-8" };
 
-type Settings = Vec<(OsString, OsString)>;
+type Variables = Vec<(OsString, OsString)>;
 
 /// What every program gets.
-pub static COMMON: LazyLock<Settings> = LazyLock::new(|| {
-    let mut settings = callers(&TOOLS);
-    settings.push(("LANG".into(), LOCALE.into()));
+pub static COMMON: LazyLock<Variables> = LazyLock::new(|| {
+    let mut variables = callers(&TOOLS);
+    variables.push(("LANG".into(), LOCALE.into()));
     for name in COMPILERS_PATHS.into_iter().chain(["PATH"]) {
         match env::join_paths(folders_in(name)) {
-            Ok(folders) if !folders.is_empty() => settings.push((name.into(), folders)),
-            _ => settings.extend(callers(&[name])),
+            Ok(folders) if !folders.is_empty() => variables.push((name.into(), folders)),
+            _ => variables.extend(callers(&[name])),
         }
     }
-    settings
+    variables
 });
 
 /// What a program that is not confined gets too.
-pub static UNCONFINED: LazyLock<Settings> = LazyLock::new(|| {
-    let mut settings = callers(&PERSONAL);
-    settings.extend(path::absolute(env::temp_dir()).map(|folder| ("TMPDIR".into(), folder.into())));
-    settings
+pub static UNCONFINED: LazyLock<Variables> = LazyLock::new(|| {
+    let mut variables = callers(&PERSONAL);
+    variables.extend(path::absolute(env::temp_dir()).map(|folder| ("TMPDIR".into(), folder.into())));
+    variables
 });
 
 /// The folders that a variable lists. They are absolute, since a program may start in another folder than ours.
@@ -82,7 +82,7 @@ pub fn callers_version_files() -> Vec<PathBuf> {
     VERSION_FILES.into_iter().filter_map(nearest).collect()
 }
 
-fn callers(patterns: &[&str]) -> Settings {
+fn callers(patterns: &[&str]) -> Variables {
     let fits = |name: &str, pattern: &str| match pattern.strip_suffix('*') {
         Some(start) => name.starts_with(start) && !name.contains("TOKEN"),
         None => name == pattern,

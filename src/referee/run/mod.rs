@@ -1,4 +1,4 @@
-//! From programs that are ready to a sheet of results for each.
+//! From programs that are ready to a results of results for each.
 
 pub mod batch;
 pub mod copies;
@@ -7,9 +7,6 @@ pub mod interrupt;
 pub mod os;
 pub mod outcome;
 pub mod program;
-pub mod runner;
 pub mod sandbox;
-pub mod second_try;
-pub mod sheet;
 pub mod stamp;
 pub mod stderr;

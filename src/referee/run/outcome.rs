@@ -88,7 +88,7 @@ impl Run {
 /// One run of one test, and its verdict.
 pub struct Attempt<T> {
     /// What the program made: its output, or its game.
-    pub product: T,
+    pub output: T,
     pub failure: Option<Failure>,
     pub run: Run,
     /// It failed, but not in the same way when it was run again.
@@ -98,16 +98,16 @@ pub struct Attempt<T> {
 }
 
 impl<T> Attempt<T> {
-    pub fn new(product: T, mut failure: Option<Failure>, run: Run) -> Attempt<T> {
+    pub fn new(output: T, mut failure: Option<Failure>, run: Run) -> Attempt<T> {
         if let Some(failure) = failure.as_mut().filter(|_| run.ignored_input) {
             failure.reason += "; it read none of its input";
         }
-        Attempt { product, failure, run, flaky: false, was_slow: false }
+        Attempt { output, failure, run, flaky: false, was_slow: false }
     }
 
     pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Attempt<U> {
-        let Attempt { product, failure, run, flaky, was_slow } = self;
-        Attempt { product: change(product), failure, run, flaky, was_slow }
+        let Attempt { output, failure, run, flaky, was_slow } = self;
+        Attempt { output: change(output), failure, run, flaky, was_slow }
     }
 
     pub fn verdict(&self) -> Verdict {

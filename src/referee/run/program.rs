@@ -2,7 +2,7 @@
 
 #![cfg_attr(not(unix), allow(dead_code, reason = "only Unix runs programs"))]
 
-use super::copies::{Copies, Loan};
+use super::copies::{Copies, WorkingCopy};
 use super::sandbox::Confinement;
 use super::stamp::Stamp;
 use super::stderr::StderrLog;
@@ -43,7 +43,7 @@ pub struct Command {
     pub path: OsString,
     pub arguments: Vec<OsString>,
     /// Environment variables, on top of those that every program gets.
-    pub settings: Vec<(OsString, OsString)>,
+    pub environment: Vec<(OsString, OsString)>,
     /// Where it starts, if not in the caller's folder.
     pub folder: Option<PathBuf>,
     /// None if it has the caller's rights.
@@ -67,7 +67,7 @@ impl Command {
 }
 
 /// The command that starts a program in one copy of its files.
-pub type CommandIn = Box<dyn Fn(&Loan) -> Result<Command> + Send + Sync>;
+pub type CommandIn = Box<dyn Fn(&WorkingCopy) -> Result<Command> + Send + Sync>;
 
 /// How each run of a program is started.
 pub enum Start {
@@ -97,20 +97,20 @@ impl Program {
     }
 
     /// The same program, given all the settings of the caller's shell.
-    pub fn with_callers_settings(mut self) -> Program {
+    pub fn with_callers_environment(mut self) -> Program {
         if let Start::InPlace(command) = &mut self.start {
-            command.settings.splice(..0, std::env::vars_os());
+            command.environment.splice(..0, std::env::vars_os());
         }
         self
     }
 
     /// The command for one run, and the copy that must be held until it ends.
-    pub fn prepare(&self) -> Result<(Command, Option<Loan<'_>>)> {
+    pub fn prepare(&self) -> Result<(Command, Option<WorkingCopy<'_>>)> {
         match &self.start {
             Start::InPlace(command) => Ok((command.clone(), None)),
             Start::InCopy(copies, command_in) => {
-                let loan = copies.lend()?;
-                Ok((command_in(&loan)?, Some(loan)))
+                let working_copy = copies.lend()?;
+                Ok((command_in(&working_copy)?, Some(working_copy)))
             }
         }
     }

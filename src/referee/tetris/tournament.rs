@@ -1,4 +1,4 @@
-//! Tetris as a contest for the runner: each test is a game.
+//! Tetris as a test suite for the runner: each test is a game.
 
 use super::game::TetrisPlayer;
 use super::hands::Hands;
@@ -9,7 +9,7 @@ use crate::problems::tetris::piece::Placement;
 use crate::records::hand::Hand;
 use crate::records::results::{GameResult, FORMAT};
 use crate::referee::run::outcome::Attempt;
-use crate::referee::run::sheet::{Contest, Sheet};
+use crate::referee::suite::results::{Results, TestSuite};
 use anyhow::Result;
 use std::sync::{Mutex, PoisonError};
 
@@ -44,17 +44,17 @@ impl Tournament {
     }
 }
 
-impl Contest for Tournament {
+impl TestSuite for Tournament {
     type Player = TetrisPlayer;
-    type Product = PlayedHand;
+    type Output = PlayedHand;
     type Notes = Vec<Noted>;
 
     fn tests(&self) -> u64 {
         self.hands.len()
     }
 
-    fn points(&self, sheet: &Sheet<Self>) -> u64 {
-        sheet.notes.iter().map(|game| u64::from(game.result.score)).sum()
+    fn points(&self, results: &Results<Self>) -> u64 {
+        results.notes.iter().map(|game| u64::from(game.result.score)).sum()
     }
 
     fn attempt(&self, player: &TetrisPlayer, test: u64, on_stall: &dyn Fn()) -> Result<Attempt<PlayedHand>> {
@@ -67,9 +67,9 @@ impl Contest for Tournament {
         self.played(test, self.hands.get(test), Record::default())
     }
 
-    fn note(&self, sheet: &mut Sheet<Self>, test: u64, attempt: &Attempt<PlayedHand>) {
-        let PlayedHand { hand, record: Record { game, .. }, luck, .. } = &attempt.product;
-        let weights = sheet.entrant.player().and_then(TetrisPlayer::weights);
+    fn note(&self, results: &mut Results<Self>, test: u64, attempt: &Attempt<PlayedHand>) {
+        let PlayedHand { hand, record: Record { game, .. }, luck, .. } = &attempt.output;
+        let weights = results.entrant.player().and_then(TetrisPlayer::weights);
         let result = GameResult {
             format: FORMAT,
             seed: hand.seed,
@@ -81,7 +81,7 @@ impl Contest for Tournament {
             bonuses: game.bonuses(),
             burned: game.burned(),
             cpu_seconds: attempt.run.cpu.as_micros() as f64 / 1e6,
-            bot: sheet.entrant.name.clone(),
+            bot: results.entrant.name.clone(),
             deal: hand.origin,
             pieces_hash: hand.hash(),
             piece_count: hand.pieces.len() as u32,
@@ -93,20 +93,22 @@ impl Contest for Tournament {
             flaky: attempt.flaky,
             was_slow: attempt.was_slow,
         };
-        sheet.notes.push(Noted { index: test, result });
+        results.notes.push(Noted { index: test, result });
     }
 
-    fn is_decided(&self, sheets: &[Sheet<Self>]) -> bool {
+    fn is_decided(&self, all_results: &[Results<Self>]) -> bool {
         let Some(race) = &self.race else { return false };
         // A bot that cannot be judged here has no scores, which is not the same as scores of 0.
-        let rivals: Vec<_> = sheets.iter().enumerate().filter(|(_, sheet)| sheet.unavailable.is_none()).collect();
-        let nobody_scores = rivals.iter().all(|(_, sheet)| sheet.passed == 0 && sheet.failed >= GAMES_TO_START_SCORING);
+        let rivals: Vec<_> =
+            all_results.iter().enumerate().filter(|(_, results)| results.unavailable.is_none()).collect();
+        let nobody_scores =
+            rivals.iter().all(|(_, results)| results.passed == 0 && results.failed >= GAMES_TO_START_SCORING);
         if rivals.len() < 2 || nobody_scores {
             return true;
         }
         let mut scores = Vec::new();
-        for (number, sheet) in rivals {
-            let Some(last_game) = sheet.notes.last() else { return false };
+        for (number, results) in rivals {
+            let Some(last_game) = results.notes.last() else { return false };
             scores.push((number, last_game.result.score));
         }
         race.lock().unwrap_or_else(PoisonError::into_inner).is_decided_by(&scores)

@@ -94,7 +94,7 @@ fn a_bad_table_is_refused_with_its_place() {
     for (table, complaint) in [
         ("[a]\nextensions = ['c']\n", "missing field `run`"),
         ("[a]\nextensions = ['c']\nrun = 'x'\nbiuld = 'y'\n", "line 4: unknown field `biuld`"),
-        ("[a]\nextensions = ['c']\nrun = 'x {src}'\n", "line 3: {src} is no blank"),
+        ("[a]\nextensions = ['c']\nrun = 'x {src}'\n", "line 3: {src} is no placeholder"),
         ("[a]\nextensions = ['c']\nrun = ''\n", "empty"),
         (
             "[a]\nextensions = ['c']\nrun = 'x {source}'\n[b]\nextensions = ['c']\nrun = '{source}'\n",

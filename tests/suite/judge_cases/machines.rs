@@ -90,7 +90,7 @@ fn the_callers_headers_and_versions_of_tools_hold_in_grade_as_in_judge() {
 
 #[test]
 fn an_interrupted_compiler_leaves_nothing() {
-    // Its parent is a keeper, whose parent is the judge.
+    // Its parent is a supervisor, whose parent is the judge.
     let desk = desk_with_tool("gcc", "mktemp; kill -INT $(cut -d ' ' -f 4 /proc/$PPID/stat); exec sleep 1000");
     desk.shell("mkdir scratch; export PATH=$PWD/bin:$PATH TMPDIR=$PWD/scratch; tumble dice judge a.c").exits(130);
     assert_eq!(fs::read_dir(desk.path().join("scratch")).unwrap().count(), 0);

@@ -52,7 +52,7 @@ fn it_reads_only_its_own_files_and_the_tools() {
         ("folder", format!("{here}/notes")),
         ("home", format!("{home}/notes")),
         ("keys", format!("{home}/.local/share/keys")),
-        // Its parent is a keeper, whose parent is tumble, with any seed among its arguments.
+        // Its parent is a supervisor, whose parent is tumble, with any seed among its arguments.
         ("seed", "/proc/$(cut -d ' ' -f 4 /proc/$PPID/stat)/cmdline".into()),
         ("token", format!("{home}/.cargo/credentials.toml")),
     ];

@@ -67,7 +67,7 @@ impl Interact {
         let named = Programs { programs: Vec::new(), main: Vec::new(), command: self.command };
         let bot = one_bot::<Self>(&named, Languages::built_in(), limits, None)?;
         // The tools that call this one tune a bot by setting variables.
-        let bot = bot.map(|program| TetrisPlayer::from(program.with_callers_settings()));
+        let bot = bot.map(|program| TetrisPlayer::from(program.with_callers_environment()));
         let hint = hint_once(&bot.name);
         let played = confirmed_game(&bot, |player| player.play(&hand.pieces, &hint))?;
         // The bot's own words go first, and end their line: tools take the last line that gives a score.
@@ -76,8 +76,8 @@ impl Interact {
             words.push(b'\n');
         }
         let _ = io::stderr().write_all(&words);
-        let exit = conclude(played.product.game.score(), played.failure.as_ref());
-        let game = transcript::write(&bot.name, &hand, &played.product, played.failure.as_ref());
+        let exit = conclude(played.output.game.score(), played.failure.as_ref());
+        let game = transcript::write(&bot.name, &hand, &played.output, played.failure.as_ref());
         fail_despite_closed_stdout(exit == Exit::Failed, print(game).map(|_| exit))
     }
 

@@ -5,18 +5,18 @@ mod clock;
 #[cfg(unix)]
 mod input_file;
 #[cfg(unix)]
-mod keeper;
-#[cfg(unix)]
 mod pipes;
 #[cfg(unix)]
 mod process;
+#[cfg(unix)]
+mod supervisor;
 #[cfg(unix)]
 #[cfg_attr(not(target_os = "linux"), path = "unseen_tree.rs")]
 mod tree;
 #[cfg(unix)]
 mod unix;
 #[cfg(unix)]
-pub use {keeper::main::keep_if_asked, process::Process, unix::*};
+pub use {process::Process, supervisor::main::supervise_if_asked, unix::*};
 
 #[cfg(target_os = "linux")]
 mod confine;

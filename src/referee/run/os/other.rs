@@ -56,7 +56,7 @@ fn unsupported() -> io::Error {
     io::Error::other("judging a program needs Linux or macOS; on Windows, use WSL")
 }
 
-pub fn keep_if_asked() {}
+pub fn supervise_if_asked() {}
 
 /// No value of it can exist.
 pub struct Process<'a>(&'a Infallible);

@@ -1,13 +1,13 @@
-//! One running program, under a keeper of its own, served from a single thread.
+//! One running program, under a supervisor of its own, served from a single thread.
 //!
 //! Its limits are checked while we wait for its pipes.
 
 use super::clock::Clock;
 use super::input_file::InputFile;
-use super::keeper::Keeper;
 use super::pipes::Pipes;
+use super::supervisor::Supervisor;
 use super::tree::{self, Tree};
-use crate::referee::run::copies::Loan;
+use crate::referee::run::copies::WorkingCopy;
 use crate::referee::run::interrupt;
 use crate::referee::run::outcome::{Ending, Run};
 use crate::referee::run::program::Program;
@@ -32,9 +32,9 @@ const GRACE: Duration = Duration::from_secs(1);
 pub struct Process<'a> {
     program: &'a Program,
     state: State,
-    keeper: Keeper,
-    /// After the keeper, so that the folder goes back only when nothing runs in it.
-    loan: Option<Loan<'a>>,
+    supervisor: Supervisor,
+    /// After the supervisor, so that the folder goes back only when nothing runs in it.
+    working_copy: Option<WorkingCopy<'a>>,
     input_file: Option<InputFile>,
     pipes: Pipes,
     tree: Tree,
@@ -82,17 +82,17 @@ impl<'a> Process<'a> {
 
     fn with_stdin(program: &'a Program, stdin: Stdio) -> Result<Process<'a>> {
         ensure!(program.limits.memory_mib.is_none() || tree::CAN_BE_SEEN, "--memory-limit needs Linux");
-        let (command, loan) = program.prepare()?;
-        let mut keeper = Keeper::start(&command, program.limits, stdin)?;
-        let log = StderrLog::hiding(loan.iter().flat_map(Loan::prefixes).collect());
-        let pipes = Pipes::take(&mut keeper.child, log)?;
+        let (command, working_copy) = program.prepare()?;
+        let mut supervisor = Supervisor::start(&command, program.limits, stdin)?;
+        let log = StderrLog::hiding(working_copy.iter().flat_map(WorkingCopy::prefixes).collect());
+        let pipes = Pipes::take(&mut supervisor.child, log)?;
         let started = Instant::now();
         Ok(Process {
             program,
             state: State::Running,
-            tree: Tree::under(Pid::from_child(&keeper.child)),
-            keeper,
-            loan,
+            tree: Tree::under(Pid::from_child(&supervisor.child)),
+            supervisor,
+            working_copy,
             input_file: None,
             pipes,
             clock: Clock::default(),
@@ -121,7 +121,7 @@ impl<'a> Process<'a> {
     /// Lets it run to its end or to a limit. Any more output is dropped.
     pub fn wait(mut self) -> Run {
         let _ = io::copy(&mut self, &mut io::sink());
-        while !self.is_stopped() && self.keeper.exit().is_none() {
+        while !self.is_stopped() && self.supervisor.exit().is_none() {
             self.serve();
         }
         self.finish()
@@ -141,8 +141,8 @@ impl<'a> Process<'a> {
 
     fn finish(mut self) -> Run {
         let wall = self.wall();
-        let exit = self.keeper.exit();
-        let usage = self.keeper.release();
+        let exit = self.supervisor.exit();
+        let usage = self.supervisor.release();
         // A pipe's worth at most: a writer that could not be killed must not hold us here.
         for _ in 0..64 {
             self.pipes.read_stderr();
@@ -167,13 +167,15 @@ impl<'a> Process<'a> {
 
     /// A crash may come of a limit that the kernel or the language's runtime enforces.
     fn ending_with(&self, status: ExitStatus) -> Ending {
-        let has_full_file = |loan: &Loan| loan.has_file_as_large_as(LARGEST_FILE_MIB << 20);
-        let confined = self.loan.as_ref().filter(|loan| loan.home().is_some());
+        let has_full_file = |working_copy: &WorkingCopy| working_copy.has_file_as_large_as(LARGEST_FILE_MIB << 20);
+        let confined = self.working_copy.as_ref().filter(|working_copy| working_copy.home().is_some());
         if status.success() {
             Ending::Exited(status)
         } else if self.program.ran_out_of_heap(&self.pipes.log) {
             Ending::OutOfHeap
-        } else if confined.is_some_and(|loan| status.signal() == Some(libc::SIGXFSZ) || has_full_file(loan)) {
+        } else if confined
+            .is_some_and(|working_copy| status.signal() == Some(libc::SIGXFSZ) || has_full_file(working_copy))
+        {
             Ending::FileTooLarge
         } else {
             Ending::Exited(status)
@@ -186,7 +188,7 @@ impl<'a> Process<'a> {
 
     /// Until it ended, or for as long as its children were on the clock.
     fn wall(&self) -> Duration {
-        let wall = match self.keeper.exit() {
+        let wall = match self.supervisor.exit() {
             Some((_, wall)) => wall,
             None => self.started.elapsed(),
         };
@@ -196,12 +198,12 @@ impl<'a> Process<'a> {
     /// Waits for any pipe until the next tick, and tends all but stdout. True if stdout is ready.
     fn serve(&mut self) -> bool {
         // Ticks keep their own time. If they came only with replies, they would never find a bot asleep between two.
-        let ready = self.pipes.wait(self.keeper.news(), self.next_tick.saturating_duration_since(Instant::now()));
+        let ready = self.pipes.wait(self.supervisor.news(), self.next_tick.saturating_duration_since(Instant::now()));
         if ready.output {
             self.break_silence();
         }
         if ready.news {
-            self.keeper.hear_exit();
+            self.supervisor.hear_exit();
         }
         if Instant::now() >= self.next_tick {
             self.state = self.look();
@@ -216,7 +218,7 @@ impl<'a> Process<'a> {
         }
         let wall = self.wall();
         self.tree.look(wall);
-        if self.keeper.exit().is_some() {
+        if self.supervisor.exit().is_some() {
             return self.look_at_children();
         }
         self.clock.look(wall, self.tree.cpu(), self.tree.is_asleep() && !self.pipes.has_unread_output());
@@ -239,7 +241,7 @@ impl<'a> Process<'a> {
     fn look_at_children(&mut self) -> State {
         let is_forgotten = self.pipes.has_written && self.tree.cpu() > self.clock.cpu + GRACE;
         if self.tree.is_idle() || is_forgotten {
-            self.keeper.release();
+            self.supervisor.release();
             return State::Gone;
         }
         if !self.pipes.has_written {

@@ -1,16 +1,16 @@
-//! A contest, and the sheet that holds one entrant's results in it.
+//! A suite, and the results that holds one entrant's results in it.
 
-use super::outcome::Attempt;
 use crate::referee::entrant::{Entrant, Readiness};
+use crate::referee::run::outcome::Attempt;
 use crate::verdict::Verdict;
 use anyhow::Result;
 use std::time::Duration;
 
 /// A numbered list of tests: cases, or games.
-pub trait Contest: Sync + Sized {
+pub trait TestSuite: Sync + Sized {
     type Player: Send + Sync;
     /// What a player makes in one test.
-    type Product: Send + Sync;
+    type Output: Send + Sync;
     /// What is kept of an entrant's tests, beyond their verdicts.
     type Notes: Default + Sync;
 
@@ -19,20 +19,20 @@ pub trait Contest: Sync + Sized {
 
     fn tests(&self) -> u64;
 
-    /// What a sheet is worth.
-    fn points(&self, sheet: &Sheet<Self>) -> u64 {
-        sheet.passed
+    /// What a results is worth.
+    fn points(&self, results: &Results<Self>) -> u64 {
+        results.passed
     }
 
     /// An error if the player cannot be started, or was interrupted. `on_stall` is called if the player seems to be
     /// waiting for the judge.
-    fn attempt(&self, player: &Self::Player, test: u64, on_stall: &dyn Fn()) -> Result<Attempt<Self::Product>>;
+    fn attempt(&self, player: &Self::Player, test: u64, on_stall: &dyn Fn()) -> Result<Attempt<Self::Output>>;
 
     /// The product of a test that was lost without being run.
-    fn nothing(&self, test: u64) -> Self::Product;
+    fn nothing(&self, test: u64) -> Self::Output;
 
-    /// Takes a finished test into a sheet that has counted only the earlier ones.
-    fn note(&self, sheet: &mut Sheet<Self>, test: u64, attempt: &Attempt<Self::Product>);
+    /// Takes a finished test into a results that has counted only the earlier ones.
+    fn note(&self, results: &mut Results<Self>, test: u64, attempt: &Attempt<Self::Output>);
 
     /// Whether more tests could say more about a failure.
     fn needs_more_tests(&self, _: &Self::Notes) -> bool {
@@ -40,12 +40,12 @@ pub trait Contest: Sync + Sized {
     }
 
     /// Whether the rest of a comparison can be left out. It is asked before each test, once all have had the last.
-    fn is_decided(&self, _: &[Sheet<Self>]) -> bool {
+    fn is_decided(&self, _: &[Results<Self>]) -> bool {
         false
     }
 }
 
-pub struct Sheet<'a, C: Contest> {
+pub struct Results<'a, C: TestSuite> {
     pub entrant: &'a Entrant<C::Player>,
     pub passed: u64,
     pub failed: u64,
@@ -54,7 +54,7 @@ pub struct Sheet<'a, C: Contest> {
     pub slowest: Duration,
     /// Time-outs that did not come again.
     pub slow_runs: u64,
-    pub first_failure: Option<(u64, Attempt<C::Product>)>,
+    pub first_failure: Option<(u64, Attempt<C::Output>)>,
     /// Why it cannot be judged here.
     pub unavailable: Option<String>,
     /// Whether it has had all the tests that it was to have.
@@ -62,9 +62,9 @@ pub struct Sheet<'a, C: Contest> {
     pub notes: C::Notes,
 }
 
-impl<'a, C: Contest> Sheet<'a, C> {
+impl<'a, C: TestSuite> Results<'a, C> {
     pub fn new(entrant: &'a Entrant<C::Player>) -> Self {
-        let mut sheet = Sheet {
+        let mut results = Results {
             entrant,
             passed: 0,
             failed: 0,
@@ -77,9 +77,9 @@ impl<'a, C: Contest> Sheet<'a, C> {
             notes: C::Notes::default(),
         };
         if let Readiness::Unavailable(why) = &entrant.readiness {
-            sheet.withdraw(why.clone());
+            results.withdraw(why.clone());
         }
-        sheet
+        results
     }
 
     pub fn finished(&self) -> u64 {
@@ -103,7 +103,7 @@ impl<'a, C: Contest> Sheet<'a, C> {
         self.is_complete = true;
     }
 
-    pub(super) fn count(&mut self, attempt: &Attempt<C::Product>) {
+    pub(super) fn count(&mut self, attempt: &Attempt<C::Output>) {
         match attempt.failure {
             None => self.passed += 1,
             Some(_) => self.failed += 1,

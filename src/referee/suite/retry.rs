@@ -7,8 +7,8 @@
 //! could be needed, for all that it knows yet. [`History::settle`] is called when the earlier tests are in, and ignores
 //! a try that was not needed after all.
 
-use super::interrupt::Interrupted;
-use super::outcome::{Attempt, Ending};
+use crate::referee::run::interrupt::Interrupted;
+use crate::referee::run::outcome::{Attempt, Ending};
 use crate::verdict::Verdict;
 use anyhow::Result;
 use std::collections::{BTreeMap, BTreeSet};

@@ -1,11 +1,11 @@
-//! A list of cases as a contest for the runner.
+//! A list of cases as a test suite for the runner.
 
 use super::case::Case;
 use super::mistakes::UsualMistake;
 use super::trial::{try_case, Trial};
 use crate::problems::input::error::quote;
 use crate::referee::run::program::Program;
-use crate::referee::run::sheet::{Contest, Sheet};
+use crate::referee::suite::results::{Results, TestSuite};
 use crate::verdict::Verdict;
 use anyhow::Result;
 
@@ -13,7 +13,7 @@ use anyhow::Result;
 const FEWEST_TO_DIAGNOSE: usize = 5;
 
 /// Cases, each with its name.
-pub struct Exam<C>(pub Vec<(String, C)>);
+pub struct CaseSuite<C>(pub Vec<(String, C)>);
 
 #[derive(Default)]
 pub struct Remarks {
@@ -23,7 +23,7 @@ pub struct Remarks {
     suspects: Vec<UsualMistake>,
 }
 
-impl<C: Case> Exam<C> {
+impl<C: Case> CaseSuite<C> {
     pub fn name(&self, test: u64) -> &str {
         &self.0[test as usize].0
     }
@@ -33,17 +33,17 @@ impl<C: Case> Exam<C> {
     }
 
     /// The usual mistake that explains a program's output on every case.
-    pub fn mistake<'a>(&self, sheet: &'a Sheet<Self>) -> Option<&'a UsualMistake> {
-        if sheet.finished() < self.tests() {
+    pub fn mistake<'a>(&self, results: &'a Results<Self>) -> Option<&'a UsualMistake> {
+        if results.finished() < self.tests() {
             return None;
         }
-        sheet.notes.suspects.first()
+        results.notes.suspects.first()
     }
 }
 
-impl<C: Case> Contest for Exam<C> {
+impl<C: Case> TestSuite for CaseSuite<C> {
     type Player = Program;
-    type Product = Vec<u8>;
+    type Output = Vec<u8>;
     type Notes = Remarks;
 
     const HAS_FULL_MARKS: bool = true;
@@ -60,23 +60,23 @@ impl<C: Case> Contest for Exam<C> {
         Vec::new()
     }
 
-    fn note(&self, sheet: &mut Sheet<Self>, test: u64, trial: &Trial) {
+    fn note(&self, results: &mut Results<Self>, test: u64, trial: &Trial) {
         let case = self.case(test);
-        let Remarks { spacing, suspects } = &mut sheet.notes;
+        let Remarks { spacing, suspects } = &mut results.notes;
         if trial.failure.is_none() && spacing.is_none() {
             let answer = case.answer().into_bytes();
-            if trial.product != answer {
-                *spacing = Some(spacing_warning(self.name(test), &trial.product, &answer));
+            if trial.output != answer {
+                *spacing = Some(spacing_warning(self.name(test), &trial.output, &answer));
             }
         }
-        if sheet.failed == 0 && trial.verdict() == Verdict::WrongAnswer && self.0.len() >= FEWEST_TO_DIAGNOSE {
+        if results.failed == 0 && trial.verdict() == Verdict::WrongAnswer && self.0.len() >= FEWEST_TO_DIAGNOSE {
             *suspects = C::mistakes();
             for (_, passed) in &self.0[..test as usize] {
                 suspects.retain(|mistake| mistake.explains(&passed.input(), passed.answer().as_bytes()));
             }
         }
         let is_an_answer = trial.run.failure().is_none() && !trial.flaky;
-        suspects.retain(|mistake| is_an_answer && mistake.explains(&case.input(), &trial.product));
+        suspects.retain(|mistake| is_an_answer && mistake.explains(&case.input(), &trial.output));
     }
 
     fn needs_more_tests(&self, remarks: &Remarks) -> bool {

@@ -1,4 +1,4 @@
-//! The work of a [keeper](super), in its own process.
+//! The work of a [supervisor](super), in its own process.
 
 #![allow(unsafe_code)]
 
@@ -19,8 +19,8 @@ use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-/// Does a keeper's work and exits, if this process was started as one.
-pub fn keep_if_asked() {
+/// Does a supervisor's work and exits, if this process was started as one.
+pub fn supervise_if_asked() {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
     let [mark, descriptor, stack_mib, rest @ ..] = &arguments[..] else { return };
     if mark != MARK {
@@ -32,7 +32,7 @@ pub fn keep_if_asked() {
     let Some(mut command) = command_in(rest) else { return };
     // SAFETY: the judge left this descriptor open for us, and nothing else here owns it.
     let line = unsafe { UnixStream::from_raw_fd(descriptor) };
-    if let Err(error) = keep(&line, &mut command, stack_mib as u64) {
+    if let Err(error) = supervise(&line, &mut command, stack_mib as u64) {
         send(&line, [error.raw_os_error().unwrap_or(libc::EINVAL) as u64, 0]);
     }
     std::process::exit(0)
@@ -55,14 +55,14 @@ fn command_in(mut words: &[OsString]) -> Option<Command> {
     #[cfg(target_os = "linux")]
     if !confinement.writable.is_empty() {
         let confine = move || crate::referee::run::os::confine::confine(&confinement).map_err(io::Error::other);
-        // SAFETY: a keeper has one thread, so its fork may do anything. The keeper stays outside, and out of reach.
+        // SAFETY: a supervisor has one thread, so its fork may do anything. The supervisor stays outside, and out of reach.
         unsafe { command.pre_exec(confine) };
     }
     Some(command)
 }
 
 /// An error means that the program was not started.
-fn keep(line: &UnixStream, command: &mut Command, stack_mib: u64) -> io::Result<()> {
+fn supervise(line: &UnixStream, command: &mut Command, stack_mib: u64) -> io::Result<()> {
     fcntl_setfd(line, FdFlags::CLOEXEC)?;
     let wakes = reset_signals()?;
     reset_limits(stack_mib);

@@ -1,4 +1,4 @@
-//! The runner and the second tries, on a contest that follows a script: no processes, and no clocks.
+//! The runner and the second tries, on a test suite that follows a script: no processes, and no clocks.
 
 use super::*;
 use crate::random::Random;
@@ -20,9 +20,9 @@ struct Play {
     decided_after: Option<u64>,
 }
 
-impl Contest for Play {
+impl TestSuite for Play {
     type Player = Scripted;
-    type Product = ();
+    type Output = ();
     /// A word for each test that counted: its verdict, `?` if it was flaky, and `~` if it was slow at first.
     type Notes = Vec<String>;
 
@@ -47,14 +47,14 @@ impl Contest for Play {
 
     fn nothing(&self, _: u64) {}
 
-    fn note(&self, sheet: &mut Sheet<Self>, _: u64, attempt: &Attempt<()>) {
+    fn note(&self, results: &mut Results<Self>, _: u64, attempt: &Attempt<()>) {
         let flaky = if attempt.flaky { "?" } else { "" };
         let slow = if attempt.was_slow { "~" } else { "" };
-        sheet.notes.push(format!("{}{flaky}{slow}", attempt.verdict()));
+        results.notes.push(format!("{}{flaky}{slow}", attempt.verdict()));
     }
 
-    fn is_decided(&self, sheets: &[Sheet<Self>]) -> bool {
-        self.decided_after.is_some_and(|tests| sheets.iter().all(|sheet| sheet.finished() >= tests))
+    fn is_decided(&self, all_results: &[Results<Self>]) -> bool {
+        self.decided_after.is_some_and(|tests| all_results.iter().all(|results| results.finished() >= tests))
     }
 }
 
@@ -64,20 +64,26 @@ fn entrant(script: &str, limits: Limits) -> Entrant<Scripted> {
     Entrant::ready(script.to_string(), Scripted { words, tries }, limits)
 }
 
-fn summary(sheet: &Sheet<Play>) -> String {
-    let mut words = sheet.notes.clone();
-    if sheet.given_up > 0 {
-        words.push(format!("({} not run)", sheet.given_up));
+fn summary(results: &Results<Play>) -> String {
+    let mut words = results.notes.clone();
+    if results.given_up > 0 {
+        words.push(format!("({} not run)", results.given_up));
     }
-    words.extend(sheet.unavailable.clone());
-    if !sheet.is_complete {
+    words.extend(results.unavailable.clone());
+    if !results.is_complete {
         words.push("...".into());
     }
     words.join(" ")
 }
 
-/// The sheets when the turns are run in one order, and their results come in that order too, `delay` turns late.
-fn sheets(play: &Play, entrants: &[Entrant<Scripted>], purpose: Purpose, order: &[u64], delay: usize) -> Vec<String> {
+/// The all_results when the turns are run in one order, and their results come in that order too, `delay` turns late.
+fn all_results(
+    play: &Play,
+    entrants: &[Entrant<Scripted>],
+    purpose: Purpose,
+    order: &[u64],
+    delay: usize,
+) -> Vec<String> {
     let runner = Runner::new(play, entrants, purpose);
     let mut scorer = Scorer::new(&runner);
     for turns in order.chunks(1 + delay) {
@@ -86,22 +92,22 @@ fn sheets(play: &Play, entrants: &[Entrant<Scripted>], purpose: Purpose, order: 
             let _ = scorer.receive(turn, ran, &mut |_, _, _| Ok(())).unwrap();
         }
     }
-    scorer.sheets.iter().map(summary).collect()
+    scorer.all_results.iter().map(summary).collect()
 }
 
-/// One player's sheet when its tests are run one by one, and the number of its runs.
+/// One player's results when its tests are run one by one, and the number of its runs.
 fn alone(script: &str, purpose: Purpose, limits: Limits) -> (String, usize) {
     let entrants = [entrant(script, limits)];
     let tests = script.split(' ').count() as u64;
-    let sheet =
-        sheets(&Play { tests, decided_after: None }, &entrants, purpose, &Vec::from_iter(0..tests), 0).remove(0);
+    let results =
+        all_results(&Play { tests, decided_after: None }, &entrants, purpose, &Vec::from_iter(0..tests), 0).remove(0);
     let runs = entrants[0].player().unwrap().tries.lock().unwrap().iter().sum();
-    (sheet, runs)
+    (results, runs)
 }
 
 #[test]
 fn a_failure_is_tried_again_until_one_of_its_kind_has_come_twice() {
-    for (script, sheet, runs) in [
+    for (script, results, runs) in [
         ("A A", "AC AC", 2),
         ("W WA A", "WA WA AC", 4),
         ("WA WA W WA", "WA? WA? WA WA", 7),
@@ -111,13 +117,13 @@ fn a_failure_is_tried_again_until_one_of_its_kind_has_come_twice() {
         ("WI A", "WA AC", 3),
         ("A I W", "AC ...", 4),
     ] {
-        assert_eq!(alone(script, Purpose::Mark, Limits::CASE), (sheet.into(), runs), "{script}");
+        assert_eq!(alone(script, Purpose::Mark, Limits::CASE), (results.into(), runs), "{script}");
     }
 }
 
 #[test]
 fn a_program_is_given_up_only_if_it_hangs_on_all_of_its_first_tests() {
-    for (script, limits, sheet) in [
+    for (script, limits, results) in [
         ("H H H H H H H A A", Limits::CASE, "TLE TLE TLE TLE TLE TLE TLE TLE TLE (2 not run)"),
         ("H H H H H H A H A", Limits::CASE, "TLE TLE TLE TLE TLE TLE AC TLE AC"),
         ("H H H A", Limits::GAME, "TLE TLE TLE TLE (1 not run)"),
@@ -125,7 +131,7 @@ fn a_program_is_given_up_only_if_it_hangs_on_all_of_its_first_tests() {
         ("H S H A", Limits::GAME, "TLE TLE TLE AC"),
         ("HA H H A", Limits::GAME, "AC~ TLE TLE AC"),
     ] {
-        assert_eq!(alone(script, Purpose::Mark, limits).0, sheet, "{script}");
+        assert_eq!(alone(script, Purpose::Mark, limits).0, results, "{script}");
     }
     assert_eq!(alone("H H H A A", Purpose::Mark, Limits::GAME).1, 4);
     assert_eq!(alone("H H H A", Purpose::Compare, Limits::GAME).0, "TLE TLE TLE AC");
@@ -141,13 +147,13 @@ fn a_comparison_is_told_test_by_test_until_it_is_decided() {
     let entrants = ["A W A A", "W A A A"].map(|script| entrant(script, Limits::GAME));
     let play = Play { tests: 4, decided_after: Some(2) };
     let mut told = Vec::new();
-    let mut listener = |number, _: &Sheet<Play>, attempt: &Attempt<()>| {
+    let mut listener = |number, _: &Results<Play>, attempt: &Attempt<()>| {
         told.push(format!("{number}:{}", attempt.verdict()));
         Ok(())
     };
-    let sheets = Runner::new(&play, &entrants, Purpose::Compare).run(3, &|_| {}, &mut listener).unwrap();
+    let all_results = Runner::new(&play, &entrants, Purpose::Compare).run(3, &|_| {}, &mut listener).unwrap();
     assert_eq!(told, ["0:AC", "1:WA", "0:WA", "1:AC"]);
-    assert_eq!(Vec::from_iter(sheets.iter().map(summary)), ["AC WA", "WA AC"]);
+    assert_eq!(Vec::from_iter(all_results.iter().map(summary)), ["AC WA", "WA AC"]);
 }
 
 #[test]
@@ -170,11 +176,11 @@ fn any_order_of_finishing_gives_the_same_sheets() {
         let entrants = || scripts.each_ref().map(|script| entrant(script, limits));
 
         let mut order = Vec::from_iter(0..3 * TESTS);
-        let one_by_one = sheets(&play, &entrants(), purpose, &order, 0);
+        let one_by_one = all_results(&play, &entrants(), purpose, &order, 0);
         random.shuffle(&mut order);
-        let shuffled = sheets(&play, &entrants(), purpose, &order, random.below(8));
+        let shuffled = all_results(&play, &entrants(), purpose, &order, random.below(8));
         assert_eq!(shuffled, one_by_one, "{purpose:?} of {scripts:?} in the order {order:?}");
-        given_up += one_by_one.iter().filter(|sheet| sheet.contains("not run")).count();
+        given_up += one_by_one.iter().filter(|results| results.contains("not run")).count();
     }
     assert!(given_up > 100, "only {given_up} programs were given up");
 }

@@ -3,7 +3,7 @@
 //! It is tumble itself, started again. It gives the program a clean start, adopts its orphans, and
 //! kills them all when its line to the judge closes, which happens even if the judge is killed.
 //! Over that line it sends three pairs of numbers: how the start went, how the program ended, and
-//! what the whole tree used. This file is the judge's end of the line, and [`main`] the keeper's.
+//! what the whole tree used. This file is the judge's end of the line, and [`main`] the supervisor's.
 
 #![allow(unsafe_code)]
 
@@ -25,8 +25,8 @@ use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::Duration;
 
-/// The first argument of a keeper.
-const MARK: &str = "(keep)";
+/// The first argument of a supervisor.
+const MARK: &str = "(supervise)";
 /// Each stands before a path that a confined program may use.
 const READ: &str = "(read)";
 const WRITE: &str = "(write)";
@@ -42,7 +42,7 @@ pub struct Usage {
 }
 
 /// The judge's end.
-pub struct Keeper {
+pub struct Supervisor {
     /// Its pipes are the program's, for the taking.
     pub child: Child,
     line: UnixStream,
@@ -51,19 +51,19 @@ pub struct Keeper {
     usage: Usage,
 }
 
-impl Keeper {
-    pub fn start(program: &program::Command, limits: Limits, stdin: Stdio) -> Result<Keeper> {
-        Keeper::spawn(program, limits, stdin).map_err(|error| not_started(program, &error))
+impl Supervisor {
+    pub fn start(program: &program::Command, limits: Limits, stdin: Stdio) -> Result<Supervisor> {
+        Supervisor::spawn(program, limits, stdin).map_err(|error| not_started(program, &error))
     }
 
-    fn spawn(program: &program::Command, limits: Limits, stdin: Stdio) -> io::Result<Keeper> {
+    fn spawn(program: &program::Command, limits: Limits, stdin: Stdio) -> io::Result<Supervisor> {
         let (line, far_end) = UnixStream::pair()?;
         line.set_read_timeout(Some(6 * PATIENCE))?;
         let descriptor = far_end.as_raw_fd();
         // Linux's name for it still works after tumble has been rebuilt.
         let tumble = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { env::current_exe()? };
         let mut command = Command::new(tumble);
-        command.arg0("keeper").args([MARK, &descriptor.to_string(), &limits.stack_mib.to_string()]);
+        command.arg0("supervisor").args([MARK, &descriptor.to_string(), &limits.stack_mib.to_string()]);
         command.env_clear().envs(environment::COMMON.iter().cloned());
         if let Some(confinement) = &program.confinement {
             for (word, paths) in [(READ, &confinement.readable), (WRITE, &confinement.writable)] {
@@ -72,7 +72,7 @@ impl Keeper {
         } else {
             command.envs(environment::UNCONFINED.iter().cloned());
         }
-        command.arg(&program.path).args(&program.arguments).envs(program.settings.iter().cloned()).process_group(0);
+        command.arg(&program.path).args(&program.arguments).envs(program.environment.iter().cloned()).process_group(0);
         if let Some(folder) = &program.folder {
             command.current_dir(folder);
         }
@@ -80,16 +80,16 @@ impl Keeper {
         unsafe { command.pre_exec(move || Ok(fcntl_setfd(&far_end, FdFlags::empty())?)) };
         let child = command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
         drop(command);
-        let mut keeper = Keeper { child, line, program: None, exit: None, usage: Usage::default() };
-        match keeper.receive() {
-            Ok([0, id]) => keeper.program = Pid::from_raw(id as i32),
+        let mut supervisor = Supervisor { child, line, program: None, exit: None, usage: Usage::default() };
+        match supervisor.receive() {
+            Ok([0, id]) => supervisor.program = Pid::from_raw(id as i32),
             Ok([code, _]) => return Err(io::Error::from_raw_os_error(code as i32)),
             Err(error) if error.kind() != io::ErrorKind::UnexpectedEof => return Err(error),
             // A program that kills its parent gets the same verdict however soon it does so.
-            Err(_) if keeper.child.wait()?.signal() == Some(libc::SIGKILL) => {}
+            Err(_) if supervisor.child.wait()?.signal() == Some(libc::SIGKILL) => {}
             Err(error) => return Err(error),
         }
-        Ok(keeper)
+        Ok(supervisor)
     }
 
     /// The program's status and wall time, once they have been heard.
@@ -114,7 +114,7 @@ impl Keeper {
             self.exit = Some((ExitStatus::from_raw(status as i32), Duration::from_micros(wall)));
             return;
         }
-        // Someone has killed the keeper, so its last duty is ours.
+        // Someone has killed the supervisor, so its last duty is ours.
         if let Some(group) = self.program {
             let _ = kill_process_group(group, Signal::KILL);
         }
@@ -153,7 +153,7 @@ fn not_started(program: &program::Command, error: &io::Error) -> anyhow::Error {
     }
 }
 
-impl Drop for Keeper {
+impl Drop for Supervisor {
     fn drop(&mut self) {
         let _ = self.line.shutdown(Shutdown::Both);
         let _ = self.child.wait();

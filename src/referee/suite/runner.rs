@@ -1,17 +1,17 @@
-//! Takes entrants through the tests of a contest.
+//! Takes entrants through the tests of a test suite.
 //!
 //! A [`Runner`] runs tests, in any order and on any thread. A [`Scorer`] takes what they gave in the order of the
-//! tests, and decides everything. So the sheets are the same for any number of jobs.
+//! tests, and decides everything. So the all_results are the same for any number of jobs.
 
 #[cfg(test)]
 mod tests;
 
-use super::batch::as_they_finish;
-use super::interrupt::{self, Interrupted};
-use super::outcome::{Attempt, Run};
-use super::second_try::{History, Tries};
-use super::sheet::{Contest, Sheet};
+use super::results::{Results, TestSuite};
+use super::retry::{History, Tries};
 use crate::referee::entrant::{Entrant, Readiness};
+use crate::referee::run::batch::as_they_finish;
+use crate::referee::run::interrupt::{self, Interrupted};
+use crate::referee::run::outcome::{Attempt, Run};
 use crate::verdict::{Failure, Verdict};
 use anyhow::Result;
 use std::collections::BTreeMap;
@@ -37,11 +37,11 @@ pub enum Progress<'a> {
     Stalled(&'a str),
 }
 
-/// Hears of each test that counts, in order: the entrant's number, its sheet up to this test, and the attempt.
-pub type Listener<'a, C> = dyn FnMut(usize, &Sheet<C>, &Attempt<<C as Contest>::Product>) -> Result<()> + 'a;
+/// Hears of each test that counts, in order: the entrant's number, its results up to this test, and the attempt.
+pub type Listener<'a, C> = dyn FnMut(usize, &Results<C>, &Attempt<<C as TestSuite>::Output>) -> Result<()> + 'a;
 
 /// What came of running a test. None if it was known not to be needed.
-type Ran<C> = Option<Result<Tries<<C as Contest>::Product>>>;
+type Ran<C> = Option<Result<Tries<<C as TestSuite>::Output>>>;
 
 /// What the threads that run an entrant's tests share.
 struct Lane {
@@ -50,26 +50,26 @@ struct Lane {
     stall: Once,
 }
 
-pub struct Runner<'a, C: Contest> {
-    contest: &'a C,
+pub struct Runner<'a, C: TestSuite> {
+    suite: &'a C,
     entrants: &'a [Entrant<C::Player>],
     purpose: Purpose,
     lanes: Vec<Lane>,
 }
 
-impl<'a, C: Contest> Runner<'a, C> {
-    pub fn new(contest: &'a C, entrants: &'a [Entrant<C::Player>], purpose: Purpose) -> Self {
+impl<'a, C: TestSuite> Runner<'a, C> {
+    pub fn new(suite: &'a C, entrants: &'a [Entrant<C::Player>], purpose: Purpose) -> Self {
         let lane = |_| Lane { history: History::default(), is_closed: AtomicBool::new(false), stall: Once::new() };
-        Runner { contest, entrants, purpose, lanes: entrants.iter().map(lane).collect() }
+        Runner { suite, entrants, purpose, lanes: entrants.iter().map(lane).collect() }
     }
 
-    /// The sheets, as far as they got before any interrupt.
+    /// The all_results, as far as they got before any interrupt.
     pub fn run(
         &self,
         jobs: usize,
         progress: &(dyn Fn(Progress) + Sync),
         listener: &mut Listener<C>,
-    ) -> Result<Vec<Sheet<'a, C>>> {
+    ) -> Result<Vec<Results<'a, C>>> {
         let mut scorer = Scorer::new(self);
         let work = |turn| {
             let ran = self.run_turn(turn, progress);
@@ -79,17 +79,17 @@ impl<'a, C: Contest> Runner<'a, C> {
         // After an error the runs in hand are of no use: end them rather than wait.
         let receive = |turn, ran| scorer.receive(turn, ran, listener).inspect_err(|_| interrupt::request());
         as_they_finish(self.turns(), jobs, work, receive)?;
-        Ok(scorer.sheets)
+        Ok(scorer.all_results)
     }
 
     /// A turn is one entrant's go at one test. They are numbered in the order in which they are started.
     fn turns(&self) -> u64 {
-        self.entrants.len() as u64 * self.contest.tests()
+        self.entrants.len() as u64 * self.suite.tests()
     }
 
     fn entrant_and_test(&self, turn: u64) -> (usize, u64) {
         let entrants = self.entrants.len() as u64;
-        let tests = self.contest.tests();
+        let tests = self.suite.tests();
         match self.purpose {
             Purpose::Compare => ((turn % entrants) as usize, turn / entrants),
             Purpose::FindFault | Purpose::Mark => ((turn / tests) as usize, turn % tests),
@@ -109,31 +109,28 @@ impl<'a, C: Contest> Runner<'a, C> {
             return None;
         }
         let on_stall = || lane.stall.call_once(|| progress(Progress::Stalled(&entrant.name)));
-        Some(
-            lane.history
-                .run(test, || entrant.unless_the_machine_failed(self.contest.attempt(player, test, &on_stall)?)),
-        )
+        Some(lane.history.run(test, || entrant.unless_the_machine_failed(self.suite.attempt(player, test, &on_stall)?)))
     }
 }
 
-struct Scorer<'r, 'a, C: Contest> {
+struct Scorer<'r, 'a, C: TestSuite> {
     runner: &'r Runner<'a, C>,
-    sheets: Vec<Sheet<'a, C>>,
+    all_results: Vec<Results<'a, C>>,
     /// In a comparison all turns wait in one queue. Otherwise each entrant has its own, and holds up nobody else.
     queues: Vec<Queue<C>>,
 }
 
-struct Queue<C: Contest> {
+struct Queue<C: TestSuite> {
     due: u64,
     early: BTreeMap<u64, Ran<C>>,
 }
 
-impl<'r, 'a, C: Contest> Scorer<'r, 'a, C> {
+impl<'r, 'a, C: TestSuite> Scorer<'r, 'a, C> {
     fn new(runner: &'r Runner<'a, C>) -> Self {
-        let queue = |number| Queue { due: number as u64 * runner.contest.tests(), early: BTreeMap::new() };
+        let queue = |number| Queue { due: number as u64 * runner.suite.tests(), early: BTreeMap::new() };
         let mut scorer = Scorer {
             runner,
-            sheets: runner.entrants.iter().map(Sheet::new).collect(),
+            all_results: runner.entrants.iter().map(Results::new).collect(),
             queues: (0..runner.entrants.len()).map(queue).collect(),
         };
         scorer.close_if_decided();
@@ -153,39 +150,39 @@ impl<'r, 'a, C: Contest> Scorer<'r, 'a, C> {
             let (number, test) = self.runner.entrant_and_test(*due);
             *due += 1;
             self.take(number, test, ran, listener)?;
-            self.runner.lanes[number].is_closed.store(self.sheets[number].is_complete, Relaxed);
-            if number + 1 == self.sheets.len() {
+            self.runner.lanes[number].is_closed.store(self.all_results[number].is_complete, Relaxed);
+            if number + 1 == self.all_results.len() {
                 self.close_if_decided();
             }
         }
-        Ok(if self.sheets.iter().all(|sheet| sheet.is_complete) { Break(()) } else { Continue(()) })
+        Ok(if self.all_results.iter().all(|results| results.is_complete) { Break(()) } else { Continue(()) })
     }
 
     fn close_if_decided(&mut self) {
-        // An interrupt leaves gaps, after which the sheets' last tests are not the same one.
-        if interrupt::requested() || !self.runner.contest.is_decided(&self.sheets) {
+        // An interrupt leaves gaps, after which the all_results' last tests are not the same one.
+        if interrupt::requested() || !self.runner.suite.is_decided(&self.all_results) {
             return;
         }
-        for (sheet, lane) in self.sheets.iter_mut().zip(&self.runner.lanes) {
-            sheet.is_complete = true;
+        for (results, lane) in self.all_results.iter_mut().zip(&self.runner.lanes) {
+            results.is_complete = true;
             lane.is_closed.store(true, Relaxed);
         }
     }
 
     fn take(&mut self, number: usize, test: u64, ran: Ran<C>, listener: &mut Listener<C>) -> Result<()> {
-        let Runner { contest, purpose, lanes, .. } = self.runner;
-        let sheet = &mut self.sheets[number];
+        let Runner { suite, purpose, lanes, .. } = self.runner;
+        let results = &mut self.all_results[number];
         // A failure after a gap may not be the first. In a comparison each test stands by itself.
-        let follows_a_gap = test > sheet.finished() && *purpose != Purpose::Compare;
-        if sheet.is_complete || follows_a_gap {
+        let follows_a_gap = test > results.finished() && *purpose != Purpose::Compare;
+        if results.is_complete || follows_a_gap {
             return Ok(());
         }
         let forfeit =
-            |verdict, reason| Attempt::new(contest.nothing(test), Some(Failure { verdict, reason }), Run::default());
-        let attempt = if let Readiness::NotCompiled(error) = &sheet.entrant.readiness {
+            |verdict, reason| Attempt::new(suite.nothing(test), Some(Failure { verdict, reason }), Run::default());
+        let attempt = if let Readiness::NotCompiled(error) = &results.entrant.readiness {
             forfeit(Verdict::CompileError, format!("{}: {}", error.reason, error.gist()))
         } else if self.runner.gives_up(number, test) {
-            sheet.given_up += 1;
+            results.given_up += 1;
             forfeit(Verdict::TimeLimit, "it had never answered, and was not run".into())
         } else {
             let Some(tries) = ran else { return Ok(()) };
@@ -193,19 +190,19 @@ impl<'r, 'a, C: Contest> Scorer<'r, 'a, C> {
                 Ok(attempt) => attempt,
                 Err(error) if error.is::<Interrupted>() => return Ok(()),
                 Err(error) => {
-                    sheet.withdraw(format!("{error:#}"));
+                    results.withdraw(format!("{error:#}"));
                     return Ok(());
                 }
             }
         };
 
-        contest.note(sheet, test, &attempt);
-        sheet.count(&attempt);
-        let has_fault = *purpose == Purpose::FindFault && sheet.failed > 0 && !contest.needs_more_tests(&sheet.notes);
-        sheet.is_complete = has_fault || sheet.finished() == contest.tests();
-        listener(number, sheet, &attempt)?;
-        if attempt.failure.is_some() && sheet.first_failure.is_none() {
-            sheet.first_failure = Some((test, attempt));
+        suite.note(results, test, &attempt);
+        results.count(&attempt);
+        let has_fault = *purpose == Purpose::FindFault && results.failed > 0 && !suite.needs_more_tests(&results.notes);
+        results.is_complete = has_fault || results.finished() == suite.tests();
+        listener(number, results, &attempt)?;
+        if attempt.failure.is_some() && results.first_failure.is_none() {
+            results.first_failure = Some((test, attempt));
         }
         Ok(())
     }
