@@ -1,6 +1,6 @@
 //! `judge` and `grade`, for Dice and Schedule.
 
-use super::driver::{build, drive, Reporter};
+use super::driver::{drive, Build, Reporter};
 use super::exit::Exit;
 use super::files::{is_stdout, note, print, refuse_overwriting, report, save, spinner};
 use super::grade::{Assignment, GradeOptions};
@@ -9,13 +9,16 @@ use super::options::folders::inputs_at;
 use super::options::programs::Programs;
 use super::options::running::RunOptions;
 use super::options::seconds;
+use crate::export::Problem;
 use crate::referee::cases::shrink::{shrink, Shrunk};
 use crate::referee::cases::suite::CaseSuite;
 use crate::referee::cases::{suite, Case};
-use crate::referee::find::named::Named;
+use crate::referee::find::target::Named;
+use crate::referee::mark::Marking;
 use crate::referee::run::program::Limits;
 use crate::referee::suite::results::{Results, TestSuite};
 use crate::referee::suite::runner::Purpose;
+use crate::report::program::Audience;
 use crate::report::solutions::Finding;
 use anyhow::{ensure, Result};
 use clap::ArgGroup;
@@ -24,7 +27,7 @@ use std::time::Duration;
 
 const USUAL_SHRINK_TIME: Duration = Duration::from_secs(10);
 
-/// Says why a case's answer is what it is.
+/// A function that explains the right answer to a case.
 pub type Explain<C> = fn(&C) -> String;
 
 #[derive(clap::Args)]
@@ -32,16 +35,16 @@ struct CaseOptions {
     /// Seed of the random cases
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// Random cases, after the edge cases
+    /// How many random cases to run after the built-in edge cases
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u64).range(..=100_000))]
     cases: u64,
-    /// Test only this input, or those in this folder
+    /// Test only this input file, or the input files in this folder
     #[arg(long, value_name = "PATH", conflicts_with_all = ["seed", "cases"])]
     input: Option<PathBuf>,
 }
 
 impl CaseOptions {
-    /// With the files that were read.
+    /// Returns the cases, and the files that they were read from.
     fn suite<C: Case>(&self) -> Result<(CaseSuite<C>, Vec<PathBuf>)> {
         let Some(path) = &self.input else { return Ok((CaseSuite(suite(self.seed, self.cases)), Vec::new())) };
         let files = inputs_at(path)?;
@@ -62,17 +65,17 @@ pub struct GradeSolutions {
 }
 
 impl GradeSolutions {
-    pub fn run<C: Case>(self, explain: Explain<C>) -> Result<Exit> {
+    pub fn run<C: Case>(self, problem: Problem, explain: Explain<C>) -> Result<Exit> {
         let (suite, inputs) = self.cases.suite::<C>()?;
         let feedback = &|results: &Results<CaseSuite<C>>| {
             let finding = Finding { suite: &suite, results, shrunk: shrunk(&suite, results, USUAL_SHRINK_TIME)? };
-            Ok(finding.report(explain) + &finding.warning_lines())
+            Ok(finding.report(explain, Audience::Student) + &finding.warning_lines())
         };
-        self.grading.grade(Assignment { suite: &suite, inputs, usual_limits: Limits::CASE, feedback })
+        self.grading.grade(Assignment { problem, suite: &suite, inputs, usual_limits: Limits::CASE, feedback })
     }
 }
 
-/// The smallest input that shows a results's first failure, if a run had one.
+/// Shrinks the input of a program's first failure. Returns `None` if no run failed.
 fn shrunk<C: Case>(suite: &CaseSuite<C>, results: &Results<CaseSuite<C>>, time: Duration) -> Result<Option<Shrunk<C>>> {
     match (results.entrant.player(), &results.first_failure) {
         (Some(program), Some((test, trial))) if results.unavailable.is_none() => {
@@ -111,7 +114,14 @@ impl JudgeSolutions {
         let read = named.iter().flat_map(Named::files).chain(inputs).chain(running.building.languages.clone());
         refuse_overwriting(read, &self.save)?;
 
-        let entrants: Vec<_> = build(&named, &languages, limits, running.jobs())?.into_iter().flatten().collect();
+        let build = Build {
+            programs: &self.programs,
+            languages: &languages,
+            limits,
+            sample: suite.sample(),
+            jobs: running.jobs(),
+        };
+        let entrants: Vec<_> = build.entrants(&named)?.into_iter().flatten().collect();
         let is_a_table = entrants.len() > 1;
         ensure!(!is_a_table || self.save.is_none(), "--save holds one program's input, so name one program");
         let mut reporter = CaseReporter { options: &self, suite: &suite, explain, is_a_table };
@@ -128,12 +138,12 @@ struct CaseReporter<'a, C> {
 }
 
 impl<C: Case> Reporter<CaseSuite<C>> for CaseReporter<'_, C> {
-    fn all_results(&mut self, all_results: &[Results<CaseSuite<C>>]) -> Result<()> {
+    fn ended(&mut self, all_results: &[Results<CaseSuite<C>>]) -> Result<()> {
         let mut findings = Vec::new();
         for results in all_results.iter().filter(|results| results.is_complete || results.failed > 0) {
             findings.push(Finding { suite: self.suite, results, shrunk: self.shrunk(results)? });
         }
-        // The report is worth having even if this fails.
+        // An error in saving is held back, so that the report is still printed.
         let saved = match (&self.options.save, &findings[..]) {
             (Some(path), [Finding { shrunk: Some(shrunk), .. }]) => save(path, shrunk.case.input()),
             _ => Ok(()),
@@ -153,7 +163,7 @@ impl<C: Case> Reporter<CaseSuite<C>> for CaseReporter<'_, C> {
 impl<C: Case> CaseReporter<'_, C> {
     fn shrunk(&self, results: &Results<CaseSuite<C>>) -> Result<Option<Shrunk<C>>> {
         let options = self.options;
-        // A table has no room for an input.
+        // A table shows no inputs, so shrinking them would be wasted.
         let is_wanted = !self.is_a_table || options.running.json;
         if !is_wanted || results.failed == 0 {
             return Ok(None);
@@ -172,7 +182,7 @@ impl<C: Case> CaseReporter<'_, C> {
             if json {
                 print(format_args!("{}\n", finding.json()))?;
             } else if !self.is_a_table && finding.results.unavailable.is_none() {
-                report(stdout_is_taken, finding.report(self.explain))?;
+                report(stdout_is_taken, finding.report(self.explain, Audience::Caller))?;
             }
         }
         if self.is_a_table && !findings.is_empty() {

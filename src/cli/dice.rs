@@ -62,10 +62,10 @@ pub enum DiceVerb {
   tumble dice judge -- ruby solution.rb"
     )]
     Judge(JudgeSolutions),
-    /// Give each student of a class a verdict, and count the cases that they pass
+    /// Give each student of a class a mark, from the cases that they pass
     #[command(after_help = "Examples:
   tumble dice grade --csv marks.csv class
-  tumble dice grade --names canvas --report-dir reports class")]
+  tumble dice grade --names canvas --report-dir reports submissions.zip")]
     Grade(GradeSolutions),
     /// Print a plain solution, to read
     #[command(after_help = "Example:\n  tumble dice example --lang cpp > solution.cpp")]
@@ -94,7 +94,7 @@ impl DiceVerb {
             }
             Self::Validate(files) => files.run(format::validate),
             Self::Judge(judge) => judge.run(stories),
-            Self::Grade(grade) => grade.run(stories),
+            Self::Grade(grade) => grade.run(Problem::Dice, stories),
             Self::Example(example) => example.run(Problem::Dice),
             Self::Submission => print(submission::exact(Problem::Dice)),
             Self::Package(package) => package.run(Package::dice),
@@ -102,7 +102,7 @@ impl DiceVerb {
     }
 }
 
-/// More datasets than these are left only when shrinking was stopped, and would bury the report.
+/// Explains the first five datasets. More are left only if shrinking was stopped, and they would bury the report.
 fn stories(DiceCase(datasets): &DiceCase) -> String {
     (1..=5).zip(datasets).map(|(number, dice)| Story::new(number, dice).to_string()).collect()
 }

@@ -1,56 +1,81 @@
-//! The one way from what was named to an exit status, for every `judge`: build, run, report.
+//! Drives every `judge` command: builds the programs, runs the tests, reports, and gives the exit status.
 
 use super::exit::Exit;
 use super::files::{fail_despite_closed_stdout, note, progress, spinner};
+use super::options::programs::Programs;
 use crate::referee::entrant::{stack_shortage, Entrant, Readiness};
-use crate::referee::find::named::Named;
+use crate::referee::find::target::Named;
 use crate::referee::languages::Languages;
-use crate::referee::lineup::lineup;
+use crate::referee::lineup::Lineup;
 use crate::referee::run::interrupt::{self, Interrupted};
 use crate::referee::run::outcome::Attempt;
+use crate::referee::run::probe::Sample;
 use crate::referee::run::program::Limits;
 use crate::referee::suite::results::{Results, TestSuite};
 use crate::referee::suite::runner::{Progress, Purpose, Runner};
 use crate::report::games::stall_hint;
-use crate::report::program::skipped;
+use crate::report::program::folder_notes;
 use crate::text::{list, printable};
 use anyhow::{bail, Result};
 use indicatif::ProgressBar;
+use std::cell::OnceCell;
+use std::path::PathBuf;
 
-/// What a verb makes of a test suite.
+/// Prints the results of a test suite, in the way that one command wants them.
 pub trait Reporter<C: TestSuite> {
-    /// Before their first test.
+    /// Is called once, before the first test.
     fn built(&mut self, _: &[Entrant<C::Player>]) -> Result<()> {
         Ok(())
     }
 
-    /// Each test that counts, in order, with the entrant's number and its results up to this test. The bar must be hidden
-    /// while anything is printed.
+    /// Is called for each test that counts, in order, with the entrant's number and its results up to this test. The
+    /// progress bar must be suspended while anything is printed.
     fn finished(&mut self, _: usize, _: &Results<C>, _: &Attempt<C::Output>, _: &ProgressBar) -> Result<()> {
         Ok(())
     }
 
-    /// When their tests are over, or were interrupted.
-    fn all_results(&mut self, all_results: &[Results<C>]) -> Result<()>;
+    /// Is called once, when the tests are over or have been interrupted.
+    fn ended(&mut self, all_results: &[Results<C>]) -> Result<()>;
 }
 
-/// The entrants that come of each of `named`. From now on, interrupts are caught.
-pub fn build(named: &[Named], languages: &Languages, limits: Limits, jobs: usize) -> Result<Vec<Vec<Entrant>>> {
-    if !named.is_empty() {
-        warn_of_a_small_stack(limits);
+/// What a command needs in order to build the programs that it was given.
+pub struct Build<'a> {
+    pub programs: &'a Programs,
+    pub languages: &'a Languages,
+    pub limits: Limits,
+    pub sample: Sample,
+    pub jobs: usize,
+}
+
+impl Build<'_> {
+    /// Returns the entrants that come of each of `named`. From now on, interrupts are caught.
+    pub fn entrants(&self, named: &[Named]) -> Result<Vec<Vec<Entrant>>> {
+        let Build { programs, languages, limits, ref sample, jobs } = *self;
+        if !named.is_empty() {
+            warn_of_a_small_stack(limits);
+        }
+        interrupt::catch()?;
+        let spinner = spinner("building");
+        // The sandbox is set up at most once, since that may print a warning.
+        let known = OnceCell::new();
+        let sandbox = &|| {
+            if known.get().is_none() {
+                let folders = named.iter().filter_map(Named::folder).map(PathBuf::from).collect();
+                let _ = known.set(spinner.suspend(|| programs.sandbox.sandbox(folders, languages))?);
+            }
+            Ok(known.get().cloned().flatten())
+        };
+        let groups = Lineup { languages, limits, mains: &programs.main, sample, sandbox, jobs }.groups(named);
+        spinner.finish_and_clear();
+        if groups.as_ref().is_err_and(|error| error.is::<Interrupted>()) {
+            note("Interrupted before any run.\n");
+        }
+        let groups = groups?;
+        for (one, group) in named.iter().zip(&groups) {
+            note(one.folder().map_or(String::new(), |folder| folder_notes(folder, group)));
+        }
+        Ok(groups.into_iter().map(|group| group.entrants).collect())
     }
-    interrupt::catch()?;
-    let spinner = spinner("building");
-    let built = lineup(named, languages, limits, jobs);
-    spinner.finish_and_clear();
-    if built.as_ref().is_err_and(|error| error.is::<Interrupted>()) {
-        note("Interrupted before any run.\n");
-    }
-    let built = built?;
-    for (one, entrants) in named.iter().zip(&built) {
-        note(one.project().map_or(String::new(), |project| skipped(project, entrants)));
-    }
-    Ok(built)
 }
 
 /// Takes entrants through a test suite.
@@ -75,19 +100,18 @@ pub fn drive<C: TestSuite>(
         };
         let all_results = Runner::new(suite, entrants, purpose).run(jobs, &show, &mut listen)?;
         bar.finish_and_clear();
-        reporter.all_results(&all_results)?;
-        let unjudged =
-            all_results.iter().filter_map(|results| Some((&*results.entrant.name, results.unavailable.as_deref()?)));
-        conclude(has_failure, &Vec::from_iter(unjudged))
+        reporter.ended(&all_results)?;
+        conclude(has_failure, &all_results)
     };
     let outcome = run();
     fail_despite_closed_stdout(has_failure, outcome)
 }
 
-/// `unjudged` are the names of those who got no verdict, each with the reason.
-pub fn conclude(has_failure: bool, unjudged: &[(&str, &str)]) -> Result<Exit> {
+fn conclude<C: TestSuite>(has_failure: bool, all_results: &[Results<C>]) -> Result<Exit> {
     interrupt::check()?;
-    match unjudged {
+    let unjudged =
+        all_results.iter().filter_map(|results| Some((&results.entrant.name, results.unavailable.as_ref()?)));
+    match Vec::from_iter(unjudged).as_slice() {
         [] if has_failure => Ok(Exit::Failed),
         [] => Ok(Exit::Done),
         [(name, why)] => bail!("could not judge {name}: {why}"),
@@ -95,7 +119,7 @@ pub fn conclude(has_failure: bool, unjudged: &[(&str, &str)]) -> Result<Exit> {
     }
 }
 
-/// For a verb that is about to run other people's programs.
+/// Warns if programs cannot have the stack that they are promised.
 pub fn warn_of_a_small_stack(limits: Limits) {
     if let Some(shortage) = stack_shortage(limits) {
         note(format_args!("warning: {shortage}.\n"));

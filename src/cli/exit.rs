@@ -1,10 +1,12 @@
 //! The exit status.
 
-/// How a verb ended, unless with an error.
+/// How a command ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Exit {
     Done = 0,
     /// The program or file under test is at fault.
     Failed = 1,
+    /// The usage or the input was bad, or a program got no verdict.
+    Trouble = 2,
     Interrupted = 130,
 }

@@ -1,54 +1,72 @@
 //! `grade`, for all three problems.
 
-use super::driver::{conclude, warn_of_a_small_stack};
+use super::driver::warn_of_a_small_stack;
 use super::exit::Exit;
 use super::files::{fail_despite_closed_stdout, is_stdout, note, print, progress, refuse_overwriting, report, save};
 use super::options::class::ClassOptions;
-use super::options::confining::SandboxOptions;
 use super::options::running::RunOptions;
-use crate::referee::find::student::Student;
+use super::options::sandbox::SandboxOptions;
+use crate::export::example::{example, ExampleLanguage, LEARNER};
+use crate::export::Problem;
 use crate::referee::grading::{Graded, Grader};
+use crate::referee::run::interrupt;
 use crate::referee::run::program::{Limits, Program};
-use crate::referee::run::{batch, interrupt};
 use crate::referee::suite::results::Results;
-use crate::report::feedback::{about_the_others, report_names};
-use crate::report::gradebook::{Gradebook, Marking, Row};
-use crate::text::printable;
+use crate::report::feedback::{self, report_names};
+use crate::report::gradebook::{Gradebook, Row};
+use crate::report::marks::Summary;
+use crate::text::{path_text, printable};
 use anstream::adapter::strip_str;
 use anyhow::{bail, ensure, Context, Result};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
+/// The memory limit of students' programs, unless the coach sets another. Only Linux can enforce one.
+const USUAL_MEMORY_MIB: Option<u64> = if cfg!(target_os = "linux") { Some(1024) } else { None };
+
 #[derive(clap::Args)]
+#[command(mut_arg("memory_limit", |option| option.help(
+    "Memory for a program and its children, which is also the size of its stack. Without this option, a program has \
+    1024 MiB, and its stack is 256 MiB"
+)))]
 pub struct GradeOptions {
     #[command(flatten)]
     class: ClassOptions,
-    /// Also write the rows here, for a spreadsheet; `-` is standard output
+    /// Also write the marks to this file, for a spreadsheet; `-` is standard output
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
-    /// Write a text file here for each student, with what `judge` would tell them
+    /// Write a report for each student in this folder, with their mark and what went wrong
     #[arg(long, value_name = "DIR")]
     report_dir: Option<PathBuf>,
     #[command(flatten)]
     pub running: RunOptions,
     #[command(flatten)]
-    confining: SandboxOptions,
+    sandbox: SandboxOptions,
 }
 
 /// What one problem brings to `grade`.
-pub struct Assignment<'a, C: Marking> {
+pub struct Assignment<'a, C: Summary> {
+    pub problem: Problem,
     pub suite: &'a C,
-    /// The files that the suite was read from.
+    /// The files that the tests were read from.
     pub inputs: Vec<PathBuf>,
     pub usual_limits: Limits,
-    /// A student's report.
+    /// Words the part of a student's report that is about the program that counted.
     pub feedback: &'a (dyn Fn(&Results<C>) -> Result<String> + Sync),
 }
 
+/// What is kept of one student once their programs are gone.
+struct Finished {
+    row: Row,
+    /// The error in writing their report, if there was one.
+    unsaved: Option<anyhow::Error>,
+    /// The values of `--main` that named a file of theirs.
+    mains: BTreeSet<PathBuf>,
+}
+
 impl GradeOptions {
-    pub fn grade<C: Marking<Player: From<Program>>>(&self, assignment: Assignment<C>) -> Result<Exit> {
+    pub fn grade<C: Summary<Player: From<Program>>>(&self, assignment: Assignment<C>) -> Result<Exit> {
         let running = &self.running;
         let languages = running.building.languages()?;
         let outputs: Vec<&Path> = self.csv.iter().chain(&self.report_dir).map(PathBuf::as_path).collect();
@@ -57,56 +75,59 @@ impl GradeOptions {
             Some(folder) => report_names(&students).into_iter().map(|name| folder.join(name)).collect(),
             None => Vec::new(),
         };
-        let inputs = assignment.inputs.iter().chain(&running.building.languages).cloned();
-        refuse_overwriting(
-            inputs.chain(students.iter().flat_map(Student::files)),
-            self.csv.iter().chain(&report_files),
-        )?;
+        let inputs = assignment.inputs.iter().chain(&running.building.languages).chain([&self.class.class]).cloned();
+        let students_files = students.iter().flat_map(|student| student.work.files());
+        refuse_overwriting(inputs.chain(students_files), self.csv.iter().chain(&report_files))?;
         self.prepare_outputs()?;
 
         let mut private = self.class.folders();
         private.extend(assignment.inputs.iter().chain(&self.csv).chain(&self.report_dir).cloned());
-        let sandbox = self.confining.sandbox(private, &languages)?;
-        let limits = running.limits(self.confining.limits(assignment.usual_limits));
+        let sandbox = self.sandbox.sandbox(private, &languages)?;
+        let limits = running.limits(Limits { memory_mib: USUAL_MEMORY_MIB, ..assignment.usual_limits });
         warn_of_a_small_stack(limits);
-        // Students go side by side, so only a small class has jobs to spare for each.
-        let jobs = (running.jobs() / students.len()).max(1);
-        let grader =
-            Grader { suite: assignment.suite, languages: &languages, limits, mains: &self.class.main, sandbox, jobs };
+        let mut examples = Vec::from(ExampleLanguage::ALL.map(|language| example(assignment.problem, language)));
+        examples.push(LEARNER);
+        let (suite, mains) = (assignment.suite, &self.class.main);
+        let grader = Grader { suite, languages: &languages, limits, mains, examples: &examples, sandbox };
 
-        let grade = |number: u64| {
-            let student = &students[number as usize];
-            grader.grade(student, |graded| {
-                let saved = report_files.get(number as usize).map(|file| assignment.save_report(graded, file));
-                (Row::new(assignment.suite, student, graded), saved.and_then(Result::err))
-            })
+        let finish = |number: usize, graded: &Graded<C>| Finished {
+            row: Row::new(suite, &students[number], graded),
+            unsaved: report_files.get(number).and_then(|file| assignment.save_report(graded, file).err()),
+            mains: graded.inventory.map(|inventory| inventory.submission.mains.clone()).unwrap_or_default(),
         };
         interrupt::catch()?;
         let bar = progress(students.len() as u64, "students")?;
         let mut rows = BTreeMap::new();
-        let mut unsaved = 0;
-        batch::as_they_finish(students.len() as u64, running.jobs(), grade, |number, graded| {
+        let mut unsaved_reports = 0;
+        let mut unused_mains = BTreeSet::from_iter(mains);
+        grader.grade_class(&students, running.jobs(), finish, |number, Finished { row, unsaved, mains }| {
             bar.inc(1);
-            if let Ok((row, error)) = graded {
-                rows.insert(number, row);
-                if let Some(error) = error.filter(|_| !interrupt::requested()) {
-                    unsaved += 1;
-                    bar.suspend(|| note(printable(&format!("warning: {error:#}")) + "\n"));
-                }
+            rows.insert(number, row);
+            unused_mains.retain(|main| !mains.contains(*main));
+            if let Some(error) = unsaved.filter(|_| !interrupt::requested()) {
+                unsaved_reports += 1;
+                bar.suspend(|| note(printable(&format!("warning: {error:#}")) + "\n"));
             }
-            Ok(ControlFlow::Continue(()))
         })?;
         bar.finish_and_clear();
+        for main in unused_mains.into_iter().filter(|_| !interrupt::requested()) {
+            note(format_args!("warning: no student has the --main file {}.\n", printable(&path_text(main))));
+        }
 
         let gradebook = Gradebook::new::<C>(self.class.names.is_some(), rows.into_values().collect());
         let outcome = self.publish(&gradebook, students.len()).and_then(|()| {
-            ensure!(unsaved == 0, "{unsaved} of the reports could not be written");
-            conclude(gradebook.has_failure(), &gradebook.unjudged())
+            ensure!(unsaved_reports == 0, "{unsaved_reports} of the reports could not be written");
+            interrupt::check()?;
+            Ok(match (gradebook.unjudged(), gradebook.has_failure()) {
+                (0, false) => Exit::Done,
+                (0, true) => Exit::Failed,
+                _ => Exit::Trouble,
+            })
         });
         fail_despite_closed_stdout(gradebook.has_failure(), outcome)
     }
 
-    /// A slip in naming an output must not come to light only after the whole class has run.
+    /// Checks the outputs now, so that a slip in naming one does not come to light after the whole class has run.
     fn prepare_outputs(&self) -> Result<()> {
         if let Some(folder) = &self.report_dir {
             fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
@@ -129,10 +150,12 @@ impl GradeOptions {
         let csv = self.csv.as_deref();
         let json = self.running.json;
         let is_whole = gradebook.len() == class_size;
-        let has_marks = gradebook.unjudged().len() < gradebook.len();
-        // The table is worth having even if this fails.
+        let has_verdicts = gradebook.unjudged() < gradebook.len();
+        // An error in saving is held back, so that the table is still printed.
         let saved = match csv {
-            Some(file) if is_whole && (has_marks || is_stdout(file) || !file.exists()) => save(file, gradebook.csv()?),
+            Some(file) if is_whole && (has_verdicts || is_stdout(file) || !file.exists()) => {
+                save(file, gradebook.csv()?)
+            }
             Some(file) => {
                 let why = if is_whole { "nobody has a verdict" } else { "part of the class is missing" };
                 note(format_args!("{} was not written, since {why}.\n", printable(&file.to_string_lossy())));
@@ -153,9 +176,9 @@ impl GradeOptions {
     }
 }
 
-impl<C: Marking> Assignment<'_, C> {
+impl<C: Summary> Assignment<'_, C> {
     fn save_report(&self, graded: &Graded<C>, file: &Path) -> Result<()> {
-        let text = (self.feedback)(&graded.best)? + &about_the_others(self.suite, graded);
+        let text = feedback::report(self.suite, graded, &(self.feedback)(&graded.best)?);
         save(file, strip_str(&text).to_string())
     }
 }

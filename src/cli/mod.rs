@@ -71,7 +71,7 @@ pub fn main() -> ExitCode {
         Err(error) if error.is::<Interrupted>() => Exit::Interrupted as u8,
         Err(error) => {
             note(format_args!("{BAD}error:{BAD:#} {}\n", printable(&format!("{error:#}"))));
-            2
+            Exit::Trouble as u8
         }
     })
 }

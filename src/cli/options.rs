@@ -1,10 +1,10 @@
 //! Options that several verbs share.
 
 pub mod class;
-pub mod confining;
 pub mod folders;
 pub mod programs;
 pub mod running;
+pub mod sandbox;
 
 use std::time::Duration;
 

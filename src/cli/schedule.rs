@@ -47,10 +47,10 @@ pub enum ScheduleVerb {
   tumble schedule judge -- ruby solution.rb"
     )]
     Judge(JudgeSolutions),
-    /// Give each student of a class a verdict, and count the cases that they pass
+    /// Give each student of a class a mark, from the cases that they pass
     #[command(after_help = "Examples:
   tumble schedule grade --csv marks.csv class
-  tumble schedule grade --names canvas --report-dir reports class")]
+  tumble schedule grade --names canvas --report-dir reports submissions.zip")]
     Grade(GradeSolutions),
     /// Print a plain solution, to read
     #[command(after_help = "Example:\n  tumble schedule example --lang cpp > solution.cpp")]
@@ -74,7 +74,7 @@ impl ScheduleVerb {
             Self::Gen { seed, k } => print(random_question(&mut Random::new(seed), k).input()),
             Self::Validate(files) => files.run(format::validate),
             Self::Judge(judge) => judge.run(diary),
-            Self::Grade(grade) => grade.run(diary),
+            Self::Grade(grade) => grade.run(Problem::Schedule, diary),
             Self::Example(example) => example.run(Problem::Schedule),
             Self::Submission => print(submission::exact(Problem::Schedule)),
             Self::Package(package) => package.run(Package::schedule),

@@ -1,22 +1,22 @@
-//! Anyone who is judged: found and built, or with the reason why not.
+//! An entrant is whoever is judged: a program, a command or a built-in player.
 
 use super::build::error::{BuildFailure, CompileError};
-use super::build::roles::Part;
-use super::build::{BuildNotes, Builder, Toolchain};
+use super::build::plan::Plan;
+use super::build::{BuildNotes, Builder, Site, Toolchain};
 use super::languages::Language;
-use super::run::os::{self, Process};
+use super::run::obstacle::Obstacle;
+use super::run::os;
 use super::run::outcome::Attempt;
 use super::run::program::{Limits, Program};
-use crate::text::path_text;
+use crate::text::{list, path_text};
 use crate::verdict::Verdict;
 use anyhow::{bail, Result};
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 pub struct Entrant<P = Program> {
-    /// What reports and results call it.
+    /// What reports and results call the entrant.
     pub name: String,
-    /// None for a command, a built-in player, or a student who has no program.
+    /// This is `None` for a command, a built-in player, or a student who has no program.
     pub origin: Option<Origin>,
     pub readiness: Readiness<P>,
     pub limits: Limits,
@@ -24,19 +24,20 @@ pub struct Entrant<P = Program> {
 
 /// The files that a program came from.
 pub struct Origin {
-    /// Its source, its executable or its build file, as its author knows it.
+    /// The program's main source, executable or build file, as its author knows it.
     pub main: PathBuf,
-    /// Whether that was named by itself, and not found in a folder.
+    /// Whether that file was named by itself, and not found in a folder.
     pub is_alone: bool,
     pub notes: BuildNotes,
     toolchain: Toolchain,
 }
 
+/// Whether an entrant can take tests.
 pub enum Readiness<P> {
     Ready(P),
     NotCompiled(CompileError),
-    /// It cannot be judged here, for a reason that is no fault of its text.
-    Unavailable(String),
+    /// It cannot be judged on this machine, which is no fault of its code.
+    Unavailable(Obstacle),
 }
 
 impl Origin {
@@ -44,60 +45,46 @@ impl Origin {
         &self.toolchain.language
     }
 
-    /// What tells it from the other programs in its folder.
+    /// Returns the name that tells the program from the others in its folder.
     pub fn title(&self) -> String {
-        match &self.notes.product {
-            Some(product) => format!("{} ({})", path_text(&self.main), path_text(Path::new(product))),
-            None => path_text(&self.main),
+        let main = path_text(&self.main);
+        match (&self.notes.artifact, &self.notes.choice[..]) {
+            (Some(artifact), _) => format!("{main} ({})", path_text(Path::new(artifact))),
+            (None, []) => main,
+            (None, choice) => format!("{main} (with {})", list(choice.iter().map(|part| path_text(part)))),
         }
+    }
+
+    /// Returns the main file, and then the other files that went into the program.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.main].into_iter().chain(&self.notes.parts)
     }
 }
 
 impl Entrant {
-    /// An entrant for each program that a file makes, or one that says why it makes none.
-    pub fn built(builder: &Builder, main: &Path, parts: &[Part]) -> Vec<Entrant> {
+    /// Carries out a plan. Each program that it makes comes as a list of entrants, one for each way to start it. A plan
+    /// that fails gives one entrant, which holds the reason.
+    pub fn built(builder: &Builder, plan: &Plan) -> Vec<Vec<Entrant>> {
         let entrant = |readiness, notes| {
             let origin = Origin {
-                main: builder.name_of(main).into(),
-                is_alone: builder.project.is_none(),
+                main: builder.name_of(&plan.main),
+                is_alone: matches!(builder.site, Site::Alone),
                 notes,
-                toolchain: builder.toolchain(main),
+                toolchain: builder.toolchain(&plan.main),
             };
             Entrant { name: origin.title(), origin: Some(origin), readiness, limits: builder.limits }
         };
-        let failure = match builder.build(main, parts) {
+        let failure = match builder.build(plan) {
             Ok(programs) => {
-                return programs.into_iter().map(|(program, notes)| entrant(Readiness::Ready(program), notes)).collect()
+                let ready = |(program, notes)| entrant(Readiness::Ready(program), notes);
+                return programs.into_iter().map(|starts| starts.into_iter().map(ready).collect()).collect();
             }
             Err(BuildFailure::Source(error)) => Readiness::NotCompiled(error),
-            Err(BuildFailure::Machine(error)) => Readiness::Unavailable(builder.tidied(format!("{error:#}"))),
+            Err(BuildFailure::Machine(Obstacle { cause, remedy })) => {
+                Readiness::Unavailable(Obstacle { cause: builder.tidied(cause), remedy })
+            }
         };
-        vec![entrant(failure, BuildNotes::default())]
-    }
-
-    pub fn is_from_a_build_file(&self) -> bool {
-        self.origin.as_ref().is_some_and(|origin| origin.language().is_build_tool())
-    }
-
-    /// Whether it is a script that reads nothing, prints nothing and exits with 0.
-    pub fn is_a_module(&self) -> bool {
-        let is_script = self.origin.as_ref().is_some_and(|origin| origin.language().is_script());
-        let Some(program) = self.player().filter(|_| is_script) else { return false };
-        let Ok(mut process) = Process::start_on(program, b"1\n") else { return false };
-        if !matches!(process.read(&mut [0]), Ok(0)) {
-            return false;
-        }
-        let run = process.wait();
-        run.ignored_input && run.failure().is_none()
-    }
-}
-
-/// Passes over build files that fail, if they can hide no code: everything else in their project was built.
-pub fn drop_needless_build_files(entrants: &mut Vec<Entrant>) {
-    let has_failed = |entrant: &Entrant| entrant.is_from_a_build_file() && entrant.player().is_none();
-    let others: Vec<&Entrant> = entrants.iter().filter(|entrant| !has_failed(entrant)).collect();
-    if !others.is_empty() && others.iter().all(|other| other.player().is_some()) {
-        entrants.retain(|entrant| !has_failed(entrant));
+        vec![vec![entrant(failure, builder.notes_on(plan))]]
     }
 }
 
@@ -122,7 +109,7 @@ impl<P> Entrant<P> {
         Entrant { name: self.name, origin: self.origin, readiness, limits: self.limits }
     }
 
-    /// Its attempt, unless that crashed as a right program could on this machine.
+    /// Passes an attempt on, unless it is a crash that a right program could also have on this machine.
     pub fn unless_the_machine_failed<T>(&self, attempt: Attempt<T>) -> Result<Attempt<T>> {
         if attempt.verdict() != Verdict::RuntimeError {
             return Ok(attempt);
@@ -139,7 +126,7 @@ impl<P> Entrant<P> {
     }
 }
 
-/// What to say if programs cannot have the stack that they are promised.
+/// Returns an explanation if programs cannot have as much stack as `limits` promises.
 pub fn stack_shortage(limits: Limits) -> Option<String> {
     let most = os::largest_stack_mib()?;
     let promised = limits.stack_mib;

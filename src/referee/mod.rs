@@ -1,8 +1,11 @@
-//! Judging other people's programs, in three steps that go one way.
+//! Judges other people's programs. Nothing here prints.
 //!
-//! [`find`] says which files are programs, [`build`] makes an [`entrant`] of each by the table of [`languages`], and
-//! [`run`] takes entrants through the tests of a test suite: [`cases`] or [`tetris`]. [`lineup`] does the first two steps
-//! for `judge`, and [`grading`] all three for one student. Nothing here prints.
+//! [`find`] says which files belong together, and [`build`] makes programs of them by the table of [`languages`].
+//! [`programs`] does that for a whole folder, and gives each [`entrant`]. A [`suite`] of tests, which is either
+//! [`cases`] or games of [`tetris`], then gives each entrant its results, by having [`run`] start it for each test.
+//!
+//! [`lineup`] puts the first steps together for `judge`. [`grading`] puts them all together for `grade`, and gives
+//! each student a [`mark`].
 
 pub mod build;
 pub mod cases;
@@ -11,6 +14,8 @@ pub mod find;
 pub mod grading;
 pub mod languages;
 pub mod lineup;
+pub mod mark;
+pub mod programs;
 pub mod run;
 pub mod suite;
 pub mod tetris;

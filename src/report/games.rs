@@ -1,29 +1,31 @@
-//! What is said of Tetris games as they end, and of all of them afterwards.
+//! Words the results of Tetris games, both as each one ends and after all of them.
 
 use super::comparison::{Comparison, Series};
-use super::program::{identity, stderr_section, warnings_section, without_a_run, FLAKY};
+use super::program::{flakiness, identity, stderr_section, typed_mains, warnings_section, without_a_run, Audience};
 use crate::explain::tetris::grid::Grid;
 use crate::problems::tetris::judge::Record;
 use crate::records::hand::{Hand, Origin};
 use crate::records::results::GameResult;
+use crate::referee::entrant;
+use crate::referee::find::archive::is_zip;
 use crate::referee::run::outcome::{Attempt, Ending};
 use crate::referee::suite::results::Results;
 use crate::referee::tetris::hands::Hands;
 use crate::referee::tetris::tournament::{Noted, PlayedHand, Tournament};
 use crate::text::{count, figure, fresh_name, plain_path, printable, table, typed_word};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-/// Later failures get one line each.
+/// This many of a bot's failures are reported in full. Later ones get one line each.
 const FAILURES_IN_FULL: u64 = 3;
 const FLUSH: &str = "Flush stdout after each reply, read one line at a time, and exit on 0.";
 
-/// For a bot that may be waiting for input, when that is not certain.
+/// Returns the hint for a bot that seems to be waiting for input, when the judge cannot be sure of that.
 pub fn stall_hint(name: &str) -> String {
     let name = printable(name);
     format!("hint: {name} is idle and has not replied. It may be waiting for input, and has its whole time limit. {FLUSH}\n")
 }
 
-/// A warning, if it had time-outs that did not come again.
+/// Returns a warning if a bot was too slow in some games, but in time when they were played again.
 pub fn slowness(name: &str, slow_games: u64) -> String {
     if slow_games == 0 {
         return String::new();
@@ -32,18 +34,18 @@ pub fn slowness(name: &str, slow_games: u64) -> String {
     format!("warning: {} was too slow in {games}, but in time when run again\n", printable(name))
 }
 
-/// What to look for after a failed game, if its verdict does not say.
-pub fn advice<T>(attempt: &Attempt<T>) -> String {
+/// Says what to look for after a failed game, if its verdict alone does not.
+pub fn advice<T>(attempt: &Attempt<T>, audience: Audience) -> String {
     match attempt.run.ending {
         Ending::Deadlock => format!("{FLUSH}\n"),
         _ if attempt.run.timed_out_idle() => format!("It used little CPU. {FLUSH}\n"),
-        _ if attempt.flaky => format!("{FLAKY}\n"),
+        _ if attempt.flaky => flakiness(audience) + "\n",
         _ => String::new(),
     }
 }
 
-/// The report on the game that a results has just failed. Among rivals only a bot's first is told.
-/// `typed` is the part of a command that names the bot and its limits.
+/// Reports the game that a bot has just failed. If it has rivals, only its first failure is reported. `typed` is the
+/// part of a command that names the bot and its limits.
 pub fn failure(results: &Results<Tournament>, attempt: &Attempt<PlayedHand>, typed: &str, has_rivals: bool) -> String {
     let Some(Noted { result, .. }) = results.notes.last() else { return String::new() };
     if has_rivals && results.failed > 1 {
@@ -51,7 +53,9 @@ pub fn failure(results: &Results<Tournament>, attempt: &Attempt<PlayedHand>, typ
     } else if results.failed > FAILURES_IN_FULL {
         failure_line(result, has_rivals)
     } else {
-        failure_line(result, has_rivals) + &failure_details(results, attempt, typed)
+        let details = failure_details(results, attempt, Audience::Caller);
+        let command = command(&attempt.output.hand);
+        format!("{}{details}To repeat it:\n  {command} {typed}\n\n", failure_line(result, has_rivals))
     }
 }
 
@@ -62,11 +66,9 @@ fn failure_line(result: &GameResult, names_the_bot: bool) -> String {
     format!("{}{flaky}{bot} on {}: {reason}.\n", result.verdict.painted(), result.label())
 }
 
-fn failure_details(results: &Results<Tournament>, attempt: &Attempt<PlayedHand>, typed: &str) -> String {
-    let PlayedHand { hand, record, .. } = &attempt.output;
-    let repeat = format!("To repeat it:\n  {} {typed}\n\n", command(hand));
-    [advice(attempt), board(record), stderr_section(&attempt.run.stderr), warnings_section(results.entrant), repeat]
-        .concat()
+fn failure_details(results: &Results<Tournament>, attempt: &Attempt<PlayedHand>, audience: Audience) -> String {
+    let stderr = stderr_section(&attempt.run.stderr);
+    [advice(attempt, audience), board(&attempt.output.record), stderr, warnings_section(results.entrant)].concat()
 }
 
 fn board(record: &Record) -> String {
@@ -83,7 +85,7 @@ fn board(record: &Record) -> String {
     text
 }
 
-/// The figures of the games that every bot has finished.
+/// Returns the statistics of the games that every bot has finished.
 pub fn standings(all_results: &[&Results<Tournament>], games: u64) -> String {
     let played = all_results.iter().map(|results| results.notes.len()).min().unwrap_or(0);
     let mut text = String::new();
@@ -102,7 +104,7 @@ pub fn standings(all_results: &[&Results<Tournament>], games: u64) -> String {
     text + "No game was finished.\n"
 }
 
-/// The line that says what was run, unless its name says it all.
+/// Returns the line that says what was run. A command or a built-in player needs none, since its name says that.
 fn program_line(results: &Results<Tournament>) -> String {
     if results.entrant.origin.is_none() {
         return String::new();
@@ -110,7 +112,7 @@ fn program_line(results: &Results<Tournament>) -> String {
     identity(results.entrant)
 }
 
-/// What was run, and where the record of its worst game is or how to get one.
+/// Says what was run, and how to review the bot's worst game or else how to record it.
 pub fn worst_game(results: &Results<Tournament>, hands: &Hands, typed: &str, records: Option<&Path>) -> String {
     let Some(worst) = results.notes.iter().min_by_key(|game| game.result.score) else { return String::new() };
     let program = program_line(results);
@@ -123,15 +125,22 @@ pub fn worst_game(results: &Results<Tournament>, hands: &Hands, typed: &str, rec
     format!("{program}To record the worst game:\n  {command} --record-dir {folder} {typed}\n")
 }
 
-/// All that there is to tell a student: their first failure in full, each game, and the figures.
-pub fn feedback(results: &Results<Tournament>, typed: &str) -> String {
-    if let Some(report) = without_a_run(results) {
+/// Tells a student of their first failure in full, of each game, and of the figures. `options` are the words of a
+/// command that set the same length of game and the same limits.
+pub fn feedback(results: &Results<Tournament>, options: &str) -> String {
+    if let Some(report) = without_a_run(results, Audience::Student) {
         return report;
     }
     let mut text = program_line(results) + &slowness(&results.entrant.name, results.slow_runs);
     if let Some((test, attempt)) = &results.first_failure {
         text += &failure_line(&results.notes[*test as usize].result, false);
-        text += &failure_details(results, attempt, typed);
+        text += &failure_details(results, attempt, Audience::Student);
+        // A student has no copy of the coach's files of pieces.
+        let hand = &attempt.output.hand;
+        if let Some(origin) = results.entrant.origin.as_ref().filter(|_| hand.file.is_none()) {
+            let command = students_command(origin, &format!("{} {options}", command(hand)));
+            text += &format!("To repeat it:\n  {command}\n  (Type that in the top folder of your project.)\n\n");
+        }
     }
     let mut rows = vec![["game", "verdict", "score", "rounds", "ending"].map(String::from).to_vec()];
     for Noted { result, .. } in &results.notes {
@@ -146,7 +155,24 @@ pub fn feedback(results: &Results<Tournament>, typed: &str) -> String {
     text + &table("<<>><", &rows) + &standings(&[results], results.finished())
 }
 
-/// The start of a command that deals a game again.
+/// Completes a command so that it runs a student's program from the top of their project, started as it was graded.
+fn students_command(origin: &entrant::Origin, start_of_command: &str) -> String {
+    let command = format!("{start_of_command}{}", typed_mains(origin, inside_any_zip));
+    let start = inside_any_zip(origin.notes.start.as_deref().unwrap_or(Path::new("")));
+    if start == Path::new("") {
+        return command + ".";
+    }
+    let top: PathBuf = start.iter().map(|_| "..").collect();
+    format!("(cd {} && {command}{})", typed_word(plain_path(start)), typed_word(top))
+}
+
+/// Drops the part of a path that leads to a zip, since the student works in the folder that they zipped.
+fn inside_any_zip(path: &Path) -> &Path {
+    let zip = path.ancestors().find(|folder| is_zip(folder));
+    zip.and_then(|zip| path.strip_prefix(zip).ok()).unwrap_or(path)
+}
+
+/// Returns the start of a command that deals a game again.
 fn command(hand: &Hand) -> String {
     let mut command = "tumble tetris judge".to_string();
     if let Some(seed) = hand.seed {

@@ -1,64 +1,21 @@
-//! One row for each student: as a table, as JSON, or for a spreadsheet.
+//! The marks of a class, with one row for each student: as a table, as JSON, or for a spreadsheet.
 
-use super::feedback::stray_links;
-use super::program::short_reason;
-use super::solutions;
-use crate::referee::cases::suite::CaseSuite;
-use crate::referee::cases::Case;
+use super::feedback::wrapped;
+use super::marks::{figure_text, Summary};
+use super::program::{omissions, paths, untried_choices, Audience};
+use crate::referee::find::folder::{is_hidden, is_litter};
 use crate::referee::find::student::Student;
 use crate::referee::grading::Graded;
-use crate::referee::suite::results::{Results, TestSuite};
-use crate::referee::tetris::tournament::Tournament;
-use crate::text::{count, figure, path_text, printable, table};
+use crate::referee::mark::Mark;
+use crate::text::{count, path_text, printable, table};
 use crate::verdict::Verdict;
 use anyhow::Result;
 use serde_json::{json, Map, Value};
 use std::collections::HashMap;
 
-/// A suite whose all_results can be turned into marks.
-pub trait Marking: TestSuite {
-    /// The names of the mark's columns.
-    const COLUMNS: &'static [&'static str];
-
-    /// A number for each column, or null if the student has no verdict.
-    fn marks(&self, results: &Results<Self>) -> Vec<Value>;
-    /// What cost the student marks, the chief thing first.
-    fn reasons(&self, results: &Results<Self>) -> Vec<String>;
-}
-
-impl<C: Case> Marking for CaseSuite<C> {
-    const COLUMNS: &'static [&'static str] = &["passed", "cases"];
-
-    fn marks(&self, results: &Results<Self>) -> Vec<Value> {
-        let passed = if results.verdict().is_some() { json!(results.passed) } else { Value::Null };
-        vec![passed, json!(self.tests())]
-    }
-
-    fn reasons(&self, results: &Results<Self>) -> Vec<String> {
-        Vec::from_iter(solutions::reason(self, results))
-    }
-}
-
-impl Marking for Tournament {
-    const COLUMNS: &'static [&'static str] = &["mean"];
-
-    fn marks(&self, results: &Results<Self>) -> Vec<Value> {
-        let total = self.points(results) as f64;
-        vec![if results.verdict().is_some() { json!(total / self.tests() as f64) } else { Value::Null }]
-    }
-
-    fn reasons(&self, results: &Results<Self>) -> Vec<String> {
-        let mut reasons = Vec::from_iter(short_reason(results, |test| results.notes[test as usize].result.label()));
-        let top_outs = results.notes.iter().filter(|game| game.result.topped_out).count();
-        if top_outs > 0 && results.verdict().is_some() {
-            reasons.push(format!("topped out in {top_outs} of {}", count(self.tests(), "game", "games")));
-        }
-        reasons
-    }
-}
-
 pub struct Gradebook {
-    mark_columns: &'static [&'static str],
+    /// The names of the problem's own columns, such as `passed` and `cases`.
+    figure_columns: &'static [&'static str],
     has_ids: bool,
     rows: Vec<Row>,
 }
@@ -66,19 +23,27 @@ pub struct Gradebook {
 pub struct Row {
     student: String,
     id: Option<String>,
-    /// The program that counted: its path in the class, and what to call it if that is not the student's name.
+    /// Where the program that counted is in the class.
     program: Option<String>,
+    /// What to call that program, unless it is the one file that the student is named after.
     title: Option<String>,
-    fingerprint: Option<u64>,
+    sources: Option<Sources>,
     verdict: Option<Verdict>,
     reasons: Vec<String>,
-    marks: Vec<Value>,
+    figures: Vec<Value>,
+    mark: Option<Mark>,
+}
+
+/// The files that are known to have gone into the program that counted.
+struct Sources {
+    names: String,
+    fingerprint: u64,
 }
 
 impl Gradebook {
-    pub fn new<C: Marking>(has_ids: bool, mut rows: Vec<Row>) -> Gradebook {
-        note_twins(&mut rows);
-        Gradebook { mark_columns: C::COLUMNS, has_ids, rows }
+    pub fn new<C: Summary>(has_ids: bool, mut rows: Vec<Row>) -> Gradebook {
+        note_shared_sources(&mut rows);
+        Gradebook { figure_columns: C::COLUMNS, has_ids, rows }
     }
 
     pub fn len(&self) -> usize {
@@ -89,29 +54,35 @@ impl Gradebook {
         self.rows.iter().any(|row| row.verdict.is_some_and(|verdict| verdict != Verdict::Accepted))
     }
 
-    /// Each student who has no verdict, and why.
-    pub fn unjudged(&self) -> Vec<(&str, &str)> {
-        let rows = self.rows.iter().filter(|row| row.verdict.is_none());
-        rows.map(|row| (&*row.student, row.reasons.first().map_or("", String::as_str))).collect()
+    /// Counts the students who have no verdict.
+    pub fn unjudged(&self) -> usize {
+        self.rows.iter().filter(|row| row.verdict.is_none()).count()
     }
 
+    /// Returns the table, followed by the names of the students who have no mark.
     pub fn table(&self) -> String {
         // A column with no heading and no cells is left out.
         let id = if self.has_ids { "id" } else { "" };
         let graded = if self.rows.iter().any(|row| row.title.is_some()) { "graded" } else { "" };
-        let heading = [&["student", id, "verdict"], self.mark_columns, &[graded, "why"]].concat();
+        let heading = [&["student", id, "verdict"], self.figure_columns, &["mark", graded, "why"]].concat();
         let mut rows = vec![Vec::from_iter(heading.into_iter().map(String::from))];
         rows.extend(self.rows.iter().map(Row::cells));
 
-        let alignment = format!("<<<{}<<", ">".repeat(self.mark_columns.len()));
+        let alignment = format!("<<<{}><<", ">".repeat(self.figure_columns.len()));
         let accepted = self.rows.iter().filter(|row| row.verdict == Some(Verdict::Accepted)).count();
         let students = count(self.rows.len(), "student", "students");
-        format!("{}{accepted} of {students} accepted.\n", table(&alignment, &rows))
+        let mut text = format!("{}{accepted} of {students} accepted.\n", table(&alignment, &rows));
+        let unmarked = Vec::from_iter(self.rows.iter().filter(|row| row.mark.is_none()).map(|row| row.student.clone()));
+        if !unmarked.is_empty() {
+            let students = count(unmarked.len(), "student has", "students have");
+            text += &format!("{students} no mark. Look at the work of:\n{}", wrapped(&unmarked));
+        }
+        text
     }
 
     fn columns(&self) -> Vec<&'static str> {
         let who: &[&str] = if self.has_ids { &["student", "id"] } else { &["student"] };
-        [who, &["program", "verdict", "reason"], self.mark_columns].concat()
+        [who, &["program", "verdict", "reason"], self.figure_columns, &["mark"]].concat()
     }
 
     pub fn json_lines(&self) -> String {
@@ -124,54 +95,50 @@ impl Gradebook {
         let mut csv = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::from("\u{feff}"));
         csv.write_record(self.columns())?;
         for row in &self.rows {
-            csv.write_record(row.values().iter().map(spreadsheet_cell))?;
+            let mut cells: Vec<String> = row.values_before_the_mark().iter().map(spreadsheet_cell).collect();
+            cells.push(row.mark.map(|mark| mark.to_string()).unwrap_or_default());
+            csv.write_record(cells)?;
         }
         Ok(csv.into_inner()?)
     }
 }
 
-/// A program that several students have may be one that was handed out.
-fn note_twins(rows: &mut [Row]) {
+/// Tells of files that counted for several students, since the coach may have handed those out.
+fn note_shared_sources(rows: &mut [Row]) {
     let mut sharers: HashMap<u64, Vec<usize>> = HashMap::new();
     for (number, row) in rows.iter().enumerate() {
-        if let Some(fingerprint) = row.fingerprint {
-            sharers.entry(fingerprint).or_default().push(number);
+        if let Some(sources) = &row.sources {
+            sharers.entry(sources.fingerprint).or_default().push(number);
         }
     }
     for group in sharers.into_values() {
         let [first, second, ref rest @ ..] = group[..] else { continue };
         let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
         for &number in &group {
-            let twin = &rows[if number == first { second } else { first }].student;
-            let reason = format!("the same bytes counted for {twin}{more}");
-            rows[number].reasons.push(reason);
+            let other = rows[if number == first { second } else { first }].student.clone();
+            let Row { sources: Some(Sources { names, .. }), reasons, .. } = &mut rows[number] else { continue };
+            reasons.push(format!("{other}{more} handed in the same {names}"));
         }
     }
 }
 
-pub fn mark_text(mark: &Value) -> String {
-    let decimals = if mark.is_f64() { 1 } else { 0 };
-    mark.as_f64().map_or("-".into(), |number| figure(number, decimals))
-}
-
 impl Row {
-    pub fn new<C: Marking>(suite: &C, student: &Student, graded: &Graded<C>) -> Row {
-        let results = &graded.best;
-        let mut reasons = suite.reasons(results);
-        if results.given_up > 0 {
-            reasons
-                .push(format!("it never answered, so {} not run", count(results.given_up, "test was", "tests were")));
-        }
-        reasons.extend(stray_links(graded));
+    pub fn new<C: Summary>(suite: &C, student: &Student, graded: &Graded<C>) -> Row {
+        let counted = graded.counted().zip(graded.inventory);
+        let built = counted.filter(|_| graded.best.entrant.player().is_some());
         Row {
             student: student.name.clone(),
             id: student.id.clone(),
-            program: graded.path_in_class().map(path_text),
-            title: graded.title(),
-            fingerprint: graded.fingerprint(),
-            verdict: results.verdict(),
-            reasons,
-            marks: suite.marks(results),
+            program: counted.and_then(|(origin, inventory)| inventory.path_in_class(&origin.main)).map(path_text),
+            title: counted.map(|(origin, _)| origin.title()).filter(|title| *title != student.name),
+            sources: built.map(|(origin, inventory)| Sources {
+                names: paths(origin.files()),
+                fingerprint: inventory.fingerprint(origin),
+            }),
+            verdict: graded.best.verdict(),
+            reasons: reasons(suite, graded),
+            figures: suite.figures(&graded.best),
+            mark: graded.mark,
         }
     }
 
@@ -183,21 +150,59 @@ impl Row {
         let text = |text: &Option<String>| printable(text.as_deref().unwrap_or_default());
         let mut cells =
             vec![printable(&self.student), text(&self.id), self.verdict.map_or("-".into(), Verdict::painted)];
-        cells.extend(self.marks.iter().map(mark_text));
-        cells.extend([text(&self.title), text(&self.reason())]);
+        cells.extend(self.figures.iter().map(figure_text));
+        cells.extend([self.mark.map_or("-".into(), |mark| mark.to_string()), text(&self.title), text(&self.reason())]);
         cells
     }
 
     fn values(&self) -> Vec<Value> {
+        [self.values_before_the_mark(), vec![json!(self.mark.map(Mark::percent))]].concat()
+    }
+
+    fn values_before_the_mark(&self) -> Vec<Value> {
         let mut values = vec![json!(self.student)];
         values.extend(self.id.iter().map(|id| json!(id)));
         values.extend([json!(self.program), json!(self.verdict), json!(self.reason())]);
-        values.extend_from_slice(&self.marks);
+        values.extend_from_slice(&self.figures);
         values
     }
 }
 
-/// Text that would be taken for a formula gets an apostrophe. So does text that has one, to stay distinct from it.
+/// Returns what the coach should know of a student, with the chief thing first.
+fn reasons<C: Summary>(suite: &C, graded: &Graded<C>) -> Vec<String> {
+    let results = &graded.best;
+    let mut reasons = suite.near_misses(results);
+    reasons.extend(suite.reasons(results, Audience::Caller));
+    if results.given_up > 0 {
+        reasons.push(format!("it never answered, so {} not run", count(results.given_up, "test was", "tests were")));
+    }
+    let Some(inventory) = graded.inventory else { return reasons };
+    reasons.extend(omissions(&inventory.submission.manifest));
+    let Some(counted) = graded.counted() else { return reasons };
+
+    // What was not tried matters only if it could have done better.
+    if C::HAS_FULL_MARKS && results.verdict() == Some(Verdict::Accepted) {
+        return reasons;
+    }
+    reasons.extend(untried_choices(counted));
+    for other in &graded.others {
+        if let Some((origin, obstacle)) = other.entrant.origin.as_ref().zip(other.unavailable.as_ref()) {
+            reasons.push(format!("{} was not tried: {obstacle}", origin.title()));
+        }
+    }
+    if graded.mark.is_none() {
+        let files =
+            [&inventory.unused, &inventory.binaries, &inventory.examples, &inventory.submission.manifest.passed_over];
+        let files = Vec::from_iter(files.into_iter().flatten().filter(|file| !is_litter(file) && !is_hidden(file)));
+        if !files.is_empty() {
+            reasons.push(format!("in no program that counts: {}", paths(files)));
+        }
+    }
+    reasons
+}
+
+/// Writes a value as a cell. Text that a spreadsheet would take for a formula gets an apostrophe before it. So does text
+/// that starts with an apostrophe, so that the two stay distinct.
 fn spreadsheet_cell(value: &Value) -> String {
     match value {
         Value::Null => String::new(),

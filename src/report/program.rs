@@ -1,65 +1,111 @@
 //! What every report says of a program, whatever the problem.
 
 use crate::referee::build::error::CompileError;
+use crate::referee::build::MOST_CHOICES;
 use crate::referee::entrant::{Entrant, Origin, Readiness};
-use crate::referee::find::project::Project;
+use crate::referee::find::submission::Manifest;
+use crate::referee::lineup::Group;
 use crate::referee::run::outcome::{Attempt, Ending};
 use crate::referee::run::stderr::StderrLog;
 use crate::referee::suite::results::{Results, TestSuite};
 use crate::text::{both_ends, head, list, path_text, plain_path, printable, shortened, typed_word};
 use crate::verdict::Verdict;
-use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-/// What a report says of a failure that did not come again.
-pub const FLAKY: &str =
-    "It is flaky: the same input got another verdict when run again. Look for uninitialised memory, \
-    randomness, or a file that its runs share, which --jobs 1 would rule out.";
+/// Who a report is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Audience {
+    /// The person who ran tumble, who can run it again with other options.
+    Caller,
+    /// A student, who is told nothing that only their coach could do.
+    Student,
+}
 
-/// The line that says what was run.
+/// Explains a failure that did not happen again when the test was run again.
+pub fn flakiness(audience: Audience) -> String {
+    let causes = match audience {
+        Audience::Caller => {
+            "uninitialised memory, randomness, or a file that its runs share, which --jobs 1 would rule out"
+        }
+        Audience::Student => "uninitialised memory or randomness",
+    };
+    format!("It is flaky: the same input got another verdict when run again. Look for {causes}.")
+}
+
+/// Returns the lines that say what was run, and which files went into it.
 pub fn identity<P>(entrant: &Entrant<P>) -> String {
     let Some(origin @ Origin { notes, .. }) = &entrant.origin else {
         return printable(&format!("Command: {}", entrant.name)) + "\n";
     };
-    let mut line = format!("Program: {}", origin.title());
+    let mut line =
+        format!("Program: {}", if notes.choice.is_empty() { origin.title() } else { path_text(&origin.main) });
     if !notes.parts.is_empty() {
         line += if origin.language().is_build_tool() { ", given " } else { ", " };
-        line += &list(notes.parts.iter().map(|part| path_text(part)));
+        line += &Vec::from_iter(notes.parts.iter().map(|part| path_text(part))).join(", ");
     }
     if let Some(tool) = &notes.tool {
         line += &format!(" ({tool})");
     }
-    match notes.start.as_deref().map(path_text).as_deref() {
-        Some("") => line += ", started in the top folder",
-        Some(folder) => line += &format!(", started in {folder}"),
-        None => {}
+    if let Some(folder) = notes.start.as_deref().filter(|&folder| folder != Path::new("")) {
+        line += &format!(", started in {}", path_text(folder));
     }
     printable(&line) + "\n"
 }
 
-/// The words that name a program again in a command, given the folder that it was found in.
+/// Returns a warning if a program's main source can be linked in more ways than were tried.
+pub fn untried_choices(origin: &Origin) -> Option<String> {
+    let main = path_text(&origin.main);
+    let warning =
+        format!("several files define the same names, and {main} was linked in only {MOST_CHOICES} of the ways");
+    origin.notes.has_untried_choices.then_some(warning)
+}
+
+/// Returns the words that name a program again in a command, given the folder or the zip that it was found in.
 pub fn typed_program(origin: &Origin, folder: Option<&Path>) -> String {
     let Some(folder) = folder else { return typed_word(plain_path(&origin.main)) };
-    let main = origin.main.strip_prefix(folder).unwrap_or(&origin.main);
-    format!("--main={} {}", typed_word(main), typed_word(plain_path(folder)))
+    typed_mains(origin, |file| file.strip_prefix(folder).unwrap_or(file)) + &typed_word(plain_path(folder))
 }
 
-/// The files in a named folder that are not judged as programs, nor built into one.
-pub fn skipped(project: &Project, entrants: &[Entrant]) -> String {
-    let mut used = HashSet::new();
-    for origin in entrants.iter().filter_map(|entrant| entrant.origin.as_ref()) {
-        used.insert(&origin.main);
-        // A build tool need not use all that it is given.
-        used.extend(origin.notes.parts.iter().filter(|_| !origin.language().is_build_tool()));
-    }
-    let others: Vec<_> = project.files.iter().filter(|file| !used.contains(file)).collect();
-    if project.is_chosen || others.is_empty() {
-        return String::new();
-    }
-    let names = printable(&list(others.iter().map(|file| path_text(file))));
-    format!("Not judged as programs of their own: {names}.\n")
+/// Returns the `--main` options that choose a program in its folder, each with a space after it. `relative` gives a
+/// file's path in that folder.
+pub fn typed_mains(origin: &Origin, relative: impl Fn(&Path) -> &Path) -> String {
+    let files = [&origin.main].into_iter().chain(&origin.notes.choice);
+    files.map(|file| format!("--main={} ", typed_word(relative(file)))).collect()
 }
 
+/// Returns what `judge` says of a folder before it runs the tests.
+pub fn folder_notes(folder: &Path, group: &Group) -> String {
+    let mut lines = Vec::new();
+    if let Some(manifest) = &group.manifest {
+        lines.push(format!("The programs of {} run in fresh copies of it.", path_text(folder)));
+        lines.extend(omissions(manifest).iter().map(|omission| format!("warning: {omission}.")));
+    }
+    let origins = group.entrants.iter().filter_map(|entrant| entrant.origin.as_ref());
+    lines.extend(origins.filter_map(untried_choices).map(|warning| format!("warning: {warning}.")));
+    lines.dedup();
+    if !group.unused.is_empty() {
+        lines.push(format!("Not judged as programs of their own: {}.", paths(&group.unused)));
+    }
+    lines.iter().map(|line| printable(line) + "\n").collect()
+}
+
+/// Says what a copy lacks that its author probably meant it to have.
+pub fn omissions(manifest: &Manifest) -> Vec<String> {
+    let unopened = |(zip, why): &(PathBuf, String)| format!("{} was not opened: {why}", path_text(zip));
+    let mut omissions: Vec<String> = manifest.unopened_zips.iter().map(unopened).collect();
+    if !manifest.stray_links.is_empty() {
+        omissions
+            .push(format!("a link that leads outside the folder was not followed: {}", paths(&manifest.stray_links)));
+    }
+    omissions
+}
+
+/// Lists the first few paths, and counts the rest.
+pub fn paths<'p>(paths: impl IntoIterator<Item = &'p PathBuf>) -> String {
+    list(paths.into_iter().map(|path| path_text(path)))
+}
+
+/// Returns the report on a source that did not compile, for the person who ran tumble.
 pub fn not_compiled<P>(entrant: &Entrant<P>, error: &CompileError) -> String {
     let hint = match &entrant.origin {
         Some(origin) if origin.is_alone && origin.language().links() && error.may_lack_a_part() => {
@@ -67,10 +113,14 @@ pub fn not_compiled<P>(entrant: &Entrant<P>, error: &CompileError) -> String {
         }
         _ => "For another compiler or an older standard, pass --languages FILE; `tumble languages` shows how.",
     };
+    format!("{}{hint}\n", compile_error(&entrant.name, error))
+}
+
+fn compile_error(name: &str, error: &CompileError) -> String {
     format!(
-        "{} for {}: {}.\nCommand: {}\n{}{hint}\n",
+        "{} for {}: {}.\nCommand: {}\n{}",
         Verdict::CompileError.painted(),
-        printable(&entrant.name),
+        printable(name),
         error.reason,
         printable(&error.command),
         both_ends(error.message.as_bytes(), 30, 5)
@@ -81,23 +131,34 @@ pub fn compiler_warnings<P>(entrant: &Entrant<P>) -> Option<&str> {
     entrant.origin.as_ref()?.notes.warnings.as_deref()
 }
 
-/// For a program that failed: what its compiler said under a heading, or nothing if that gave no warning.
+/// Returns the compiler's warnings under a heading, or nothing if it gave none.
 pub fn warnings_section<P>(entrant: &Entrant<P>) -> String {
     compiler_warnings(entrant)
         .map_or(String::new(), |text| format!("The compiler warned:\n{}", head(text.as_bytes(), 20)))
 }
 
-/// The whole report on one that did not compile, or cannot be judged here.
-pub fn without_a_run<C: TestSuite>(results: &Results<C>) -> Option<String> {
-    let name = &results.entrant.name;
-    match (&results.unavailable, &results.entrant.readiness) {
-        (Some(why), _) => Some(printable(&format!("No verdict for {name}: {why}.")) + "\n"),
-        (None, Readiness::NotCompiled(error)) => Some(not_compiled(results.entrant, error)),
-        (None, _) => None,
+/// Returns the whole report on an entrant that did not compile, or that cannot be judged on this machine.
+pub fn without_a_run<C: TestSuite>(results: &Results<C>, audience: Audience) -> Option<String> {
+    let entrant = results.entrant;
+    match (&entrant.readiness, audience) {
+        _ if results.unavailable.is_some() => {
+            Some(printable(&format!("No verdict for {}: {}.", entrant.name, obstacle(results, audience)?)) + "\n")
+        }
+        (Readiness::NotCompiled(error), Audience::Caller) => Some(not_compiled(entrant, error)),
+        (Readiness::NotCompiled(error), Audience::Student) => {
+            Some(identity(entrant) + &compile_error(&entrant.name, error))
+        }
+        _ => None,
     }
 }
 
-/// The first and last lines under a heading, or nothing if there are none.
+/// Says why an entrant cannot be judged on this machine, if it cannot.
+fn obstacle<C: TestSuite>(results: &Results<C>, audience: Audience) -> Option<String> {
+    let obstacle = results.unavailable.as_ref()?;
+    Some(if audience == Audience::Caller { obstacle.to_string() } else { obstacle.cause.clone() })
+}
+
+/// Returns the first and last lines of a run's stderr under a heading, or nothing if it wrote none.
 pub fn stderr_section(stderr: &StderrLog) -> String {
     match &stderr.to_bytes()[..] {
         [] => String::new(),
@@ -105,13 +166,17 @@ pub fn stderr_section(stderr: &StderrLog) -> String {
     }
 }
 
-/// For a table's cell: why it has no verdict, or how it first failed. `label` names a test.
-pub fn short_reason<C: TestSuite>(results: &Results<C>, label: impl Fn(u64) -> String) -> Option<String> {
-    if let Some(why) = &results.unavailable {
-        return Some(why.clone());
+/// Says, briefly enough for a table, why an entrant has no verdict or how it first failed. `label` names a test.
+pub fn short_reason<C: TestSuite>(
+    results: &Results<C>,
+    audience: Audience,
+    label: impl Fn(u64) -> String,
+) -> Option<String> {
+    if results.unavailable.is_some() {
+        return obstacle(results, audience);
     }
     if let Readiness::NotCompiled(error) = &results.entrant.readiness {
-        // The row has that name already.
+        // The table's row starts with the file's name, so the message need not repeat it.
         let own_file = format!("{}:", results.entrant.name);
         return Some(shortened(error.gist().trim_start_matches(&own_file)));
     }
@@ -121,7 +186,7 @@ pub fn short_reason<C: TestSuite>(results: &Results<C>, label: impl Fn(u64) -> S
     Some(format!("{flaky}on {}, {}{warned}", label(*test), shortened(cause(attempt).trim())))
 }
 
-/// A runtime's own account of a crash says more than its exit status.
+/// Says why an attempt failed. For a crash, the runtime's own message says more than the exit status.
 fn cause<T>(attempt: &Attempt<T>) -> String {
     match attempt.run.stderr.crash() {
         Some(crash)

@@ -1,8 +1,7 @@
-//! What was found about solutions to Dice or Schedule: a report on one, a table of several, or JSON.
+//! Words the results of solutions to Dice or Schedule: as a report on one, as a table of several, or as JSON.
 
-use super::program::{
-    compiler_warnings, identity, short_reason, stderr_section, warnings_section, without_a_run, FLAKY,
-};
+use super::program::{compiler_warnings, flakiness, identity, short_reason, stderr_section, warnings_section};
+use super::program::{without_a_run, Audience};
 use crate::referee::cases::shrink::{Extent, Shrunk};
 use crate::referee::cases::suite::CaseSuite;
 use crate::referee::cases::Case;
@@ -15,15 +14,16 @@ use serde_json::{json, Value};
 /// The most lines of an input or an output that a report shows.
 const SHOWN: usize = 120;
 
+/// The results of one solution, with the smallest input that it was found to fail on.
 pub struct Finding<'a, C: Case> {
     pub suite: &'a CaseSuite<C>,
     pub results: &'a Results<'a, CaseSuite<C>>,
-    /// What came of shrinking its first failure, if that was tried.
+    /// This is `None` if the solution did not fail, or if its failure was not shrunk.
     pub shrunk: Option<Shrunk<C>>,
 }
 
 impl<C: Case> Finding<'_, C> {
-    /// The cases before its first failure.
+    /// Counts the cases before the first failure.
     fn passed(&self) -> u64 {
         self.results.first_failure.as_ref().map_or(self.results.passed, |(test, _)| *test)
     }
@@ -49,8 +49,8 @@ impl<C: Case> Finding<'_, C> {
         warnings
     }
 
-    pub fn report(&self, explain: impl Fn(&C) -> String) -> String {
-        if let Some(report) = without_a_run(self.results) {
+    pub fn report(&self, explain: impl Fn(&C) -> String, audience: Audience) -> String {
+        if let Some(report) = without_a_run(self.results, audience) {
             return report;
         }
         let entrant = self.results.entrant;
@@ -65,10 +65,11 @@ impl<C: Case> Finding<'_, C> {
         let runs = count(*runs, "run", "runs");
         let heading = match extent {
             Extent::Minimal => format!("The input, shrunk in {runs} as far as it goes"),
+            Extent::Stopped if audience == Audience::Student => format!("The input, shrunk in {runs}"),
             Extent::Stopped => format!("The input, shrunk in {runs} until it was stopped; --shrink-time allows longer"),
-            Extent::Flaky => format!("{FLAKY}\nThe input, not shrunk"),
+            Extent::Flaky => format!("{}\nThe input, not shrunk", flakiness(audience)),
         };
-        // Why the answer is what it is helps only one who gave another.
+        // An explanation of the right answer helps only with a wrong answer, and not with a crash or a time-out.
         let is_wrong = trial.verdict() == Verdict::WrongAnswer && *extent != Extent::Flaky;
         let sections = [
             format!("{} on the case {}: {}.\n", trial.verdict().painted(), self.suite.name(*test), trial.reason()),
@@ -95,8 +96,8 @@ impl<C: Case> Finding<'_, C> {
     }
 
     fn row(&self) -> Vec<String> {
-        let why =
-            reason(self.suite, self.results).or_else(|| self.warnings().first().map(|warning| shortened(warning)));
+        let why = reason(self.suite, self.results, Audience::Caller)
+            .or_else(|| self.warnings().first().map(|warning| shortened(warning)));
         let [passed, slowest] = match self.slowest_seconds() {
             Some(seconds) => [self.passed().to_string(), format!("{seconds:.3} s")],
             None => ["-".into(), "-".into()],
@@ -126,7 +127,7 @@ impl<C: Case> Finding<'_, C> {
 
     fn failure_json(&self) -> Option<Value> {
         if let Some(reason) = &self.results.unavailable {
-            return Some(json!({ "reason": reason }));
+            return Some(json!({ "reason": reason.to_string() }));
         }
         if let Readiness::NotCompiled(error) = &self.results.entrant.readiness {
             return Some(json!({ "reason": error.reason, "stderr": error.message }));
@@ -150,8 +151,8 @@ impl<C: Case> Finding<'_, C> {
     }
 }
 
-/// For a table's cell: its mistake, or else how it first failed.
-pub fn reason<C: Case>(suite: &CaseSuite<C>, results: &Results<CaseSuite<C>>) -> Option<String> {
+/// Names a solution's usual mistake, or else says how it first failed, briefly enough for a table.
+pub fn reason<C: Case>(suite: &CaseSuite<C>, results: &Results<CaseSuite<C>>, audience: Audience) -> Option<String> {
     let mistake = suite.mistake(results).map(|mistake| format!("{}: {}", mistake.name, mistake.words));
-    mistake.or_else(|| short_reason(results, |test| suite.name(test).to_string()))
+    mistake.or_else(|| short_reason(results, audience, |test| suite.name(test).to_string()))
 }

@@ -1,20 +1,33 @@
 //! `judge` and `grade` for Dice and Schedule. Here, against solutions with the usual mistakes.
 
 mod files;
+mod folders;
 mod grade;
 mod languages;
+mod linking;
 mod machines;
+mod marks;
 mod platforms;
 mod programs;
 mod sandbox;
 mod students;
 mod verdicts;
+mod zips;
 
+use crate::kernel::SANDBOX;
 use crate::support::{compile, compile_c, feed, quoted, run, Desk, Ran, TUMBLE};
 use serde_json::Value;
 
 /// The options that judge one input, whose answer is -1, with time to spare.
 const FREE_WEEK: &str = "--input free.txt --time-limit 100";
+
+const RIGHT_PY: &str = "print(-1)\n";
+const STUB_PY: &str = "print('not yet')\n";
+const MODULE_PY: &str = "def answer():\n    print(-1)\n";
+const MAIN_C: &str = "#include \"week.h\"\nint main(void) { answer(); }\n";
+const BARE_MAIN_C: &str = "void answer(void);\nint main(void) { answer(); }\n";
+const WEEK_H: &str = "void answer(void);\n";
+const WEEK_C: &str = "int puts(const char *);\nvoid answer(void) { puts(\"-1\"); }\n";
 
 fn desk_with_a_free_week() -> Desk {
     let desk = Desk::new();
@@ -30,7 +43,24 @@ fn write_class(desk: &Desk, files: &[(&str, &str)]) {
 
 /// Grades the folder `class` on the free week, with JSON on stdout and the table on stderr.
 fn grade(desk: &Desk, options: &str) -> Ran {
-    desk.run(&format!("tumble schedule grade {FREE_WEEK} --json {options} class"))
+    let sandbox = if options.contains("--no-sandbox") { "" } else { *SANDBOX };
+    desk.run(&format!("tumble schedule grade {FREE_WEEK} {sandbox} --json {options} class"))
+}
+
+/// Judges programs on the free week. A folder with several is judged in the sandbox, if there is one.
+fn judge(desk: &Desk, rest: &str) -> Ran {
+    desk.run(&format!("tumble schedule judge {FREE_WEEK} {} {rest}", *SANDBOX))
+}
+
+/// Returns the start of a command that runs the rest as on a kernel with this version of Landlock, or none for 0.
+fn older_kernel(abi: u32) -> String {
+    format!("{} {abi}", compile_c("older_kernel", include_str!("../programs/older_kernel.c")))
+}
+
+/// Returns the program that counted for each student, from the class's folder.
+fn programs(graded: &Ran) -> Vec<String> {
+    let program = |row: &Value| row["program"].as_str().unwrap_or("-").replace("class/", "");
+    graded.json_lines().iter().map(program).collect()
 }
 
 /// Each student's name and verdict.

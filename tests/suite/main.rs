@@ -5,6 +5,7 @@ mod dice;
 mod exports;
 mod formats;
 mod input;
+mod kernel;
 mod players;
 mod protocol;
 mod review;

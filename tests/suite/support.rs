@@ -22,11 +22,6 @@ static PATH_WITH_PYTHON: LazyLock<String> = LazyLock::new(|| {
     format!("{}:{}", folder.display(), std::env::var("PATH").unwrap())
 });
 
-/// The options that let a student's script use `$tumble`, and what [`compile`] makes.
-#[cfg(target_os = "linux")]
-pub static OUR_TOOLS: LazyLock<String> =
-    LazyLock::new(|| format!("--allow-read {} --allow-read {}", quoted(TUMBLE), quoted(env!("CARGO_TARGET_TMPDIR"))));
-
 /// A finished command.
 #[derive(Debug)]
 pub struct Ran {
@@ -173,7 +168,7 @@ pub fn compile(name: &str, source: &str) -> String {
 /// The same for C.
 #[cfg(target_os = "linux")]
 pub fn compile_c(name: &str, source: &str) -> String {
-    build_once(name, "main.c", source, "cc -O1 -Wall -Wextra -Werror main.c -o main.exe")
+    build_once(name, "main.c", source, "cc -O1 -pthread -Wall -Wextra -Werror main.c -o main.exe")
 }
 
 fn build_once(name: &str, file: &str, source: &str, command: &str) -> String {

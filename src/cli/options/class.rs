@@ -1,4 +1,4 @@
-//! Who is in a class, and which of their programs are judged.
+//! The options that say who is in a class, and which of their programs are judged.
 
 use crate::cli::files::note;
 use crate::referee::find::class::Class;
@@ -11,9 +11,9 @@ use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct ClassOptions {
-    /// A folder with one file or folder for each student, or a platform's download, unpacked
+    /// A folder or a zip with one file, folder or zip for each student, or a learning platform's download
     #[arg(value_name = "CLASS")]
-    class: PathBuf,
+    pub class: PathBuf,
     /// Group the files into students by their names: moodle, canvas, blackboard, or a regular expression with the
     /// groups `id` and `file`, and perhaps `name` and `attempt`
     #[arg(long, value_name = "PLATFORM|PATTERN", value_parser = Names::parse)]
@@ -24,12 +24,13 @@ pub struct ClassOptions {
 }
 
 impl ClassOptions {
-    /// The class's folder, and the coach's that holds it.
+    /// Returns the class, and the coach's folder that holds it.
     pub fn folders(&self) -> Vec<PathBuf> {
-        vec![self.class.clone(), self.class.join("..")]
+        let class = self.class.canonicalize().unwrap_or_default();
+        class.ancestors().take(2).map(PathBuf::from).collect()
     }
 
-    /// Tells of everything in the class that will not be graded as it may have been meant to be.
+    /// Reads the class, and warns of files that are nobody's and of names that look like a platform's.
     pub fn students(&self, outputs: &[&Path], languages: &Languages) -> Result<Vec<Student>> {
         let class = Class::read(&self.class, self.names.as_ref(), outputs, languages)?;
         if !class.strays.is_empty() {
@@ -42,16 +43,11 @@ impl ClassOptions {
         }
         let hint = if self.names.is_some() { " whose files fit --names" } else { "" };
         ensure!(!class.students.is_empty(), "{} holds no student{hint}", self.class.display());
-        if let Some(platform) = class.flat_export() {
+        if let Some(platform) = class.likely_platform {
             note(format_args!(
                 "warning: each file is taken for a student, but the names look like a platform's. \
                 To put each student's files together, add --names {platform}.\n"
             ));
-        }
-        for main in &self.main {
-            if !class.students.iter().any(|student| student.has_file_called(main)) {
-                note(format_args!("warning: no student has the --main file {}.\n", printable(&path_text(main))));
-            }
         }
         Ok(class.students)
     }

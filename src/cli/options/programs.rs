@@ -1,12 +1,14 @@
-//! The programs that were typed: paths, a command, and named bots.
+//! The options that name programs: paths, a command, and named bots.
 
+use super::sandbox::SandboxOptions;
 use crate::cli::files::note;
+use crate::referee::find::archive::is_zip;
 use crate::referee::find::command;
-use crate::referee::find::named::Named;
+use crate::referee::find::target::Named;
 use crate::referee::languages::Languages;
 use crate::referee::run::program::Command;
 use crate::text::{printable, typed_word};
-use anyhow::{bail, ensure, Context, Result};
+use anyhow::{bail, Context, Result};
 use clap::Args;
 use std::collections::HashSet;
 use std::ffi::OsString;
@@ -14,20 +16,22 @@ use std::path::{Path, PathBuf};
 
 #[derive(Args)]
 pub struct Programs {
-    /// Source files (C, C++, Rust, Python, Java, Go, JavaScript), executables, or folders
+    /// Source files (C, C++, Rust, Python, Java, Go, JavaScript), executables, folders or zips
     #[arg(value_name = "PROGRAM")]
     pub programs: Vec<PathBuf>,
     /// In a folder, judge only the program of this name; may be repeated
     #[arg(long, value_name = "NAME")]
     pub main: Vec<PathBuf>,
+    #[command(flatten)]
+    pub sandbox: SandboxOptions,
     /// A command to judge, with its arguments
     #[arg(last = true, value_name = "COMMAND")]
     pub command: Vec<OsString>,
 }
 
 impl Programs {
-    /// The files and folders, then the command, then `bots`. `Verb` has the options that may have been put after the
-    /// `--` by mistake.
+    /// Returns the files and folders, then the command, and then `bots`. `Verb` is the subcommand, whose options may
+    /// have been typed after the `--` by mistake.
     pub fn named<Verb: Args>(&self, bots: &[NamedBot], languages: &Languages) -> Result<Vec<Named>> {
         let mut named = Vec::new();
         let mut seen = HashSet::new();
@@ -42,19 +46,17 @@ impl Programs {
         for bot in bots {
             named.push(bot.named(&self.main, languages)?);
         }
-        let is_chosen = named.iter().filter_map(Named::project).any(|project| project.is_chosen);
-        ensure!(self.main.is_empty() || is_chosen, "no folder that you named has the --main file");
         Ok(named)
     }
 
-    /// A program may well have a `--seed` of its own, so this is no error.
+    /// Warns of one of tumble's options after the `--`. That is no error, since a program may have a `--seed` of its own.
     fn warn_of_late_options<Verb: Args>(&self) {
         let verb = Verb::augment_args(clap::Command::new("judge"));
         let is_ours = |word: &&str| {
             let name = word.strip_prefix("--").and_then(|name| name.split('=').next());
             name.is_some() && verb.get_arguments().any(|option| option.get_long() == name)
         };
-        // Tumble as a bot certainly has a --player.
+        // When the bot is tumble itself, the options after its name are meant for it.
         let is_tumble = |word: &OsString| Path::new(word).file_stem().is_some_and(|name| name == "tumble");
         let words = self.command.iter().take_while(|word| !is_tumble(word));
         if let Some(option) = words.filter_map(|word| word.to_str()).find(is_ours) {
@@ -69,6 +71,7 @@ impl Programs {
 /// The value of `--bot`.
 #[derive(Clone)]
 pub struct NamedBot {
+    /// The whole value, as it was typed.
     pub typed: String,
     pub name: String,
     path: PathBuf,
@@ -92,7 +95,7 @@ impl NamedBot {
     fn named(&self, mains: &[PathBuf], languages: &Languages) -> Result<Named> {
         let NamedBot { name, path, arguments, .. } = self;
         // A folder called `python3` or `java` does not hide the tool.
-        let named = if languages.of(path).is_some() || (path.is_dir() && which::which(path).is_err()) {
+        let named = if languages.of(path).is_some() || is_zip(path) || (path.is_dir() && which::which(path).is_err()) {
             Named::path(path, arguments, mains, languages)?
         } else {
             checked(Command::new(path, arguments), languages)?

@@ -1,4 +1,4 @@
-//! How programs are built and run.
+//! The options that say how programs are built and run.
 
 use super::seconds;
 use crate::cli::input::Input;
@@ -14,7 +14,7 @@ use std::time::Duration;
 
 #[derive(Args)]
 pub struct BuildOptions {
-    /// Build sources by the entries of this file; `tumble languages` shows the format
+    /// Build and run sources as this file says; `tumble languages` shows the format
     #[arg(long, value_name = "FILE")]
     pub languages: Option<PathBuf>,
 }
@@ -28,13 +28,14 @@ impl BuildOptions {
 
 #[derive(Args)]
 pub struct RunOptions {
-    /// Runs at a time [default: one for each core]
+    /// How many programs to run at a time [default: one for each core]
     #[arg(long, short, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
     jobs: Option<u16>,
-    /// Time for one case, not counting waits for a busy processor [default: 2]
+    /// Time for one case, not counting time spent waiting for a busy processor [default: 2]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub time_limit: Option<Duration>,
-    /// Memory for a program and its children, and the size of its stack [default: 1024 in `grade`, or else none; a stack of 256]
+    /// Memory for a program and its children, which is also the size of its stack. Without this option, memory is
+    /// not limited and the stack is 256 MiB
     #[arg(long, value_name = "MIB", value_parser = value_parser!(u64).range(1..))]
     pub memory_limit: Option<u64>,
     #[command(flatten)]
@@ -54,20 +55,20 @@ impl RunOptions {
         self.memory_limit.map_or(limits, |mib| limits.with_memory(mib))
     }
 
-    /// The option that sets the same time limit again, with a space after it.
+    /// Returns the option that sets the same time limit again, with a space after it.
     pub fn typed_time_limit(&self) -> String {
         self.time_limit.map(|limit| format!("--time-limit {} ", limit.as_secs_f64())).unwrap_or_default()
     }
 
-    /// The same for all the options that can change a program's verdict.
+    /// Returns the options that set both limits again, each with a space after it.
+    pub fn typed_limits(&self) -> String {
+        let memory = self.memory_limit.map(|limit| format!("--memory-limit {limit} "));
+        self.typed_time_limit() + &memory.unwrap_or_default()
+    }
+
+    /// Returns all the options that can change a program's verdict, each with a space after it.
     pub fn typed(&self) -> String {
-        let mut typed = self.typed_time_limit();
-        if let Some(limit) = self.memory_limit {
-            typed += &format!("--memory-limit {limit} ");
-        }
-        if let Some(file) = &self.building.languages {
-            typed += &format!("--languages={} ", typed_word(file));
-        }
-        typed
+        let languages = self.building.languages.as_ref().map(|file| format!("--languages={} ", typed_word(file)));
+        self.typed_limits() + &languages.unwrap_or_default()
     }
 }

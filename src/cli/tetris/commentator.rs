@@ -77,7 +77,7 @@ impl Reporter<Tournament> for Commentator<'_> {
         Ok(())
     }
 
-    fn all_results(&mut self, all_results: &[Results<Tournament>]) -> Result<()> {
+    fn ended(&mut self, all_results: &[Results<Tournament>]) -> Result<()> {
         let judged: Vec<_> = all_results.iter().filter(|results| results.unavailable.is_none()).collect();
         // A single reason is given by the last error.
         let gives_reasons = all_results.len() - judged.len() > 1;

@@ -3,7 +3,7 @@
 use super::commentator::Commentator;
 use super::games::{reword, GameOptions, USUAL_GAMES};
 use super::options::{player_names, Playing};
-use crate::cli::driver::{build, drive};
+use crate::cli::driver::{drive, Build};
 use crate::cli::exit::Exit;
 use crate::cli::files::refuse_overwriting;
 use crate::cli::options::programs::{NamedBot, Programs};
@@ -11,14 +11,14 @@ use crate::cli::options::running::RunOptions;
 use crate::deal::Deal;
 use crate::player::roster::Builtin;
 use crate::referee::entrant::Entrant;
-use crate::referee::find::named::Named;
+use crate::referee::find::target::Named;
 use crate::referee::run::program::Limits;
 use crate::referee::suite::runner::Purpose;
 use crate::referee::tetris::game::TetrisPlayer;
 use crate::referee::tetris::hands::Hands;
 use crate::referee::tetris::race::Race;
 use crate::referee::tetris::records;
-use crate::referee::tetris::tournament::Tournament;
+use crate::referee::tetris::tournament::{shortest_game, Tournament};
 use crate::report::program::typed_program;
 use crate::text::typed_word;
 use anyhow::{ensure, Result};
@@ -83,7 +83,14 @@ impl JudgeBots {
         let house_bots = self.house_bots(limits)?;
         let (hands, mut read) = self.hands()?;
 
-        let mut bots = self.program_bots(&named, build(&named, &languages, limits, running.jobs())?);
+        let build = Build {
+            programs: &self.programs,
+            languages: &languages,
+            limits,
+            sample: shortest_game(),
+            jobs: running.jobs(),
+        };
+        let mut bots = self.program_bots(&named, build.entrants(&named)?);
         bots.extend(house_bots);
         let (entrants, typed): (Vec<_>, Vec<_>) = bots.into_iter().unzip();
         let names: Vec<&str> = entrants.iter().map(|entrant| &*entrant.name).collect();
@@ -114,13 +121,13 @@ impl JudgeBots {
         for (one, entrants) in named.iter().zip(built) {
             let named_bot = self.bot.iter().find(|bot| one.label.as_ref() == Some(&bot.name));
             for entrant in entrants {
-                let words = match (named_bot, &entrant.origin, one.project()) {
+                let words = match (named_bot, &entrant.origin, one.folder()) {
                     (Some(bot), ..) => {
-                        let mains = self.programs.main.iter().filter(|_| one.project().is_some());
+                        let mains = self.programs.main.iter().filter(|_| one.folder().is_some());
                         let mains = String::from_iter(mains.map(|main| format!("--main={} ", typed_word(main))));
-                        format!("{mains}--bot={}", typed_word(&bot.typed))
+                        format!("{}{mains}--bot={}", self.programs.sandbox.typed(), typed_word(&bot.typed))
                     }
-                    (None, Some(origin), project) => typed_program(origin, project.map(|project| &*project.top)),
+                    (None, Some(origin), folder) => self.programs.sandbox.typed() + &typed_program(origin, folder),
                     _ => format!("-- {}", Vec::from_iter(self.programs.command.iter().map(typed_word)).join(" ")),
                 };
                 bots.push((entrant.map(TetrisPlayer::from), format!("{options}{words}")));

@@ -9,6 +9,7 @@ use crate::cli::files::{fail_despite_closed_stdout, is_stdout, note, refuse_over
 use crate::cli::input::Input;
 use crate::cli::options::programs::Programs;
 use crate::cli::options::running::BuildOptions;
+use crate::cli::options::sandbox::SandboxOptions;
 use crate::explain::tetris::grid::{headline, Grid};
 use crate::player::advice::ADVISER;
 use crate::problems::tetris::piece::Placement;
@@ -19,7 +20,7 @@ use crate::referee::run::interrupt;
 use crate::referee::run::program::Limits;
 use crate::referee::tetris::game::{Played, TetrisPlayer};
 use crate::report::games::advice;
-use crate::report::program::{not_compiled, stderr_section, warnings_section};
+use crate::report::program::{not_compiled, stderr_section, warnings_section, Audience};
 use crate::text::printable;
 use anyhow::Result;
 use clap::ArgGroup;
@@ -62,6 +63,8 @@ pub struct Play {
     record: Option<PathBuf>,
     #[command(flatten)]
     building: BuildOptions,
+    #[command(flatten)]
+    sandbox: SandboxOptions,
     /// Your own bot, as a command with its arguments
     #[arg(last = true, value_name = "COMMAND")]
     command: Vec<OsString>,
@@ -105,6 +108,7 @@ impl Play {
         let named = Programs {
             programs: Vec::from_iter(self.program.clone()),
             main: self.main.clone(),
+            sandbox: self.sandbox.clone(),
             command: self.command.clone(),
         };
         let bot = one_bot::<Self>(&named, &self.building.languages()?, Limits::GAME, self.record.as_deref())?;
@@ -133,7 +137,7 @@ impl Play {
         if played.failure.is_some() {
             let verdict = played.verdict().painted();
             let stderr = warnings_section(bot) + &stderr_section(&played.run.stderr);
-            note(format_args!("{verdict}: {}.\n{}{stderr}", played.reason(), advice(&played)));
+            note(format_args!("{verdict}: {}.\n{}{stderr}", played.reason(), advice(&played, Audience::Caller)));
         }
         fail_despite_closed_stdout(played.failure.is_some(), outcome)
     }

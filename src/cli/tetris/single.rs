@@ -1,16 +1,17 @@
 //! One game by one bot, for `play` and `interact`. It is built and judged as under `judge`.
 
-use crate::cli::driver::build;
+use crate::cli::driver::Build;
 use crate::cli::files::{note, refuse_overwriting};
 use crate::cli::options::programs::Programs;
 use crate::referee::entrant::{Entrant, Readiness};
-use crate::referee::find::named::Named;
+use crate::referee::find::target::Named;
 use crate::referee::languages::Languages;
 use crate::referee::lineup::the_only;
 use crate::referee::run::batch::cores;
 use crate::referee::run::program::Limits;
 use crate::referee::suite::retry::History;
 use crate::referee::tetris::game::{Played, TetrisPlayer};
+use crate::referee::tetris::tournament::shortest_game;
 use crate::report::games::{slowness, stall_hint};
 use anyhow::{bail, ensure, Result};
 use std::path::Path;
@@ -26,7 +27,8 @@ pub fn one_bot<Verb: clap::Args>(
     let named = programs.named::<Verb>(&[], languages)?;
     ensure!(named.len() == 1, "name one program: a source file, an executable, a folder, or a command after --");
     refuse_overwriting(named.iter().flat_map(Named::files), output)?;
-    the_only(build(&named, languages, limits, cores())?.into_iter().flatten().collect())
+    let build = Build { programs, languages, limits, sample: shortest_game(), jobs: cores() };
+    the_only(build.entrants(&named)?.into_iter().flatten().collect())
 }
 
 pub fn hint_once(name: &str) -> impl Fn() + '_ {

@@ -1,88 +1,84 @@
-//! One call of a compiler or a build tool.
+//! Makes one call of a compiler or a build tool.
 
 use super::error::{BuildFailure, CompileError};
-use super::launch::Launch;
+use super::launch::{run_tool, Launch, COMPILER_LIMITS};
+use super::left_files::LeftFiles;
+use super::objects::ObjectFile;
 use super::Builder;
-use crate::referee::find::folder::walk;
+use crate::referee::find::archive::Archive;
+use crate::referee::find::folder::{walk, Item, Kind};
+use crate::referee::find::kind::has_extension;
 use crate::referee::find::source::Source;
 use crate::referee::languages::template::{Template, Values};
 use crate::referee::languages::Language;
-use crate::referee::run::copies::{copy_file, temporary_folder};
-use crate::referee::run::interrupt::Interrupted;
-use crate::referee::run::os::Process;
-use crate::referee::run::outcome::{Ending, Run};
-use crate::referee::run::program::{Limits, Program};
+use crate::referee::run::copies::copy_file;
+use crate::referee::run::outcome::Ending;
+use crate::referee::run::program::Program;
+use crate::referee::run::temp::{cannot_write, TempFolder};
 use crate::text::{path_text, plain_path};
-use anyhow::{ensure, Context, Result};
+use anyhow::{Context, Result};
 use std::ffi::OsString;
-use std::io::Read;
+use std::fs;
 use std::path::{self, Path, PathBuf};
-use std::time::Duration;
-use std::{env, fs};
-use tempfile::TempDir;
+use std::sync::Arc;
 
-pub const COMPILER_LIMITS: Limits = Limits {
-    time: Duration::from_secs(120),
-    memory_mib: if cfg!(target_os = "linux") { Some(2048) } else { None },
-    ..Limits::CASE
-};
+/// What a call of the language's `build` command is to do.
+#[derive(Clone, Copy)]
+pub enum Step<'a> {
+    /// Build a program from the main source and these other sources.
+    Whole(&'a [PathBuf]),
+    /// Compile one source to an object file.
+    Object,
+    /// Link these object files into a program.
+    Link(&'a [Arc<ObjectFile>]),
+}
 
 pub struct Compiled {
-    pub folder: TempDir,
-    /// For the command that runs it.
+    /// The folder that `{build}` stood for.
+    pub folder: TempFolder,
+    /// The values for the placeholders of the language's `run` command.
     pub values: Values,
-    /// None if the language has no step before that.
+    /// The `build` command with its tool chosen, if the language has one.
     pub compiler: Option<Template>,
     /// What the compiler wrote, or why it failed.
     pub outcome: Result<String, CompileError>,
 }
 
 impl Builder<'_> {
-    /// `options` are added to the language's command.
-    pub(super) fn compile(
-        &self,
-        main: &Path,
-        parts: &[&Path],
-        language: &Language,
-        options: &[String],
-    ) -> Result<Compiled, BuildFailure> {
-        let folder = self.copies.map_or_else(temporary_folder, |copies| copies.build_folder())?;
+    pub(super) fn compile(&self, main: &Path, language: &Language, step: Step) -> Result<Compiled, BuildFailure> {
+        let folder = self.copies().map_or_else(TempFolder::new, |copies| copies.build_folder())?;
         let build = folder.path();
-        let mut placed = Vec::new();
-        for (number, &file) in [main].iter().chain(parts).enumerate() {
-            let place = self.place(file, number, language, build);
-            placed.push((file, place.with_context(|| path_text(self.name_of(file)))?));
-        }
-        let values = self.values(main, &placed[0].1, language, build)?;
+        let inputs = self.inputs(main, language, step, build)?;
+        let values = self.values(main, &inputs[0].1, language, build)?;
         let Some(compiler) = &language.build else {
             return Ok(Compiled { folder, values, compiler: None, outcome: Ok(String::new()) });
         };
         let compiler = compiler.with_tool_chosen()?;
 
-        let mut with_parts = values.clone();
-        with_parts.insert("{source}", placed.iter().map(|(_, place)| place.into()).collect());
-        let line = compiler.fill(&with_parts)?.line();
-        let starts_in = match placed[0].1.parent() {
+        let mut launch = Launch::new(compiler.clone(), values.clone());
+        let mut sources: Vec<OsString> = inputs.iter().map(|(_, input)| input.into()).collect();
+        match step {
+            Step::Whole(_) => {}
+            Step::Object => launch.template = launch.template.without_libraries(),
+            Step::Link(_) => _ = sources.splice(..0, language.from_objects.iter().flatten().map(OsString::from)),
+        }
+        launch.values.insert("{source}", sources);
+        let line = launch.command(None)?.line();
+        launch.arguments = self.options(language, step, &inputs);
+        launch.folder = match inputs[0].1.parent() {
             Some(own_folder) if language.is_build_tool() => Some(own_folder.into()),
-            _ => self.copies.map(|_| build.into()),
+            _ => self.copies().map(|_| build.into()),
         };
-        let launch = Launch {
-            template: compiler.clone(),
-            values: with_parts,
-            arguments: self
-                .header_options(main, language)
-                .into_iter()
-                .chain(options.iter().map(OsString::from))
-                .collect(),
-            folder: starts_in,
-            build: Some(build.into()),
-        };
-        let (run, message) = run_tool(&Program::new(launch.start(self.copies)?, COMPILER_LIMITS))?;
+        launch.build = Some(build.into());
+        launch.prepared_home = self.prepared_home(language);
 
-        // The reader knows nothing of our copies and folders.
+        let _left_files = self.copies().is_none().then(|| LeftFiles::around(&inputs[0].1, language));
+        let (run, message) = run_tool(&Program::new(launch.start(self.copies())?, COMPILER_LIMITS))?;
+
+        // The author knows nothing of tumble's copies and object files, so the message names their sources instead.
         let tidy = |mut text: String| {
-            for (file, place) in placed.iter().filter(|(_, place)| place.starts_with(build)) {
-                text = text.replace(&*place.to_string_lossy(), &file.to_string_lossy());
+            for (source, input) in inputs.iter().filter(|(_, input)| input.starts_with(build) || step.links()) {
+                text = text.replace(&*input.to_string_lossy(), &source.to_string_lossy());
             }
             self.tidied(text).replace(&*build.to_string_lossy(), "build")
         };
@@ -93,15 +89,32 @@ impl Builder<'_> {
         Ok(Compiled { folder, values, compiler: Some(compiler), outcome })
     }
 
-    /// The file to give the tool for a program's `number`th source: itself, or a copy if it needs one.
+    /// Returns each of the program's sources, with the file that the tool is given for it.
+    fn inputs<'p>(&self, main: &'p Path, language: &Language, step: Step<'p>, build: &Path) -> Result<Vec<Input<'p>>> {
+        let parts = match step {
+            Step::Link(objects) => return Ok(objects.iter().map(|it| (&*it.source, it.path.clone())).collect()),
+            Step::Whole(parts) => parts,
+            Step::Object => &[],
+        };
+        let mut inputs = Vec::new();
+        for (number, source) in [main].into_iter().chain(parts.iter().map(PathBuf::as_path)).enumerate() {
+            let input = self.place(source, number, language, build);
+            inputs.push((source, input.with_context(|| path_text(&self.name_of(source)))?));
+        }
+        Ok(inputs)
+    }
+
+    /// Returns the file to give the tool for a program's `number`th source. That is a copy under `build` if the source
+    /// must have another name or encoding, or if the tool writes among its sources.
     fn place(&self, file: &Path, number: usize, language: &Language, build: &Path) -> Result<PathBuf> {
-        let cannot_write = || format!("cannot write in {}", env::temp_dir().display());
-        if let Some(project) = self.project.filter(|_| language.builds_in_a_copy()) {
+        if let Some(project) = self.project().filter(|_| language.builds_in_a_copy()) {
             let copy_of = |file: &Path| build.join("copy").join(file.strip_prefix(&project.top).unwrap_or(file));
-            for item in walk(&project.top).flatten().filter(|item| item.exists()) {
-                let copy = copy_of(&item);
-                let copied = if item.is_file() { copy_file(&item, &copy) } else { fs::create_dir_all(copy) };
-                copied.with_context(cannot_write)?;
+            for Item { path, kind } in walk(&project.top).flatten() {
+                if kind != Kind::PassedOver && path.exists() {
+                    let copy = copy_of(&path);
+                    let copied = if path.is_file() { copy_file(&path, &copy) } else { fs::create_dir_all(copy) };
+                    copied.with_context(cannot_write)?;
+                }
             }
             return Ok(copy_of(file));
         }
@@ -125,11 +138,12 @@ impl Builder<'_> {
         Ok(copy)
     }
 
-    fn values(&self, main: &Path, placed: &Path, language: &Language, build: &Path) -> Result<Values> {
+    /// Returns the value of each placeholder. `input` is the file that stands for `main`.
+    fn values(&self, main: &Path, input: &Path, language: &Language, build: &Path) -> Result<Values> {
         let mut home = path::absolute(main)?;
         home.pop();
         let mut class = String::new();
-        if language.has_placeholder("{class}") {
+        if language.has_classes() {
             class = Source::read(main)?.java_classes(main).main;
             for package in class.rsplit('.').skip(1) {
                 if home.ends_with(package) {
@@ -137,11 +151,16 @@ impl Builder<'_> {
                 }
             }
         }
-        // The main thread's frames are not all that lies on its stack.
+        let mut classpath = vec![home.clone().into()];
+        for jar in self.jars(language) {
+            classpath.push(path::absolute(jar)?.into());
+        }
+        // A runtime gets a little less than the whole stack, since its own frames lie there too.
         let stack_kib = (self.limits.stack_mib.min(1024) << 10) * 7 / 8;
         Ok(Values::from([
-            ("{source}", vec![placed.into()]),
+            ("{source}", vec![input.into()]),
             ("{home}", vec![home.into()]),
+            ("{classpath}", classpath),
             ("{start}", Vec::new()),
             ("{build}", vec![build.into()]),
             ("{class}", vec![class.into()]),
@@ -151,26 +170,37 @@ impl Builder<'_> {
         ]))
     }
 
-    fn header_options(&self, main: &Path, language: &Language) -> Vec<OsString> {
-        let folders = self.project.map_or(Vec::new(), |project| project.folders_from(main));
+    /// Returns the project's jars, if the language has a class path. A broken jar is left out, since `javac` would
+    /// refuse to compile anything with it.
+    pub(super) fn jars(&self, language: &Language) -> Vec<PathBuf> {
+        let files = self.project().filter(|_| language.has_classes()).into_iter().flat_map(|project| &project.files);
+        files.filter(|file| has_extension(file, &["jar"]) && Archive::open(file, file).is_ok()).cloned().collect()
+    }
+
+    /// Returns the words that follow the language's own `build` command.
+    fn options(&self, language: &Language, step: Step, inputs: &[Input]) -> Vec<OsString> {
         let mut words = Vec::new();
+        if step.links() {
+            return words;
+        }
+        let folders = self.includes(&Vec::from_iter(inputs.iter().map(|&(source, _)| source))).folders;
         for option in language.headers.iter().flatten() {
             for folder in &folders {
                 words.extend([option.into(), plain_path(folder).into()]);
             }
         }
+        if matches!(step, Step::Object) {
+            words.extend(language.to_object.iter().flatten().map(OsString::from));
+        }
         words
     }
 }
 
-/// Runs it with no input, and returns all that it wrote.
-pub fn run_tool(tool: &Program) -> Result<(Run, String)> {
-    let mut process = Process::start_on(tool, b"")?;
-    let mut output = Vec::new();
-    // An error means that a limit was passed, and the run says which.
-    let _ = process.by_ref().take(1 << 20).read_to_end(&mut output);
-    let run = process.wait();
-    ensure!(!matches!(run.ending, Ending::Interrupted), Interrupted);
-    output.extend(run.stderr.to_bytes());
-    Ok((run, String::from_utf8_lossy(&output).into_owned()))
+/// A source, and the file that a tool is given for it.
+type Input<'a> = (&'a Path, PathBuf);
+
+impl Step<'_> {
+    fn links(self) -> bool {
+        matches!(self, Step::Link(_))
+    }
 }

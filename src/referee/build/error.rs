@@ -1,32 +1,35 @@
-//! Why something was not built.
+//! The reasons why a program was not built.
 
+use crate::referee::run::obstacle::Obstacle;
 use crate::referee::run::outcome::{Ending, Run};
 
-/// What a line of a compiler's message has in it if it tells of the error itself.
+/// A line of a compiler's message that has one of these is the best one to show in a table.
 const SIGNS_OF_AN_ERROR: [&str; 5] = ["error:", "error[", "Error:", "undefined", "multiple definition"];
-/// The same, if it tells of a name that another file might define.
+/// A message that has one of these may be about a name that another file defines.
 const SIGNS_OF_A_MISSING_PART: [&str; 4] = ["undefined", "Undefined symbols", "cannot find symbol", "No such file"];
 
+#[derive(Clone)]
 pub enum BuildFailure {
     Source(CompileError),
     /// The source is not to blame, as when the compiler is missing.
-    Machine(anyhow::Error),
+    Machine(Obstacle),
 }
 
 impl From<anyhow::Error> for BuildFailure {
     fn from(error: anyhow::Error) -> BuildFailure {
-        BuildFailure::Machine(error)
+        BuildFailure::Machine(error.into())
     }
 }
 
 /// Why a source got the verdict `CE`.
+#[derive(Clone)]
 pub struct CompileError {
     pub reason: String,
     pub command: String,
     /// What the compiler wrote.
     pub message: String,
-    /// Whether the compiler came to its own end, and not to a limit.
-    pub(super) is_refusal: bool,
+    /// Whether the compiler itself refused the source. Otherwise it was stopped at a limit.
+    is_refusal: bool,
 }
 
 impl CompileError {
@@ -39,7 +42,7 @@ impl CompileError {
         CompileError { reason, command, message, is_refusal }
     }
 
-    /// The line that says most.
+    /// Returns the line of the message that best says what is wrong.
     pub fn gist(&self) -> &str {
         if !self.is_refusal {
             return &self.reason;
@@ -49,7 +52,7 @@ impl CompileError {
         lines().find(is_an_error).or(lines().next()).unwrap_or(&self.reason)
     }
 
-    /// Only for a hint.
+    /// Guesses whether the source needs another file. The guess is used only for a hint.
     pub fn may_lack_a_part(&self) -> bool {
         SIGNS_OF_A_MISSING_PART.iter().any(|sign| self.message.contains(sign))
     }

@@ -1,175 +1,213 @@
-//! From a file to the programs that it makes, by the table of languages.
+//! Turns files into programs that can be started, by the table of languages.
+//!
+//! [`Builder::plans`] works out which programs a project has, and which sources go into each. It runs nothing but the
+//! C and C++ compilers. [`Builder::build`] then carries out one plan.
 
+mod cache;
 mod compile;
 pub mod error;
+mod headers;
 mod launch;
-pub mod roles;
+mod left_files;
+mod objects;
+pub mod plan;
+mod resolve;
 mod sample;
 mod start;
 
 use super::find::command;
 use super::find::kind::looks_executable;
 use super::find::project::Project;
-use super::languages::{Language, Languages, EXECUTABLE};
+use super::find::submission::Submission;
+use super::languages::{Language, Languages};
 use super::run::copies::{is_as_copied, Copies};
-use super::run::os;
 use super::run::program::{Command, Limits, Program};
-use anyhow::{bail, Result};
-use compile::Compiled;
-use error::{BuildFailure, CompileError};
-use roles::Part;
+use super::run::temp::ensure_room;
+use crate::text::path_text;
+use compile::{Compiled, Step};
+use error::BuildFailure;
+use plan::{Method, Plan};
 use start::Built;
-use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use walkdir::WalkDir;
 
+pub use resolve::MOST_CHOICES;
 pub use sample::Toolchain;
 
-/// With less room than this on the disk, a failed build says nothing about its source.
-const ROOM_TO_BUILD_MIB: u64 = 64;
-
-/// Where and how programs are built.
+/// Builds the programs of one file or one project.
+#[derive(Clone, Copy)]
 pub struct Builder<'a> {
     pub languages: &'a Languages,
+    /// The limits of the programs. Compilers have their own.
     pub limits: Limits,
-    /// None for a file that was named by itself.
-    pub project: Option<&'a Project>,
-    /// None for the caller's own files.
-    pub copies: Option<&'a Arc<Copies>>,
+    pub site: Site<'a>,
+    /// The arguments that each program gets.
     pub arguments: &'a [OsString],
+    /// How many compilers or programs may run at a time.
+    pub jobs: usize,
 }
 
-/// How a program was made. Its paths are as its author knows them.
+/// Where programs are built and run.
+#[derive(Clone, Copy)]
+pub enum Site<'a> {
+    /// A file that the caller named is built by itself, and runs in the caller's folder.
+    Alone,
+    /// A program is built from the caller's own project, and runs in the caller's folder.
+    InPlace(&'a Project),
+    /// Every compiler and every run gets a fresh copy of the project.
+    InCopy(&'a Submission),
+}
+
+/// How a program was made, for its report. Files are named as their author knows them.
 #[derive(Clone, Default)]
 pub struct BuildNotes {
-    /// The other sources that the compiler or the build tool was given.
+    /// The other sources, headers and jars that went into the program. For a build file, these are the sources in its
+    /// folder, which it need not all have used.
     pub parts: Vec<PathBuf>,
-    /// Which it is, if a build file makes several.
-    pub product: Option<OsString>,
-    /// The folder that a student's program starts in, unless that is its own.
+    /// The parts that tell this program from others that have the same main source.
+    pub choice: Vec<PathBuf>,
+    /// Whether its main source could be linked in more ways than [`MOST_CHOICES`].
+    pub has_untried_choices: bool,
+    /// The name of the artifact, if a build file makes several.
+    pub artifact: Option<OsString>,
+    /// The folder of a copy that the program starts in, relative to the top.
     pub start: Option<PathBuf>,
-    /// Its language, and the compiler or interpreter with its flags.
+    /// The language, and the compiler or interpreter with its chief flags.
     pub tool: Option<String>,
     /// What the compiler wrote, if it warned.
     pub warnings: Option<String>,
 }
 
-impl Builder<'_> {
-    pub fn toolchain(&self, main: &Path) -> Toolchain {
-        Toolchain {
-            language: Arc::clone(self.languages.of(main).unwrap_or(&EXECUTABLE)),
-            limits: self.limits,
-            sandbox: self.copies.and_then(|copies| copies.sandbox.clone()),
+/// The ways to start one program. They differ in the folder that it starts in, or in how it finds its imports.
+pub type Starts = Vec<(Program, BuildNotes)>;
+
+impl<'a> Builder<'a> {
+    pub fn project(&self) -> Option<&'a Project> {
+        match self.site {
+            Site::Alone => None,
+            Site::InPlace(project) => Some(project),
+            Site::InCopy(submission) => Some(&submission.project),
         }
     }
 
-    /// A file as its author knows it.
-    pub fn name_of<'p>(&self, file: &'p Path) -> &'p Path {
-        self.copies.and_then(|copies| file.strip_prefix(copies.original()).ok()).unwrap_or(file)
+    pub fn copies(&self) -> Option<&'a Arc<Copies>> {
+        match self.site {
+            Site::Alone | Site::InPlace(_) => None,
+            Site::InCopy(submission) => Some(&submission.copies),
+        }
     }
 
-    /// A message, with its files as their author knows them.
+    pub fn toolchain(&self, main: &Path) -> Toolchain {
+        Toolchain {
+            language: Arc::clone(self.languages.for_program(main)),
+            limits: self.limits,
+            sandbox: self.copies().and_then(|copies| copies.sandbox.clone()),
+        }
+    }
+
+    /// Returns the name that a file's author knows it by.
+    pub fn name_of(&self, file: &Path) -> PathBuf {
+        match self.site {
+            Site::Alone | Site::InPlace(_) => file.into(),
+            Site::InCopy(submission) => submission.name_of(file),
+        }
+    }
+
+    /// Rewrites a message so that it names files as their author does, and not by their temporary copies.
     pub fn tidied(&self, mut text: String) -> String {
-        for prefix in self.copies.iter().flat_map(|copies| copies.prefixes()) {
-            text = text.replace(&prefix, "");
+        if let Site::InCopy(submission) = self.site {
+            let shown_under = path_text(&submission.shown_under.join(""));
+            for prefix in submission.copies.prefixes() {
+                text = text.replace(&prefix, &shown_under);
+            }
         }
         text
     }
 
-    /// A build file may make any number of programs. A student's comes once for each folder that it may start in.
-    pub fn build(&self, main: &Path, parts: &[Part]) -> Result<Vec<(Program, BuildNotes)>, BuildFailure> {
+    /// Carries out a plan, and returns the programs that it made. Only a build file can make several, or none.
+    ///
+    /// A failure is blamed on the source only if the disk has room and the language's sample works.
+    pub fn build(&self, plan: &Plan) -> Result<Vec<Starts>, BuildFailure> {
+        let main = &plan.main;
         if self.languages.of(main).is_none() {
             // A bare name would be looked for on the PATH.
-            let path = if main.components().count() > 1 { main.into() } else { Path::new(".").join(main) };
+            let path = if main.components().count() > 1 { main.clone() } else { Path::new(".").join(main) };
             command::check(&Command::new(path, &[]), self.languages)?;
         }
-        let toolchain = self.toolchain(main);
-        let built = self.build_in(&toolchain.language, main, parts);
-        if let Err(BuildFailure::Source(error)) = &built {
-            ensure_nothing_was_lacking(error, &toolchain.language)?;
-            toolchain.check()?;
+        let built = self.build_without_blame(plan);
+        if matches!(built, Err(BuildFailure::Source(_))) {
+            ensure_room().map_err(BuildFailure::Machine)?;
+            self.toolchain(main).check().map_err(BuildFailure::Machine)?;
         }
         built
     }
 
-    fn build_in(
-        &self,
-        language: &Language,
-        main: &Path,
-        parts: &[Part],
-    ) -> Result<Vec<(Program, BuildNotes)>, BuildFailure> {
-        let run = language.run.with_tool_chosen()?;
-        let (Compiled { folder, values, compiler, outcome }, parts) = self.compile_with_parts(main, parts, language)?;
-        let products = if language.is_build_tool() { products(folder.path(), language) } else { vec![main.into()] };
-        let message = match outcome {
-            Ok(message) => message,
-            // A Makefile may go on to something that fails, such as a run without its input.
-            Err(error) if language.is_build_tool() && !products.is_empty() => error.message,
-            Err(error) => return Err(BuildFailure::Source(error)),
-        };
-        let tool = compiler.as_ref().filter(|_| run.starts_an_artifact()).unwrap_or(&run).gist();
-        let parts = if language.is_build_tool() { self.sources_under(main) } else { parts };
-        let notes = BuildNotes {
-            parts: parts.iter().map(|part| self.name_of(part).into()).collect(),
-            tool: self.languages.of(main).map(|language| format!("{}: {tool}", language.name)),
-            warnings: message.to_lowercase().contains("warning:").then_some(message),
+    /// Returns what is known of a plan's program before it is built.
+    pub fn notes_on(&self, plan: &Plan) -> BuildNotes {
+        let language = self.languages.for_program(&plan.main);
+        let mut parts = if language.is_build_tool() { self.sources_under(&plan.main) } else { plan.parts.clone() };
+        let sources: Vec<&Path> = [&plan.main].into_iter().chain(&parts).map(PathBuf::as_path).collect();
+        let headers = self.includes(&sources).files;
+        parts.extend(headers.into_iter().chain(self.jars(language)));
+        BuildNotes {
+            parts: parts.iter().map(|part| self.name_of(part)).collect(),
+            has_untried_choices: plan.has_untried_choices,
             ..BuildNotes::default()
+        }
+    }
+
+    fn build_without_blame(&self, plan: &Plan) -> Result<Vec<Starts>, BuildFailure> {
+        let main = &*plan.main;
+        let (language, step) = match &plan.method {
+            Method::Compile => (self.languages.for_program(main), Step::Whole(&plan.parts)),
+            Method::Link(linking) => (linking.linker(), Step::Link(&linking.objects)),
+            Method::Fail(failure) => return Err(failure.clone()),
+        };
+        let run = language.run.with_tool_chosen()?;
+        let Compiled { folder, values, compiler, outcome } = self.compile(main, language, step)?;
+        let artifacts = if language.is_build_tool() { artifacts(folder.path(), language) } else { vec![main.into()] };
+        let message = match (outcome, &plan.method) {
+            (Ok(message), Method::Link(linking)) => linking.compiler_messages() + &message,
+            (Ok(message), _) => message,
+            (Err(error), Method::Link(linking)) => return Err(BuildFailure::Source(linking.explain(error))),
+            // A Makefile may build its program and then go on to something that fails, such as a run without input.
+            (Err(error), _) if language.is_build_tool() && !artifacts.is_empty() => error.message,
+            (Err(error), _) => return Err(BuildFailure::Source(error)),
+        };
+        let tool = compiler.as_ref().filter(|_| run.starts_an_artifact()).unwrap_or(&run).summary();
+        let notes = BuildNotes {
+            tool: self.languages.of(main).map(|_| format!("{}: {tool}", language.name)),
+            warnings: message.to_lowercase().contains("warning:").then_some(message),
+            ..self.notes_on(plan)
         };
 
         let folder = Arc::new(folder);
         let mut programs = Vec::new();
-        for product in &products {
-            let mut built = Built {
-                main,
-                language,
-                run: &run,
-                values: values.clone(),
-                folder: Arc::clone(&folder),
-                notes: notes.clone(),
-            };
-            built.values.insert("{product}", vec![product.into()]);
-            built.notes.product = product.file_name().filter(|_| products.len() > 1).map(OsString::from);
-            programs.extend(self.starts(&built)?);
+        for artifact in &artifacts {
+            let mut built =
+                Built { main, language, run: &run, values: values.clone(), folder: &folder, notes: notes.clone() };
+            built.values.insert("{product}", vec![artifact.into()]);
+            built.notes.artifact = artifact.file_name().filter(|_| artifacts.len() > 1).map(OsString::from);
+            programs.push(self.starts(&built)?);
         }
         Ok(programs)
     }
 
-    /// With all the project's parts, or else with fewer. If nothing works, the first error says most.
-    fn compile_with_parts<'p>(
-        &self,
-        main: &Path,
-        parts: &'p [Part],
-        language: &Language,
-    ) -> Result<(Compiled, Vec<&'p Path>), BuildFailure> {
-        let parts = parts.iter().filter(|part| part.path != main && language.links_with(&part.path));
-        let all: Vec<&Path> = parts.clone().map(|part| &*part.path).collect();
-        let first = self.compile(main, &all, language, &[])?;
-        let is_refused = first.outcome.as_ref().is_err_and(|error| error.is_refusal);
-        let Some(project) = self.project.filter(|_| is_refused) else { return Ok((first, all)) };
-
-        let sound: Vec<&Path> = parts.filter(|part| !part.is_broken).map(|part| &*part.path).collect();
-        for parts in project.choices_of_parts(main, &sound).into_iter().filter(|parts| *parts != all) {
-            let compiled = self.compile(main, &parts, language, &[])?;
-            if compiled.outcome.is_ok() {
-                return Ok((compiled, parts));
-            }
-        }
-        Ok((first, all))
-    }
-
-    /// The sources of compiled languages in a build file's folder.
-    fn sources_under(&self, build_file: &Path) -> Vec<&Path> {
-        let files = self.project.iter().flat_map(|project| &project.files).map(PathBuf::as_path);
-        let is_compiled = |file| self.languages.of(file).is_some_and(|it| !it.is_script() && !it.is_build_tool());
-        files.filter(|&file| file.starts_with(build_file.with_file_name("")) && is_compiled(file)).collect()
+    /// Returns the sources of compiled languages that are in a build file's folder or below it.
+    fn sources_under(&self, build_file: &Path) -> Vec<PathBuf> {
+        let folder = build_file.with_file_name("");
+        let code = self.project().into_iter().flat_map(|project| &project.code);
+        code.filter(|file| file.starts_with(&folder) && self.languages.for_program(file).is_compiled())
+            .cloned()
+            .collect()
     }
 }
 
-/// The programs that a build tool has left in a folder.
-fn products(folder: &Path, language: &Language) -> Vec<PathBuf> {
-    let mut products = Vec::new();
+/// Returns the programs that a build tool has made in a folder.
+fn artifacts(folder: &Path, language: &Language) -> Vec<PathBuf> {
+    let mut artifacts = Vec::new();
     for entry in WalkDir::new(folder).sort_by_file_name().into_iter().flatten() {
         let is_new = entry.metadata().is_ok_and(|file| file.is_file() && !is_as_copied(&file));
         let is_a_program = || match &language.products {
@@ -177,21 +215,8 @@ fn products(folder: &Path, language: &Language) -> Vec<PathBuf> {
             None => looks_executable(entry.path()),
         };
         if is_new && is_a_program() {
-            products.push(entry.into_path());
+            artifacts.push(entry.into_path());
         }
     }
-    products
-}
-
-fn ensure_nothing_was_lacking(error: &CompileError, language: &Language) -> Result<()> {
-    if language.missing.as_ref().is_some_and(|missing| missing.0.is_match(&error.message)) {
-        bail!("this machine lacks something that it needs: {}", error.gist());
-    }
-    let folder = env::temp_dir();
-    match os::free_mib(&folder) {
-        Some(free) if free < ROOM_TO_BUILD_MIB => {
-            bail!("the build failed with only {free} MiB free in {}: {}", folder.display(), error.gist())
-        }
-        _ => Ok(()),
-    }
+    artifacts
 }

@@ -1,25 +1,35 @@
-//! A list of cases as a test suite for the runner.
+//! A list of cases, as a test suite.
 
 use super::case::Case;
 use super::mistakes::UsualMistake;
-use super::trial::{try_case, Trial};
+use super::trial::{near_miss, try_case, NearMiss, Trial};
 use crate::problems::input::error::quote;
+use crate::referee::mark::{Mark, Marking};
+use crate::referee::run::probe::Sample;
 use crate::referee::run::program::Program;
 use crate::referee::suite::results::{Results, TestSuite};
 use crate::verdict::Verdict;
 use anyhow::Result;
+use std::collections::BTreeMap;
 
-/// One answer can fit many mistakes, so naming one takes this many.
+/// One answer can fit many mistakes, so a mistake is named only if there are at least this many cases.
 const FEWEST_TO_DIAGNOSE: usize = 5;
 
 /// Cases, each with its name.
 pub struct CaseSuite<C>(pub Vec<(String, C)>);
 
+/// What is kept of one program's cases.
 #[derive(Default)]
-pub struct Remarks {
-    /// About the first output with the right tokens but other bytes.
+pub struct CaseNotes {
+    /// The numbers of the cases that failed.
+    pub failed: Vec<u64>,
+    /// How many of those were nearly right, in each way.
+    pub near_misses: BTreeMap<NearMiss, u64>,
+    /// A warning about the first output that had the right tokens but other spacing.
     pub spacing: Option<String>,
-    /// From its first wrong answer on, the mistakes that explain all its answers.
+    /// The different answers of the cases that passed, up to two of them.
+    right_answers: Vec<Vec<u8>>,
+    /// The usual mistakes that explain every answer so far. This is empty until the first wrong answer.
     suspects: Vec<UsualMistake>,
 }
 
@@ -32,7 +42,7 @@ impl<C: Case> CaseSuite<C> {
         &self.0[test as usize].1
     }
 
-    /// The usual mistake that explains a program's output on every case.
+    /// Returns the usual mistake that explains a program's output on every case.
     pub fn mistake<'a>(&self, results: &'a Results<Self>) -> Option<&'a UsualMistake> {
         if results.finished() < self.tests() {
             return None;
@@ -44,9 +54,7 @@ impl<C: Case> CaseSuite<C> {
 impl<C: Case> TestSuite for CaseSuite<C> {
     type Player = Program;
     type Output = Vec<u8>;
-    type Notes = Remarks;
-
-    const HAS_FULL_MARKS: bool = true;
+    type Notes = CaseNotes;
 
     fn tests(&self) -> u64 {
         self.0.len() as u64
@@ -56,19 +64,28 @@ impl<C: Case> TestSuite for CaseSuite<C> {
         try_case(program, self.case(test))
     }
 
-    fn nothing(&self, _: u64) -> Vec<u8> {
+    fn empty_output(&self, _: u64) -> Vec<u8> {
         Vec::new()
     }
 
     fn note(&self, results: &mut Results<Self>, test: u64, trial: &Trial) {
         let case = self.case(test);
-        let Remarks { spacing, suspects } = &mut results.notes;
-        if trial.failure.is_none() && spacing.is_none() {
-            let answer = case.answer().into_bytes();
-            if trial.output != answer {
+        let answer = case.answer().into_bytes();
+        let CaseNotes { failed, near_misses, spacing, right_answers, suspects } = &mut results.notes;
+        if trial.failure.is_some() {
+            failed.push(test);
+            if let Some(kind) = near_miss(trial, &answer) {
+                *near_misses.entry(kind).or_default() += 1;
+            }
+        } else {
+            if spacing.is_none() && trial.output != answer {
                 *spacing = Some(spacing_warning(self.name(test), &trial.output, &answer));
             }
+            if right_answers.len() < 2 && !right_answers.contains(&answer) {
+                right_answers.push(answer);
+            }
         }
+
         if results.failed == 0 && trial.verdict() == Verdict::WrongAnswer && self.0.len() >= FEWEST_TO_DIAGNOSE {
             *suspects = C::mistakes();
             for (_, passed) in &self.0[..test as usize] {
@@ -79,8 +96,31 @@ impl<C: Case> TestSuite for CaseSuite<C> {
         suspects.retain(|mistake| is_an_answer && mistake.explains(&case.input(), &trial.output));
     }
 
-    fn needs_more_tests(&self, remarks: &Remarks) -> bool {
-        !remarks.suspects.is_empty()
+    fn needs_more_tests(&self, notes: &CaseNotes) -> bool {
+        !notes.suspects.is_empty()
+    }
+}
+
+impl<C: Case> Marking for CaseSuite<C> {
+    const HAS_FULL_MARKS: bool = true;
+
+    fn sample(&self) -> Sample {
+        Sample { input: self.case(0).input(), answer: Some(self.case(0).answer()) }
+    }
+
+    /// A program is seen to work if it passes every case, or two whose answers differ. One that always prints the same
+    /// answer passes some cases by chance.
+    fn mark(&self, results: &Results<Self>) -> Option<Mark> {
+        let is_seen_to_work = results.verdict()? == Verdict::Accepted || results.notes.right_answers.len() > 1;
+        Mark::of(results.passed as f64, self.tests() as f64).filter(|_| is_seen_to_work)
+    }
+
+    fn points(&self, results: &Results<Self>) -> u64 {
+        results.passed
+    }
+
+    fn nearly_passed(&self, results: &Results<Self>) -> u64 {
+        results.passed + results.notes.near_misses.values().sum::<u64>()
     }
 }
 

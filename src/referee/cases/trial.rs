@@ -1,4 +1,4 @@
-//! One run of a program on one input.
+//! Runs a program once on one case, and compares its output with the answer.
 
 use super::case::Case;
 use super::mistakes::same_tokens;
@@ -14,10 +14,20 @@ use std::io::Read;
 /// Output this much longer than the answer is wrong without reading the rest.
 const SLACK: usize = 1 << 16;
 
-/// A run, with its output.
+/// One run of a case, with all that the program printed.
 pub type Trial = Attempt<Vec<u8>>;
 
-/// An error if the program cannot be started, or was interrupted.
+/// What alone kept a case from passing, when the program did find the right answer.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum NearMiss {
+    /// It printed prompts or labels around the answer.
+    Prompt,
+    /// It ended with a status other than 0, as after a final "press Enter".
+    ExitStatus,
+    PromptAndExitStatus,
+}
+
+/// Fails if the program cannot be started, or is interrupted.
 pub fn try_case(program: &Program, case: &impl Case) -> Result<Trial> {
     interrupt::check()?;
     let answer = case.answer().into_bytes();
@@ -39,6 +49,17 @@ pub fn try_case(program: &Program, case: &impl Case) -> Result<Trial> {
     Ok(Attempt::new(output, failure, run))
 }
 
+/// Returns how a failed trial was nearly right, if it was.
+pub fn near_miss(trial: &Trial, answer: &[u8]) -> Option<NearMiss> {
+    let Ending::Exited(status) = trial.run.ending else { return None };
+    match (same_tokens(&trial.output, answer), is_labelled(&trial.output, answer), status.success()) {
+        (true, _, false) => Some(NearMiss::ExitStatus),
+        (false, true, true) => Some(NearMiss::Prompt),
+        (false, true, false) => Some(NearMiss::PromptAndExitStatus),
+        _ => None,
+    }
+}
+
 fn wrong_answer(output: &[u8], answer: &[u8]) -> Option<Failure> {
     if same_tokens(output, answer) {
         return None;
@@ -52,7 +73,8 @@ fn wrong_answer(output: &[u8], answer: &[u8]) -> Option<Failure> {
     Some(Failure::new(Verdict::WrongAnswer, reason))
 }
 
-/// Whether an output has words in it, and among them the numbers of each line of the answer, with the last at its end.
+/// Returns whether an output is the answer with prompts or labels around it. The output must have words in it, hold the
+/// numbers of each line of the answer in order, and have no number after the answer's last.
 fn is_labelled(output: &[u8], answer: &[u8]) -> bool {
     let numbers = |text| {
         let words = <[u8]>::split(text, |&byte| !byte.is_ascii_digit() && byte != b'-');

@@ -1,32 +1,44 @@
-//! A class: a folder that holds every student's files.
+//! A class: a folder or a zip that holds every student's files.
 
-use super::folder::{is_hidden, is_litter, is_python_installation, walk};
-use super::kind::{has_extension, is_a_program, is_archive};
+use super::archive::{is_zip, Archive};
+use super::folder::{is_hidden, is_litter, is_python_installation, walk, Item, Kind};
+use super::kind::{has_extension, is_code};
 use super::names::Names;
-use super::student::{Student, Work};
+use super::student::{Student, Upload, Work};
 use crate::referee::languages::Languages;
 use crate::text::escape_non_utf8;
 use anyhow::{ensure, Context, Result};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-/// Their sample hooks would pass for programs.
+/// The folders of version control. They are never students, although their sample hooks look like programs.
 const REPOSITORIES: [&str; 3] = [".git", ".hg", ".svn"];
 
 pub struct Class {
     pub students: Vec<Student>,
-    /// What is in the folder, and is no student's.
+    /// The paths that are in the class, and are no student's.
     pub strays: Vec<PathBuf>,
+    /// Without `--names`, the platform that the names of the class's loose files seem to come from.
+    pub likely_platform: Option<&'static str>,
 }
 
 impl Class {
-    /// Without `names`, each entry of the folder is a student. `outputs` are what an earlier run may have left there.
-    pub fn read(folder: &Path, names: Option<&Names>, outputs: &[&Path], languages: &Languages) -> Result<Class> {
-        let name = folder.display();
-        folder.metadata().with_context(|| format!("cannot read {name}"))?;
-        ensure!(!is_archive(folder), "{name} is an archive. Unpack it, and name the folder");
-        ensure!(folder.is_dir(), "{name} is not a folder. For one program, use judge");
+    /// Without `names`, each entry of the class is a student. `outputs` are the paths that `grade` is to write, which
+    /// an earlier run may have left in the class.
+    pub fn read(path: &Path, names: Option<&Names>, outputs: &[&Path], languages: &Languages) -> Result<Class> {
+        let name = path.display();
+        path.metadata().with_context(|| format!("cannot read {name}"))?;
+        if path.is_dir() {
+            return Class::in_folder(path, names, outputs, languages);
+        }
+        ensure!(is_zip(path), "{name} is neither a folder nor a zip. For one program, use judge");
+        let archive = Archive::open(path, path).with_context(|| format!("cannot read {name}"))?;
+        Ok(Class::in_zip(path, &Arc::new(archive), names))
+    }
 
+    fn in_folder(folder: &Path, names: Option<&Names>, outputs: &[&Path], languages: &Languages) -> Result<Class> {
+        let name = folder.display();
         let outputs: Vec<PathBuf> = outputs.iter().filter_map(|output| fs::canonicalize(output).ok()).collect();
         let is_output = |entry: &Path| {
             fs::canonicalize(entry).is_ok_and(|entry| outputs.contains(&entry)) && holds_only_results(entry)
@@ -35,38 +47,61 @@ impl Class {
         entries.retain(|entry| !is_litter(entry) && !is_output(entry));
         ensure!(!entries.is_empty(), "the folder {name} is empty");
         let (entries, mut strays): (Vec<_>, Vec<_>) =
-            entries.into_iter().partition(|entry| !is_hidden(entry) || holds_a_program(entry, languages));
+            entries.into_iter().partition(|entry| !is_hidden(entry) || holds_code(entry, languages));
 
         let Some(names) = names else {
-            return Ok(Class { students: entries.into_iter().map(student).collect(), strays });
+            let likely_platform = Names::platform_of(entries.iter().filter(|entry| entry.is_file()));
+            let students = entries.into_iter().map(|entry| student(&entry, Work::Path(entry.clone()))).collect();
+            return Ok(Class { students, strays, likely_platform });
         };
-        let mut files = Vec::new();
+        let mut items = Vec::new();
         for entry in entries {
-            let count_before = files.len();
+            let count_before = items.len();
             if entry.is_dir() {
-                files.extend(walk(&entry).collect::<Result<Vec<_>>>()?);
+                items.extend(walk(&entry).collect::<Result<Vec<_>>>()?);
             } else if entry.is_file() {
-                files.push(entry.clone());
+                items.push(Item::of_file(&entry));
             }
-            if files.len() == count_before {
+            if items.len() == count_before {
                 strays.push(entry);
             }
         }
-        let (students, unmatched) = names.group(folder, files);
+        let (students, unmatched) = names.group(folder, items, None);
         strays.extend(unmatched);
-        Ok(Class { students, strays })
+        Ok(Class { students, strays, likely_platform: None })
     }
 
-    /// The platform that the names of its loose files seem to come from.
-    pub fn flat_export(&self) -> Option<&'static str> {
-        let mut loose = Vec::new();
-        for student in &self.students {
-            match &student.work {
-                Work::Entry(entry) if entry.is_file() => loose.push(entry.as_path()),
-                _ => {}
+    /// Reads only the names in the zip. Each student's entries are unpacked when that student is graded.
+    fn in_zip(zip: &Path, archive: &Arc<Archive>, names: Option<&Names>) -> Class {
+        let children = |folder: &Path| Vec::from_iter(archive.children(folder).into_iter().filter(|it| !is_litter(it)));
+        let mut entries = children(zip);
+        // Zipping a class's folder puts that folder around the students.
+        if let ([only], None) = (&entries[..], names) {
+            if archive.file(only).is_none() {
+                entries = children(only);
             }
         }
-        Names::platform_of(&loose)
+        let (mut strays, entries): (Vec<_>, Vec<_>) = entries.into_iter().partition(|entry| is_hidden(entry));
+        strays.extend_from_slice(&archive.escaping);
+        let items_of = |entry: &PathBuf| archive.file(entry).map_or_else(|| archive.walk(entry), |file| vec![file]);
+
+        if let Some(names) = names {
+            let (students, unmatched) = names.group(zip, entries.iter().flat_map(items_of).collect(), Some(archive));
+            strays.extend(unmatched);
+            return Class { students, strays, likely_platform: None };
+        }
+        let mut students = Vec::new();
+        for entry in &entries {
+            let folder = if archive.file(entry).is_some() { entry.with_file_name("") } else { entry.clone() };
+            let upload = |item: Item| {
+                let name = item.path.strip_prefix(&folder).unwrap_or(&item.path).into();
+                Upload { item, name, numbered_name: None }
+            };
+            let uploads = items_of(entry).into_iter().map(upload).collect();
+            students.push(student(entry, Work::Uploads(uploads, Some(Arc::clone(archive)))));
+        }
+        let likely_platform = Names::platform_of(entries.iter().filter(|entry| archive.file(entry).is_some()));
+        Class { students, strays, likely_platform }
     }
 }
 
@@ -79,25 +114,32 @@ fn entries_of(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
     Ok(entries)
 }
 
-/// Whether it is what `grade` writes, and so hides no student.
+/// Returns whether an entry holds only the kinds of file that `grade` writes, so that skipping it loses no student.
 fn holds_only_results(entry: &Path) -> bool {
+    let is_a_result = |file: &Path| has_extension(file, &["txt", "csv"]);
     if entry.is_dir() {
-        return walk(entry).flatten().all(|file| has_extension(&file, &["txt", "csv"]));
+        return files_below(entry).all(|file| is_a_result(&file));
     }
-    has_extension(entry, &["csv", "txt"])
+    is_a_result(entry)
 }
 
-fn holds_a_program(entry: &Path, languages: &Languages) -> bool {
+fn holds_code(entry: &Path, languages: &Languages) -> bool {
     if !entry.is_dir() {
-        return is_a_program(entry, languages);
+        return is_code(entry, languages);
     }
-    let is_a_tools = REPOSITORIES.iter().any(|name| entry.ends_with(name)) || is_python_installation(entry);
-    !is_a_tools && walk(entry).flatten().any(|file| is_a_program(&file, languages))
+    let is_a_tools =
+        REPOSITORIES.iter().any(|name| entry.ends_with(name)) || is_python_installation(entry, Path::exists);
+    !is_a_tools && files_below(entry).any(|file| is_code(&file, languages))
 }
 
-fn student(entry: PathBuf) -> Student {
-    // With its own backslashes doubled, no name can pass for another's escaped bytes.
+fn files_below(folder: &Path) -> impl Iterator<Item = PathBuf> + '_ {
+    walk(folder).flatten().filter(|item| item.kind != Kind::PassedOver).map(|item| item.path)
+}
+
+/// Makes a student who is named after an entry of the class.
+fn student(entry: &Path, work: Work) -> Student {
+    // A name's own backslashes are doubled, so that it cannot equal another name whose odd bytes were escaped.
     let parts = entry.file_name().unwrap_or_default().as_encoded_bytes().split(|&byte| byte == b'\\');
     let name = parts.map(escape_non_utf8).collect::<Vec<_>>().join("\\\\");
-    Student { name, id: None, feedback_prefix: None, work: Work::Entry(entry) }
+    Student { name, id: None, feedback_prefix: None, work }
 }

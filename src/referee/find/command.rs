@@ -1,7 +1,8 @@
-//! The slips that people make in naming a program, each with what to type instead.
+//! Catches the slips that people make in naming a program, and says what to type instead.
 
-use super::kind::{beginning, has_extension, is_archive, looks_executable, SCRIPTS};
+use super::kind::{beginning, has_extension, looks_executable, SCRIPTS};
 use crate::referee::languages::Languages;
+use crate::referee::run::obstacle::Obstacle;
 use crate::referee::run::os::is_executable;
 use crate::referee::run::program::Command;
 use crate::text::typed_word;
@@ -10,9 +11,9 @@ use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-/// By the start of their names.
+/// The names of interpreters. A version may follow the name, as in `python3.12`.
 const INTERPRETERS: [&str; 10] = ["python", "pypy", "node", "ruby", "perl", "php", "lua", "java", "bash", "sh"];
-/// Interpreters' flags that leave the next word a script.
+/// These flags take no value, so the word after one of them is still the script.
 const PLAIN_FLAGS: [&str; 4] = ["-u", "-O", "-B", "-jar"];
 
 /// Refuses a command that cannot work.
@@ -41,7 +42,7 @@ fn find(command: &Command, languages: &Languages) -> Result<PathBuf> {
     bail!("it is not on the PATH. For the file here, type ./{typed}")
 }
 
-/// Every file that a command's arguments name, also inside an option or a shell's script.
+/// Returns every file that a command's arguments name, also inside an option or a shell's script.
 pub fn files_among(arguments: &[OsString]) -> Vec<PathBuf> {
     let mut paths: Vec<_> = arguments.iter().map(PathBuf::from).collect();
     for word in arguments.iter().filter_map(|text| shlex::split(text.to_str()?)).flatten() {
@@ -51,7 +52,7 @@ pub fn files_among(arguments: &[OsString]) -> Vec<PathBuf> {
     paths
 }
 
-/// What a command that can work does, if that may not be what was meant.
+/// Returns a warning for a command that can work, but that probably does not do what was meant.
 pub fn doubt(command: &Command) -> Option<String> {
     let path = Path::new(&command.path);
     let typed = typed_word(path);
@@ -80,6 +81,7 @@ fn without_dashes(path: &Path) -> String {
     format!("it is a {kind}, not a command. Type {} with no -- before it", typed_word(path))
 }
 
+/// Returns advice for a command that was put in quotes whole, and so became one word.
 fn quoted_whole(command: &Command) -> Option<String> {
     let whole = command.path.to_str()?;
     let words = shlex::split(whole).filter(|words| words.len() > 1)?;
@@ -91,7 +93,6 @@ fn quoted_whole(command: &Command) -> Option<String> {
 }
 
 fn check_file(path: &Path, languages: &Languages) -> Result<()> {
-    ensure!(!is_archive(path), "it is an archive. Unpack it, and name the folder");
     ensure!(path.is_file() || path.is_dir(), "it is not a regular file");
     let typed = typed_word(path);
     let start = beginning(path);
@@ -102,11 +103,16 @@ fn check_file(path: &Path, languages: &Languages) -> Result<()> {
     let is_text = File::open(path).is_ok() && !start.contains(&0);
     if is_text && first_line.is_none() {
         ensure!(!start.starts_with(b"\xef\xbb\xbf#!"), "a byte-order mark stands before its #!. Save it without one");
-        bail!(
-            "it is text, with no #! line, and not in a language that tumble builds. Type the command that runs it \
-            after --, or add its language: see `tumble languages`"
-        );
+        let cause = "it is text, with no #! line, and not in a language that tumble builds";
+        bail!(Obstacle::new(
+            cause,
+            "Type the command that runs it after --, or add its language: see `tumble languages`"
+        ));
     }
+    ensure!(
+        is_executable(path) || looks_executable(path),
+        "it is neither a program nor a zip. If it is another kind of archive, unpack it and name the folder"
+    );
     ensure!(is_executable(path), "it is not executable. Type chmod +x {typed}");
     let line = String::from_utf8_lossy(first_line.unwrap_or_default());
     let words: Vec<_> = line.split([' ', '\t']).filter(|word| !word.is_empty()).collect();
@@ -124,7 +130,7 @@ fn check_file(path: &Path, languages: &Languages) -> Result<()> {
     Ok(())
 }
 
-/// An interpreter that cannot find its script would pass for a program that crashes.
+/// Refuses an interpreter's command whose script does not exist, which would otherwise look like a crash.
 fn check_script(command: &Command) -> Result<()> {
     let name = Path::new(&command.path).file_name().and_then(OsStr::to_str).unwrap_or_default();
     let is_interpreter = |start: &&str| {

@@ -1,22 +1,48 @@
-//! The files in a folder, without what tools have left there.
+//! Lists what is in a folder, and tells an author's files from what their tools have left there.
 
 use anyhow::{anyhow, ensure, Result};
 use std::path::{Path, PathBuf};
-use walkdir::{DirEntry, WalkDir};
+use walkdir::WalkDir;
 
-/// What archivers, editors and file managers leave in any folder.
+/// The names of what archivers, editors and file managers leave in any folder.
 const LITTER: [&str; 6] = ["__MACOSX", "__pycache__", ".DS_Store", ".ipynb_checkpoints", "Thumbs.db", "desktop.ini"];
-/// The starts of more such names.
+/// A name that starts with one of these is litter too.
 const LITTER_STARTS: [&str; 2] = ["._", "tempCodeRunnerFile."];
 /// Windows notes where a download came from, and WSL turns the note into a file with this ending.
 const DOWNLOAD_MARK: &str = "Zone.Identifier";
 /// The folders that build tools make in a project.
 const TOOLS_FOLDERS: [&str; 3] = ["CMakeFiles", "target", "venv"];
-/// A folder that has one of these is an installation of Python, whatever it is called.
+/// A folder that holds one of these is an installation of Python, whatever it is called.
 const SIGNS_OF_PYTHON: [&str; 2] = ["pyvenv.cfg", "conda-meta"];
-/// Other people's code that a program needs when it runs. It is too large to look through.
-const PACKAGES: &str = "node_modules";
+/// This folder holds other people's code, which a program needs when it runs. No program is looked for in it.
+pub const PACKAGES: &str = "node_modules";
 const MOST_FILES: usize = 100_000;
+
+/// One thing in a folder or a zip.
+#[derive(Clone)]
+pub struct Item {
+    /// For an entry of a zip, this is the zip's path followed by the entry's name.
+    pub path: PathBuf,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    File,
+    EmptyFolder,
+    Link,
+    /// A whole folder of [`PACKAGES`].
+    Packages,
+    /// Litter, or a whole folder that is hidden or that a tool made. It is not copied, and holds no program.
+    PassedOver,
+}
+
+impl Item {
+    /// Describes a file on the disk, or a link.
+    pub fn of_file(path: &Path) -> Item {
+        Item { path: path.into(), kind: if path.is_symlink() { Kind::Link } else { Kind::File } }
+    }
+}
 
 pub fn is_litter(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
@@ -29,42 +55,56 @@ pub fn is_hidden(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
-pub fn is_python_installation(folder: &Path) -> bool {
-    SIGNS_OF_PYTHON.iter().any(|sign| folder.join(sign).exists())
+/// `exists` says whether there is anything at a path, on the disk or in a zip.
+pub fn is_python_installation(folder: &Path, exists: impl Fn(&Path) -> bool) -> bool {
+    SIGNS_OF_PYTHON.iter().any(|sign| exists(&folder.join(sign)))
+}
+
+/// Returns the kind of a folder that is listed as one item, or `None` if its contents are to be listed.
+pub fn kind_of_whole_folder(folder: &Path, exists: impl Fn(&Path) -> bool) -> Option<Kind> {
+    let is_a_tools = TOOLS_FOLDERS.iter().any(|name| folder.ends_with(name)) || is_python_installation(folder, exists);
+    if is_litter(folder) || is_hidden(folder) || is_a_tools {
+        return Some(Kind::PassedOver);
+    }
+    folder.ends_with(PACKAGES).then_some(Kind::Packages)
+}
+
+/// Lists a folder at every depth, in order of name. Links are not followed, and pipes and devices are left out.
+pub fn walk(folder: &Path) -> impl Iterator<Item = Result<Item>> + '_ {
+    list(folder, |folder| kind_of_whole_folder(folder, Path::exists))
+}
+
+/// Lists a folder as [`walk`] does, but goes into every folder below it.
+pub fn walk_everything(folder: &Path) -> impl Iterator<Item = Result<Item>> + '_ {
+    list(folder, |_| None)
+}
+
+fn list(top: &Path, kind_of_folder: fn(&Path) -> Option<Kind>) -> impl Iterator<Item = Result<Item>> + '_ {
+    let mut entries = WalkDir::new(top).min_depth(1).sort_by_file_name().into_iter();
+    std::iter::from_fn(move || loop {
+        let entry = match entries.next()? {
+            Ok(entry) => entry,
+            Err(error) => return Some(Err(unreadable(top, &error))),
+        };
+        let path = entry.path();
+        let kind = if entry.file_type().is_dir() {
+            let whole = kind_of_folder(path).inspect(|_| entries.skip_current_dir());
+            whole.or_else(|| is_empty_folder(path).then_some(Kind::EmptyFolder))
+        } else if is_litter(path) {
+            Some(Kind::PassedOver)
+        } else if entry.file_type().is_symlink() {
+            Some(Kind::Link)
+        } else {
+            entry.file_type().is_file().then_some(Kind::File)
+        };
+        if let Some(kind) = kind {
+            return Some(Ok(Item { path: entry.into_path(), kind }));
+        }
+    })
 }
 
 fn is_empty_folder(path: &Path) -> bool {
     path.read_dir().is_ok_and(|mut entries| entries.next().is_none())
-}
-
-fn is_the_authors(entry: &DirEntry) -> bool {
-    let path = entry.path();
-    if is_litter(path) {
-        return false;
-    }
-    if !entry.file_type().is_dir() {
-        return true;
-    }
-    !is_hidden(path) && !TOOLS_FOLDERS.iter().any(|name| path.ends_with(name)) && !is_python_installation(path)
-}
-
-/// The files at any depth, in order of name, and each folder of packages as one item. An empty folder is an
-/// item too, and so is a link, which is not followed.
-pub fn walk(folder: &Path) -> impl Iterator<Item = Result<PathBuf>> + '_ {
-    let mut entries = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter().filter_entry(is_the_authors);
-    std::iter::from_fn(move || loop {
-        let entry = match entries.next()? {
-            Ok(entry) => entry,
-            Err(error) => return Some(Err(unreadable(folder, &error))),
-        };
-        if entry.file_type().is_dir() && entry.file_name() == PACKAGES {
-            entries.skip_current_dir();
-            return Some(Ok(entry.into_path()));
-        }
-        if entry.file_type().is_file() || entry.file_type().is_symlink() || is_empty_folder(entry.path()) {
-            return Some(Ok(entry.into_path()));
-        }
-    })
 }
 
 fn unreadable(folder: &Path, error: &walkdir::Error) -> anyhow::Error {
@@ -72,12 +112,14 @@ fn unreadable(folder: &Path, error: &walkdir::Error) -> anyhow::Error {
     anyhow!("cannot read {}: {cause}", error.path().unwrap_or(folder).display())
 }
 
-/// The files that a person would see there.
+/// Returns the files that a person would see in a folder, at every depth. A broken link is among them, so that reading
+/// it gives an error.
 pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
-    for path in walk(folder) {
-        let path = path?;
-        if !is_hidden(&path) && (path.is_file() || !path.exists()) {
+    for item in walk(folder) {
+        let Item { path, kind } = item?;
+        let is_a_file = kind == Kind::File || (kind == Kind::Link && (path.is_file() || !path.exists()));
+        if is_a_file && !is_hidden(&path) {
             files.push(path);
         }
         ensure!(files.len() <= MOST_FILES, "{} holds more than {MOST_FILES} files", folder.display());

@@ -1,12 +1,17 @@
-//! Which files may be programs: those that are [`named`] for `judge`, and those of each [`student`] in a [`class`] for
-//! `grade`. Both kinds of folder are a [`project`].
+//! Finds out which files belong together, without running anything.
+//!
+//! A user names a [`target`] for `judge`, or a [`class`] of [`student`]s for `grade`. The files of one folder or one
+//! student are a [`project`]. When those must be kept safe from their own programs, they are copied into a
+//! [`submission`].
 
+pub mod archive;
 pub mod class;
 pub mod command;
 pub mod folder;
 pub mod kind;
-pub mod named;
 pub mod names;
 pub mod project;
 pub mod source;
 pub mod student;
+pub mod submission;
+pub mod target;

@@ -1,46 +1,54 @@
-//! How learning platforms name the files in a class, and from those names to students.
+//! Groups the files of a class into students, by the names that a learning platform gave them.
 
+use super::archive::Archive;
+use super::folder::{is_litter, Item, Kind};
 use super::student::{Student, Upload, Work};
 use crate::text::{escape_non_utf8, path_text};
 use anyhow::{anyhow, ensure, Result};
 use regex_lite::{Captures, Regex};
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
-/// Each platform's name, and a pattern for its files. Of several that fit, the first with the longest `file` counts.
-/// Beside the groups that a user's pattern may have, `prefix` is how feedback for that student must be named.
-/// UPLOAD stands for [`CANVAS_UPLOAD`].
+/// Each platform's name, with a pattern for the paths of its files.
+///
+/// If several of a platform's patterns fit a path, the first one with the longest `file` is used. The patterns have the
+/// [`GROUPS`] of a user's pattern, and also `prefix`, with which the name of that student's feedback must start. The
+/// word `UPLOAD` in a pattern is replaced by [`CANVAS_UPLOAD`].
 const PLATFORMS: [(&str, &str); 5] = [
     ("moodle", r"(?<prefix>(?<name>[^/]+?)_(?<id>\d+)_assignsubmission_file)(?:_?/|_)(?<file>.+)"),
-    // The title is taken to end at its first `_`. Any more of it stays on the id, which is never cut short.
+    // The assignment's title is taken to end at its first `_`. The rest of a longer title then stays on the id, which
+    // is safer than cutting an id short.
     ("blackboard", r"[^/_]*_(?<id>[^/]+?)_[^/_]+_(?<attempt>\d{4}(?:-\d\d){5})_(?<file>.+)"),
     ("canvas", r"(?<prefix>(?<name>[^/]*?)(?<id>\d+)_question_\d+_\d+)_UPLOAD"),
     ("canvas", r"(?<prefix>(?:LATE_)?anon_(?<id>[^/_]+)_\d+)_UPLOAD"),
     ("canvas", r"(?<prefix>(?<name>[^/]+?)(?:_LATE)?_(?<id>\d+)_\d+)_UPLOAD"),
 ];
-/// `number` is what Canvas adds before all the extensions of a name that it has had before: a count, or a UUID.
+/// The pattern for a file's own name on Canvas. When a student uploads the same name again, Canvas adds a count or a
+/// UUID before the extensions, which the group `number` matches.
 const CANVAS_UPLOAD: &str = concat!(
     r"(?<file>[^/]+?(?<number>-\d+|-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})?",
     r"(?:\.[A-Za-z][A-Za-z0-9]*)*(?:\.[^./]*)?$|.+)"
 );
+/// The groups that a user's pattern may have.
 const GROUPS: [&str; 4] = ["id", "file", "name", "attempt"];
 
-/// The value of `--names`.
+/// The patterns that the value of `--names` stands for.
 #[derive(Clone)]
 pub struct Names(Vec<Regex>);
 
-/// What the path of one file says.
+/// What the path of one file says about its student.
 struct Label {
     id: String,
     feedback_prefix: Option<String>,
     name: Option<String>,
-    /// The numbers in it, and then its text, so that 10 comes after 9.
+    /// The numbers in the attempt, and then its text. Comparing numbers first puts attempt 10 after attempt 9.
     attempt: (Vec<u128>, String),
     upload: Upload,
 }
 
 impl Names {
-    /// A platform's name, or a pattern.
+    /// Reads a platform's name, or a regular expression.
     pub fn parse(text: &str) -> Result<Names> {
         let mut patterns = Vec::new();
         for (platform, pattern) in PLATFORMS {
@@ -64,35 +72,43 @@ impl Names {
         Ok(Names(vec![pattern]))
     }
 
-    /// The platform that would give one of a class's loose files its name.
-    pub fn platform_of(files: &[&Path]) -> Option<&'static str> {
+    /// Returns the first platform that could have given one of these files its name.
+    pub fn platform_of<'a>(files: impl Iterator<Item = &'a PathBuf> + Clone) -> Option<&'static str> {
         PLATFORMS.iter().map(|&(platform, _)| platform).find(|platform| {
             let Ok(names) = Names::parse(platform) else { return false };
-            files.iter().any(|file| names.label(file.parent().unwrap_or(file), file).is_some())
+            let item = |file: &PathBuf| Item { path: file.clone(), kind: Kind::File };
+            files.clone().any(|file| names.label(file.parent().unwrap_or(file), &item(file)).is_some())
         })
     }
 
-    /// The students whose files these are, in order of name, and the files that are nobody's.
-    pub fn group(&self, class: &Path, files: Vec<PathBuf>) -> (Vec<Student>, Vec<PathBuf>) {
+    /// Returns the students whose items these are, in order of name, and the paths that are nobody's. `archive` holds
+    /// the items if the class is a zip.
+    pub fn group(
+        &self,
+        class: &Path,
+        items: Vec<Item>,
+        archive: Option<&Arc<Archive>>,
+    ) -> (Vec<Student>, Vec<PathBuf>) {
         let mut labels = Vec::new();
         let mut strays = Vec::new();
-        for file in files {
-            match self.label(class, &file) {
+        for item in items {
+            match self.label(class, &item) {
                 Some(label) => labels.push(label),
-                None => strays.push(file),
+                None if is_litter(&item.path) => {}
+                None => strays.push(item.path),
             }
         }
         let mut by_id: BTreeMap<String, Vec<Label>> = BTreeMap::new();
         for label in labels {
             by_id.entry(label.id.clone()).or_default().push(label);
         }
-        let mut students: Vec<Student> = by_id.into_iter().map(|(id, labels)| student(id, labels)).collect();
+        let mut students: Vec<Student> = by_id.into_iter().map(|(id, labels)| student(id, labels, archive)).collect();
         students.sort_by(|a, b| a.name.cmp(&b.name));
         (students, strays)
     }
 
-    fn label(&self, class: &Path, file: &Path) -> Option<Label> {
-        let parts = file.strip_prefix(class).ok()?.iter().map(|part| escape_non_utf8(part.as_encoded_bytes()));
+    fn label(&self, class: &Path, item: &Item) -> Option<Label> {
+        let parts = item.path.strip_prefix(class).ok()?.iter().map(|part| escape_non_utf8(part.as_encoded_bytes()));
         let path = parts.collect::<Vec<_>>().join("/");
         let fitting = self.0.iter().filter_map(|pattern| pattern.captures(&path));
         let groups = fitting.min_by_key(|groups| groups.name("file").map(|file| file.start()))?;
@@ -101,9 +117,12 @@ impl Names {
         let attempt = text("attempt").unwrap_or_default();
         let numbers = attempt.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect();
         let whole_name = inside(&text("file")?)?;
+        // Litter shows as such only once the platform's prefix is gone.
+        let item =
+            Item { path: item.path.clone(), kind: if is_litter(&whole_name) { Kind::PassedOver } else { item.kind } };
         let upload = match without_number(&groups) {
-            Some(name) => Upload { path: file.into(), name: inside(&name)?, numbered_name: Some(whole_name) },
-            None => Upload { path: file.into(), name: whole_name, numbered_name: None },
+            Some(name) => Upload { item, name: inside(&name)?, numbered_name: Some(whole_name) },
+            None => Upload { item, name: whole_name, numbered_name: None },
         };
         Some(Label {
             id: text("id")?,
@@ -115,7 +134,7 @@ impl Names {
     }
 }
 
-/// A path that cannot lead out of the student's folder.
+/// Drops the parts of a path, such as `..`, that could lead out of the student's folder.
 fn inside(name: &str) -> Option<PathBuf> {
     let path: PathBuf = Path::new(name).components().filter(|part| matches!(part, Component::Normal(_))).collect();
     path.file_name().is_some().then_some(path)
@@ -129,15 +148,15 @@ fn without_number(groups: &Captures) -> Option<String> {
     Some(name)
 }
 
-/// `labels` are all of one id's.
-fn student(id: String, mut labels: Vec<Label>) -> Student {
+/// Makes a student from the labels of all the files that have their id. Only their last attempt is kept.
+fn student(id: String, mut labels: Vec<Label>, archive: Option<&Arc<Archive>>) -> Student {
     let last_attempt = labels.iter().map(|label| label.attempt.clone()).max().unwrap_or_default();
     labels.retain(|label| label.attempt == last_attempt);
     let name = labels.iter().find_map(|label| label.name.clone()).unwrap_or(id.clone());
     let feedback_prefix = labels.iter().find_map(|label| label.feedback_prefix.clone());
     let mut uploads: Vec<Upload> = labels.into_iter().map(|label| label.upload).collect();
 
-    // Where numbers are all that tells files apart, they stay.
+    // Files that differ only by their numbers, such as `part-1.txt` and `part-2.txt`, keep those numbers.
     let mut counts: BTreeMap<String, usize> = BTreeMap::new();
     for upload in &uploads {
         *counts.entry(path_text(&upload.name)).or_default() += 1;
@@ -147,20 +166,20 @@ fn student(id: String, mut labels: Vec<Label>) -> Student {
             upload.name = numbered;
         }
     }
-    Student { name, id: Some(id), feedback_prefix, work: Work::Uploads(uploads) }
+    Student { name, id: Some(id), feedback_prefix, work: Work::Uploads(uploads, archive.cloned()) }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    /// A line for each student, and one for each stray.
+    /// Returns a line for each student, and one for each stray.
     fn grouped(names: &str, files: &[&str]) -> Vec<String> {
         let class = Path::new("class");
-        let files = files.iter().map(|file| class.join(file)).collect();
-        let (students, strays) = Names::parse(names).unwrap().group(class, files);
+        let files = files.iter().map(|file| Item { path: class.join(file), kind: Kind::File }).collect();
+        let (students, strays) = Names::parse(names).unwrap().group(class, files, None);
         let line = |Student { name, id, work, .. }| {
-            let Work::Uploads(uploads) = work else { unreachable!() };
+            let Work::Uploads(uploads, _) = work else { unreachable!() };
             let names: Vec<_> = uploads.iter().map(|upload| path_text(&upload.name).replace('\\', "/")).collect();
             format!("{name} #{}: {}", id.unwrap_or_default(), names.join(" "))
         };

@@ -1,4 +1,4 @@
-//! A folder that holds programs.
+//! The files of one folder or one student.
 
 use super::kind::looks_executable;
 use crate::referee::languages::Languages;
@@ -10,53 +10,40 @@ pub struct Project {
     pub top: PathBuf,
     /// Every path starts with `top`.
     pub files: Vec<PathBuf>,
-    /// The sources, scripts, executables and build files.
-    pub candidates: Vec<PathBuf>,
-    /// Whether `--main` has chosen them.
-    pub is_chosen: bool,
+    /// The files that may be a program or a part of one: sources, scripts, executables and build files.
+    pub code: Vec<PathBuf>,
+    /// The files that `--main` names. If there are none, every program counts.
+    pub chosen: BTreeSet<PathBuf>,
 }
 
 impl Project {
-    /// `mains` are the values of `--main`. If they name none of the files, they change nothing.
+    /// `mains` are the values of `--main`.
     pub fn new(top: PathBuf, files: Vec<PathBuf>, mains: &[PathBuf], languages: &Languages) -> Project {
-        let mut candidates: BTreeSet<&PathBuf> = mains.iter().flat_map(|main| named_by(main, &top, &files)).collect();
-        let is_chosen = !candidates.is_empty();
-        if !is_chosen {
-            candidates.extend(files.iter().filter(|file| languages.of(file).is_some() || looks_executable(file)));
-        }
-        let candidates = candidates.into_iter().cloned().collect();
-        Project { top, files, candidates, is_chosen }
+        let chosen = mains.iter().flat_map(|main| named_by(main, &top, &files)).cloned().collect();
+        let is_code = |file: &&PathBuf| languages.of(file).is_some() || looks_executable(file);
+        let code = files.iter().filter(is_code).cloned().collect();
+        Project { top, files, code, chosen }
     }
 
-    /// The folders that hold a file: its own, and each above it up to the top.
+    pub fn is_chosen(&self) -> bool {
+        !self.chosen.is_empty()
+    }
+
+    /// Returns the folders that hold a file, from its own up to the project's top.
     pub fn folders_around<'a>(&self, file: &'a Path) -> Vec<&'a Path> {
         file.ancestors().skip(1).take_while(|folder| folder.starts_with(&self.top)).collect()
     }
-
-    /// What to try building a program with: all of `parts`, those in each smaller folder around it,
-    /// those beside it, and none. More comes before fewer, since a part may stand in for a function of the system's.
-    pub fn choices_of_parts<'a>(&self, main: &Path, parts: &[&'a Path]) -> Vec<Vec<&'a Path>> {
-        let parts = parts.iter().copied();
-        let mut choices: Vec<Vec<&Path>> = Vec::new();
-        for folder in self.folders_around(main).into_iter().rev() {
-            choices.push(parts.clone().filter(|part| part.starts_with(folder)).collect());
-        }
-        choices.push(parts.filter(|part| part.parent() == main.parent()).collect());
-        choices.push(Vec::new());
-        choices.dedup();
-        choices
-    }
-
-    /// Every folder in it, the nearest to a file first.
-    pub fn folders_from(&self, main: &Path) -> Vec<&Path> {
-        let folders: BTreeSet<&Path> = self.files.iter().flat_map(|file| self.folders_around(file)).collect();
-        let mut folders = Vec::from_iter(folders);
-        folders.sort_by_key(|folder| Reverse(folder.iter().zip(main).take_while(|(a, b)| a == b).count()));
-        folders
-    }
 }
 
-/// The file with just that path, or else all whose paths end in it.
+/// Returns a key that sorts files by how near they are to `origin`. Its own folder comes first, then the folders
+/// below that, and then the folders beside it.
+pub fn distance(origin: &Path, file: &Path) -> impl Ord + use<> {
+    let folder = origin.parent().unwrap_or(origin);
+    let shared = folder.iter().zip(file).take_while(|(a, b)| a == b).count();
+    (Reverse(shared), file.iter().count())
+}
+
+/// Returns the file whose path in the project is `main`, or else all the files whose paths end in `main`.
 fn named_by<'a>(main: &Path, top: &Path, files: &'a [PathBuf]) -> Vec<&'a PathBuf> {
     match files.iter().find(|file| **file == top.join(main)) {
         Some(exact) => vec![exact],

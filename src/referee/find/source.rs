@@ -1,4 +1,4 @@
-//! A source file's text.
+//! Reads the text of a source file.
 
 use crate::referee::languages::java::JavaClasses;
 use crate::referee::languages::tokens::code;
@@ -12,7 +12,7 @@ const LARGEST_SOURCE_MIB: u64 = 64;
 
 pub struct Source {
     pub text: String,
-    /// Few tools read that, though Windows writes it.
+    /// Whether the file was saved as UTF-16, which Windows writes and few compilers read.
     pub is_utf16: bool,
 }
 
@@ -26,6 +26,7 @@ impl Source {
         Ok(Source { text: text.into_owned(), is_utf16: encoding != UTF_8 })
     }
 
+    /// Returns whether the code seems to define `main`. In C and C++, only the compiler can be sure.
     pub fn has_main(&self, language: &Language) -> bool {
         language.main.as_ref().is_none_or(|main| main.0.is_match(&code(&self.text)))
     }

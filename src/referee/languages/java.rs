@@ -1,13 +1,20 @@
-//! The names of a Java source's classes, without which it can be neither compiled nor run.
+//! Reads the names of the classes that a Java source declares and uses.
 
 use super::tokens::{code, in_name, tokens};
+use std::collections::BTreeSet;
 
-/// What Java needs to be told about a source, whatever its file is called.
+const KINDS_OF_CLASS: [&str; 4] = ["class", "interface", "enum", "record"];
+
+/// The classes of one source, whatever its file is called.
 pub struct JavaClasses {
     /// The class that the file must be named after.
     pub public: String,
-    /// The class with `main`, with its package.
+    /// The class to run, with its package.
     pub main: String,
+    /// Its top-level classes, with their package.
+    pub declared: BTreeSet<String>,
+    /// Every full name that a name in its code could stand for. Most of these are no class at all.
+    pub mentioned: BTreeSet<String>,
 }
 
 impl JavaClasses {
@@ -17,6 +24,7 @@ impl JavaClasses {
         let tokens = tokens(&code);
         let mut package = String::new();
         let mut public = None;
+        let mut declared = BTreeSet::new();
         let mut with_main = Vec::new();
 
         let mut class = "Main";
@@ -26,13 +34,11 @@ impl JavaClasses {
             match (depth, token, &tokens[at + 1..]) {
                 (_, "{", _) => depth += 1,
                 (_, "}", _) => depth -= 1,
-                (0, "package", rest) => {
-                    package = rest.iter().copied().take_while(|&token| token != ";").collect();
-                    package.push('.');
-                }
+                (0, "package", rest) => package = dotted_name(rest) + ".",
                 (0, "public", _) => has_seen_public = true,
-                (0, "class" | "interface" | "enum" | "record", [name, ..]) if name.starts_with(in_name) => {
+                (0, _, [name, ..]) if KINDS_OF_CLASS.contains(&token) && name.starts_with(in_name) => {
                     class = name;
+                    declared.insert(package.clone() + class);
                     if has_seen_public && public.is_none() {
                         public = Some(class);
                     }
@@ -43,8 +49,52 @@ impl JavaClasses {
         }
         let named = public.into_iter().chain([file_stem, "Main"]).find(|name| with_main.contains(name));
         let main = named.or(with_main.first().copied()).unwrap_or(class);
-        JavaClasses { public: public.unwrap_or(main).to_string(), main: package + main }
+        let mentioned = mentioned(&tokens, &package);
+        JavaClasses { public: public.unwrap_or(main).to_string(), main: package + main, declared, mentioned }
     }
+}
+
+/// Joins the tokens of a name such as `java.util.List`, up to its end. A wildcard's `*` is left off.
+fn dotted_name(tokens: &[&str]) -> String {
+    const MOST_PARTS: usize = 32;
+    let mut name = String::new();
+    for pair in tokens.chunks(2).take(MOST_PARTS).take_while(|pair| pair[0].starts_with(in_name)) {
+        name += pair[0];
+        if pair.last() != Some(&".") {
+            break;
+        }
+        name.push('.');
+    }
+    name
+}
+
+/// Lists each name of the code as it would be written in full: as it stands, in the source's own `package`, and in
+/// each package that is imported with a wildcard.
+fn mentioned(tokens: &[&str], package: &str) -> BTreeSet<String> {
+    let mut packages = BTreeSet::from([package.to_string()]);
+    let mut simple_names = BTreeSet::new();
+    // A class that the source declares, or imports by name, hides any other of that name.
+    let mut hidden = BTreeSet::new();
+    let mut names = BTreeSet::new();
+    for at in (0..tokens.len()).filter(|&at| tokens[at].starts_with(in_name) && (at == 0 || tokens[at - 1] != ".")) {
+        simple_names.insert(tokens[at]);
+        let name = dotted_name(&tokens[at..]);
+        if at > 0 && (tokens[at - 1] == "import" || KINDS_OF_CLASS.contains(&tokens[at - 1])) {
+            hidden.extend(name.rsplit('.').next().map(String::from));
+        }
+        // In `a.b.Week.answer`, the class may end after any part but the first, which is a simple name.
+        names.extend(name.match_indices('.').skip(1).map(|(end, _)| name[..end].to_string()));
+        if name.ends_with('.') {
+            packages.insert(name);
+        } else if name.contains('.') {
+            names.insert(name);
+        }
+    }
+    simple_names.retain(|name| !hidden.contains(*name));
+    for package in packages {
+        names.extend(simple_names.iter().map(|name| format!("{package}{name}")));
+    }
+    names
 }
 
 #[cfg(test)]
@@ -64,5 +114,14 @@ mod tests {
             let classes = JavaClasses::of(source, "File");
             assert_eq!((&*classes.public, &*classes.main), (public, main), "{source}");
         }
+    }
+
+    #[test]
+    fn a_class_is_mentioned_only_in_a_package_that_the_source_can_see() {
+        let source = "package a; import b.*; import static c.C.f; import i.I; class A { class N {} N n; I i; W w = d.e.D.g(); /* T */ }";
+        let JavaClasses { declared, mentioned, .. } = JavaClasses::of(source, "A");
+        assert_eq!(declared, ["a.A".to_string()].into());
+        assert!(["a.W", "b.W", "c.C", "d.e.D"].iter().all(|name| mentioned.contains(*name)));
+        assert!(!["W", "c.W", "a.D", "a.T", "a.N", "a.I"].iter().any(|name| mentioned.contains(*name)));
     }
 }

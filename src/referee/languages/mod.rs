@@ -4,6 +4,7 @@ pub mod java;
 pub mod template;
 pub mod tokens;
 
+use crate::referee::run::sandbox::Tool;
 use anyhow::{bail, ensure, Result};
 use regex_lite::Regex;
 use serde::de::IgnoredAny;
@@ -15,10 +16,11 @@ use template::Template;
 
 pub const BUILT_IN_TABLE: &str = include_str!("../../../assets/languages.toml");
 
-/// What a file in no language is run by: itself.
-pub static EXECUTABLE: LazyLock<Arc<Language>> =
+/// The entry for a file that is in no language of the table. Such a file is run as it is.
+static EXECUTABLE: LazyLock<Arc<Language>> =
     LazyLock::new(|| Arc::new(toml::from_str("run = '{source}'").expect("it is a sound entry")));
 
+/// One entry of the table: a language, or a build tool such as `make`.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Language {
@@ -34,24 +36,41 @@ pub struct Language {
     pub main: Option<Expression>,
     link: Option<bool>,
     link_too: Option<Vec<String>>,
-    pub to_assembly: Option<Vec<String>>,
+    pub to_object: Option<Vec<String>>,
+    pub from_objects: Option<Vec<String>>,
     pub headers: Option<Vec<String>>,
+    pub as_module: Option<String>,
     pub file: Option<String>,
     pub runtime_mib: Option<u64>,
     pub out_of_memory: Option<String>,
+    installation: Option<Vec<String>>,
+    pub prepare: Option<Template>,
     copy: Option<bool>,
     pub products: Option<Expression>,
-    pub missing: Option<Expression>,
-    /// Stored tables have these two, which mean nothing.
+    pub leaves: Option<Vec<String>>,
+
+    // Tables that were saved by earlier releases have these four keys, which are read and ignored.
     #[serde(default, rename = "imports")]
     _imports: IgnoredAny,
     #[serde(default, rename = "masks")]
     _masks: IgnoredAny,
-    /// Why its sample fails on this machine, once that has been tried.
+    #[serde(default, rename = "missing")]
+    _missing: IgnoredAny,
+    #[serde(default, rename = "to_assembly")]
+    _to_assembly: IgnoredAny,
+
     #[serde(skip)]
-    pub trouble: OnceLock<Option<String>>,
+    pub seen: Seen,
 }
 
+/// What trying a language's sample has shown. Failures are not kept, since their cause may pass, as a full disk does.
+#[derive(Default)]
+pub struct Seen {
+    pub works_unconfined: OnceLock<()>,
+    pub works_confined: OnceLock<()>,
+}
+
+/// A regular expression in the table.
 #[derive(Clone, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Expression(pub Regex);
@@ -65,41 +84,64 @@ impl TryFrom<String> for Expression {
 }
 
 impl Language {
-    /// Whether each run loads the source itself.
-    pub fn is_script(&self) -> bool {
+    /// Returns whether each run loads the source itself, as in Python.
+    pub fn is_interpreted(&self) -> bool {
         self.run.has_placeholder("{source}")
     }
 
-    /// Whether its files are such as a `Makefile`, which say how to build others.
+    /// Returns whether the entry is for build files, such as a `Makefile`, which say how to build other files.
     pub fn is_build_tool(&self) -> bool {
         !self.files.is_empty()
+    }
+
+    /// Returns whether the entry is for sources that a compiler turns into a program.
+    pub fn is_compiled(&self) -> bool {
+        !self.is_interpreted() && !self.is_build_tool()
     }
 
     pub fn builds_in_a_copy(&self) -> bool {
         self.copy == Some(true)
     }
 
-    /// Whether its compiler takes several sources.
+    /// Returns whether the compiler takes several sources.
     pub fn links(&self) -> bool {
         self.link == Some(true)
     }
 
-    /// Whether its compiler takes this file beside the main one.
+    /// Returns whether the compiler takes this file beside the main source.
     pub fn links_with(&self, path: &Path) -> bool {
         let extension = path.extension().unwrap_or_default();
         let mut known = self.extensions.iter().chain(self.link_too.iter().flatten());
         self.links() && known.any(|known| extension == &**known || extension.to_ascii_lowercase() == **known)
     }
 
-    pub fn has_placeholder(&self, blank: &str) -> bool {
-        self.build.iter().chain([&self.run]).any(|command| command.has_placeholder(blank))
+    /// Returns whether the compiler takes the sources of another language too, as C++'s takes those of C.
+    pub fn takes_sources_of(&self, other: &Language) -> bool {
+        self.link_too.iter().flatten().any(|extension| other.extensions.contains(extension))
     }
 
-    /// What it is found by: the names of its files, and `.ext` for each extension.
+    /// Returns whether the commands need the name of a Java class.
+    pub fn has_classes(&self) -> bool {
+        self.commands().any(|command| command.has_placeholder("{class}"))
+    }
+
+    /// Returns the installed tools that the commands start.
+    pub fn tools(&self) -> Vec<Tool> {
+        let parts = self.installation.clone().unwrap_or_default();
+        let paths = self.commands().filter_map(Template::installed_tool).map(|(_, path)| path);
+        paths.map(|path| Tool { path, parts: parts.clone() }).collect()
+    }
+
+    fn commands(&self) -> impl Iterator<Item = &Template> {
+        self.build.iter().chain([&self.run])
+    }
+
+    /// Returns the keys that the entry is found by: the names of its files, and `.ext` for each extension.
     pub fn keys(&self) -> impl Iterator<Item = String> + '_ {
         self.files.iter().cloned().chain(self.extensions.iter().map(|extension| format!(".{extension}")))
     }
 
+    /// Takes each optional key that this entry leaves out from the built-in entry that it replaces.
     fn inherit(&mut self, built_in: &Language) {
         fn keep<T: Clone>(own: &mut Option<T>, built_in: &Option<T>) {
             if own.is_none() {
@@ -110,18 +152,22 @@ impl Language {
         keep(&mut self.main, &built_in.main);
         keep(&mut self.link, &built_in.link);
         keep(&mut self.link_too, &built_in.link_too);
-        keep(&mut self.to_assembly, &built_in.to_assembly);
+        keep(&mut self.to_object, &built_in.to_object);
+        keep(&mut self.from_objects, &built_in.from_objects);
+        keep(&mut self.as_module, &built_in.as_module);
         keep(&mut self.headers, &built_in.headers);
         keep(&mut self.file, &built_in.file);
         keep(&mut self.runtime_mib, &built_in.runtime_mib);
         keep(&mut self.out_of_memory, &built_in.out_of_memory);
         keep(&mut self.copy, &built_in.copy);
         keep(&mut self.products, &built_in.products);
-        keep(&mut self.missing, &built_in.missing);
+        keep(&mut self.leaves, &built_in.leaves);
+        keep(&mut self.installation, &built_in.installation);
+        keep(&mut self.prepare, &built_in.prepare);
     }
 }
 
-/// Languages by their [keys](Language::keys).
+/// A table of languages, by their [keys](Language::keys).
 #[derive(Clone, Default)]
 pub struct Languages(BTreeMap<String, Arc<Language>>);
 
@@ -136,7 +182,7 @@ impl Languages {
         Languages(language.keys().map(|key| (key, Arc::clone(language))).collect())
     }
 
-    /// These languages, with the entries of a TOML table in their place.
+    /// Returns this table with the entries of a TOML text added. They replace the entries that have the same keys.
     pub fn with(&self, table: &str) -> Result<Languages> {
         let mut added: BTreeMap<String, Arc<Language>> = BTreeMap::new();
         for mut language in parse(table)? {
@@ -157,7 +203,8 @@ impl Languages {
         Ok(all)
     }
 
-    /// By the file's name, or else by its extension in any case. Only `.C` is not `.c`, but C++.
+    /// Finds a file's language by its name, or else by its extension. An extension in another case will do, unless it
+    /// has an entry of its own, as `.C` has for C++.
     pub fn of(&self, path: &Path) -> Option<&Arc<Language>> {
         let by_extension = || {
             let key = format!(".{}", path.extension()?.to_str()?);
@@ -167,16 +214,29 @@ impl Languages {
         self.0.get(&*path.file_name()?.to_string_lossy()).or_else(by_extension)
     }
 
-    /// Whether a file is a source, a header or a script, which another may bring in.
+    /// Returns the entry that a program's file is run by. A file in no language is run as an executable.
+    pub fn for_program(&self, path: &Path) -> &Arc<Language> {
+        self.of(path).unwrap_or(&EXECUTABLE)
+    }
+
+    /// Returns whether a file is a source, a header or a shell script.
     pub fn is_code(&self, path: &Path) -> bool {
         let extension = path.extension().unwrap_or_default();
         self.of(path).is_some() || ["h", "hpp", "hh", "hxx", "tpp", "inc", "sh"].iter().any(|&part| extension == part)
     }
 
-    /// The caller's own files that the commands name.
+    /// Returns the caller's own files that the commands name.
     pub fn named_paths(&self) -> Vec<PathBuf> {
-        let commands = self.0.values().flat_map(|language| language.build.iter().chain([&language.run]));
-        commands.flat_map(Template::named_paths).collect()
+        self.entries().flat_map(Language::commands).flat_map(Template::named_paths).collect()
+    }
+
+    /// Returns the installed tools that the commands start.
+    pub fn tools(&self) -> Vec<Tool> {
+        self.entries().flat_map(Language::tools).collect()
+    }
+
+    fn entries(&self) -> impl Iterator<Item = &Language> {
+        self.0.values().map(Arc::as_ref)
     }
 }
 
@@ -195,7 +255,9 @@ fn parse(table: &str) -> Result<Vec<Language>> {
         }
         ensure!(language.keys().next().is_some(), "[{name}] has no `extensions`");
         ensure!(
-            ["{source}", "{build}", "{home}", "{product}"].iter().any(|blank| language.run.has_placeholder(blank)),
+            ["{source}", "{build}", "{home}", "{classpath}", "{product}"]
+                .iter()
+                .any(|name| language.run.has_placeholder(name)),
             "[{name}]: `run` has neither {{source}} nor {{build}}, so it would start the same program for everyone"
         );
         languages.push(Language { name, ..language });

@@ -10,24 +10,27 @@ use std::ffi::{OsStr, OsString};
 use std::path::{self, Path, PathBuf};
 use std::sync::LazyLock;
 
-/// Stored tables have `{modules}`, which is always empty.
-const PLACEHOLDERS: [&str; 10] =
-    ["source", "home", "start", "build", "temp", "class", "stack", "memory", "product", "modules"];
-/// The placeholder that is put before a relative path, so that it leads to the caller's file wherever the command is run.
+/// The names that may stand in braces. Tables that were saved by earlier releases have `{modules}`, which is empty.
+const PLACEHOLDERS: [&str; 11] =
+    ["source", "home", "classpath", "start", "build", "temp", "class", "stack", "memory", "product", "modules"];
+/// This placeholder is put before a relative path, so that the path leads to the caller's file from any folder.
 const CALLER: &str = "{caller}";
-/// With a `$` before it, it is a shell's.
+/// This matches a placeholder. A name in braces after a `$` is a shell's variable, and does not match.
 static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?:^|[^$])\{([a-zA-Z]+)\}").expect("it is sound"));
 
-/// The values of each placeholder, by its name in braces. A word is repeated for each value, and left out if there is none.
+/// The values of each placeholder, by its name in braces. A word of a command is repeated for each value, and is left
+/// out if there is none.
 pub type Values = BTreeMap<&'static str, Vec<OsString>>;
 
+/// A command line, split into words, whose placeholders are not yet filled in.
 #[derive(Clone, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Template {
     environment: Vec<(String, String)>,
-    /// Tools joined by `|`.
+    /// The first word, which may offer several tools joined by `|`.
     tools: String,
     arguments: Vec<String>,
+    /// The caller's own files that the command names, which the sandbox must open.
     named_paths: Vec<PathBuf>,
 }
 
@@ -55,7 +58,8 @@ impl TryFrom<String> for Template {
         named_paths.extend(tools.split('|').filter(|tool| tool.contains('/')).map(PathBuf::from));
         let mut arguments: Vec<String> = Vec::new();
         for word in words {
-            // An output is never the caller's file of that name, and nor are the later words of a script.
+            // The word after `-o` is an output, even if the caller has a file of that name. In a shell's script, only
+            // the first word can name the caller's file.
             let is_output = arguments.last().is_some_and(|option| option == "-o");
             let (first, rest) = word.split_at(if is_output { 0 } else { word.find(' ').unwrap_or(word.len()) });
             arguments.push(anchored(first, &mut named_paths) + rest);
@@ -64,7 +68,8 @@ impl TryFrom<String> for Template {
     }
 }
 
-/// A word with [`CALLER`] before each relative path in it that leads somewhere, as in `-Ilib/` or `lib/a.jar:{build}`.
+/// Puts [`CALLER`] before each relative path in a word, as in `-Ilib/` or `lib/a.jar:{build}`, if that path exists.
+/// The paths that exist are added to `named_paths`.
 fn anchored(word: &str, named_paths: &mut Vec<PathBuf>) -> String {
     let mut anchored = String::new();
     for part in word.split_inclusive([':', '=']) {
@@ -85,26 +90,26 @@ fn anchored(word: &str, named_paths: &mut Vec<PathBuf>) -> String {
 }
 
 impl Template {
-    /// Whether it starts a file that was built, and not an installed tool.
+    /// Returns whether the command starts a file that was built, and not an installed tool.
     pub fn starts_an_artifact(&self) -> bool {
         self.tools.contains('{')
     }
 
     pub fn has_placeholder(&self, placeholder: &str) -> bool {
-        let own_values = self.environment.iter().map(|(_, value)| value);
-        own_values.chain([&self.tools]).chain(&self.arguments).any(|word| word.contains(placeholder))
+        let assigned = self.environment.iter().map(|(_, value)| value);
+        assigned.chain([&self.tools]).chain(&self.arguments).any(|word| word.contains(placeholder))
     }
 
     pub fn named_paths(&self) -> Vec<PathBuf> {
         self.named_paths.clone()
     }
 
-    /// Where the first of its tools that is installed is.
+    /// Returns the name and the path of the first of the command's tools that is installed.
     pub fn installed_tool(&self) -> Option<(&str, PathBuf)> {
         self.tools.split('|').find_map(|tool| Some((tool, which::which(tool).ok()?)))
     }
 
-    /// The same command with its tool chosen, so that filling it in does not search for one again.
+    /// Returns the same command with its tool chosen, so that filling it in does not search for one again.
     pub fn with_tool_chosen(&self) -> Result<Template> {
         if self.starts_an_artifact() {
             return Ok(self.clone());
@@ -115,8 +120,14 @@ impl Template {
         Ok(Template { tools: tool.to_string(), ..self.clone() })
     }
 
-    /// Its tool, with the flags that decide what that accepts and how fast the program runs.
-    pub fn gist(&self) -> String {
+    /// Returns the same command without its `-l` options. Clang warns of those when it only compiles.
+    pub fn without_libraries(mut self) -> Template {
+        self.arguments.retain(|word| !word.starts_with("-l"));
+        self
+    }
+
+    /// Returns the tool and its chief flags, which decide what it accepts and how fast the program runs.
+    pub fn summary(&self) -> String {
         let matters =
             |word: &&str| ["-O", "-std=", "--edition=", "-DONLINE_JUDGE"].iter().any(|flag| word.starts_with(flag));
         let mut words = vec![self.tools.as_str()];
@@ -124,7 +135,7 @@ impl Template {
         words.join(" ")
     }
 
-    /// Its tool must have been chosen.
+    /// Fills in the placeholders. The template must have come from [`Template::with_tool_chosen`].
     pub fn fill(&self, values: &Values) -> Result<Command> {
         let mut values = values.clone();
         if self.has_placeholder(CALLER) {
@@ -149,6 +160,7 @@ impl Template {
     }
 }
 
+/// Returns a word once for each combination of its placeholders' values. A value is never searched for placeholders.
 fn fill_word(word: &str, values: &Values) -> Vec<OsString> {
     let places =
         values.iter().filter_map(|(placeholder, own_values)| Some((word.rfind(placeholder)?, placeholder, own_values)));

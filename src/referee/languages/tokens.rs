@@ -1,14 +1,15 @@
-//! The code of a source in C or one of its relatives, apart from its comments and literals.
+//! Separates the code of a source in C, Java or a similar language from its comments and literals.
 
-/// How each begins and ends.
+/// How each kind of comment begins and ends.
 const COMMENTS: [(&str, &str); 2] = [("//", "\n"), ("/*", "*/")];
 const TEXT_BLOCK: &str = "\"\"\"";
 
+/// Returns whether a character can be part of an identifier.
 pub fn in_name(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || c == '$'
 }
 
-/// The source, with a line feed for each comment and literal.
+/// Returns the source with a line feed in the place of each comment and literal.
 pub fn code(source: &str) -> String {
     let mut code = String::new();
     let mut rest = source;
@@ -24,7 +25,7 @@ pub fn code(source: &str) -> String {
     code
 }
 
-/// The names and signs in such code.
+/// Splits what [`code`] returns into names and single signs.
 pub fn tokens(code: &str) -> Vec<&str> {
     let mut tokens = Vec::new();
     let mut rest = code.trim_start();
@@ -42,7 +43,8 @@ fn after_comment(text: &str) -> Option<&str> {
     Some(text[open.len()..].split_once(close).map_or("", |(_, after)| after))
 }
 
-/// Only a text block goes past the end of its line, so the mark in C++'s `1'000` cannot hide the rest of the file.
+/// Returns what follows the literal that `text` starts with, if it starts with one. Every literal but a text block ends
+/// with its line, so the apostrophe in C++'s `1'000` cannot hide the rest of the file.
 fn after_literal(text: &str) -> Option<&str> {
     let quote = [TEXT_BLOCK, "\"", "'"].into_iter().find(|quote| text.starts_with(quote))?;
     let mut letters = text[quote.len()..].chars();

@@ -1,6 +1,6 @@
 //! How a run ended, and what came of it.
 
-use super::sandbox::LARGEST_FILE_MIB;
+use super::copies::LARGEST_FILE_MIB;
 use super::stderr::StderrLog;
 use crate::verdict::{Failure, Verdict};
 use std::process::ExitStatus;

@@ -6,13 +6,13 @@ use super::copies::{Copies, WorkingCopy};
 use super::sandbox::Confinement;
 use super::stamp::Stamp;
 use super::stderr::StderrLog;
+use super::temp::TempFolder;
 use crate::text::shell_word;
 use anyhow::Result;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
-use tempfile::TempDir;
 
 /// macOS allows a little less than 64 MiB. Elsewhere each thread reserves as much, which is refused if it is absurd.
 const LARGEST_STACK_MIB: u64 = if cfg!(target_vendor = "apple") { 63 } else { 2048 };
@@ -48,6 +48,8 @@ pub struct Command {
     pub folder: Option<PathBuf>,
     /// None if it has the caller's rights.
     pub confinement: Option<Confinement>,
+    /// The size past which a file that it writes cannot grow.
+    pub largest_file_mib: Option<u64>,
 }
 
 impl Command {
@@ -88,7 +90,7 @@ pub struct Program {
     /// The caller's files that each run loads anew.
     pub stamps: Vec<Stamp>,
     /// Where it was built. The folder goes when its last program does.
-    pub _build: Option<Arc<TempDir>>,
+    pub _build: Option<Arc<TempFolder>>,
 }
 
 impl Program {
@@ -109,7 +111,7 @@ impl Program {
         match &self.start {
             Start::InPlace(command) => Ok((command.clone(), None)),
             Start::InCopy(copies, command_in) => {
-                let working_copy = copies.lend()?;
+                let working_copy = copies.check_out()?;
                 Ok((command_in(&working_copy)?, Some(working_copy)))
             }
         }
@@ -119,7 +121,7 @@ impl Program {
         self.stamps.iter().try_for_each(Stamp::check)
     }
 
-    /// The memory past which it is stopped.
+    /// Returns the memory past which a run is stopped.
     pub fn most_mib(&self) -> Option<u64> {
         self.limits.memory_mib.map(|limit| limit.saturating_add(self.runtime_mib))
     }

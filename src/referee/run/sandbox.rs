@@ -1,43 +1,62 @@
-//! What a student's compiler and program may read. `os/confine.rs` has the kernel enforce it.
+//! Decides what a confined compiler or program may read. `os/confine.rs` has the kernel enforce it.
 
 use super::environment::{folders_in, COMPILERS_PATHS};
+use super::temp::TempFolder;
 use crate::text::path_text;
 use anyhow::{ensure, Result};
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 use std::{env, fs};
 
-pub const USUAL_MEMORY_MIB: u64 = 1024;
-pub const LARGEST_FILE_MIB: u64 = 256;
-/// Python's `multiprocessing` keeps its locks here, so every program may make files in it.
+/// Python's `multiprocessing` keeps its locks in this folder, so every program may make files in it.
 pub const SHARED_MEMORY: &str = "/dev/shm";
 
-/// Of `/proc` only a little, since it shows every command line, and ours has the seed in it.
+/// The parts of the system that every program may read. Most of `/proc` is left out, because it shows every command
+/// line, and tumble's own has the seed in it.
 const SYSTEM: &str = "/usr /bin /sbin /lib /lib32 /lib64 /opt /snap /nix/store /gnu/store /home/linuxbrew/.linuxbrew
     /dev/random /dev/urandom /dev/zero /sys/devices/system /sys/fs/cgroup /sys/kernel/mm
     /proc/cgroups /proc/cpuinfo /proc/loadavg /proc/meminfo /proc/stat /proc/sys/vm
     /etc/ssl/openssl.cnf /etc/pki/tls/openssl.cnf /etc/pki/tls/openssl.d";
-/// The starts of names in `/etc`. The rest of it may hold passwords.
+/// An entry of `/etc` may be read if its name starts with one of these. The rest of `/etc` may hold passwords.
 const IN_ETC: &str = "alternatives clang crypto-policies group java jvm ld. localtime mime.types mono nsswitch.conf
     os-release passwd perl php pypy python timezone";
-/// Beside a folder of tools that is called `bin`. The folder that holds them may be a home, or have tokens in it.
-const BESIDE_BIN: &str = "conf include lib lib64 libexec pyvenv.cfg release";
-/// In the coach's home. A run's own home has a link to each, so that tools find them in their usual places.
-const IN_HOME: &str = ".asdf .goenv .jenv .local/lib .local/share/mise .nodenv .pyenv .rbenv .rustup .volta";
-/// Variables that name where tools are installed.
-const NAMED_BY: &str = "ASDF_DATA_DIR CONDA_PREFIX DOTNET_ROOT GOENV_ROOT GOROOT JAVA_HOME JENV_ROOT LD_LIBRARY_PATH
-    MISE_DATA_DIR NODENV_ROOT PYENV_ROOT RBENV_ROOT RUSTUP_HOME VOLTA_HOME";
+/// The parts that any tool's installation may have. The table of languages names more for some tools.
+const USUAL_PARTS: [&str; 5] = ["bin", "include", "lib", "lib64", "libexec"];
+/// The folders in which managers of versions keep tools, inside the caller's home. Each is opened only if a tool that
+/// the table of languages uses is in it.
+const MANAGERS_IN_HOME: &str = ".asdf .goenv .jenv .local/share/mise .nodenv .pyenv .rbenv .volta";
+/// The variables that name more such folders.
+const MANAGERS_BY_VARIABLE: &str = "ASDF_DATA_DIR CONDA_PREFIX DOTNET_ROOT GOENV_ROOT JAVA_HOME JENV_ROOT
+    MISE_DATA_DIR NODENV_ROOT PYENV_ROOT RBENV_ROOT VOLTA_HOME";
+/// The variables that name folders which tools use from elsewhere. These folders are always opened.
+const LIBRARIES_BY_VARIABLE: [&str; 3] = ["GOROOT", "LD_LIBRARY_PATH", "RUSTUP_HOME"];
 
+/// What all confined runs have in common.
+#[derive(Clone)]
 pub struct Sandbox {
-    /// What every run may read, with all that is in it.
+    /// The files and folders that every run may read.
     pub readable: Vec<PathBuf>,
-    /// The links in each run's home: a name there, and where it leads.
+    /// The paths that may never be opened whole.
+    private: BTreeSet<PathBuf>,
+    /// The links in each run's home, as pairs of a name and a target. They let tools find their usual folders.
     pub home_links: Vec<(PathBuf, PathBuf)>,
+    /// What each `prepare` command of the table of languages left in its home, by the command's text.
+    pub prepared_homes: Arc<Mutex<HashMap<String, Arc<TempFolder>>>>,
+}
+
+/// A compiler or an interpreter that the table of languages uses.
+pub struct Tool {
+    /// Where the PATH leads to it. This may be a link.
+    pub path: PathBuf,
+    /// What its installation holds beside the usual parts, such as Go's `src`.
+    pub parts: Vec<String>,
 }
 
 impl Sandbox {
-    /// `private` is the coach's, and stays closed even if it lies among the tools. `needed` was named as a tool's.
-    pub fn new(mut private: Vec<PathBuf>, mut needed: Vec<PathBuf>) -> Result<Sandbox> {
+    /// Opens the system, the `tools` and the `allowed` paths. The `private` paths stay closed even if they lie inside
+    /// one of those, and so do the caller's home, current folder and temporary folder.
+    pub fn new(mut private: Vec<PathBuf>, mut allowed: Vec<PathBuf>, tools: &[Tool]) -> Result<Sandbox> {
         let home = env::home_dir().unwrap_or_default();
         let cargo_home = env::var_os("CARGO_HOME").map_or(home.join(".cargo"), PathBuf::from);
         private.extend([home.clone(), cargo_home.clone(), env::current_dir()?, env::temp_dir()]);
@@ -49,33 +68,102 @@ impl Sandbox {
                 "{name} is open to every program; move it out of {SHARED_MEMORY}"
             );
         }
-        needed.extend(COMPILERS_PATHS.into_iter().flat_map(folders_in));
-        let needed = real(needed);
-        for path in &needed {
+        allowed.extend(COMPILERS_PATHS.into_iter().flat_map(folders_in));
+        let allowed = real(allowed);
+        for path in &allowed {
             let name = path_text(path);
             ensure!(
                 !private.contains(path),
-                "students may not read {name}; move the tools in it to a folder of their own"
+                "programs in the sandbox may not read all of {name}; allow only the files or folders in it that they need"
             );
         }
 
-        let mut home_links = vec![(PathBuf::from(".cargo/registry"), cargo_home.join("registry"))];
-        home_links.extend(IN_HOME.split_whitespace().map(|name| (name.into(), home.join(name))));
-        home_links.retain(|(_, target)| target.exists());
-        let mut wanted = real(system().into_iter().chain(tools()));
-        wanted.extend(real(home_links.iter().map(|(_, target)| target.clone())));
-        wanted.extend(needed);
+        let home_links = home_links(&home, &cargo_home, tools);
+        let mut wanted = system();
+        wanted.extend(home_links.iter().map(|(_, target)| target.clone()));
+        wanted.extend(LIBRARIES_BY_VARIABLE.into_iter().flat_map(folders_in));
+        wanted
+            .extend(MANAGERS_BY_VARIABLE.split_whitespace().flat_map(folders_in).filter(|it| holds_a_tool(it, tools)));
+        wanted.extend(tools.iter().flat_map(|tool| tool.files(&private)));
+        wanted.extend(allowed);
 
         let mut readable = Vec::new();
-        // A folder comes before what is in it.
-        for path in wanted {
+        // The paths are sorted, so a folder is allowed before anything inside it comes up.
+        for path in real(wanted) {
             allow(path, &private, &mut readable);
         }
-        Ok(Sandbox { readable, home_links })
+        Ok(Sandbox { readable, private, home_links, prepared_homes: Arc::default() })
+    }
+
+    /// Returns whether `--allow-read` would accept a path, which must have no links in it.
+    pub fn may_allow(&self, path: &Path) -> bool {
+        !self.private.contains(path)
+    }
+
+    /// Returns the same sandbox with one more folder open.
+    pub fn also_reading(&self, folder: &Path) -> Sandbox {
+        let mut wider = self.clone();
+        wider.readable.push(folder.into());
+        wider
     }
 }
 
-/// The kernel can only allow a folder whole, so one that holds something private is allowed entry by entry.
+impl Tool {
+    /// Returns the folder that the tool is installed in, which is the parent of the `bin` that really holds it.
+    pub fn installation(&self) -> Option<PathBuf> {
+        parent_of_bin(&fs::canonicalize(&self.path).ok()?)
+    }
+
+    /// Returns the tool itself, and the parts of its installation.
+    ///
+    /// A folder such as `~/bin` holds links and scripts that belong to no installation, so what lies beside it is not
+    /// opened. The exception is Python's virtual environment, whose link finds its packages beside it.
+    fn files(&self, private: &BTreeSet<PathBuf>) -> Vec<PathBuf> {
+        let mut files = vec![self.path.clone()];
+        if let Some(environment) = parent_of_bin(&self.path).filter(|it| it.join("pyvenv.cfg").exists()) {
+            files.extend(["lib", "lib64", "pyvenv.cfg"].map(|part| environment.join(part)));
+        }
+        let is_a_binary = !is_a_script(&self.path);
+        if let Some(installation) = self.installation().filter(|it| is_a_binary && !private.contains(it)) {
+            let parts = USUAL_PARTS.into_iter().chain(self.parts.iter().map(String::as_str));
+            files.extend(parts.map(|part| installation.join(part)));
+        }
+        files
+    }
+}
+
+fn parent_of_bin(tool: &Path) -> Option<PathBuf> {
+    Some(tool.parent().filter(|folder| folder.ends_with("bin"))?.parent()?.into())
+}
+
+fn is_a_script(tool: &Path) -> bool {
+    let mut start = [0; 2];
+    fs::File::open(tool).and_then(|mut file| std::io::Read::read_exact(&mut file, &mut start)).is_ok()
+        && start == *b"#!"
+}
+
+fn holds_a_tool(folder: &Path, tools: &[Tool]) -> bool {
+    let Ok(folder) = fs::canonicalize(folder) else { return false };
+    let places = tools.iter().flat_map(|tool| [tool.path.clone(), tool.path.with_file_name("")]);
+    real(places).iter().any(|place| place.starts_with(&folder))
+}
+
+/// Lists the folders that tools look for in a home, each with its name there.
+fn home_links(home: &Path, cargo_home: &Path, tools: &[Tool]) -> Vec<(PathBuf, PathBuf)> {
+    let mut targets = vec![home.join(".rustup")];
+    targets
+        .extend(MANAGERS_IN_HOME.split_whitespace().map(|name| home.join(name)).filter(|it| holds_a_tool(it, tools)));
+    // `pip install --user` puts packages in folders such as `~/.local/lib/python3.12`.
+    targets.extend(entries(&home.join(".local/lib")).filter(|entry| has_name_starting(entry, "python pypy")));
+
+    let mut links = vec![(PathBuf::from(".cargo/registry"), cargo_home.join("registry"))];
+    links.extend(targets.into_iter().filter_map(|target| Some((target.strip_prefix(home).ok()?.into(), target))));
+    links.retain(|(_, target)| target.exists());
+    links
+}
+
+/// Adds a path to `readable`. The kernel can only allow a folder whole, so a folder that holds something private is
+/// allowed entry by entry.
 fn allow(path: PathBuf, private: &BTreeSet<PathBuf>, readable: &mut Vec<PathBuf>) {
     if private.contains(&path) || readable.iter().any(|folder| path.starts_with(folder)) {
         return;
@@ -89,34 +177,18 @@ fn allow(path: PathBuf, private: &BTreeSet<PathBuf>, readable: &mut Vec<PathBuf>
 }
 
 fn system() -> Vec<PathBuf> {
-    let is_harmless = |entry: &PathBuf| {
-        let name = entry.file_name().unwrap_or_default().to_string_lossy();
-        IN_ETC.split_whitespace().any(|start| name.starts_with(start))
-    };
     let mut paths: Vec<PathBuf> = SYSTEM.split_whitespace().map(PathBuf::from).collect();
-    paths.extend(entries(Path::new("/etc")).filter(is_harmless));
+    paths.extend(entries(Path::new("/etc")).filter(|entry| has_name_starting(entry, IN_ETC)));
     paths
 }
 
-/// What is on the PATH, what links there lead to, and what lies beside both.
-fn tools() -> Vec<PathBuf> {
-    let on_path = folders_in("PATH");
-    let linked = real(on_path.iter().flat_map(|folder| entries(folder)).filter(|tool| tool.is_symlink()));
-    let mut bins: BTreeSet<&Path> = on_path.iter().map(PathBuf::as_path).collect();
-    bins.extend(linked.iter().filter_map(|tool| tool.parent()));
-    bins.retain(|folder| folder.ends_with("bin"));
-
-    let mut paths: Vec<PathBuf> = NAMED_BY.split_whitespace().flat_map(folders_in).collect();
-    for bin in bins {
-        paths.push(bin.to_path_buf());
-        paths.extend(BESIDE_BIN.split_whitespace().map(|name| bin.with_file_name(name)));
-    }
-    paths.extend(linked.into_iter().filter(|tool| tool.is_file()));
-    paths.extend(on_path);
-    paths
+/// Returns whether the last part of a path starts with one of the words of `starts`.
+fn has_name_starting(path: &Path, starts: &str) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    starts.split_whitespace().any(|start| name.starts_with(start))
 }
 
-/// Those that exist, with their links followed.
+/// Follows the links in each path, and drops the paths that do not exist.
 fn real(paths: impl IntoIterator<Item = PathBuf>) -> BTreeSet<PathBuf> {
     paths.into_iter().filter_map(|path| fs::canonicalize(path).ok()).collect()
 }
@@ -125,7 +197,7 @@ fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> {
     folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
-/// All that one run may reach.
+/// The paths that one confined run may use.
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(not(unix), allow(dead_code, reason = "only Unix runs programs"))]
 pub struct Confinement {

@@ -1,63 +1,62 @@
-//! A suite, and the results that holds one entrant's results in it.
+//! A test suite, and one entrant's results in it.
 
 use crate::referee::entrant::{Entrant, Readiness};
+use crate::referee::run::obstacle::Obstacle;
 use crate::referee::run::outcome::Attempt;
 use crate::verdict::Verdict;
 use anyhow::Result;
 use std::time::Duration;
 
-/// A numbered list of tests: cases, or games.
+/// A numbered list of tests. Each test is a case of Dice or Schedule, or a game of Tetris.
 pub trait TestSuite: Sync + Sized {
+    /// Whoever takes the tests: a program, or for Tetris also a built-in player.
     type Player: Send + Sync;
     /// What a player makes in one test.
     type Output: Send + Sync;
     /// What is kept of an entrant's tests, beyond their verdicts.
     type Notes: Default + Sync;
 
-    /// Whether a player that passes every test cannot be beaten.
-    const HAS_FULL_MARKS: bool = false;
-
     fn tests(&self) -> u64;
 
-    /// What a results is worth.
-    fn points(&self, results: &Results<Self>) -> u64 {
-        results.passed
-    }
-
-    /// An error if the player cannot be started, or was interrupted. `on_stall` is called if the player seems to be
-    /// waiting for the judge.
+    /// Runs one test, and calls `on_stall` if the player seems to be waiting for the judge. Fails if the player cannot
+    /// be started, or is interrupted.
     fn attempt(&self, player: &Self::Player, test: u64, on_stall: &dyn Fn()) -> Result<Attempt<Self::Output>>;
 
-    /// The product of a test that was lost without being run.
-    fn nothing(&self, test: u64) -> Self::Output;
+    /// Returns the output to record for a test that is failed without being run.
+    fn empty_output(&self, test: u64) -> Self::Output;
 
-    /// Takes a finished test into a results that has counted only the earlier ones.
+    /// Adds a finished test to the notes of `results`, which have counted only the earlier tests.
     fn note(&self, results: &mut Results<Self>, test: u64, attempt: &Attempt<Self::Output>);
 
-    /// Whether more tests could say more about a failure.
+    /// Returns whether more tests could say more about a failure, so that `judge` should not stop at the first.
     fn needs_more_tests(&self, _: &Self::Notes) -> bool {
         false
     }
 
-    /// Whether the rest of a comparison can be left out. It is asked before each test, once all have had the last.
+    /// Returns whether the rest of a comparison can be left out. This is asked each time that all have had a test.
     fn is_decided(&self, _: &[Results<Self>]) -> bool {
         false
     }
 }
 
+/// What one entrant's tests have shown so far.
 pub struct Results<'a, C: TestSuite> {
     pub entrant: &'a Entrant<C::Player>,
     pub passed: u64,
     pub failed: u64,
-    /// The failed tests that were not run, since it never answered.
+    /// How many of the failed tests were not run, because the entrant had never answered.
     pub given_up: u64,
+    /// The time of the slowest run.
     pub slowest: Duration,
-    /// Time-outs that did not come again.
+    /// How many runs were too slow, but in time when they were run again.
     pub slow_runs: u64,
+    /// Whether any run may have read its input.
+    pub has_read_input: bool,
+    /// The number of the first test that failed, with its attempt.
     pub first_failure: Option<(u64, Attempt<C::Output>)>,
-    /// Why it cannot be judged here.
-    pub unavailable: Option<String>,
-    /// Whether it has had all the tests that it was to have.
+    /// Why the entrant cannot be judged on this machine.
+    pub unavailable: Option<Obstacle>,
+    /// Whether the entrant has had all the tests that it is going to have.
     pub is_complete: bool,
     pub notes: C::Notes,
 }
@@ -71,6 +70,7 @@ impl<'a, C: TestSuite> Results<'a, C> {
             given_up: 0,
             slowest: Duration::ZERO,
             slow_runs: 0,
+            has_read_input: false,
             first_failure: None,
             unavailable: None,
             is_complete: false,
@@ -86,7 +86,8 @@ impl<'a, C: TestSuite> Results<'a, C> {
         self.passed + self.failed
     }
 
-    /// That of its first failure. None if it cannot be judged here, or was interrupted before it had one.
+    /// Returns the verdict of the first failure, or else `AC`. There is none if the entrant cannot be judged here, or
+    /// was interrupted before any failure.
     pub fn verdict(&self) -> Option<Verdict> {
         if self.unavailable.is_some() {
             return None;
@@ -98,7 +99,8 @@ impl<'a, C: TestSuite> Results<'a, C> {
         }
     }
 
-    pub fn withdraw(&mut self, why: String) {
+    /// Ends the entrant's tests, and leaves it with no verdict.
+    pub(super) fn withdraw(&mut self, why: Obstacle) {
         self.unavailable = Some(why);
         self.is_complete = true;
     }
@@ -110,5 +112,6 @@ impl<'a, C: TestSuite> Results<'a, C> {
         }
         self.slow_runs += u64::from(attempt.was_slow);
         self.slowest = self.slowest.max(attempt.run.time);
+        self.has_read_input |= self.given_up == 0 && !attempt.run.ignored_input;
     }
 }

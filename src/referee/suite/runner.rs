@@ -178,7 +178,7 @@ impl<'r, 'a, C: TestSuite> Scorer<'r, 'a, C> {
             return Ok(());
         }
         let forfeit =
-            |verdict, reason| Attempt::new(suite.nothing(test), Some(Failure { verdict, reason }), Run::default());
+            |verdict, reason| Attempt::new(suite.empty_output(test), Some(Failure { verdict, reason }), Run::default());
         let attempt = if let Readiness::NotCompiled(error) = &results.entrant.readiness {
             forfeit(Verdict::CompileError, format!("{}: {}", error.reason, error.gist()))
         } else if self.runner.gives_up(number, test) {
@@ -190,7 +190,7 @@ impl<'r, 'a, C: TestSuite> Scorer<'r, 'a, C> {
                 Ok(attempt) => attempt,
                 Err(error) if error.is::<Interrupted>() => return Ok(()),
                 Err(error) => {
-                    results.withdraw(format!("{error:#}"));
+                    results.withdraw(error.into());
                     return Ok(());
                 }
             }

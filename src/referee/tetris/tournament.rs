@@ -4,11 +4,14 @@ use super::game::TetrisPlayer;
 use super::hands::Hands;
 use super::race::Race;
 use crate::player::luck::Luck;
+use crate::problems::tetris::game::{ROUNDS, TIGHT_CEILING};
 use crate::problems::tetris::judge::{Fault, Record};
 use crate::problems::tetris::piece::Placement;
 use crate::records::hand::Hand;
 use crate::records::results::{GameResult, FORMAT};
+use crate::referee::mark::{Mark, Marking};
 use crate::referee::run::outcome::Attempt;
+use crate::referee::run::probe::Sample;
 use crate::referee::suite::results::{Results, TestSuite};
 use anyhow::Result;
 use std::sync::{Mutex, PoisonError};
@@ -53,17 +56,13 @@ impl TestSuite for Tournament {
         self.hands.len()
     }
 
-    fn points(&self, results: &Results<Self>) -> u64 {
-        results.notes.iter().map(|game| u64::from(game.result.score)).sum()
-    }
-
     fn attempt(&self, player: &TetrisPlayer, test: u64, on_stall: &dyn Fn()) -> Result<Attempt<PlayedHand>> {
         let hand = self.hands.get(test);
         let game = player.play(&hand.pieces, on_stall)?;
         Ok(game.map(|record| self.played(test, hand, record)))
     }
 
-    fn nothing(&self, test: u64) -> PlayedHand {
+    fn empty_output(&self, test: u64) -> PlayedHand {
         self.played(test, self.hands.get(test), Record::default())
     }
 
@@ -113,6 +112,31 @@ impl TestSuite for Tournament {
         }
         race.lock().unwrap_or_else(PoisonError::into_inner).is_decided_by(&scores)
     }
+}
+
+impl Marking for Tournament {
+    const HAS_FULL_MARKS: bool = false;
+
+    fn sample(&self) -> Sample {
+        shortest_game()
+    }
+
+    /// The mark is the bot's share of the ceiling. A game that it fails scores nothing, so a bot has a mark only if it
+    /// scores in a game that it finishes.
+    fn mark(&self, results: &Results<Self>) -> Option<Mark> {
+        results.verdict()?;
+        let rounds: f64 = results.notes.iter().map(|game| f64::from(game.result.piece_count)).sum();
+        Mark::of(self.points(results) as f64, f64::from(TIGHT_CEILING) * rounds / f64::from(ROUNDS))
+    }
+
+    fn points(&self, results: &Results<Self>) -> u64 {
+        results.notes.iter().map(|game| u64::from(game.result.score)).sum()
+    }
+}
+
+/// Returns all that the judge sends in a game of one piece.
+pub fn shortest_game() -> Sample {
+    Sample { input: "1\n0\n".into(), answer: None }
 }
 
 /// The luck of every piece that was dealt, to three decimals.

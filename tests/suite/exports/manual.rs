@@ -1,5 +1,6 @@
 //! The manual's commands, run by someone who has installed tumble and has no checkout.
 
+use crate::kernel::SANDBOX;
 use crate::support::{quoted, Desk, Ran, TUMBLE};
 use pulldown_cmark::{Event, Parser, Tag};
 use std::path::Path;
@@ -10,6 +11,9 @@ fn follow(page: &str) -> String {
     let text = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(page)).unwrap();
     let script: String = text.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
     assert!(script.contains("tumble "), "{page} has no commands");
+    // The pages tell a reader who has no sandbox which flag to add.
+    assert!(!script.contains(" grade ") || text.contains("--no-sandbox"), "{page}");
+    let script = script.replace(" grade --", &format!(" grade {} --", *SANDBOX));
     let mut path = vec![Path::new(TUMBLE).parent().unwrap().to_path_buf()];
     path.extend(env::split_paths(&env::var_os("PATH").unwrap()));
     let desk = Desk::new();

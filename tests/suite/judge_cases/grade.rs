@@ -1,7 +1,8 @@
 //! What `grade` runs, and what it writes: the spreadsheet and the reports.
 
 use super::{desk_with_a_free_week, flawed, grade, rows_of, write_class};
-use crate::support::{Desk, OUR_TOOLS};
+use crate::kernel::{OUR_TOOLS, SANDBOX};
+use crate::support::Desk;
 use serde_json::json;
 use std::ffi::OsStr;
 use std::fs;
@@ -25,7 +26,8 @@ fn a_program_that_only_hangs_is_given_up_at_the_same_case_for_any_jobs() {
     let desk = Desk::new();
     desk.script("class/hangs", "exec sleep 1000");
     for jobs in [1, 12] {
-        let ran = desk.run(&format!("tumble schedule grade --cases 0 --jobs {jobs} --time-limit 0.05 --json class"));
+        let ran =
+            desk.run(&format!("tumble schedule grade {} --cases 0 -j {jobs} --time-limit 0.05 --json class", *SANDBOX));
         let row = &ran.exits(1).notes(&["it never answered, so 11 tests were not run"]).json_lines()[0];
         assert_eq!(json!([row["verdict"], row["passed"]]), json!(["TLE", 0]));
     }
@@ -86,7 +88,7 @@ fn good_marks_outlast_a_bad_report_and_a_run_without_verdicts() {
     let marks = desk.read("out/marks.csv");
     desk.shell("rm out/*; mkdir out/ann.txt").exits(0);
     grade(&desk, outputs).exits(2).notes(&["cannot write out/ann.txt", "1 of the reports"]);
-    assert!(desk.read("out/bob.txt").starts_with("WA") && desk.read("out/marks.csv") == marks);
+    assert!(desk.read("out/bob.txt").contains("WA on") && desk.read("out/marks.csv") == marks);
 
     desk.shell("sed -i s,/bin/sh,/no/shell, class/*").exits(0);
     grade(&desk, "--csv out/marks.csv").exits(2).notes(&["out/marks.csv was not written"]);
@@ -99,13 +101,13 @@ fn the_spreadsheet_keeps_names_as_text_and_apart() {
     for name in [&b"'=1+1"[..], b"=1+1", "Zoé, \"Z\"".as_bytes(), br"caf\xe8", b"caf\xe8", b"caf\xe9"] {
         fs::create_dir_all(desk.path().join("class").join(OsStr::from_bytes(name))).unwrap();
     }
-    let mut expected = "\u{feff}student,program,verdict,reason,passed,cases\r\n".to_string();
+    let mut expected = "\u{feff}student,program,verdict,reason,passed,cases,mark\r\n".to_string();
     for name in ["''=1+1", "'=1+1", "\"Zoé, \"\"Z\"\"\"", r"caf\\xe8", r"caf\xe8", r"caf\xe9"] {
-        expected += &format!("{name},,,it holds no file,,1\r\n");
+        expected += &format!("{name},,,it holds no file,,1,\r\n");
     }
     // The second time, the first one's spreadsheet is not taken for a student.
     for _ in 0..2 {
-        desk.run("tumble schedule grade --input free.txt --csv class/marks.csv class").exits(2).prints(&["0 of 6"]);
+        grade(&desk, "--csv class/marks.csv").exits(2).notes(&["0 of 6"]);
         assert_eq!(desk.read("class/marks.csv"), expected);
     }
     desk.run("tumble schedule grade --input free.txt --csv free.txt class").exits(2).notes(&["name another file"]);

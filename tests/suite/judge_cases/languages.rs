@@ -1,6 +1,7 @@
 //! The table of languages, and what belongs to a program. `.ci/languages` tries the other compilers.
 
-use super::{desk_with_a_free_week, grade, rows_of, write_class, FREE_WEEK};
+use super::{desk_with_a_free_week, grade, judge, rows_of, write_class, FREE_WEEK};
+use crate::kernel::SANDBOX;
 use crate::support::{quoted, run};
 
 fn right_program(name: &str) -> String {
@@ -14,7 +15,7 @@ fn python_gets_its_authors_bytes_and_finds_its_modules_as_when_it_is_typed() {
     desk.write("project/ann.py", "\u{feff}import calendar\nprint(calendar.NEVER)\n");
     desk.write("project/clean.py", "import os\nos.remove(os.path.dirname(__file__) + '/ann.py')\n");
     let programs = ["python_declared_latin1.py", "python_two_files"].map(right_program).join(" ");
-    let ran = desk.run(&format!("tumble schedule judge {FREE_WEEK} project {programs}")).exits(0);
+    let ran = judge(&desk, &format!("project {programs}")).exits(0);
     ran.prints(&["3 of 3 programs"]).notes(&["of their own: project/calendar.py"]);
     desk.run(&format!("tumble schedule judge {FREE_WEEK} project/ann.py")).exits(0);
 }
@@ -25,9 +26,9 @@ fn a_named_file_is_built_alone_and_a_folder_whole() {
     desk.write("project/a.c", "#include \"lib/week.h\"\nint main(void) { answer(); }\n");
     desk.write("project/lib/week.h", "void answer(void);\n");
     desk.write("project/week.c", "\u{feff}#include <stdio.h>\nvoid answer(void) { puts(\"-1\"); }\n");
-    let judge = |rest: &str| desk.run(&format!("tumble schedule judge {FREE_WEEK} {rest}"));
+    let judge = |rest: &str| judge(&desk, rest);
     judge("project/a.c").exits(1).prints(&["CE", "name its folder"]);
-    judge("project").exits(0).prints(&["Program: project/a.c, project/week.c (C: gcc"]);
+    judge("project").exits(0).prints(&["Program: project/a.c, project/week.c, project/lib/week.h (C: gcc"]);
     desk.script("project/gen", "echo 7");
     judge("project").exits(1).prints(&["1 of 2 programs"]);
     judge("--main a.c project").exits(0);
@@ -47,7 +48,7 @@ fn an_entry_replaces_the_built_in_one_or_adds_a_language() {
         "[old-c]\nextensions = ['c']\nbuild = 'cc -std=gnu89 {source} -o {build}/main'\nrun = '{build}/main'\n\
         [shell]\nextensions = ['.shell']\nrun = 'NEVER=-1 no-such-shell|sh {source}'\n",
     );
-    let judge = |rest: &str| desk.run(&format!("tumble schedule judge {FREE_WEEK} {rest}"));
+    let judge = |rest: &str| judge(&desk, rest);
     judge("old.c").exits(1).prints(&["CE"]);
     judge("--languages mine.toml old.c").exits(0).prints(&["(old-c: cc -std=gnu89)"]);
     judge("--languages mine.toml a.shell").exits(0).prints(&["(shell: sh)"]);
@@ -69,7 +70,10 @@ fn a_coachs_own_tools_are_found_by_relative_paths_and_a_students_path_stays_text
     ] {
         desk.write("mine.toml", format!("[shell]\nextensions = ['Shell']\nrun = '''{run} '''\n"));
         for verb in ["judge", "grade"] {
-            let line = format!("PATH=tools:$PATH; tumble schedule {verb} {FREE_WEEK} --languages mine.toml class");
+            let line = format!(
+                "PATH=tools:$PATH; tumble schedule {verb} {FREE_WEEK} {} --languages mine.toml class",
+                *SANDBOX
+            );
             desk.shell(&line).exits(0).prints(&["AC"]);
         }
     }

@@ -1,6 +1,7 @@
 //! A machine that is broken or busy blames nobody.
 
 use super::{desk_with_a_free_week, FREE_WEEK};
+use crate::kernel::SANDBOX;
 use crate::support::Desk;
 use std::fs;
 
@@ -67,7 +68,7 @@ fn no_setting_of_the_callers_shell_reaches_a_program_but_where_tools_are() {
     for verb in ["judge", "grade"] {
         let settings =
             "ulimit -S -t 999; export PYTHONUNBUFFERED=1 LC_ALL=C LANG=C NODE_OPTIONS=-x MISE_GITHUB_TOKEN=1 JAVA_HOME=/jdk";
-        desk.shell(&format!("{settings}; tumble schedule {verb} {FREE_WEEK} class")).exits(0);
+        desk.shell(&format!("{settings}; tumble schedule {verb} {FREE_WEEK} {} class", *SANDBOX)).exits(0);
     }
 }
 
@@ -83,7 +84,10 @@ fn the_callers_headers_and_versions_of_tools_hold_in_grade_as_in_judge() {
     desk.write("class/ann/.python-version", "student");
     desk.write("class/bob.c", "#include <course.h>\nint main(void);");
     for verb in ["judge", "grade"] {
-        let line = format!("export PATH=bin:$PATH C_INCLUDE_PATH=course; tumble schedule {verb} {FREE_WEEK} class");
+        let line = format!(
+            "export PATH=bin:$PATH C_INCLUDE_PATH=course; tumble schedule {verb} {FREE_WEEK} {} class",
+            *SANDBOX
+        );
         desk.shell(&line).exits(0).prints(&["2 of 2"]);
     }
 }

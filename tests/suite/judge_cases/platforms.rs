@@ -35,14 +35,14 @@ fn each_platforms_files_are_grouped_into_students() {
         assert_eq!(rows_of(&ran), ["101 AC", "102 AC", "103 RTE"].map(|row| format!("{student}{row}")));
         assert_eq!(ran.json_lines()[2]["id"], json!("103"));
         assert!(desk.read("marks.csv").starts_with(&format!(
-            "\u{feff}student,id,program,verdict,reason,passed,cases\r\n{student}101,101,class/"
+            "\u{feff}student,id,program,verdict,reason,passed,cases,mark\r\n{student}101,101,class/"
         )));
         let report = match names {
             "moodle" => "Ann 103_103_assignsubmission_file_feedback.txt",
             "canvas" => "ann103_LATE_103_9000103_feedback.txt",
             _ => "103.txt",
         };
-        assert!(desk.read(&format!("reports/{report}")).starts_with("RTE"));
+        assert!(desk.read(&format!("reports/{report}")).contains("RTE on"));
 
         let is_flat = !form.contains('/');
         let warning = format!("add --names {names}");

@@ -1,6 +1,7 @@
 //! Source files, folders of them, and the slips made in naming a program. `.ci/languages` tries the other compilers.
 
 use super::{desk_with_a_free_week, flawed, FREE_WEEK};
+use crate::kernel::{OUR_TOOLS, SANDBOX};
 use crate::support::{quoted, Desk, TUMBLE};
 use std::fs;
 
@@ -17,8 +18,9 @@ fn a_source_is_built_outside_its_folder_however_it_was_saved() {
     desk.write("class/latin.c", Vec::from_iter(text.chars().map(|c| c as u8)));
     desk.write("class/1st try.RS", "\u{feff}fn main() { println!(\"-1\") }\r\n");
     fs::create_dir(desk.path().join("scratch")).unwrap();
-    let ran = desk.shell(&format!("export TMPDIR=\"$PWD/scratch\"; tumble schedule judge {FREE_WEEK} class"));
-    ran.exits(0).prints(&["4 of 4 programs accepted"]).notes(&["of their own: class/right.h."]);
+    let ran =
+        desk.shell(&format!("export TMPDIR=\"$PWD/scratch\"; tumble schedule judge {FREE_WEEK} {} class", *SANDBOX));
+    ran.exits(0).prints(&["4 of 4 programs accepted"]);
     assert_eq!(["class", "scratch"].map(|name| fs::read_dir(desk.path().join(name)).unwrap().count()), [5, 0]);
 }
 
@@ -37,10 +39,11 @@ fn a_class_gets_one_table_and_no_program_stops_another() {
     desk.write("class/ann.c", "int main(void) { return nothing; }");
     desk.script("class/bob", &format!("exec {} banks-sleep", flawed("schedule")));
     desk.script("class/cy/solution", &format!("exec {}", flawed("schedule")));
-    desk.script("class/dee", "kill -KILL $PPID");
+    desk.script("class/dee", "kill -KILL $$");
     desk.script("class/eve", "echo Traceback >&2; echo IndexError: out of range >&2; exit 1");
     desk.write("class/.hidden.c", "");
-    let table = desk.run("tumble schedule judge --cases 0 --time-limit 100 class").exits(1).out;
+    let table =
+        desk.run(&format!("tumble schedule judge {} --cases 0 --time-limit 100 class", *OUR_TOOLS)).exits(1).out;
     let rows: Vec<Vec<_>> = table.lines().skip(1).map(|row| row.split_whitespace().collect()).collect();
     let verdicts = [["class/ann.c", "CE"], ["class/bob", "WA"], ["class/cy/solution", "AC"], ["class/dee", "RTE"]];
     assert!(rows.iter().zip(verdicts).all(|(row, verdict)| row[..2] == verdict), "{table}");
@@ -67,7 +70,7 @@ fn each_slip_in_naming_a_program_is_told_what_to_type() {
     let desk = desk_with_a_free_week();
     desk.write("a.c", RIGHT);
     desk.write("plain", "#!/bin/sh\n");
-    desk.write("class.zip", "PK\0");
+    desk.write("class.tgz", "\x1f\0");
     desk.write("a.kt", "fun main() {}\n");
     for name in ["bin/a", "bin/b", "solution", "true"] {
         desk.script(name, "echo -1");
@@ -87,7 +90,7 @@ fn each_slip_in_naming_a_program_is_told_what_to_type() {
         ("-- --json ./solution", 2, "Type --json before the --"),
         ("-- ./solution --save=x", 0, "type it before the --"),
         ("-- bin/a bin/b", 0, "only bin/a is judged"),
-        ("class.zip", 2, "Unpack it"),
+        ("class.tgz", 2, "unpack it"),
     ] {
         desk.run(&format!("tumble schedule judge {FREE_WEEK} {typed}")).exits(code).notes(&[advice]);
     }

@@ -1,23 +1,12 @@
 //! Every program of a student's is tried, and the best counts. Their mark depends on their own files alone.
 
-use super::{desk_with_a_free_week, grade, rows_of, write_class};
-use crate::support::{data, Desk, OUR_TOOLS};
+use super::{desk_with_a_free_week, grade, judge, programs, rows_of, write_class};
+use super::{BARE_MAIN_C, MAIN_C, MODULE_PY, RIGHT_PY, STUB_PY, WEEK_C, WEEK_H};
+use crate::kernel::{has_sandbox, OUR_TOOLS};
+use crate::support::{data, Desk};
 use std::fs;
 
-const RIGHT: &str = "print(-1)\n";
-const STUB: &str = "print('not yet')\n";
-const MODULE: &str = "def answer():\n    print(-1)\n";
 const OPENS_A_TABLE: &str = "print(open('table.txt').read())\n";
-const MAIN_C: &str = "#include \"week.h\"\nint main(void) { answer(); }\n";
-const BARE_MAIN_C: &str = "void answer(void);\nint main(void) { answer(); }\n";
-const WEEK_H: &str = "void answer(void);\n";
-const WEEK_C: &str = "int puts(const char *);\nvoid answer(void) { puts(\"-1\"); }\n";
-
-/// The program that counted for each student, from the class's folder.
-fn programs(graded: &crate::support::Ran) -> Vec<String> {
-    let program = |row: &serde_json::Value| row["program"].as_str().unwrap_or("-").replace("class/", "");
-    graded.json_lines().iter().map(program).collect()
-}
 
 #[test]
 fn the_best_program_counts_whatever_it_is_called() {
@@ -25,20 +14,20 @@ fn the_best_program_counts_whatever_it_is_called() {
     write_class(
         &desk,
         &[
-            ("a/starter/main.py", STUB),
-            ("a/work.py", RIGHT),
+            ("a/starter/main.py", STUB_PY),
+            ("a/work.py", RIGHT_PY),
             ("b/__main__.py", "from calendar import answer\nanswer()\n"),
-            ("b/calendar.py", MODULE),
+            ("b/calendar.py", MODULE_PY),
             ("c/broken.c", "int main( {"),
-            ("c/gen.py", STUB),
+            ("c/gen.py", STUB_PY),
             ("c/mine.py", "input()\nprint(7)\n"),
-            ("d/a module.py", MODULE),
+            ("d/a module.py", MODULE_PY),
             ("d/typo.py", "print(\n"),
-            ("e/never called.py", MODULE),
+            ("e/never called.py", MODULE_PY),
             ("f/sol.py", "print(0 - 1)\n"),
             ("f/.python-version", "0.0\n"),
             ("f/env/pyvenv.cfg", ""),
-            ("f/env/lib/tool.py", RIGHT),
+            ("f/env/lib/tool.py", RIGHT_PY),
         ],
     );
     let ran = grade(&desk, "--report-dir reports").exits(1).notes(&["graded", " work.py\n"]);
@@ -50,7 +39,7 @@ fn the_best_program_counts_whatever_it_is_called() {
         ["Program: mine.py", "\n  gen.py    WA", "\n  broken.c  CE"].iter().all(|it| report.contains(it)),
         "{report}"
     );
-    assert!(!desk.read("reports/b.txt").contains("calendar.py"), "a module is no program");
+    assert!(desk.read("reports/b.txt").contains("taken for modules:\n  calendar.py\n"));
 
     let ran = grade(&desk, "--main main.py --main mian.py").exits(1).notes(&["no student has the --main file mian.py"]);
     assert_eq!(programs(&ran)[..2], ["a/starter/main.py", "b/__main__.py"]);
@@ -67,53 +56,6 @@ fn the_most_cases_count_and_not_the_latest_failure() {
 }
 
 #[test]
-fn nobody_is_marked_down_for_code_that_was_not_tried() {
-    let desk = desk_with_a_free_week();
-    desk.write("mine.toml", "[a]\nfiles = ['Makefile']\nbuild = 'no-such-make'\nrun = '{product}'\n");
-    for student in ["archive", "jar", "notebook", "other language", "tool"] {
-        desk.script(&format!("class/{student}/stub"), "echo 7");
-    }
-    desk.script("class/passes/run", "echo -1");
-    write_class(
-        &desk,
-        &[
-            ("archive/work.tar.gz", ""),
-            ("empty/.DS_Store", ""),
-            ("jar/work.jar", "PK"),
-            ("notebook/work.ipynb", "{}"),
-            ("only.pdf", "%PDF"),
-            ("other language/Main.kt", ""),
-            ("passes/old.zip", "PK"),
-            ("tool/Makefile", ""),
-            ("tool/main.c", BARE_MAIN_C),
-        ],
-    );
-    for number in 0..251 {
-        desk.write(&format!("class/too many/{number}.py"), RIGHT);
-    }
-    let rows = grade(&desk, "--languages mine.toml").exits(2).json_lines();
-    let reasons = [
-        "work.tar.gz was not",
-        "no file",
-        "work.jar",
-        "work.ipynb",
-        "only only.pdf",
-        "Main.kt",
-        "",
-        "limit is 250",
-        "no-such-make is not",
-    ];
-    for (row, reason) in rows.iter().zip(reasons) {
-        assert_eq!(row["passed"].is_null(), !reason.is_empty(), "{row}");
-        assert!(row["reason"].as_str().unwrap_or_default().contains(reason), "{row}");
-    }
-    let ran = grade(&desk, "--main stub --main 7.py").exits(2);
-    let verdicts = ["archive WA", "empty -", "jar WA", "notebook WA", "only.pdf -", "other language WA", "passes AC"];
-    assert_eq!(rows_of(&ran), [&verdicts[..], &["too many AC", "tool WA"]].concat());
-    desk.run("tumble schedule grade class/passes/old.zip").exits(2).notes(&["Unpack it"]);
-}
-
-#[test]
 fn a_program_that_counts_for_several_students_is_pointed_out() {
     let desk = desk_with_a_free_week();
     for file in ["ann/handout", "bob/copy", "cy"] {
@@ -126,77 +68,9 @@ fn a_program_that_counts_for_several_students_is_pointed_out() {
         desk.write(&format!("class/{student}/week.c"), format!("{WEEK_C}{comment}"));
     }
     let reasons = Vec::from_iter(grade(&desk, "").exits(0).json_lines().iter().map(|row| row["reason"].clone()));
-    let same = |twin| format!("the same bytes counted for {twin} and 1 more");
-    let right = serde_json::json!([same("bob"), same("ann"), same("ann"), null, null, null]);
+    let same = |other, file| format!("{other} and 1 more handed in the same {file}");
+    let right = serde_json::json!([same("bob", "handout"), same("ann", "copy"), same("ann", "cy"), null, null, null]);
     assert_eq!(serde_json::json!(reasons), right);
-}
-
-#[test]
-fn c_finds_its_parts_anywhere_in_the_students_files_and_nowhere_else() {
-    let desk = desk_with_a_free_week();
-    write_class(
-        &desk,
-        &[
-            ("ann.c", BARE_MAIN_C),
-            ("bob.c", WEEK_C),
-            ("broken/main.c", BARE_MAIN_C),
-            ("broken/lib/answer.c", "void answer(void) { typo; }\n"),
-            ("comment/a.c", &MAIN_C.replace("\"week.h\"", "<week.h>")),
-            ("comment/week.h", WEEK_H),
-            ("comment/b.c", &format!("// Called by main().\n{WEEK_C}")),
-            ("comment/tempCodeRunnerFile.c", "answer();"),
-            ("include/src/main.c", MAIN_C),
-            ("include/lib/util.c", WEEK_C),
-            ("include/include/week.h", WEEK_H),
-            ("includes a source/main.c", "#include \"week.c\"\nint main(void) { answer(); }\n"),
-            ("includes a source/week.c", WEEK_C),
-            ("own sync/main.c", &BARE_MAIN_C.replace("answer", "sync")),
-            ("own sync/io.c", &WEEK_C.replace("answer", "sync")),
-            ("own time/a.c", &format!("#include <time.h>\n{WEEK_C}int main(void) {{ time_t t; answer(); }}\n")),
-            ("own time/lib/time.h", "#error\n"),
-            ("tests/main.c", BARE_MAIN_C),
-            ("tests/week.c", WEEK_C),
-            ("tests/week_test.c", "#include <no/such/framework.h>\n"),
-            ("versions/v1/main.c", BARE_MAIN_C),
-            ("versions/v1/week.c", "void answer(void) {}\n"),
-            ("versions/v2/main.c", BARE_MAIN_C),
-            ("versions/v2/week.c", WEEK_C),
-        ],
-    );
-    let ran = grade(&desk, "--report-dir reports").exits(1).notes(&["lib/answer.c:1:", "7 of 10"]);
-    assert_eq!(rows_of(&ran)[..3], ["ann.c CE", "bob.c CE", "broken CE"]);
-    assert!(!ran.out.contains("tumble-"), "{}", ran.out);
-    assert!(desk.read("reports/versions.txt").contains("Program: v2/main.c, v2/week.c (C"));
-}
-
-#[test]
-fn the_compiler_says_which_sources_have_main() {
-    let desk = desk_with_a_free_week();
-    write_class(
-        &desk,
-        &[
-            ("a test under an if/main.c", BARE_MAIN_C),
-            ("a test under an if/week.c", &format!("{WEEK_C}#ifdef TEST\nint main(void) {{}}\n#endif\n")),
-            ("from a header/driver.h", BARE_MAIN_C),
-            ("from a header/gen.c", "int main(void) {}\n"),
-            ("from a header/week.c", &format!("#include \"driver.h\"\n{WEEK_C}")),
-            ("in a struct/main.cpp", "#include \"game.h\"\nint main() { Game::main(); }\n"),
-            ("in a struct/game.h", "#include <cstdio>\nstruct Game { static void main(); };\n"),
-            ("in a struct/game.cpp", "#include \"game.h\"\nvoid Game::main() { puts(\"-1\"); }\n"),
-        ],
-    );
-    let counted = ["a test under an if/main.c", "from a header/week.c", "in a struct/main.cpp"];
-    assert_eq!(programs(&grade(&desk, "").exits(0)), counted);
-    desk.run("tumble schedule judge --input free.txt 'class/a test under an if'").exits(0);
-
-    // A command that links whatever it is told still has its programs found.
-    desk.write(
-        "mine.toml",
-        "[c]\nextensions = ['c']\nbuild = \"sh -c 'cc {source} -o {build}/a'\"\nrun = '{build}/a'\n",
-    );
-    desk.write("other/ann/a.c", format!("{WEEK_C}{BARE_MAIN_C}"));
-    desk.write("other/ann/gen.py", STUB);
-    desk.run("tumble schedule grade --input free.txt --languages mine.toml other").exits(0);
 }
 
 #[test]
@@ -214,24 +88,25 @@ fn what_a_build_file_makes_is_a_program() {
             ("crate/Cargo.toml", &format!("{package}[dependencies]\nno-such-crate = '1'\n")),
             ("crate/src/main.rs", main_rs),
             ("make/Makefile", "all: a\n\tfalse\na: main.c new.c\n\t$(CC) -o bin/a $^ && mv bin/a a\n"),
-            ("make/a", "#!/bin/sh\necho stale\n"),
             ("make/main.c", BARE_MAIN_C),
             ("make/new.c", WEEK_C),
             ("make/old.c", "void answer(void) {}\n"),
             ("needless/Makefile", "test:\n\tno-such-tester\n"),
-            ("needless/a.py", STUB),
+            ("needless/a.py", STUB_PY),
             ("no tool/Makefile", "a:\n\tno-such-compiler main.c\n"),
             ("typo/Makefile", "a:\n\t$(CC) main.c\n"),
             ("typo/main.c", "int main( {"),
         ],
     );
-    desk.run("mkdir class/make/bin").exits(0);
-    let ran = grade(&desk, "").exits(2).notes(&["no-such-crate", "no-such-compiler"]);
-    assert_eq!(rows_of(&ran), ["cargo AC", "crate -", "make AC", "needless WA", "no tool -", "typo CE"]);
+    desk.shell("mkdir class/make/bin; cp /bin/false class/make/a").exits(0);
+    // Cargo cannot build a library in the sandbox of Linux 5.15, which `sandbox.rs` tests.
+    let ran = grade(&desk, "--no-sandbox").exits(1).notes(&["no-such-crate", "no-such-compiler"]);
+    assert_eq!(rows_of(&ran), ["cargo AC", "crate CE", "make AC", "needless WA", "no tool CE", "typo CE"]);
+    assert_eq!(rows_of(&grade(&desk, ""))[2..], rows_of(&ran)[2..]);
 
-    let judged = desk.run("tumble schedule judge --input free.txt --time-limit 100 class/make").exits(0);
+    let judged = judge(&desk, "class/make").exits(0);
     judged.prints(&["Program: class/make/Makefile, given class/make/main.c"]);
-    assert_eq!(desk.read("class/make/a"), "#!/bin/sh\necho stale\n");
+    desk.run("cmp /bin/false class/make/a").exits(0);
 }
 
 #[test]
@@ -244,10 +119,10 @@ fn the_tables_that_earlier_releases_printed_still_work() {
             ("ann/src/week.c", WEEK_C),
             ("ann/include/week.h", WEEK_H),
             ("bob/a.py", "import week\n_ = week.answer()\n"),
-            ("bob/week.py", MODULE),
+            ("bob/week.py", MODULE_PY),
         ],
     );
-    for table in ["format-1/languages.toml", "format-2/languages.toml"] {
+    for table in ["format-1/languages.toml", "format-2/languages.toml", "format-3/languages.toml"] {
         desk.write("saved.toml", data(table));
         assert_eq!(rows_of(&grade(&desk, "--languages saved.toml").exits(0)), ["ann AC", "bob AC"]);
     }
@@ -258,9 +133,9 @@ fn each_run_starts_among_the_students_files_as_they_were_handed_in() {
     let desk = desk_with_a_free_week();
     // It fails if it sees anything that another run did, by either way to its folder.
     let meddles = "test \"$(cat data/table.txt)\" = 1 && test -f gone || exit 1
-        mkdir mine \"$(dirname $0)/../mine\" $HOME/mine || exit 1
+        mkdir mine \"$(dirname $0)/../mine\" $OWN_HOME || exit 1
         echo 2 > data/table.txt; rm gone; echo debug > marks.csv; echo >> $0; exec $tumble schedule solve";
-    desk.script("class/ann/project/run", meddles);
+    desk.script("class/ann/project/run", &meddles.replace("$OWN_HOME", if has_sandbox() { "$HOME/mine" } else { "" }));
     desk.shell("chmod -x class/ann/project/run").exits(0);
     write_class(&desk, &[("ann/project/data/table.txt", "1\n"), ("ann/project/gone", "")]);
     desk.write("marks.csv", "kept");
@@ -286,14 +161,30 @@ fn a_program_may_start_in_its_own_folder_or_any_above_it() {
             ("bob/src/README.md", ""),
             ("bob/table.txt", "-1"),
             ("cy/app/main.py", "from app.week import answer\nanswer()\n"),
-            ("cy/app/week.py", MODULE),
+            ("cy/app/week.py", MODULE_PY),
             ("dee.py", "import os\nopen(os.path.dirname(__file__) + '/table.txt')\n"),
             ("table.txt", "-1"),
         ],
     );
     let ran = grade(&desk, "--report-dir reports").exits(2).notes(&["No such file or directory: 'table.txt'"]);
     assert_eq!(rows_of(&ran), ["ann AC", "bob AC", "cy AC", "dee.py RTE", "table.txt -"]);
-    assert!(desk.read("reports/bob.txt").contains("started in the top folder"));
+    assert!(desk.read("reports/bob.txt").contains("Program: src/bot.py (Python: python3)\n"));
+    assert!(desk.read("reports/ann.txt").contains("started in src\n"));
+}
+
+#[test]
+fn a_python_package_runs_as_a_module_from_any_folder_above_it() {
+    let desk = desk_with_a_free_week();
+    for package in ["ann/hw", "bob/code/hw", "cy"] {
+        desk.write(&format!("class/{package}/__init__.py"), "");
+        desk.write(&format!("class/{package}/__main__.py"), "from .week import answer\nanswer()\n");
+        desk.write(&format!("class/{package}/week.py"), "from .days import answer\n");
+        desk.write(&format!("class/{package}/days.py"), MODULE_PY);
+    }
+    assert_eq!(rows_of(&grade(&desk, "").exits(0)), ["ann AC", "bob AC", "cy AC"]);
+    for rest in ["class/ann", "class/ann/hw", "--main __main__.py class/bob", "--main __main__.py class/cy"] {
+        judge(&desk, rest).exits(0).prints(&["AC on 1 case"]);
+    }
 }
 
 #[test]

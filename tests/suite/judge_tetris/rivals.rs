@@ -1,7 +1,8 @@
 //! Several bots, short games, folders of pieces, and luck.
 
 use super::bot;
-use crate::support::{data, feed, run, Desk, OUR_TOOLS};
+use crate::kernel::{OUR_TOOLS, SANDBOX};
+use crate::support::{data, feed, run, Desk};
 use serde_json::{json, Value};
 
 fn column(games: &[Value], field: &str) -> Value {
@@ -78,14 +79,15 @@ fn a_class_of_bots_gets_mean_scores() {
     let rows = desk.run(&format!("tumble tetris grade {} --pieces o.txt --json --csv marks.csv class", *OUR_TOOLS));
     let rows = rows.exits(1).json_lines();
     assert_eq!((column(&rows, "verdict"), column(&rows, "mean")), (json!(["AC", "RTE"]), json!([20.0, 0.0])));
-    assert!(desk.read("marks.csv").contains("reason,mean\r\nann,class/ann/bot,AC,,20.0\r\n"));
+    assert!(desk.read("marks.csv").contains("reason,mean,mark\r\nann,class/ann/bot,AC,,20.0,47.17\r\n"));
 }
 
 #[test]
 fn a_class_plays_fresh_games_that_can_be_repeated() {
     let desk = Desk::new();
     desk.script("class/ann", "read piece; echo illegal");
-    let grade = |options: &str| desk.run(&format!("tumble tetris grade --games 1 {options} class")).exits(1);
+    let grade =
+        |options: &str| desk.run(&format!("tumble tetris grade {} --games 1 {options} class", *SANDBOX)).exits(1);
     let [first, second] = [grade(""), grade("")];
     assert_ne!(first.out, second.out);
     let flag = &first.err[first.err.find("--seed").unwrap()..];
@@ -99,7 +101,10 @@ fn a_bot_that_hangs_late_in_its_first_games_plays_the_rest() {
     for game in 0..8 {
         desk.write(&format!("games/{game}.txt"), if game < 7 { format!("1\n{}\n", game + 1) } else { "7\n".into() });
     }
-    let ran = desk.run("tumble tetris grade --pieces games --jobs 8 --time-limit 0.3 --report-dir reports class");
+    let ran = desk.run(&format!(
+        "tumble tetris grade {} --pieces games -j 8 --time-limit 0.3 --report-dir reports class",
+        *SANDBOX
+    ));
     assert!(!ran.exits(1).out.contains("not run") && !desk.read("reports/ann.txt").contains("not run"));
 }
 
@@ -111,14 +116,18 @@ fn a_folder_with_one_program_will_do_for_a_bot() {
     desk.write("mine/moves.py", "def reply():\n    print(0, 0, flush=True)\n");
     let commands = ["play --pieces o.txt mine", "judge --pieces o.txt --bot a='mine --deep'"];
     for command in commands {
-        desk.run(&format!("tumble tetris {command}")).exits(0);
+        desk.run(&format!("tumble tetris {command} {}", *SANDBOX)).exits(0);
     }
     desk.write("mine/tune.py", "print('tuned')\n");
     for command in commands {
-        desk.run(&format!("tumble tetris {command}")).exits(2).notes(&["mine/bot.py, mine/tune.py", "--main"]);
+        desk.run(&format!("tumble tetris {command} {}", *SANDBOX))
+            .exits(2)
+            .notes(&["mine/bot.py, mine/tune.py", "--main"]);
         desk.run(&format!("tumble tetris {command} --main bot.py")).exits(0);
     }
-    desk.run("tumble tetris judge --pieces o.txt mine").exits(1).prints(&["--main=tune.py mine"]);
+    desk.run(&format!("tumble tetris judge {} --pieces o.txt mine", *SANDBOX))
+        .exits(1)
+        .prints(&["--main=tune.py mine"]);
 }
 
 #[test]
@@ -130,15 +139,36 @@ fn a_bots_row_and_report_say_how_its_games_ended() {
     let options = "--seed 0 --games 3 --rounds 50 --csv marks.csv --report-dir reports";
     desk.run(&format!("tumble tetris grade {} {options} class", *OUR_TOOLS)).exits(1);
     let marks = desk.read("marks.csv");
-    for row in ["RTE,\"on seed 0, Error: no weights\",0.0\r", "AC,,14.3\r", "AC,topped out in 3 of 3 games,0.0\r"] {
+    for row in
+        ["RTE,\"on seed 0, Error: no weights\",0.0,\r", "AC,,14.3,40.57\r", "AC,topped out in 3 of 3 games,0.0,\r"]
+    {
         assert!(marks.contains(row), "{marks}");
     }
     let report = desk.read("reports/crashes.txt");
     assert!(
-        report.contains("Its stderr:\n    Error: no weights") && report.contains("--rounds 50 crashes"),
+        report.contains("Its stderr:\n    Error: no weights") && report.contains("--rounds 50 --main=crashes ."),
         "{report}"
     );
     assert_eq!(desk.read("reports/stacks.txt").matches("topped out\n").count(), 3);
+}
+
+#[test]
+fn a_students_command_repeats_their_failure_in_their_own_project() {
+    let desk = Desk::new();
+    let main =
+        "#include \"reply.h\"\nint main(void) { int n; scanf(\"%d\", &n); puts(fopen(TABLE, \"r\") ? \"9 9\" : 0); }";
+    for (student, table) in [("ann", "table.txt"), ("bob", "src/table.txt")] {
+        desk.write(&format!("class/{student}/src/main.c"), main);
+        desk.write(&format!("class/{student}/include/reply.h"), "#include <stdio.h>\n#define TABLE \"table.txt\"\n");
+        desk.write(&format!("class/{student}/{table}"), "");
+    }
+    desk.run(&format!("tumble tetris grade {} --seed 5 --games 1 --report-dir reports class", *SANDBOX)).exits(1);
+    for student in ["ann", "bob"] {
+        let report = desk.read(&format!("reports/{student}.txt"));
+        assert!(report.starts_with("No mark, with 0 of 1 game finished") && report.contains("failed:\n  seed 5\n"));
+        let command = report.split("To repeat it:\n").nth(1).unwrap().lines().next().unwrap();
+        desk.shell(&format!("cd class/{student}; {command}")).exits(1).prints(&["WA on seed 5"]);
+    }
 }
 
 #[test]

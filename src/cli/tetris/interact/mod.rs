@@ -64,7 +64,8 @@ impl Interact {
             self.hand.load().context(HINT)?
         };
         let limits = Limits { time: self.time_limit.unwrap_or(Limits::GAME.time), ..Limits::GAME };
-        let named = Programs { programs: Vec::new(), main: Vec::new(), command: self.command };
+        let named =
+            Programs { programs: Vec::new(), main: Vec::new(), sandbox: Default::default(), command: self.command };
         let bot = one_bot::<Self>(&named, Languages::built_in(), limits, None)?;
         // The tools that call this one tune a bot by setting variables.
         let bot = bot.map(|program| TetrisPlayer::from(program.with_callers_environment()));

@@ -1,10 +1,9 @@
 //! Having Linux confine a process, and all that it starts: Landlock for files and signals, seccomp for sockets.
 
-use crate::referee::run::sandbox::{Confinement, LARGEST_FILE_MIB, SHARED_MEMORY};
+use crate::referee::run::sandbox::{Confinement, SHARED_MEMORY};
 use anyhow::Result;
 use landlock::{make_bitflags, path_beneath_rules, Access, AccessFs, CompatLevel, Compatible, Scope, ABI};
 use landlock::{Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetStatus};
-use rustix::process::{getrlimit, setrlimit, Resource, Rlimit};
 use seccompiler::{BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition};
 use seccompiler::{SeccompFilter, SeccompRule};
 
@@ -21,17 +20,11 @@ pub fn gaps_in_confinement() -> Option<Vec<&'static str>> {
     if strict().scope(Scope::Signal).is_err() {
         gaps.push("a program can signal your processes (Linux 6.12 stops that)");
     }
-    if !confines_local_sockets() {
-        gaps.push("a program gets no local sockets, which Python 3.14's multiprocessing needs (Linux 7.1 allows them)");
-    }
     Some(gaps)
 }
 
 /// Confines this process for good. It must have one thread.
 pub fn confine(confinement: &Confinement) -> Result<()> {
-    let largest = getrlimit(Resource::Fsize).maximum.unwrap_or(u64::MAX).min(LARGEST_FILE_MIB << 20);
-    setrlimit(Resource::Fsize, Rlimit { current: Some(largest), maximum: Some(largest) })?;
-
     let read = AccessFs::from_read(WANTED);
     let own = AccessFs::from_all(WANTED) & !make_bitflags!(AccessFs::{MakeBlock | MakeChar});
     // Without a listing, a program can use only the files whose names it has made up.

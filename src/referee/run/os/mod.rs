@@ -19,16 +19,20 @@ mod unix;
 pub use {process::Process, supervisor::main::supervise_if_asked, unix::*};
 
 #[cfg(target_os = "linux")]
-mod confine;
-#[cfg(target_os = "linux")]
 mod waiting;
-#[cfg(target_os = "linux")]
-pub use confine::gaps_in_confinement;
 
-#[cfg(not(target_os = "linux"))]
-pub fn gaps_in_confinement() -> Option<Vec<&'static str>> {
-    None
-}
+// The sandbox exists on the systems that seccompiler supports. Cargo.toml has the same condition.
+#[cfg_attr(
+    not(all(
+        target_os = "linux",
+        target_endian = "little",
+        target_pointer_width = "64",
+        any(target_arch = "x86_64", target_arch = "aarch64", target_arch = "riscv64")
+    )),
+    path = "unconfined.rs"
+)]
+mod confine;
+pub use confine::gaps_in_confinement;
 
 #[cfg(not(unix))]
 mod other;

@@ -11,8 +11,8 @@ use crate::referee::run::copies::WorkingCopy;
 use crate::referee::run::interrupt;
 use crate::referee::run::outcome::{Ending, Run};
 use crate::referee::run::program::Program;
-use crate::referee::run::sandbox::LARGEST_FILE_MIB;
 use crate::referee::run::stderr::StderrLog;
+use crate::referee::run::temp::look_at_the_disk;
 use anyhow::{ensure, Context, Result};
 use rustix::process::Pid;
 use std::io::{self, Read};
@@ -167,15 +167,12 @@ impl<'a> Process<'a> {
 
     /// A crash may come of a limit that the kernel or the language's runtime enforces.
     fn ending_with(&self, status: ExitStatus) -> Ending {
-        let has_full_file = |working_copy: &WorkingCopy| working_copy.has_file_as_large_as(LARGEST_FILE_MIB << 20);
-        let confined = self.working_copy.as_ref().filter(|working_copy| working_copy.home().is_some());
+        let wrote_too_much = |copy: &WorkingCopy| status.signal() == Some(libc::SIGXFSZ) || copy.has_full_file();
         if status.success() {
             Ending::Exited(status)
         } else if self.program.ran_out_of_heap(&self.pipes.log) {
             Ending::OutOfHeap
-        } else if confined
-            .is_some_and(|working_copy| status.signal() == Some(libc::SIGXFSZ) || has_full_file(working_copy))
-        {
+        } else if self.working_copy.as_ref().is_some_and(wrote_too_much) {
             Ending::FileTooLarge
         } else {
             Ending::Exited(status)
@@ -216,6 +213,7 @@ impl<'a> Process<'a> {
         if interrupt::requested() {
             return State::Stopped(Ending::Interrupted);
         }
+        look_at_the_disk();
         let wall = self.wall();
         self.tree.look(wall);
         if self.supervisor.exit().is_some() {

@@ -45,7 +45,7 @@ impl TestSuite for Play {
         Ok(Attempt::new((), failure, run))
     }
 
-    fn nothing(&self, _: u64) {}
+    fn empty_output(&self, _: u64) {}
 
     fn note(&self, results: &mut Results<Self>, _: u64, attempt: &Attempt<()>) {
         let flaky = if attempt.flaky { "?" } else { "" };
@@ -69,7 +69,7 @@ fn summary(results: &Results<Play>) -> String {
     if results.given_up > 0 {
         words.push(format!("({} not run)", results.given_up));
     }
-    words.extend(results.unavailable.clone());
+    words.extend(results.unavailable.as_ref().map(ToString::to_string));
     if !results.is_complete {
         words.push("...".into());
     }

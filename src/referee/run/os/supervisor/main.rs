@@ -22,7 +22,7 @@ use std::time::{Duration, Instant};
 /// Does a supervisor's work and exits, if this process was started as one.
 pub fn supervise_if_asked() {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
-    let [mark, descriptor, stack_mib, rest @ ..] = &arguments[..] else { return };
+    let [mark, descriptor, stack_mib, largest_file_mib, rest @ ..] = &arguments[..] else { return };
     if mark != MARK {
         return;
     }
@@ -32,7 +32,8 @@ pub fn supervise_if_asked() {
     let Some(mut command) = command_in(rest) else { return };
     // SAFETY: the judge left this descriptor open for us, and nothing else here owns it.
     let line = unsafe { UnixStream::from_raw_fd(descriptor) };
-    if let Err(error) = supervise(&line, &mut command, stack_mib as u64) {
+    reset_limits(stack_mib as u64, number(largest_file_mib).map(|mib| mib as u64));
+    if let Err(error) = supervise(&line, &mut command) {
         send(&line, [error.raw_os_error().unwrap_or(libc::EINVAL) as u64, 0]);
     }
     std::process::exit(0)
@@ -52,7 +53,6 @@ fn command_in(mut words: &[OsString]) -> Option<Command> {
     let (program, arguments) = words.split_first()?;
     let mut command = Command::new(program);
     command.args(arguments);
-    #[cfg(target_os = "linux")]
     if !confinement.writable.is_empty() {
         let confine = move || crate::referee::run::os::confine::confine(&confinement).map_err(io::Error::other);
         // SAFETY: a supervisor has one thread, so its fork may do anything. The supervisor stays outside, and out of reach.
@@ -62,10 +62,9 @@ fn command_in(mut words: &[OsString]) -> Option<Command> {
 }
 
 /// An error means that the program was not started.
-fn supervise(line: &UnixStream, command: &mut Command, stack_mib: u64) -> io::Result<()> {
+fn supervise(line: &UnixStream, command: &mut Command) -> io::Result<()> {
     fcntl_setfd(line, FdFlags::CLOEXEC)?;
     let wakes = reset_signals()?;
-    reset_limits(stack_mib);
     #[cfg(target_os = "linux")]
     let _ = rustix::process::set_child_subreaper(Some(getpid()));
     let nowhere = std::fs::File::open("/dev/null")?;
@@ -126,7 +125,7 @@ fn spawn(command: &mut Command) -> io::Result<(Pid, Instant)> {
 }
 
 /// Undoes the caller's `ulimit`, as far as its hard limits allow.
-fn reset_limits(stack_mib: u64) {
+fn reset_limits(stack_mib: u64, largest_file_mib: Option<u64>) {
     const OPEN_FILES: u64 = 1024;
     for (resource, wanted) in [
         (Resource::Stack, Some(stack_mib << 20)),
@@ -135,11 +134,13 @@ fn reset_limits(stack_mib: u64) {
         (Resource::As, None),
         (Resource::Cpu, None),
         (Resource::Data, None),
-        (Resource::Fsize, None),
+        (Resource::Fsize, largest_file_mib.map(|mib| mib << 20)),
     ] {
         // None stands for no limit.
         let maximum = getrlimit(resource).maximum;
         let current = [wanted, maximum].into_iter().flatten().min();
+        // A program must not be able to lift the limit on files.
+        let maximum = if resource == Resource::Fsize { current } else { maximum };
         let _ = setrlimit(resource, Rlimit { current, maximum });
     }
 }

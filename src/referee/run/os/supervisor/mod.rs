@@ -11,6 +11,7 @@ pub mod main;
 
 use super::unix::forbids_running;
 use crate::referee::run::environment;
+use crate::referee::run::obstacle::Obstacle;
 use crate::referee::run::program::{self, Limits};
 use anyhow::{anyhow, Result};
 use rustix::io::{fcntl_setfd, FdFlags};
@@ -27,6 +28,8 @@ use std::time::Duration;
 
 /// The first argument of a supervisor.
 const MARK: &str = "(supervise)";
+/// This argument stands in the place of a limit that is not set.
+const NO_LIMIT: &str = "(unlimited)";
 /// Each stands before a path that a confined program may use.
 const READ: &str = "(read)";
 const WRITE: &str = "(write)";
@@ -64,6 +67,7 @@ impl Supervisor {
         let tumble = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { env::current_exe()? };
         let mut command = Command::new(tumble);
         command.arg0("supervisor").args([MARK, &descriptor.to_string(), &limits.stack_mib.to_string()]);
+        command.arg(program.largest_file_mib.map_or(NO_LIMIT.into(), |mib| mib.to_string()));
         command.env_clear().envs(environment::COMMON.iter().cloned());
         if let Some(confinement) = &program.confinement {
             for (word, paths) in [(READ, &confinement.readable), (WRITE, &confinement.writable)] {
@@ -145,9 +149,11 @@ fn not_started(program: &program::Command, error: &io::Error) -> anyhow::Error {
     if error.kind() != io::ErrorKind::PermissionDenied {
         anyhow!("cannot start {name}: {error}")
     } else if forbids_running(&temporary) {
-        anyhow!("the temporary folder {} forbids running programs; set TMPDIR to another", temporary.display())
+        let cause = format!("the temporary folder {} forbids running programs", temporary.display());
+        Obstacle::new(cause, "Set TMPDIR to another").into()
     } else if program.confinement.is_some() {
-        anyhow!("cannot start {name} in the sandbox; allow the folder of its tool with --allow-read PATH")
+        let remedy = "Add --allow-read with the folder that its interpreter is installed in";
+        Obstacle::new(format!("cannot start {name} in the sandbox"), remedy).into()
     } else {
         anyhow!("cannot start {name}: {error}")
     }

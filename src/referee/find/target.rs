@@ -1,26 +1,29 @@
-//! What a user names to be judged: a file, a folder or a command.
+//! What a user names to be judged: a file, a folder, a zip or a command.
 
+use super::archive::is_zip;
 use super::command::files_among;
 use super::folder::files_in;
 use super::project::Project;
 use crate::referee::languages::Languages;
 use crate::referee::run::program::Command;
-use anyhow::{ensure, Context, Result};
+use anyhow::{Context, Result};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+/// A target, with the arguments that its programs are to get.
 pub struct Named {
     pub target: Target,
     pub arguments: Vec<OsString>,
-    /// What to call it, if the user has said.
+    /// What to call its program, if the user has said.
     pub label: Option<String>,
 }
 
 pub enum Target {
-    /// A program by itself.
+    /// A program that is built by itself.
     File(PathBuf),
     Folder(Project),
-    /// Its first word.
+    Zip(PathBuf),
+    /// The first word of a command.
     Command(OsString),
 }
 
@@ -29,14 +32,12 @@ impl Named {
     pub fn path(path: &Path, arguments: &[OsString], mains: &[PathBuf], languages: &Languages) -> Result<Named> {
         path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
         let folder = |top: &Path, mains: &[PathBuf]| {
-            let project = Project::new(top.into(), files_in(top)?, mains, languages);
-            let name = top.display();
-            ensure!(!project.candidates.is_empty(), "{name} holds no program in a language that tumble builds");
-            Ok(Target::Folder(project))
+            anyhow::Ok(Target::Folder(Project::new(top.into(), files_in(top)?, mains, languages)))
         };
         let target = match (languages.of(path), path.parent(), path.file_name()) {
             _ if path.is_dir() => folder(path, mains)?,
-            // A build file is nothing without its folder.
+            _ if is_zip(path) => Target::Zip(path.into()),
+            // A build file needs the rest of its folder, so it is taken as that folder's `--main`.
             (Some(language), Some(parent), Some(name)) if language.is_build_tool() => {
                 folder(if parent == Path::new("") { Path::new(".") } else { parent }, &[name.into()])?
             }
@@ -49,19 +50,24 @@ impl Named {
         Named { target: Target::Command(command.path), arguments: command.arguments, label: None }
     }
 
-    pub fn project(&self) -> Option<&Project> {
+    /// Returns the folder or the zip that was named, if one was.
+    pub fn folder(&self) -> Option<&Path> {
         match &self.target {
-            Target::Folder(project) => Some(project),
-            _ => None,
+            Target::Folder(project) => Some(&project.top),
+            Target::Zip(zip) => Some(zip),
+            Target::File(_) | Target::Command(_) => None,
         }
     }
 
-    /// Every file that it is known to read.
+    /// Returns every file that the target is known to read.
     pub fn files(&self) -> Vec<PathBuf> {
         let mut files = files_among(&self.arguments);
         match &self.target {
-            Target::File(file) => files.push(file.clone()),
-            Target::Folder(project) => files.extend_from_slice(&project.candidates),
+            Target::File(file) | Target::Zip(file) => files.push(file.clone()),
+            Target::Folder(project) => {
+                files.extend(project.code.iter().chain(&project.chosen).cloned());
+                files.extend(project.files.iter().filter(|file| is_zip(file)).cloned());
+            }
             Target::Command(tool) => files.extend(which::which(tool)),
         }
         files

@@ -1,0 +1,49 @@
+//! The options that say whether programs in copies are confined, and what they may read.
+
+use crate::cli::files::note;
+use crate::referee::languages::Languages;
+use crate::referee::run::os::gaps_in_confinement;
+use crate::referee::run::sandbox::Sandbox;
+use crate::text::typed_word;
+use anyhow::{Context, Result};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+#[derive(clap::Args, Clone, Default)]
+pub struct SandboxOptions {
+    /// Let programs in the sandbox read this file or folder too, such as a tool's; may be repeated
+    #[arg(long, value_name = "PATH", conflicts_with = "no_sandbox")]
+    allow_read: Vec<PathBuf>,
+    /// Use no sandbox: programs still run in copies and under their limits, but with all your rights
+    #[arg(long)]
+    no_sandbox: bool,
+}
+
+impl SandboxOptions {
+    /// Returns these options as they would be typed again, each with a space after it.
+    pub fn typed(&self) -> String {
+        if self.no_sandbox {
+            return "--no-sandbox ".into();
+        }
+        self.allow_read.iter().map(|path| format!("--allow-read={} ", typed_word(path))).collect()
+    }
+
+    /// Sets up a sandbox in which no program can read the `private` paths. Returns `None` under `--no-sandbox`.
+    pub fn sandbox(&self, private: Vec<PathBuf>, languages: &Languages) -> Result<Option<Arc<Sandbox>>> {
+        if self.no_sandbox {
+            return Ok(None);
+        }
+        let gaps = gaps_in_confinement().context(
+            "this system cannot confine programs: that needs Linux 5.13 or later with Landlock turned on, on a 64-bit \
+            x86, Arm or RISC-V processor. To run them with all your rights, add --no-sandbox",
+        )?;
+        if !gaps.is_empty() {
+            note(format_args!("warning: this kernel gives only part of the sandbox: {}.\n", gaps.join("; ")));
+        }
+        let mut allowed = languages.named_paths();
+        for path in &self.allow_read {
+            allowed.push(path.canonicalize().with_context(|| format!("cannot read {}", path.display()))?);
+        }
+        Ok(Some(Arc::new(Sandbox::new(private, allowed, &languages.tools())?)))
+    }
+}

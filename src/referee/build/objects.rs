@@ -1,0 +1,190 @@
+//! Compiles each C and C++ source of a project once, and links programs from the object files.
+
+use super::compile::{Compiled, Step};
+use super::error::{BuildFailure, CompileError};
+use super::plan::{Method, Plan};
+use super::resolve::{choices, Unit};
+use super::Builder;
+use crate::referee::find::project::{distance, Project};
+use crate::referee::languages::Language;
+use crate::referee::run::batch;
+use crate::referee::run::temp::TempFolder;
+use anyhow::{anyhow, Result};
+use object::{elf, Object as _, ObjectKind, ObjectSymbol, SymbolFlags};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// Mach-O puts an underscore before every name.
+const MAIN: &str = if cfg!(target_vendor = "apple") { "_main" } else { "main" };
+
+/// A project's C and C++ sources, compiled.
+#[derive(Default)]
+pub struct Library {
+    /// The symbols of each object file. The two lists are in the same order.
+    units: Vec<Unit>,
+    objects: Vec<Arc<ObjectFile>>,
+    /// The sources that did not compile in their own language, each with the reason.
+    broken: Vec<(PathBuf, BuildFailure)>,
+}
+
+pub struct ObjectFile {
+    pub source: PathBuf,
+    pub path: PathBuf,
+    /// The language that the source was compiled in.
+    language: Arc<Language>,
+    /// What the compiler wrote.
+    message: String,
+    _folder: TempFolder,
+}
+
+/// The object files of one program.
+pub struct Linking {
+    /// The first has `main`.
+    pub objects: Vec<Arc<ObjectFile>>,
+    /// The error of the nearest source that has no `main` and did not compile, if there is one.
+    broken_part: Option<CompileError>,
+}
+
+impl Builder<'_> {
+    /// Compiles every source of a language that can make object files.
+    ///
+    /// A C source beside C++ is compiled in both languages. Some authors call it through `extern "C"`, and others give
+    /// all their files to `g++`. The names of the symbols show which was meant.
+    pub(super) fn library(&self, project: &Project) -> Result<Library> {
+        let mut sources: Vec<(&PathBuf, &Arc<Language>)> = Vec::new();
+        let mut languages: Vec<&Arc<Language>> = Vec::new();
+        for file in &project.code {
+            let language = self.languages.for_program(file);
+            if language.to_object.is_some() && language.links() {
+                sources.push((file, language));
+                languages.push(language);
+            }
+        }
+        let mut tasks = sources.clone();
+        for &(file, own) in &sources {
+            let other = languages.iter().find(|other| !Arc::ptr_eq(other, own) && other.links_with(file));
+            tasks.extend(other.map(|&other| (file, other)));
+        }
+
+        let mut library = Library::default();
+        let compiled = batch::map(&tasks, self.jobs, |&(file, language)| self.object_file(file, language))?;
+        for (number, outcome) in compiled.into_iter().enumerate() {
+            match outcome {
+                Ok((unit, object)) => {
+                    library.units.push(unit);
+                    library.objects.push(Arc::new(object));
+                }
+                Err(failure) => library.broken.extend(sources.get(number).map(|&(file, _)| (file.clone(), failure))),
+            }
+        }
+        library.broken.retain(|(file, _)| !library.units.iter().any(|unit| unit.source == *file));
+        Ok(library)
+    }
+
+    fn object_file(&self, source: &Path, language: &Arc<Language>) -> Result<(Unit, ObjectFile), BuildFailure> {
+        let Compiled { folder, outcome, .. } = self.compile(source, language, Step::Object)?;
+        let message = outcome.map_err(BuildFailure::Source)?;
+        // The command chooses the output's name, so every file that it wrote is tried.
+        for entry in folder.path().read_dir().into_iter().flatten().flatten() {
+            if let Some(unit) = fs::read(entry.path()).ok().and_then(|bytes| symbols(source, &bytes)) {
+                let language = Arc::clone(language);
+                return Ok((
+                    unit,
+                    ObjectFile { source: source.into(), path: entry.path(), language, message, _folder: folder },
+                ));
+            }
+        }
+        Err(anyhow!("the compiler made no object file").into())
+    }
+}
+
+/// Reads the global symbols of an object file. Returns `None` if the bytes are anything else.
+fn symbols(source: &Path, bytes: &[u8]) -> Option<Unit> {
+    let file = object::File::parse(bytes).ok().filter(|file| file.kind() == ObjectKind::Relocatable)?;
+    let mut unit = Unit::new(source, bytes);
+    for symbol in file.symbols().filter(ObjectSymbol::is_global) {
+        // GCC binds the static variables of inline functions as "unique", which is weak for our purpose.
+        let is_unique =
+            matches!(symbol.flags(), SymbolFlags::Elf { st_info, .. } if st_info.st_bind() == elf::STB_GNU_UNIQUE);
+        let set = match (symbol.is_undefined(), symbol.is_weak() || symbol.is_common() || is_unique) {
+            (true, true) => continue,
+            (true, false) => &mut unit.needs,
+            (false, true) => &mut unit.defines_weakly,
+            (false, false) => &mut unit.defines,
+        };
+        set.insert(String::from_utf8_lossy(symbol.name_bytes().ok()?).into_owned());
+    }
+    Some(unit)
+}
+
+impl Library {
+    /// Returns whether any source gave an object file in this language. If none did, its `build` command may be one
+    /// that cannot make them, such as a shell script.
+    pub fn has_objects_in(&self, language: &Arc<Language>) -> bool {
+        self.objects.iter().any(|object| Arc::ptr_eq(&object.language, language))
+    }
+
+    /// Returns a plan for each program whose `main` is in `source`. `seems_a_program` guesses whether a source that
+    /// did not compile has `main`.
+    pub fn plans(&self, source: &Path, seems_a_program: impl Fn(&Path) -> bool) -> Vec<Plan> {
+        if let Some((_, failure)) = self.broken.iter().find(|(file, _)| file == source && seems_a_program(file)) {
+            return vec![Plan { method: Method::Fail(failure.clone()), ..Plan::alone(source) }];
+        }
+        let has_main = |unit: &Unit| unit.defines.contains(MAIN);
+        let is_the_main = |&number: &usize| self.units[number].source == source && has_main(&self.units[number]);
+        let mains: Vec<usize> = (0..self.units.len()).filter(is_the_main).collect();
+        let choices = choices(&mains, &self.units, |unit| !has_main(unit));
+
+        let mut plans = Vec::new();
+        for units in &choices.programs {
+            let objects: Vec<_> = units.iter().map(|&unit| Arc::clone(&self.objects[unit])).collect();
+            plans.push(Plan {
+                main: source.into(),
+                parts: objects[1..].iter().map(|object| object.source.clone()).collect(),
+                has_untried_choices: choices.are_cut_short,
+                method: Method::Link(Linking { objects, broken_part: self.broken_part(source, &seems_a_program) }),
+            });
+        }
+        plans
+    }
+
+    fn broken_part(&self, main: &Path, seems_a_program: impl Fn(&Path) -> bool) -> Option<CompileError> {
+        let parts = self.broken.iter().filter(|(file, _)| !seems_a_program(file));
+        match parts.min_by_key(|(file, _)| distance(main, file))? {
+            (_, BuildFailure::Source(error)) => Some(error.clone()),
+            (_, BuildFailure::Machine(_)) => None,
+        }
+    }
+}
+
+impl Linking {
+    /// Returns the language whose command links the program. That is C++ if any object file is, since only it adds
+    /// its own standard library.
+    pub fn linker(&self) -> &Arc<Language> {
+        let main = &self.objects[0];
+        let takes_the_others = |language: &&Arc<Language>| {
+            let is_taken = |object: &Arc<ObjectFile>| {
+                Arc::ptr_eq(&object.language, language) || language.takes_sources_of(&object.language)
+            };
+            self.objects.iter().all(is_taken)
+        };
+        self.objects.iter().map(|object| &object.language).find(takes_the_others).unwrap_or(&main.language)
+    }
+
+    /// Returns all that the compiler wrote about the program's sources.
+    pub fn compiler_messages(&self) -> String {
+        self.objects.iter().map(|object| &*object.message).collect()
+    }
+
+    /// Puts a broken part's error before the linker's, since that part probably defines what the linker misses.
+    pub fn explain(&self, linkers: CompileError) -> CompileError {
+        match self.broken_part.clone() {
+            Some(mut error) => {
+                error.message += &linkers.message;
+                error
+            }
+            None => linkers,
+        }
+    }
+}

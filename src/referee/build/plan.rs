@@ -1,0 +1,136 @@
+//! Decides which of a project's files are programs, and which sources go into each.
+
+use super::error::BuildFailure;
+use super::objects::{Library, Linking};
+use super::resolve::{choices, Unit};
+use super::Builder;
+use crate::referee::find::kind::is_a_binary;
+use crate::referee::find::project::Project;
+use crate::referee::find::source::Source;
+use crate::referee::languages::Language;
+use anyhow::Result;
+use std::path::{Path, PathBuf};
+
+/// One possible program, and how to build it.
+pub struct Plan {
+    /// The script, the executable, the build file, or the source that has `main`.
+    pub main: PathBuf,
+    /// The other sources that go into the program.
+    pub parts: Vec<PathBuf>,
+    /// Whether `main` can be linked in more ways than there are plans for.
+    pub has_untried_choices: bool,
+    pub(super) method: Method,
+}
+
+pub(super) enum Method {
+    /// The language's `build` command is given the sources.
+    Compile,
+    /// The sources are compiled already, and their object files are to be linked.
+    Link(Linking),
+    /// The main source is known not to compile.
+    Fail(BuildFailure),
+}
+
+impl Plan {
+    /// Plans to build a file by itself.
+    pub fn alone(main: &Path) -> Plan {
+        Plan::of_sources(main, Vec::new())
+    }
+
+    fn of_sources(main: &Path, parts: Vec<PathBuf>) -> Plan {
+        Plan { main: main.into(), parts, has_untried_choices: false, method: Method::Compile }
+    }
+}
+
+impl Builder<'_> {
+    /// Returns a plan for each possible program: every script, executable, build file and source with `main`. If
+    /// `--main` has chosen files, only those are planned.
+    pub fn plans(&self, project: &Project) -> Result<Vec<Plan>> {
+        let files: Vec<&PathBuf> =
+            if project.is_chosen() { project.chosen.iter().collect() } else { project.code.iter().collect() };
+        let any_is = |test: fn(&Language) -> bool| files.iter().any(|file| test(self.languages.for_program(file)));
+        // A lone source needs no library, and is compiled and linked in one step.
+        let needs_library = any_is(|language| language.to_object.is_some()) && project.code.len() > 1;
+        let library = if needs_library { self.library(project)? } else { Library::default() };
+        let classes = if any_is(Language::has_classes) { self.java_units(project) } else { Vec::new() };
+
+        let mut plans = Vec::new();
+        for &file in &files {
+            let language = self.languages.for_program(file);
+            let mut own_plans = if library.has_objects_in(language) {
+                library.plans(file, |file| self.seems_a_program(file))
+            } else if !self.seems_a_program(file) {
+                Vec::new()
+            } else if let Some(main) = classes.iter().position(|unit| unit.source == *file) {
+                java_plans(main, &classes)
+            } else {
+                vec![Plan::of_sources(file, self.sources_without_main(project, file))]
+            };
+            keep_the_chosen_parts(&mut own_plans, project);
+            plans.extend(own_plans);
+        }
+        if plans.is_empty() {
+            // No source has `main`, and the compiler says best what is wrong.
+            plans.extend(files.iter().map(|file| Plan::alone(file)));
+        }
+        Ok(plans)
+    }
+
+    /// Returns whether a file of code seems, by its text, to be a program. A source that cannot be read does, so that
+    /// it is reported.
+    pub fn seems_a_program(&self, file: &Path) -> bool {
+        let language = self.languages.for_program(file);
+        !language.is_compiled() || Source::read(file).map_or(true, |source| source.has_main(language))
+    }
+
+    /// Returns the build files that may make the same program as a source or a binary does. They are those in its folder
+    /// or above it.
+    pub fn build_files_over<'p>(&self, project: &'p Project, file: &Path) -> Vec<&'p PathBuf> {
+        if project.is_chosen() || !(self.languages.for_program(file).is_compiled() || is_a_binary(file)) {
+            return Vec::new();
+        }
+        let build_files = project.code.iter().filter(|code| self.languages.for_program(code).is_build_tool());
+        build_files.filter(|build_file| file.starts_with(build_file.with_file_name(""))).collect()
+    }
+
+    /// Returns the parts of a program whose symbols are not known. For Go these are the sources without `main` in its
+    /// folder, which is its package. For C under a `build` command that cannot make object files, they may be anywhere.
+    fn sources_without_main(&self, project: &Project, main: &Path) -> Vec<PathBuf> {
+        let language = self.languages.for_program(main);
+        let is_in_reach = |file: &Path| language.to_object.is_some() || file.parent() == main.parent();
+        let is_a_part = |file: &&PathBuf| language.links_with(file) && is_in_reach(file) && !self.seems_a_program(file);
+        project.code.iter().filter(is_a_part).cloned().collect()
+    }
+
+    /// Describes each Java source by the classes that it declares and mentions.
+    fn java_units(&self, project: &Project) -> Vec<Unit> {
+        let mut units = Vec::new();
+        for file in &project.code {
+            let language = self.languages.for_program(file);
+            if !language.has_classes() || !language.links() {
+                continue;
+            }
+            let Ok(source) = Source::read(file) else { continue };
+            let classes = source.java_classes(file);
+            units.push(Unit { defines: classes.declared, needs: classes.mentioned, ..Unit::new(file, &source.text) });
+        }
+        units
+    }
+}
+
+fn java_plans(main: usize, units: &[Unit]) -> Vec<Plan> {
+    let choices = choices(&[main], units, |_| true);
+    let plan = |chosen: &Vec<usize>| {
+        let parts = chosen[1..].iter().map(|&unit| units[unit].source.clone()).collect();
+        Plan { has_untried_choices: choices.are_cut_short, ..Plan::of_sources(&units[main].source, parts) }
+    };
+    choices.programs.iter().map(plan).collect()
+}
+
+/// Of the plans for one main source, keeps those that have the most parts that `--main` names. This is how a user
+/// chooses between duplicate definitions.
+fn keep_the_chosen_parts(plans: &mut Vec<Plan>, project: &Project) {
+    let chosen_parts = |plan: &Plan| plan.parts.iter().filter(|part| project.chosen.contains(*part)).count();
+    let most = plans.iter().map(chosen_parts).max();
+    plans.retain(|plan| Some(chosen_parts(plan)) == most);
+}

@@ -1,0 +1,48 @@
+//! Orders a student's programs, so that the one that counts comes out greatest.
+
+use crate::referee::entrant::Readiness;
+use crate::referee::mark::Marking;
+use crate::referee::suite::results::Results;
+use crate::verdict::Verdict;
+use std::cmp::Reverse;
+
+/// How likely a program is to be the student's real attempt, from least to most.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Likelihood {
+    /// It ran to its end and read no input, as a generator of tests does.
+    Helper,
+    /// It stopped before it read any input, as a solution does that imports a missing library.
+    StoppedEarly,
+    NotCompiled,
+    ReadItsInput,
+    /// Its language cannot be judged here. It may be right, so the student gets no verdict.
+    NotTried,
+}
+
+/// A program that has a mark beats any that has none, and more points beat fewer. Among programs without a mark, the
+/// likeliest real attempt wins, since the coach is to look at that one.
+pub fn rank<C: Marking>(suite: &C, results: &Results<C>) -> impl Ord + use<C> {
+    let points = suite.mark(results).map(|_| suite.points(results));
+    (points, likelihood(results), suite.nearly_passed(results), Reverse(distant_parts(results)))
+}
+
+/// Counts the parts of a program that lie outside its main source's folder. Of `v1/main.c` and `v2/main.c` that do
+/// equally well with `v2/week.c`, the second is the one that the student meant.
+fn distant_parts<C: Marking>(results: &Results<C>) -> usize {
+    let Some(origin) = &results.entrant.origin else { return 0 };
+    let folder = origin.main.with_file_name("");
+    origin.notes.choice.iter().filter(|part| !part.starts_with(&folder)).count()
+}
+
+fn likelihood<C: Marking>(results: &Results<C>) -> Likelihood {
+    let origin = results.entrant.origin.as_ref();
+    match (&results.entrant.readiness, results.verdict()) {
+        // An executable that cannot start is more often a leftover, or a script for another system, than a solution.
+        (_, None) if origin.is_some_and(|origin| origin.language().keys().next().is_none()) => Likelihood::StoppedEarly,
+        (_, None) => Likelihood::NotTried,
+        (Readiness::NotCompiled(_), _) => Likelihood::NotCompiled,
+        _ if results.has_read_input => Likelihood::ReadItsInput,
+        (_, Some(Verdict::Accepted | Verdict::WrongAnswer)) => Likelihood::Helper,
+        (_, Some(_)) => Likelihood::StoppedEarly,
+    }
+}
