@@ -6,7 +6,7 @@ use tumble::tetris::{Deal, Game, Piece, Placement, Player};
 
 /// Keeps the stack low and flat, and fears holes by some amount.
 struct Bot {
-    fear_of_holes: u32,
+    hole_weight: u32,
 }
 
 impl Player for Bot {
@@ -17,17 +17,17 @@ impl Player for Bot {
             let heights = trial.board().heights().map(u32::from);
             let bumps: u32 = heights.windows(2).map(|pair| pair[0].abs_diff(pair[1])).sum();
             let squares: u32 = heights.iter().map(|height| height * height).sum();
-            squares / 8 + 2 * bumps + self.fear_of_holes * trial.board().holes()
+            squares / 8 + 2 * bumps + self.hole_weight * trial.board().holes()
         };
         piece.placements().min_by_key(cost).expect("every piece has a placement")
     }
 }
 
 /// Every candidate gets the same seeds, so that luck cancels out.
-fn mean_score(fear_of_holes: u32, games: u32) -> f64 {
+fn mean_score(hole_weight: u32, games: u32) -> f64 {
     let score = |seed: u32| {
         let mut game = Game::new();
-        let mut bot = Bot { fear_of_holes };
+        let mut bot = Bot { hole_weight };
         for piece in Deal::Uniform.pieces(seed.into()) {
             game.play(bot.choose(&game, piece)).expect("the game is not over");
             if game.is_over() {
@@ -40,12 +40,12 @@ fn mean_score(fear_of_holes: u32, games: u32) -> f64 {
 }
 
 fn main() {
-    for fear_of_holes in [0, 2, 4, 8, 16] {
-        println!("fear of holes {fear_of_holes}: {:6.1} points a game", mean_score(fear_of_holes, 500));
+    for hole_weight in [0, 2, 4, 8, 16] {
+        println!("hole weight {hole_weight}: {:6.1} points a game", mean_score(hole_weight, 500));
     }
 }
 
 #[test]
-fn fearing_holes_pays() {
+fn penalising_holes_pays() {
     assert!(mean_score(16, 5) > 3.0 * mean_score(0, 5));
 }

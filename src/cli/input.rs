@@ -64,7 +64,7 @@ impl Input {
 
     /// Runs a solver from `source` to stdout. The answers before an error are still written.
     pub fn solve<R>(&self, source: R, solve: impl FnOnce(R, &mut dyn Write) -> Result<(), Error>) -> Result<Exit> {
-        let mut output = BufWriter::new(Watched { stdout: io::stdout().lock(), failed: false });
+        let mut output = BufWriter::new(TrackedStdout { stdout: io::stdout().lock(), failed: false });
         let solved = solve(source, &mut output).and(output.flush().map_err(Error::Io));
         match solved {
             Ok(()) => Ok(Exit::Done),
@@ -87,12 +87,12 @@ pub fn dialogue() -> Result<Source> {
 }
 
 /// Stdout that remembers a failure, to tell it from a failure to read.
-struct Watched<W> {
+struct TrackedStdout<W> {
     stdout: W,
     failed: bool,
 }
 
-impl<W: Write> Write for Watched<W> {
+impl<W: Write> Write for TrackedStdout<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.stdout.write(bytes).inspect_err(|_| self.failed = true)
     }

@@ -4,7 +4,7 @@ use super::bundle::{bundle, program, sources, Sources, TETRIS_RULES};
 use super::edit::edit;
 use super::minify::{minify, LINE_WIDTH};
 use super::Problem;
-use crate::player::house::HousePlayer;
+use crate::player::builtin_player::BuiltinPlayer;
 use crate::player::pack::pack;
 use crate::player::weights::Weights;
 use crate::text::figure;
@@ -25,7 +25,7 @@ pub fn exact(problem: Problem) -> String {
 }
 
 /// A learned player with its network, if that fits.
-pub fn tetris(player: &HousePlayer) -> Result<String> {
+pub fn tetris(player: &BuiltinPlayer) -> Result<String> {
     let (Some(budget), Some(file)) = (player.builtin.budget(), player.weights_file()) else {
         bail!("{} has no network to submit", player.name);
     };

@@ -1,9 +1,9 @@
 //! What to play in any position, and what the other moves would lose.
 
+use super::builtin_player::BuiltinPlayer;
 use super::core::learned::Learned;
 use super::core::position::{Position, ROW_WORTH};
 use super::core::search::Choice;
-use super::house::HousePlayer;
 use super::luck::PLAIN_COST;
 use super::roster::Builtin;
 use super::weights::BadWeights;
@@ -34,7 +34,7 @@ const RANKING_EFFORT: f32 = 49.0;
 /// }
 /// # Ok::<(), tumble::tetris::BadBoard>(())
 /// ```
-pub struct Adviser(HousePlayer);
+pub struct Adviser(BuiltinPlayer);
 
 /// A move and its value against the best one; see [`Adviser::rank`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,12 +50,12 @@ pub struct RankedMove {
 impl Adviser {
     /// With the built-in network.
     pub fn new() -> Adviser {
-        Adviser(HousePlayer::new(ADVISER))
+        Adviser(BuiltinPlayer::new(ADVISER))
     }
 
     /// With the network in the bytes of a weights file.
     pub fn with_weights(file: &[u8]) -> Result<Adviser, BadWeights> {
-        HousePlayer::with_weights(ADVISER, file).map(Adviser)
+        BuiltinPlayer::with_weights(ADVISER, file).map(Adviser)
     }
 
     /// Each of `piece`'s [placements](Piece::placements), the best first, or none if the game is

@@ -15,10 +15,10 @@ impl Player for Dellacherie {
             return Placement::trusted(piece, 0, 0);
         }
         // A bound is far cheaper than a penalty, and rules out nearly every move.
-        let ground = Ground::of(game.board());
+        let features = BoardFeatures::of(game.board());
         let mut bounds = Vec::with_capacity(4 * COLUMNS);
         for placement in piece.placements() {
-            bounds.push((ground.least_penalty(placement), placement));
+            bounds.push((features.least_penalty(placement), placement));
         }
         let likeliest = (0..bounds.len()).min_by_key(|&nth| bounds[nth].0).expect("every piece has a placement");
         // A penalty and a place in the list, so that the first of equal moves wins.
@@ -83,7 +83,7 @@ fn wells(walled: &Walled, column: usize) -> i32 {
 }
 
 /// A board before a move.
-struct Ground<'a> {
+struct BoardFeatures<'a> {
     board: &'a Board,
     walled: Walled,
     transitions_and_holes: i32,
@@ -92,15 +92,15 @@ struct Ground<'a> {
     surface: Surface<'a>,
 }
 
-impl<'a> Ground<'a> {
-    fn of(board: &'a Board) -> Ground<'a> {
+impl<'a> BoardFeatures<'a> {
+    fn of(board: &'a Board) -> BoardFeatures<'a> {
         let walled = walled(board);
         let mut wells_before = [0; COLUMNS + 1];
         for x in 0..COLUMNS {
             wells_before[x + 1] = wells_before[x] + wells(&walled, x);
         }
         let transitions_and_holes = transitions_and_holes(board, &walled);
-        Ground { board, walled, transitions_and_holes, wells_before, surface: Surface::of(board) }
+        BoardFeatures { board, walled, transitions_and_holes, wells_before, surface: Surface::of(board) }
     }
 
     /// The penalty, as if the piece filled every well under it and made no new one.

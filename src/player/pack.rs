@@ -1,7 +1,7 @@
 //! Writes the text that `core/unpack.rs` reads, in the reverse of its steps: tensors, numbers, choices, digits.
 
-use super::core::unpack::{read_tensors, step, Odds, CERTAIN, LEAST_STATE, RADIX, ZERO};
-use super::weights::{grain, RowOrigin, Tensor, Weights, HEAD};
+use super::core::unpack::{read_tensors, step_factor, ContextModel, LEAST_STATE, PROBABILITY_SCALE, RADIX, ZERO};
+use super::weights::{quantisation_step, RowOrigin, Tensor, Weights, HEAD};
 
 /// The text of a network, if all its tables are generated.
 pub fn pack(weights: &Weights) -> Option<String> {
@@ -21,7 +21,7 @@ pub fn pack(weights: &Weights) -> Option<String> {
     let head = HEAD.map(|name| &weights.tensors()[name]);
     let places = Tensor::row(places);
     let tensors = [&head[..], &[&places], &all_embeddings, &bases].concat();
-    Some(digits(&choices(&numbers(&tensors))))
+    Some(digits(&decisions(&numbers(&tensors))))
 }
 
 /// What `read_tensors` asks for, in its order.
@@ -31,14 +31,17 @@ fn numbers(tensors: &[&Tensor]) -> Vec<usize> {
         let (rows, columns) = tensor.shape();
         numbers.extend([rows, columns]);
         for (index, row) in tensor.numbers.chunks(columns).enumerate() {
-            let steps = (index * columns..).map(|nth| step(nth) as i16);
-            let stepped = row.iter().zip(steps.clone()).all(|(weight, step)| weight % step == 0);
-            let row: Vec<_> =
-                row.iter().zip(steps).map(|(&weight, step)| if stepped { weight / step } else { weight }).collect();
-            let grain = grain(&row);
-            numbers.extend([grain as usize, usize::from(stepped)]);
+            let factors = (index * columns..).map(|nth| step_factor(nth) as i16);
+            let has_factors = row.iter().zip(factors.clone()).all(|(weight, factor)| weight % factor == 0);
+            let row: Vec<_> = row
+                .iter()
+                .zip(factors)
+                .map(|(&weight, factor)| if has_factors { weight / factor } else { weight })
+                .collect();
+            let step = quantisation_step(&row);
+            numbers.extend([step as usize, usize::from(has_factors)]);
             for weight in row {
-                numbers.push((weight / grain).unsigned_abs().into());
+                numbers.push((weight / step).unsigned_abs().into());
                 if weight != 0 {
                     numbers.push(usize::from(weight < 0));
                 }
@@ -49,19 +52,19 @@ fn numbers(tensors: &[&Tensor]) -> Vec<usize> {
 }
 
 /// Each answer that the reader must get, with the chance that it will have given to a yes.
-fn choices(numbers: &[usize]) -> Vec<(bool, u64)> {
+fn decisions(numbers: &[usize]) -> Vec<(bool, u64)> {
     let mut numbers = numbers.iter();
-    let mut odds = Odds::new();
-    let mut choices = Vec::new();
-    read_tensors(|kind| {
+    let mut model = ContextModel::new();
+    let mut decisions = Vec::new();
+    read_tensors(|context| {
         let mut answers = gamma_code(numbers.next().expect("it reads only what was written") + 1);
-        odds.number(kind, |chance| {
+        model.number(context, |probability| {
             let answer = answers.next().expect("it reads only what was written");
-            choices.push((answer, chance));
+            decisions.push((answer, probability));
             answer
         })
     });
-    choices
+    decisions
 }
 
 fn gamma_code(number: usize) -> impl Iterator<Item = bool> {
@@ -71,7 +74,7 @@ fn gamma_code(number: usize) -> impl Iterator<Item = bool> {
 }
 
 /// The reader takes digits from the front, so they are made from the last choice back.
-fn digits(choices: &[(bool, u64)]) -> String {
+fn digits(decisions: &[(bool, u64)]) -> String {
     let mut state = LEAST_STATE;
     let mut digits = Vec::new();
     let mut shed = |state: &mut u64, limit: u64| {
@@ -80,10 +83,10 @@ fn digits(choices: &[(bool, u64)]) -> String {
             *state /= RADIX;
         }
     };
-    for &(answer, chance) in choices.iter().rev() {
-        let (start, width) = if answer { (0, chance) } else { (chance, CERTAIN - chance) };
-        shed(&mut state, LEAST_STATE / CERTAIN * RADIX * width);
-        state = state / width * CERTAIN + state % width + start;
+    for &(answer, probability) in decisions.iter().rev() {
+        let (start, width) = if answer { (0, probability) } else { (probability, PROBABILITY_SCALE - probability) };
+        shed(&mut state, LEAST_STATE / PROBABILITY_SCALE * RADIX * width);
+        state = state / width * PROBABILITY_SCALE + state % width + start;
     }
     shed(&mut state, 1);
     digits.iter().rev().collect()

@@ -1,9 +1,9 @@
 //! Any number of runs, game against game.
 
-use super::duel::Duel;
+use super::head_to_head::HeadToHead;
 use super::scores::{noted, Scores};
 use crate::records::results::{GameKey, GameResult};
-use crate::statistics::pair_risk;
+use crate::statistics::pair_significance;
 use crate::text::{count, figure, list, printable, table, BOLD};
 use anyhow::{ensure, Result};
 use serde_json::{json, Value};
@@ -56,8 +56,8 @@ impl<'a> Comparison<'a> {
         Ok(Comparison { runs, left_out: runs.iter().map(others).collect(), shared })
     }
 
-    fn duel(&self, a: usize, b: usize) -> Duel {
-        Duel::new(&self.shared[a], &self.shared[b], pair_risk(self.runs.len()))
+    fn head_to_head(&self, a: usize, b: usize) -> HeadToHead {
+        HeadToHead::new(&self.shared[a], &self.shared[b], pair_significance(self.runs.len()))
     }
 
     fn bot(&self, run: usize) -> &str {
@@ -90,10 +90,10 @@ impl<'a> Comparison<'a> {
     }
 
     fn pair_json(&self, a: usize, b: usize) -> Value {
-        let duel = self.duel(a, b);
-        let winner = if duel.is_won() {
+        let head_to_head = self.head_to_head(a, b);
+        let winner = if head_to_head.is_won() {
             Some(a)
-        } else if duel.is_lost() {
+        } else if head_to_head.is_lost() {
             Some(b)
         } else {
             None
@@ -103,13 +103,13 @@ impl<'a> Comparison<'a> {
             "bots": [self.bot(a), self.bot(b)],
             "winner": winner.map(|run| self.bot(run)),
             "winning_run": winner,
-            "difference": duel.mean_lead,
-            "interval": duel.interval(),
-            "pace_difference": duel.pace_lead.map(|pace| pace.mean),
-            "pace_interval": duel.pace_interval(),
-            "wins": duel.wins,
-            "losses": duel.losses,
-            "ties": duel.ties,
+            "difference": head_to_head.mean_lead,
+            "interval": head_to_head.interval(),
+            "pace_difference": head_to_head.pace_lead.map(|pace| pace.mean),
+            "pace_interval": head_to_head.pace_interval(),
+            "wins": head_to_head.wins,
+            "losses": head_to_head.losses,
+            "ties": head_to_head.ties,
         })
     }
 
@@ -144,7 +144,8 @@ impl<'a> Comparison<'a> {
 
     /// Such as `2, 4-7`.
     fn places_beaten(&self, run: usize, order: &[usize]) -> String {
-        let places: Vec<usize> = (1..=order.len()).filter(|place| self.duel(run, order[place - 1]).is_won()).collect();
+        let places: Vec<usize> =
+            (1..=order.len()).filter(|place| self.head_to_head(run, order[place - 1]).is_won()).collect();
         let range = |places: &[usize]| match places {
             [first, .., last] => format!("{first}-{last}"),
             _ => places[0].to_string(),
@@ -184,9 +185,9 @@ impl fmt::Display for Comparison<'_> {
             let games = count(labels.len(), "game", "games");
             writeln!(f, "Left out {games} of {} that another run lacks: {}", self.name(run), list(labels.clone()))?;
         }
-        let duel = self.duel(first, second);
+        let head_to_head = self.head_to_head(first, second);
         let [leader, rival] = [first, second].map(|run| self.name(run));
-        write!(f, "{leader} against {rival}\n{}", duel.figures())?;
-        writeln!(f, "{BOLD}{}{BOLD:#}", duel.conclusion(&leader, &rival))
+        write!(f, "{leader} against {rival}\n{}", head_to_head.figures())?;
+        writeln!(f, "{BOLD}{}{BOLD:#}", head_to_head.conclusion(&leader, &rival))
     }
 }

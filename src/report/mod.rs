@@ -1,10 +1,10 @@
 //! What the referee found, as text, JSON and CSV. Nothing here runs a program or writes a file.
 
 pub mod comparison;
-mod duel;
 pub mod feedback;
 pub mod games;
 pub mod gradebook;
+mod head_to_head;
 pub mod program;
 pub mod scores;
 pub mod solutions;

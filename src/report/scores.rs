@@ -5,7 +5,7 @@ use crate::problems::tetris::game::{ROUNDS, TIGHT_CEILING};
 use crate::records::hand::Origin;
 use crate::records::results::{GameResult, Terms};
 use crate::statistics::betting::Observations;
-use crate::statistics::{Estimate, Interval, PACES, RISK, SHARES};
+use crate::statistics::{Estimate, Interval, PACES, PROPORTIONS, SIGNIFICANCE_LEVEL};
 use crate::text::{count, figure, printable, table, BOLD};
 use crate::verdict::Verdict;
 use serde_json::{json, Value};
@@ -32,7 +32,7 @@ impl Scores<'_> {
     /// It allows for top-outs that are too rare to have been seen.
     fn score_interval(&self) -> Interval {
         let scores = Observations::new(self.0.iter().map(|game| game.score.into()), self.possible_scores());
-        scores.interval(RISK).within(self.highest_mean())
+        scores.interval(SIGNIFICANCE_LEVEL).within(self.highest_mean())
     }
 
     /// What no bot can average in the long run. A few lucky games can, and a list of pieces has no such bound.
@@ -97,7 +97,7 @@ impl Scores<'_> {
     }
 
     pub fn top_out_range(&self) -> Option<String> {
-        let shares = Interval::of_share(self.top_outs(), self.0.len()).if_narrow(SHARES)?;
+        let shares = Interval::of_proportion(self.top_outs(), self.0.len()).if_narrow(PROPORTIONS)?;
         (!self.always_failed()).then(|| shares.show(|share| format!("{:.1}%", 100.0 * share)))
     }
 
@@ -128,7 +128,7 @@ impl Scores<'_> {
             "pace": self.pace().map(|pace| pace.mean),
             "pace_interval": self.pace_interval(),
             "top_outs": self.top_outs(),
-            "top_out_interval": Interval::of_share(self.top_outs(), self.0.len()),
+            "top_out_interval": Interval::of_proportion(self.top_outs(), self.0.len()),
         })
     }
 }

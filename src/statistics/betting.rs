@@ -32,39 +32,39 @@ const BETTORS: [Bettor; 8] = [
 /// A lead that this many times the values would not prove is taken for none.
 const MOST_TIMES: f64 = 1e9;
 
-/// Bets that values are above `claim` on average.
+/// Bets that values are above `null_mean` on average.
 #[derive(Clone)]
-pub struct Wager {
-    floor: f64,
-    claim: f64,
+pub struct BettingTest {
+    lower_bound: f64,
+    null_mean: f64,
     log_growth: [f64; BETTORS.len()],
 }
 
-impl Wager {
-    /// No value may be below `floor`, which must be below `claim`.
-    pub fn new(floor: f64, claim: f64) -> Wager {
-        Wager { floor, claim, log_growth: [0.0; BETTORS.len()] }
+impl BettingTest {
+    /// No value may be below `lower_bound`, which must be below `null_mean`.
+    pub fn new(lower_bound: f64, null_mean: f64) -> BettingTest {
+        BettingTest { lower_bound, null_mean, log_growth: [0.0; BETTORS.len()] }
     }
 
-    pub fn settle(&mut self, value: f64, times: f64) {
-        let gain = (value - self.claim) / (self.claim - self.floor);
+    pub fn observe(&mut self, value: f64, times: f64) {
+        let gain = (value - self.null_mean) / (self.null_mean - self.lower_bound);
         for (growth, bettor) in self.log_growth.iter_mut().zip(BETTORS) {
             *growth += times * (bettor.stake * gain).ln_1p();
         }
     }
 
-    /// Whether the mean is above the claim. If it is not, this is ever true with a chance of at most `risk`.
-    pub fn is_won(&self, risk: f64) -> bool {
-        self.wealth(1.0) * risk >= 1.0
+    /// Whether the mean is above the claim. If it is not, this is ever true with a chance of at most `significance`.
+    pub fn is_significant(&self, significance: f64) -> bool {
+        self.wealth(1.0) * significance >= 1.0
     }
 
     /// How many times as many values would win it, if they were like those so far.
-    pub fn times_needed(&self, risk: f64) -> Option<f64> {
-        let is_enough = |times| self.wealth(times) * risk >= 1.0;
+    pub fn times_needed(&self, significance: f64) -> Option<f64> {
+        let is_enough = |times| self.wealth(times) * significance >= 1.0;
         if !is_enough(MOST_TIMES) {
             return None;
         }
-        Some(boundary(1.0, MOST_TIMES, |times| !is_enough(times)))
+        Some(bisect(1.0, MOST_TIMES, |times| !is_enough(times)))
     }
 
     /// The team's, if the values so far had each come so many times.
@@ -88,35 +88,35 @@ impl Observations {
         Observations { possible, counts }
     }
 
-    /// The bets on the mean being above `claim`.
-    pub fn above(&self, claim: f64) -> Wager {
-        self.wager(1.0, self.possible.low, claim)
+    /// The bets on the mean being above `null_mean`.
+    pub fn above(&self, null_mean: f64) -> BettingTest {
+        self.test(1.0, self.possible.low, null_mean)
     }
 
-    pub fn below(&self, claim: f64) -> Wager {
-        self.wager(-1.0, -self.possible.high, -claim)
+    pub fn below(&self, null_mean: f64) -> BettingTest {
+        self.test(-1.0, -self.possible.high, -null_mean)
     }
 
-    /// The means that neither bet rules out, each at half of `risk`.
-    pub fn interval(&self, risk: f64) -> Interval {
+    /// The means that neither bet rules out, each at half of `significance`.
+    pub fn interval(&self, significance: f64) -> Interval {
         let Interval { low, high } = self.possible;
         Interval {
-            low: boundary(low, high, |claim| self.above(claim).is_won(risk / 2.0)),
-            high: boundary(high, low, |claim| self.below(claim).is_won(risk / 2.0)),
+            low: bisect(low, high, |null_mean| self.above(null_mean).is_significant(significance / 2.0)),
+            high: bisect(high, low, |null_mean| self.below(null_mean).is_significant(significance / 2.0)),
         }
     }
 
-    fn wager(&self, sign: f64, floor: f64, claim: f64) -> Wager {
-        let mut wager = Wager::new(floor, claim);
+    fn test(&self, sign: f64, lower_bound: f64, null_mean: f64) -> BettingTest {
+        let mut test = BettingTest::new(lower_bound, null_mean);
         for (&value, &times) in &self.counts {
-            wager.settle(sign * value as f64, times as f64);
+            test.observe(sign * value as f64, times as f64);
         }
-        wager
+        test
     }
 }
 
 /// The last point that `holds`, going from `near` to `far`.
-fn boundary(mut near: f64, mut far: f64, holds: impl Fn(f64) -> bool) -> f64 {
+fn bisect(mut near: f64, mut far: f64, holds: impl Fn(f64) -> bool) -> f64 {
     for _ in 0..40 {
         let middle = (near + far) / 2.0;
         if holds(middle) {
@@ -132,7 +132,7 @@ fn boundary(mut near: f64, mut far: f64, holds: impl Fn(f64) -> bool) -> f64 {
 mod tests {
     use super::*;
     use crate::random::Random;
-    use crate::statistics::{Estimate, RISK};
+    use crate::statistics::{Estimate, SIGNIFICANCE_LEVEL};
 
     const MATCHES: usize = 1_000;
     const GAMES: usize = 1_000;
@@ -144,12 +144,12 @@ mod tests {
     }
 
     fn ever_names_a_winner(leads: &[f64]) -> bool {
-        let mut on_a = Wager::new(-10_000.0, 0.0);
+        let mut on_a = BettingTest::new(-10_000.0, 0.0);
         let mut on_b = on_a.clone();
         for &lead in leads {
-            on_a.settle(lead, 1.0);
-            on_b.settle(-lead, 1.0);
-            if on_a.is_won(RISK / 2.0) || on_b.is_won(RISK / 2.0) {
+            on_a.observe(lead, 1.0);
+            on_b.observe(-lead, 1.0);
+            if on_a.is_significant(SIGNIFICANCE_LEVEL / 2.0) || on_b.is_significant(SIGNIFICANCE_LEVEL / 2.0) {
                 return true;
             }
         }
@@ -171,7 +171,7 @@ mod tests {
                 by_student += usize::from(student.low > 0.0 || student.high < 0.0);
             }
             println!("gain {gain}, lost 1 in {odds}: {by_bets} winners by bets, {by_student} by Student, of {MATCHES}");
-            assert!(by_bets as f64 <= RISK * MATCHES as f64);
+            assert!(by_bets as f64 <= SIGNIFICANCE_LEVEL * MATCHES as f64);
         }
     }
 
@@ -179,8 +179,14 @@ mod tests {
     fn a_real_lead_is_found_when_it_was_foretold() {
         for (lead, games) in [(3_400, 16), (400, 118), (100, 462), (30, 1_534)] {
             let sample = |games| Observations::new(vec![lead; games], Interval { low: -1e4, high: 1e4 });
-            assert_eq!((10.0 * sample(10).above(0.0).times_needed(RISK / 2.0).unwrap()).ceil() as usize, games);
-            assert!(sample(games).interval(RISK).low > 0.0 && sample(games - 1).interval(RISK).low < 0.0);
+            assert_eq!(
+                (10.0 * sample(10).above(0.0).times_needed(SIGNIFICANCE_LEVEL / 2.0).unwrap()).ceil() as usize,
+                games
+            );
+            assert!(
+                sample(games).interval(SIGNIFICANCE_LEVEL).low > 0.0
+                    && sample(games - 1).interval(SIGNIFICANCE_LEVEL).low < 0.0
+            );
         }
     }
 
@@ -189,7 +195,7 @@ mod tests {
         for values in [&[0][..], &[10_000, 10_000], &[0, 6_800], &[5_000; 400]] {
             let mean = values.iter().sum::<i64>() as f64 / values.len() as f64;
             let Interval { low, high } =
-                Observations::new(values.to_vec(), Interval { low: 0.0, high: 1e4 }).interval(RISK);
+                Observations::new(values.to_vec(), Interval { low: 0.0, high: 1e4 }).interval(SIGNIFICANCE_LEVEL);
             assert!(0.0 <= low && low <= mean && mean <= high && high <= 1e4, "{values:?}: {low} to {high}");
         }
     }

@@ -6,21 +6,21 @@ use serde::Serialize;
 use statrs::distribution::{Beta, ContinuousCDF, StudentsT};
 
 /// The chance that an interval misses, or that a winner is named wrongly.
-pub const RISK: f64 = 0.05;
+pub const SIGNIFICANCE_LEVEL: f64 = 0.05;
 
 /// The possible points a round. A round adds a third of a row, and a row is worth 3 points at most.
 pub const PACES: Interval = Interval { low: 0.0, high: 1.0 };
 
 /// The possible shares of games.
-pub const SHARES: Interval = Interval { low: 0.0, high: 1.0 };
+pub const PROPORTIONS: Interval = Interval { low: 0.0, high: 1.0 };
 
 /// An interval that spans more than this share of what is possible tells a reader nothing.
 const WIDEST_WORTH_SHOWING: f64 = 0.2;
 
-/// The risk for each pair of `bots`, so that the chance of any wrong winner among them is [`RISK`].
-pub fn pair_risk(bots: usize) -> f64 {
+/// The risk for each pair of `bots`, so that the chance of any wrong winner among them is [`SIGNIFICANCE_LEVEL`].
+pub fn pair_significance(bots: usize) -> f64 {
     let pairs = bots * bots.saturating_sub(1) / 2;
-    RISK / pairs.max(1) as f64
+    SIGNIFICANCE_LEVEL / pairs.max(1) as f64
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -31,9 +31,10 @@ pub struct Interval {
 
 impl Interval {
     /// Clopper and Pearson's, for the chance of something that happened `hits` times in `tries`.
-    pub fn of_share(hits: usize, tries: usize) -> Interval {
+    pub fn of_proportion(hits: usize, tries: usize) -> Interval {
         let lowest = |hits: usize| {
-            Beta::new(hits as f64, (tries - hits + 1) as f64).map_or(0.0, |beta| beta.inverse_cdf(RISK / 2.0))
+            Beta::new(hits as f64, (tries - hits + 1) as f64)
+                .map_or(0.0, |beta| beta.inverse_cdf(SIGNIFICANCE_LEVEL / 2.0))
         };
         Interval { low: lowest(hits), high: 1.0 - lowest(tries - hits) }
     }
@@ -66,26 +67,26 @@ impl Estimate {
     /// `values` must not be empty.
     pub fn of(values: &[f64]) -> Estimate {
         let mean = values.iter().sum::<f64>() / values.len() as f64;
-        Estimate::pulled(mean, values.iter().map(|value| value - mean))
+        Estimate::from_influences(mean, values.iter().map(|value| value - mean))
     }
 
     /// The sum of the first numbers over the sum of the second, unless that is 0.
     pub fn of_ratio(pairs: &[(f64, f64)]) -> Option<Estimate> {
-        ratio(pairs).map(|(ratio, pulls)| Estimate::pulled(ratio, pulls))
+        ratio(pairs).map(|(ratio, influences)| Estimate::from_influences(ratio, influences))
     }
 
     /// One such ratio less another, from the same games.
     pub fn of_ratios(a: &[(f64, f64)], b: &[(f64, f64)]) -> Option<Estimate> {
-        let (a, a_pulls) = ratio(a)?;
-        let (b, b_pulls) = ratio(b)?;
-        Some(Estimate::pulled(a - b, a_pulls.zip(b_pulls).map(|(a, b)| a - b)))
+        let (a, a_influences) = ratio(a)?;
+        let (b, b_influences) = ratio(b)?;
+        Some(Estimate::from_influences(a - b, a_influences.zip(b_influences).map(|(a, b)| a - b)))
     }
 
-    fn pulled(mean: f64, pulls: impl Iterator<Item = f64>) -> Estimate {
+    fn from_influences(mean: f64, influences: impl Iterator<Item = f64>) -> Estimate {
         let mut estimate = Estimate { mean, games: 0.0, squares: 0.0 };
-        for pull in pulls {
+        for influence in influences {
             estimate.games += 1.0;
-            estimate.squares += pull * pull;
+            estimate.squares += influence * influence;
         }
         estimate
     }
@@ -102,7 +103,7 @@ impl Estimate {
     /// Student's, cut to what is `possible`.
     pub fn interval(self, possible: Interval) -> Option<Interval> {
         let student = StudentsT::new(0.0, 1.0, self.games - 1.0).ok()?;
-        let margin = student.inverse_cdf(1.0 - RISK / 2.0) * self.standard_error()?;
+        let margin = student.inverse_cdf(1.0 - SIGNIFICANCE_LEVEL / 2.0) * self.standard_error()?;
         let [low, high] = [self.mean - margin, self.mean + margin].map(|end| end.clamp(possible.low, possible.high));
         Some(Interval { low, high })
     }
@@ -110,14 +111,14 @@ impl Estimate {
 
 /// A ratio of sums, and each pair's pull on it by the delta method.
 fn ratio(pairs: &[(f64, f64)]) -> Option<(f64, impl Iterator<Item = f64> + '_)> {
-    let above: f64 = pairs.iter().map(|pair| pair.0).sum();
-    let below: f64 = pairs.iter().map(|pair| pair.1).sum();
-    if below <= 0.0 {
+    let numerator: f64 = pairs.iter().map(|pair| pair.0).sum();
+    let denominator: f64 = pairs.iter().map(|pair| pair.1).sum();
+    if denominator <= 0.0 {
         return None;
     }
-    let ratio = above / below;
-    let usual_below = below / pairs.len() as f64;
-    Some((ratio, pairs.iter().map(move |pair| (pair.0 - ratio * pair.1) / usual_below)))
+    let ratio = numerator / denominator;
+    let mean_denominator = denominator / pairs.len() as f64;
+    Some((ratio, pairs.iter().map(move |pair| (pair.0 - ratio * pair.1) / mean_denominator)))
 }
 
 #[cfg(test)]
@@ -134,7 +135,7 @@ mod tests {
         assert_eq!(shown(Estimate::of(&[1.0, 2.0, 3.0, 4.0, 5.0]).interval(ANY).unwrap()), "1.037 to 4.963");
         assert_eq!(Estimate::of(&[7.0]).interval(ANY), None);
         assert_eq!(
-            [0, 5, 10].map(|hits| shown(Interval::of_share(hits, 10))),
+            [0, 5, 10].map(|hits| shown(Interval::of_proportion(hits, 10))),
             ["0.000 to 0.308", "0.187 to 0.813", "0.692 to 1.000"]
         );
     }

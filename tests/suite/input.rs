@@ -12,7 +12,7 @@ const SCHEDULE: &str = "11\n111111100\n111111100\n111111100\n111111100\n11111110
 const PIECES: &str = "1\n7\n4\n0\n";
 
 /// The same text, saved in other ways.
-fn savings(clean: &str) -> Vec<Vec<u8>> {
+fn saved_variants(clean: &str) -> Vec<Vec<u8>> {
     let utf16 = |bytes: fn(u16) -> [u8; 2]| {
         format!("\u{feff}{}", clean.replace('\n', "\r\n")).encode_utf16().flat_map(bytes).collect()
     };
@@ -43,7 +43,7 @@ fn every_reader_takes_a_file_however_it_was_saved() {
         ("tumble tetris compare -", &data("format-1/results.jsonl")),
     ] {
         let expected = feed(command, clean).ok();
-        for saved in savings(clean) {
+        for saved in saved_variants(clean) {
             assert_eq!(feed(command, &saved).ok(), expected, "{command}: {}", saved.escape_ascii());
         }
     }
@@ -114,7 +114,8 @@ fn validate_takes_only_the_exact_format() {
     for (problem, clean) in [("dice", DICE), ("schedule", SCHEDULE), ("tetris", PIECES)] {
         let command = format!("tumble {problem} validate");
         feed(&command, clean).exits(0);
-        for wrong in savings(clean).into_iter().chain([format!("0{clean}").into(), format!("{clean}\n").into()]) {
+        for wrong in saved_variants(clean).into_iter().chain([format!("0{clean}").into(), format!("{clean}\n").into()])
+        {
             feed(&command, wrong).exits(1).says(&["line ", "expected"]);
         }
     }

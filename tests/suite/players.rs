@@ -49,7 +49,7 @@ fn each_player_makes_its_pinned_moves() {
         let replies: String = moves.iter().map(|placement| format!("{placement}\n")).collect();
         let name = builtin.name();
         let moves = checksum(replies.as_bytes());
-        let weighed = learned.map_or(0, |learned| learned.search.weighed);
+        let weighed = learned.map_or(0, |learned| learned.search.moves_evaluated);
         format!("{name:<12} score {}, moves {moves:016x}, weighed {weighed}\n", game.score())
     };
     insta::assert_snapshot!(Builtin::ALL.iter().map(signature).collect::<String>());
@@ -149,7 +149,7 @@ fn hostile_pieces_get_legal_moves_within_the_allowance() {
         let weighed = |pieces: &mut dyn Iterator<Item = Piece>| {
             let mut player = learned(builtin).unwrap();
             play(&mut player, pieces);
-            player.search.weighed
+            player.search.moves_evaluated
         };
         let usual = weighed(&mut Deal::Uniform.pieces(0));
         let lists: [&mut dyn Iterator<Item = Piece>; 6] = [

@@ -5,7 +5,7 @@ use crate::model::Model;
 use crate::objective::Objective;
 use crate::policy::PolicyFit;
 use crate::recipe::{Flags, Recipe};
-use crate::run::{Learning, Teacher, Training};
+use crate::run::{LearnedState, Teacher, Training};
 use anyhow::{ensure, Context, Result};
 use std::fs::{self, File};
 use std::io::Write;
@@ -44,9 +44,9 @@ impl Directory {
             "{} holds a run with other settings ({others}); give no flags to resume it, or name another directory",
             self.path.display()
         );
-        let mut run = Training::new(own.recipe, own.learning, own.teacher.map(Teacher::new), own.positions);
+        let mut run = Training::new(own.recipe, own.state, own.teacher.map(Teacher::new), own.positions);
         // Format 1 holds no teacher.
-        if run.teacher.is_none() && run.warmth() < 1.0 {
+        if run.teacher.is_none() && run.warm_up_progress() < 1.0 {
             if let Some(path) = &run.recipe.teacher {
                 run.teacher = Some(Teacher::new(load_weights(path)?));
             }
@@ -116,50 +116,50 @@ fn start(flags: &Flags) -> Result<Training> {
     let teacher = asked.teacher.as_deref().map(load_weights).transpose()?;
     let source = asked.from.as_deref().map(load_source).transpose()?;
 
-    let is_generated = source.as_ref().is_some_and(|(learning, _)| learning.model.is_generated());
+    let is_generated = source.as_ref().is_some_and(|(state, _)| state.model.is_generated());
     let mut base = if asked.mini || is_generated { Recipe::mini() } else { Recipe::default() };
     if let Some(teacher) = &teacher {
         base = Objective::read(teacher).given_to(base);
         base.warm_up = flags.over(&base)?.millions;
     }
-    if let Some((learning, objective)) = &source {
+    if let Some((state, objective)) = &source {
         base = objective.given_to(base);
-        base.width = learning.model.width();
+        base.width = state.model.width();
     }
     let recipe = flags.over(&base)?;
 
-    let mut learning = match source {
-        Some((learning, _)) => learning,
+    let mut state = match source {
+        Some((state, _)) => state,
         None => {
             let new = if recipe.mini { Model::generated } else { Model::stored };
             let model = new(recipe.width, &mut Random::stream(recipe.seed, 1));
-            Learning { model, policy: PolicyFit::new(), drifts: Default::default() }
+            LearnedState { model, policy: PolicyFit::new(), drifts: Default::default() }
         }
     };
-    let width = learning.model.width();
+    let width = state.model.width();
     ensure!(width == recipe.width, "--from names another shape of network: its --width is {width}");
-    for parameter in learning.model.parameters() {
-        parameter.grains.fill(0.0);
+    for parameter in state.model.parameters() {
+        parameter.quantisation_steps.fill(0.0);
     }
-    if let Some(Learning { policy, drifts, .. }) = teacher.as_ref().map(Learning::of) {
-        learning.policy = policy;
-        learning.drifts = drifts;
+    if let Some(LearnedState { policy, drifts, .. }) = teacher.as_ref().map(LearnedState::of) {
+        state.policy = policy;
+        state.drifts = drifts;
     }
-    Ok(Training::new(recipe, learning, teacher.map(Teacher::new), 0))
+    Ok(Training::new(recipe, state, teacher.map(Teacher::new), 0))
 }
 
 /// What a run or a weights file has learned, and what it was trained for.
-fn load_source(path: &Path) -> Result<(Learning, Objective)> {
+fn load_source(path: &Path) -> Result<(LearnedState, Objective)> {
     if path.is_dir() {
-        let Checkpoint { learning, recipe, .. } = load(&path.join(CHECKPOINT), Checkpoint::decode)?;
-        return Ok((learning, Objective::of(&recipe)));
+        let Checkpoint { state, recipe, .. } = load(&path.join(CHECKPOINT), Checkpoint::decode)?;
+        return Ok((state, Objective::of(&recipe)));
     }
     let weights = load_weights(path)?;
     if !weights.tensors().contains_key(OBJECTIVE) {
         let path = path.display();
         eprintln!("note: {path} does not record --discount and --untidiness; they have their defaults unless given");
     }
-    Ok((Learning::of(&weights), Objective::read(&weights)))
+    Ok((LearnedState::of(&weights), Objective::read(&weights)))
 }
 
 /// A weights file, or the one in a run's directory.

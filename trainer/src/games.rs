@@ -1,10 +1,10 @@
 //! Games against chance, played with the library's search, and the samples that they yield.
 
-use crate::chance::draw;
 use crate::model::loss::{cheapest, Group, Sample};
 use crate::objective::Objective;
-use crate::policy::Lesson;
+use crate::policy::PolicyExample;
 use crate::recipe::Recipe;
+use crate::sampling::draw;
 use crate::untidy;
 use tumble::tetris::{Piece, Placement};
 use tumble::unstable::player::core::outlook::Outlook;
@@ -13,7 +13,7 @@ use tumble::unstable::player::core::search::{Choice, Search, ROOT_BREADTH};
 use tumble::unstable::Random;
 
 /// A move is a rival if its cost is within this share of the best one's.
-const RIVALRY: f32 = 0.08;
+const CANDIDATE_MARGIN: f32 = 0.08;
 /// From this cost on, targets get the recipe's effort, and every move in an expansion is a rival.
 const DANGER: f32 = 20.0;
 /// A move that costs this many times the best one teaches a student little.
@@ -22,14 +22,14 @@ const HOPELESS: f32 = 1.35;
 const LIFETIME: usize = 3000;
 
 /// One of the many endless games that run side by side.
-pub struct Bout {
+pub struct Actor {
     position: Position,
     random: Random,
     /// Pieces are dealt in proportion to their cost to this power. Fair dealing alone would meet
     /// danger too rarely to learn it, and this leads along the very lines that the risk comes from.
-    malice: f32,
+    piece_bias: f32,
     /// For the policy, since the trainer last took them.
-    pub lessons: Vec<Lesson>,
+    pub policy_examples: Vec<PolicyExample>,
 }
 
 /// One round of self-play.
@@ -46,10 +46,10 @@ struct Decision {
     goes_on: bool,
 }
 
-impl Bout {
+impl Actor {
     /// It stays in one `stage` for ever.
-    pub fn new(random: Random, malice: f32, stage: u8) -> Bout {
-        Bout { position: Position { stage, ..Position::default() }, random, malice, lessons: Vec::new() }
+    pub fn new(random: Random, piece_bias: f32, stage: u8) -> Actor {
+        Actor { position: Position { stage, ..Position::default() }, random, piece_bias, policy_examples: Vec::new() }
     }
 
     /// At least `samples` samples whose targets are the network's own values a ply deeper, corrected
@@ -92,34 +92,36 @@ impl Bout {
         // Now and then every move is weighed, or the policy would never learn what it misses.
         // One draw decides both whether, one round in eight, and for which piece.
         if let Some(&piece) = Piece::ALL.get(self.random.below(8 * Piece::ALL.len())) {
-            self.lessons.push(Lesson::new(&position, &search.choices(&position, piece, outlook, f32::MAX)));
+            self.policy_examples
+                .push(PolicyExample::new(&position, &search.choices(&position, piece, outlook, f32::MAX)));
         }
         let expansion = search.expand(&position, outlook);
         let top_out = search.network.top_out(&position);
         let costs = expansion.map(|moves| moves[0].cost.min(top_out));
-        let (dealt, chance) = draw(&mut self.random, costs.map(|cost| cost.powf(self.malice)));
+        let (dealt, chance) = draw(&mut self.random, costs.map(|cost| cost.powf(self.piece_bias)));
         let expected = costs[dealt];
-        let (effort, slack) = if expected > DANGER { (recipe.effort.into(), 1.0) } else { (1.0, RIVALRY) };
+        let (effort, slack) = if expected > DANGER { (recipe.effort.into(), 1.0) } else { (1.0, CANDIDATE_MARGIN) };
         let mut group = Vec::new();
         let mut placements = Vec::new();
-        for rival in expansion[dealt].iter().filter(|rival| rival.cost <= expected * (1.0 + slack)) {
-            let step = position.step(rival.placement);
+        for candidate in expansion[dealt].iter().filter(|candidate| candidate.cost <= expected * (1.0 + slack)) {
+            let step = position.step(candidate.placement);
             if !step.topped_out {
-                let future = search.deepen(&step.position, outlook, effort) + objective.upkeep(&step.position.board);
+                let future =
+                    search.deepen(&step.position, outlook, effort) + objective.board_penalty(&step.position.board);
                 group.push(Sample::new(&step.position, step.loss, (objective.discount * future).max(0.25)));
-                placements.push(rival.placement);
+                placements.push(candidate.placement);
             }
         }
         let deeper: Vec<_> = group.iter().map(|sample| sample.loss + sample.target).collect();
         let best = cheapest(&deeper);
-        let played = self.stray(&deeper, recipe.temperature);
+        let played = self.sample_move(&deeper, recipe.temperature);
         let goes_on = self.play(placements.get(played).copied(), recipe);
         Decision { group, expected, best, played, weight: (1.0 / (7.0 * chance)).min(1.25), goes_on }
     }
 
     /// At least `samples` samples whose targets are the teacher's values. A `student` makes the
     /// moves, if there is one, so that it meets the boards that its own mistakes make.
-    pub fn study(
+    pub fn distil(
         &mut self,
         teacher: &mut Search,
         mut student: Option<&mut Search>,
@@ -135,14 +137,14 @@ impl Bout {
             let mut lists = Piece::ALL.map(|piece| teacher.choices(&position, piece, outlook, 0.0));
             let cheapest = |list: &Vec<Choice>| list.iter().fold(top_out, |least, choice| choice.cost.min(least));
             let costs = lists.each_ref().map(cheapest);
-            let (dealt, _) = draw(&mut self.random, costs.map(|cost| cost.powf(self.malice)));
+            let (dealt, _) = draw(&mut self.random, costs.map(|cost| cost.powf(self.piece_bias)));
             lists[dealt] = teacher.choices(&position, Piece::ALL[dealt], outlook, ROOT_BREADTH);
             let mut cost = |choice: &Choice| match &mut student {
                 Some(student) => student.cost(&position, choice.placement, outlook, 0.0),
                 None => choice.cost,
             };
             let guesses: Vec<_> = lists[dealt].iter().map(&mut cost).collect();
-            let played = self.stray(&guesses, recipe.temperature);
+            let played = self.sample_move(&guesses, recipe.temperature);
             for (piece, list) in lists.iter().enumerate() {
                 let mut group = Group::new();
                 for (n, choice) in list.iter().enumerate() {
@@ -168,7 +170,7 @@ impl Bout {
     }
 
     /// The index of the least cost, or sometimes of one near it.
-    fn stray(&mut self, costs: &[f32], temperature: f32) -> usize {
+    fn sample_move(&mut self, costs: &[f32], temperature: f32) -> usize {
         let Some(least) = costs.iter().copied().reduce(f32::min) else { return 0 };
         let spread = least * temperature * if self.random.below(64) == 0 { 8.0 } else { 1.0 };
         let odds: Vec<_> = costs.iter().map(|cost| ((least - cost) / spread).exp()).collect();

@@ -1,8 +1,6 @@
 //! Trains tumble's Tetris networks, and measures its players.
 
-mod chance;
 mod checkpoint;
-mod digging;
 mod directory;
 mod games;
 mod measure;
@@ -10,18 +8,20 @@ mod model;
 mod objective;
 mod policy;
 mod recipe;
+mod recovery;
 mod run;
+mod sampling;
 mod signals;
 mod untidy;
 
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{value_parser, ArgMatches, CommandFactory, FromArgMatches, Parser};
-use digging::Digging;
 use directory::{load_weights, Directory};
 use indicatif::{ProgressBar, ProgressStyle};
 use measure::Measurement;
 use recipe::{Flags, Recipe};
+use recovery::Recovery;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -102,9 +102,9 @@ fn measure(player: Builtin, weights: Option<&Path>, seeds: std::ops::Range<u64>)
     let network = network.as_ref().unwrap_or(player.network());
     let measurement = Measurement::take(network, budget(player), seeds.clone(), never);
     let measurement = measurement.context("the measurement was stopped")?;
-    let digging = Digging::measure(network, budget(player), seeds);
+    let recovery = Recovery::measure(network, budget(player), seeds);
     progress.finish_and_clear();
-    writeln!(std::io::stdout(), "{measurement}\n{}\n{digging}", measurement.plain())?;
+    writeln!(std::io::stdout(), "{measurement}\n{}\n{recovery}", measurement.plain())?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -4,7 +4,7 @@
 //! crisis is played again with the worst pieces dealt more often, and a top-out then counts by how
 //! much less likely its pieces really are.
 
-use crate::chance::draw;
+use crate::sampling::draw;
 use rayon::prelude::*;
 use std::array::from_fn;
 use std::fmt;
@@ -16,10 +16,10 @@ use tumble::unstable::player::luck::{luck, Luck};
 use tumble::unstable::Random;
 
 /// Pace and risk both change through a game, so they are kept for each of this many stretches.
-const STRETCHES: usize = 50;
+const SEGMENTS: usize = 50;
 /// A crisis begins when the seven pieces' mean cost passes the first of these, and ends below the second.
-const ALARM: f32 = 14.0;
-const RELIEF: f32 = 9.0;
+const CRISIS_START: f32 = 14.0;
+const CRISIS_END: f32 = 9.0;
 /// How often each crisis is played again.
 const REPLAYS: usize = 2;
 /// A game is given up after this many top-outs. Such a player scores next to nothing later on, and is slow to measure.
@@ -27,14 +27,14 @@ const MOST_TOP_OUTS: u32 = 5;
 
 /// One game. After a top-out it goes on from an empty board, so that every stretch is played.
 #[derive(Clone)]
-struct Tally {
-    points: [f64; STRETCHES],
+struct GameStats {
+    points: [f64; SEGMENTS],
     /// The top-outs that are to be expected.
-    hazard: [f64; STRETCHES],
+    hazard: [f64; SEGMENTS],
     /// The score at the first top-out that really happened, if one did.
     topped_out_at: Option<u32>,
     score: u32,
-    weighed: u64,
+    moves_evaluated: u64,
 }
 
 /// A figure and its standard error.
@@ -53,45 +53,50 @@ struct Figures {
 }
 
 pub struct Measurement {
-    tallies: Vec<Tally>,
+    played: Vec<GameStats>,
 }
 
-fn stretch(game: &Game) -> usize {
-    game.rounds() as usize * STRETCHES / ROUNDS as usize
+fn segment(game: &Game) -> usize {
+    game.rounds() as usize * SEGMENTS / ROUNDS as usize
 }
 
 fn danger(costs: [f32; 7]) -> f32 {
     costs.iter().sum::<f32>() / 7.0
 }
 
-fn play(network: &Network, budget: Budget, seed: u64) -> Tally {
+fn play(network: &Network, budget: Budget, seed: u64) -> GameStats {
     let mut player = Learned::new(network, budget);
-    let mut stand_in = Learned::new(network, budget);
-    let mut judge = Luck::default();
+    let mut replayer = Learned::new(network, budget);
+    let mut evaluator = Luck::default();
     let mut random = Random::stream(seed, 1);
-    let mut tally =
-        Tally { points: [0.0; STRETCHES], hazard: [0.0; STRETCHES], topped_out_at: None, score: 0, weighed: 0 };
+    let mut stats = GameStats {
+        points: [0.0; SEGMENTS],
+        hazard: [0.0; SEGMENTS],
+        topped_out_at: None,
+        score: 0,
+        moves_evaluated: 0,
+    };
     let mut game = Game::new();
     let mut in_crisis = false;
     let mut top_outs = 0;
     for piece in Deal::Uniform.pieces(seed).take(ROUNDS as usize) {
         let before = game;
-        let costs = judge.costs(&game);
-        if !in_crisis && danger(costs) > ALARM {
+        let costs = evaluator.costs(&game);
+        if !in_crisis && danger(costs) > CRISIS_START {
             for _ in 0..REPLAYS {
-                stand_in.stand_in_for(&player);
-                replay(game, &mut stand_in, &mut judge, &mut random, &mut tally.hazard);
+                replayer.copy_state_from(&player);
+                replay(game, &mut replayer, &mut evaluator, &mut random, &mut stats.hazard);
             }
         }
-        in_crisis = danger(costs) > if in_crisis { RELIEF } else { ALARM };
+        in_crisis = danger(costs) > if in_crisis { CRISIS_END } else { CRISIS_START };
         game.play(player.choose(&game, piece)).expect("the game is not over");
         let points = game.score() - before.score();
-        tally.score += points;
-        tally.points[stretch(&before)] += f64::from(points) - f64::from(luck(costs, before.after_tetris(), piece));
+        stats.score += points;
+        stats.points[segment(&before)] += f64::from(points) - f64::from(luck(costs, before.after_tetris(), piece));
         if game.topped_out() && game.rounds() < ROUNDS {
             // The replays have already counted one in a crisis.
-            tally.hazard[stretch(&before)] += f64::from(!in_crisis);
-            tally.topped_out_at.get_or_insert(tally.score);
+            stats.hazard[segment(&before)] += f64::from(!in_crisis);
+            stats.topped_out_at.get_or_insert(stats.score);
             top_outs += 1;
             if top_outs == MOST_TOP_OUTS {
                 break;
@@ -100,15 +105,21 @@ fn play(network: &Network, budget: Budget, seed: u64) -> Tally {
             in_crisis = false;
         }
     }
-    Tally { weighed: player.search.weighed, ..tally }
+    GameStats { moves_evaluated: player.search.moves_evaluated, ..stats }
 }
 
 /// Plays a crisis to its end with pieces dealt in proportion to their cost: importance sampling.
-fn replay(mut game: Game, player: &mut Learned, judge: &mut Luck, random: &mut Random, hazard: &mut [f64; STRETCHES]) {
+fn replay(
+    mut game: Game,
+    player: &mut Learned,
+    evaluator: &mut Luck,
+    random: &mut Random,
+    hazard: &mut [f64; SEGMENTS],
+) {
     let mut weight = 1.0 / REPLAYS as f64;
     while !game.is_over() {
-        let costs = judge.costs(&game);
-        if danger(costs) <= RELIEF {
+        let costs = evaluator.costs(&game);
+        if danger(costs) <= CRISIS_END {
             return;
         }
         // Every piece keeps a fair part of its chance, in case the judge is wrong about it.
@@ -117,13 +128,13 @@ fn replay(mut game: Game, player: &mut Learned, judge: &mut Luck, random: &mut R
         game.play(player.choose(&game, Piece::ALL[dealt])).expect("the game is not over");
     }
     if game.rounds() < ROUNDS {
-        hazard[stretch(&game)] += weight;
+        hazard[segment(&game)] += weight;
     }
 }
 
 impl Figures {
     /// From the mean game's points and hazard in each stretch.
-    fn of(points: [f64; STRETCHES], hazard: [f64; STRETCHES]) -> Figures {
+    fn of(points: [f64; SEGMENTS], hazard: [f64; SEGMENTS]) -> Figures {
         let mut score = 0.0;
         let mut alive = 1.0;
         for (points, hazard) in points.iter().zip(hazard) {
@@ -146,18 +157,18 @@ impl Measurement {
         stopped: impl Fn() -> bool + Sync,
     ) -> Option<Measurement> {
         let play_one = |seed| if stopped() { None } else { Some(play(network, budget, seed)) };
-        let tallies = seeds.into_par_iter().map(play_one).collect::<Option<_>>()?;
-        Some(Measurement { tallies })
+        let played = seeds.into_par_iter().map(play_one).collect::<Option<_>>()?;
+        Some(Measurement { played })
     }
 
     /// One of the figures. Its error is by the jackknife: how far leaving out each game moves it.
     fn estimate(&self, figure: fn(Figures) -> f64) -> Estimate {
-        let games = self.tallies.len() as f64;
-        let points: [f64; STRETCHES] = from_fn(|n| self.tallies.iter().map(|tally| tally.points[n]).sum());
-        let hazard: [f64; STRETCHES] = from_fn(|n| self.tallies.iter().map(|tally| tally.hazard[n]).sum());
+        let games = self.played.len() as f64;
+        let points: [f64; SEGMENTS] = from_fn(|n| self.played.iter().map(|stats| stats.points[n]).sum());
+        let hazard: [f64; SEGMENTS] = from_fn(|n| self.played.iter().map(|stats| stats.hazard[n]).sum());
         let value = figure(Figures::of(points.map(|sum| sum / games), hazard.map(|sum| sum / games)));
         let mut squares = 0.0;
-        for left_out in &self.tallies {
+        for left_out in &self.played {
             let other_points = from_fn(|n| (points[n] - left_out.points[n]) / (games - 1.0));
             let other_hazard = from_fn(|n| (hazard[n] - left_out.hazard[n]) / (games - 1.0));
             squares += (figure(Figures::of(other_points, other_hazard)) - value).powi(2);
@@ -167,14 +178,15 @@ impl Measurement {
 
     /// What plain counting gives on the same games.
     pub fn plain(&self) -> String {
-        let games = self.tallies.len() as f64;
-        let scores = self.tallies.iter().map(|tally| f64::from(tally.topped_out_at.unwrap_or(tally.score)));
+        let games = self.played.len() as f64;
+        let scores = self.played.iter().map(|stats| f64::from(stats.topped_out_at.unwrap_or(stats.score)));
         let value = scores.clone().sum::<f64>() / games;
         let variance = scores.map(|score| (score - value).powi(2)).sum::<f64>() / (games - 1.0);
         let mean = Estimate { value, error: (variance / games).sqrt() };
-        let top_outs = self.tallies.iter().filter(|tally| tally.topped_out_at.is_some()).count();
-        let weighed = self.tallies.iter().map(|tally| tally.weighed as f64).sum::<f64>() / games / f64::from(ROUNDS);
-        format!("plain mean {mean:.1}  topped out {top_outs}/{games}  moves weighed {weighed:.1} a round")
+        let top_outs = self.played.iter().filter(|stats| stats.topped_out_at.is_some()).count();
+        let moves_evaluated =
+            self.played.iter().map(|stats| stats.moves_evaluated as f64).sum::<f64>() / games / f64::from(ROUNDS);
+        format!("plain mean {mean:.1}  topped out {top_outs}/{games}  moves weighed {moves_evaluated:.1} a round")
     }
 }
 

@@ -7,25 +7,25 @@ use tumble::unstable::player::core::search::Choice;
 use tumble::unstable::player::weights::{Tensor, Weights};
 
 /// The sum of squared gradients that a new weight starts with, and one that is already trained.
-const FRESH: f32 = 0.1;
-const SETTLED: f32 = 30.0;
+const INITIAL_SQUARES: f32 = 0.1;
+const TRAINED_SQUARES: f32 = 30.0;
 
 /// Every placement of one piece on one board, judged by the value network.
-pub struct Lesson {
+pub struct PolicyExample {
     moves: Vec<MoveRows>,
     best: usize,
     /// What the second-best move would lose.
     lead: f32,
 }
 
-impl Lesson {
+impl PolicyExample {
     /// `choices` holds all of a piece's placements, in their usual order.
-    pub fn new(position: &Position, choices: &[Choice]) -> Lesson {
+    pub fn new(position: &Position, choices: &[Choice]) -> PolicyExample {
         let mut moves = Vec::with_capacity(choices.len());
         Surface::of(&position.board).describe(choices[0].placement.piece(), |_, rows| moves.push(rows));
         let mut order: Vec<_> = (0..choices.len()).collect();
         order.sort_by(|&a, &b| choices[a].cost.total_cmp(&choices[b].cost));
-        Lesson { moves, best: order[0], lead: choices[order[1]].cost - choices[order[0]].cost }
+        PolicyExample { moves, best: order[0], lead: choices[order[1]].cost - choices[order[0]].cost }
     }
 }
 
@@ -34,13 +34,13 @@ pub struct PolicyFit(pub Array2<f32>);
 
 impl PolicyFit {
     pub fn new() -> PolicyFit {
-        PolicyFit(Array2::from_shape_fn((POLICY_ROWS, 2), |(_, column)| [0.0, FRESH][column]))
+        PolicyFit(Array2::from_shape_fn((POLICY_ROWS, 2), |(_, column)| [0.0, INITIAL_SQUARES][column]))
     }
 
     pub fn of(weights: &Weights) -> PolicyFit {
         let numbers = &weights.tensors()["policy"].numbers;
         PolicyFit(Array2::from_shape_fn((POLICY_ROWS, 2), |(row, column)| {
-            [f32::from(numbers[row]) / NAT as f32, SETTLED][column]
+            [f32::from(numbers[row]) / NAT as f32, TRAINED_SQUARES][column]
         }))
     }
 
@@ -49,20 +49,20 @@ impl PolicyFit {
     }
 
     /// Weighting by the lead makes a score mean regret avoided, not just a chance of being best.
-    pub fn learn(&mut self, lesson: &Lesson) {
+    pub fn learn(&mut self, example: &PolicyExample) {
         let (weights, _) = self.0.as_slice_mut().expect("it is contiguous").as_chunks_mut::<2>();
         let score = |rows: &MoveRows| rows.iter().map(|&row| weights[usize::from(row)][0]).sum::<f32>();
-        let odds: Vec<_> = lesson.moves.iter().map(|rows| score(rows).clamp(-40.0, 40.0).exp()).collect();
+        let odds: Vec<_> = example.moves.iter().map(|rows| score(rows).clamp(-40.0, 40.0).exp()).collect();
         let total: f32 = odds.iter().sum();
-        for (index, (rows, odds)) in lesson.moves.iter().zip(odds).enumerate() {
-            let slope = (odds / total - f32::from(index == lesson.best)) * (0.02 + lesson.lead.min(0.5));
-            if slope.abs() < 1e-4 {
+        for (index, (rows, odds)) in example.moves.iter().zip(odds).enumerate() {
+            let gradient = (odds / total - f32::from(index == example.best)) * (0.02 + example.lead.min(0.5));
+            if gradient.abs() < 1e-4 {
                 continue;
             }
             for &row in rows {
                 let [weight, squares] = &mut weights[usize::from(row)];
-                *squares += slope * slope - 1e-4 * (*squares - FRESH);
-                *weight -= 0.05 * slope / squares.sqrt();
+                *squares += gradient * gradient - 1e-4 * (*squares - INITIAL_SQUARES);
+                *weight -= 0.05 * gradient / squares.sqrt();
             }
         }
     }

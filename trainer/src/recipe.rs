@@ -10,7 +10,7 @@
 //!     --millions 220 --first-rate 0.005 --rate 0.002
 //! ```
 
-use crate::objective::DEAREST_TOP_OUT;
+use crate::objective::HIGHEST_TOP_OUT_COST;
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use clap::parser::ValueSource;
@@ -129,8 +129,10 @@ fn positive(text: &str) -> Result<f32, &'static str> {
 }
 
 fn top_out_cost(text: &str) -> Result<f32, String> {
-    let cost = text.parse().ok().filter(|cost| (1.0..=DEAREST_TOP_OUT).contains(cost));
-    cost.ok_or_else(|| format!("expected a number from 1 to {DEAREST_TOP_OUT}, the most that a weights file can hold"))
+    let cost = text.parse().ok().filter(|cost| (1.0..=HIGHEST_TOP_OUT_COST).contains(cost));
+    cost.ok_or_else(|| {
+        format!("expected a number from 1 to {HIGHEST_TOP_OUT_COST}, the most that a weights file can hold")
+    })
 }
 
 fn share(text: &str) -> Result<f32, &'static str> {

@@ -1,7 +1,7 @@
 //! One training run: what it has learned, and a turn of playing and fitting.
 
-use crate::games::Bout;
-use crate::model::loss::{Fit, Group, Loss};
+use crate::games::Actor;
+use crate::model::loss::{FitMetrics, Group, Loss};
 use crate::model::parameter::rounded;
 use crate::model::{Model, Rates};
 use crate::objective::Objective;
@@ -16,14 +16,14 @@ use tumble::unstable::player::pack::pack;
 use tumble::unstable::player::weights::{Tensor, Weights};
 use tumble::unstable::Random;
 
-const BOUTS: usize = 256;
+const ACTORS: usize = 256;
 /// This many share a search, and its memory.
-const BOUTS_A_TASK: usize = 8;
+const ACTORS_PER_TASK: usize = 8;
 /// The samples that a bout yields in a turn of self-play, and in one with a teacher, whose targets never go stale.
-const SELF_PLAY_TURN: usize = 128;
-const STUDY_TURN: usize = 768;
+const SELF_PLAY_SAMPLES: usize = 128;
+const DISTILLATION_SAMPLES: usize = 768;
 /// The turns whose samples are kept.
-const RECENT_TURNS: usize = 4;
+const BUFFERED_ITERATIONS: usize = 4;
 /// The value at which the best tenth of positions is held, by adjusting the drift.
 const ANCHOR: f32 = 2.0;
 /// Each stage gets as large a share of the bouts as it has of a game.
@@ -32,18 +32,18 @@ const STAGE_OF_EIGHTH: [u8; 8] = [0, 0, 0, 0, 1, 1, 2, 3];
 const QUANTISING: (f32, f32) = (0.6, 0.96);
 
 /// All that training changes.
-pub struct Learning {
+pub struct LearnedState {
     pub model: Model,
     pub policy: PolicyFit,
     pub drifts: [f32; STAGES],
 }
 
-impl Learning {
-    pub fn of(weights: &Weights) -> Learning {
+impl LearnedState {
+    pub fn of(weights: &Weights) -> LearnedState {
         let network = weights.network();
         let drifts =
             std::array::from_fn(|stage| network.drift(&Position { stage: stage as u8, ..Position::default() }));
-        Learning { model: Model::of(weights), policy: PolicyFit::of(weights), drifts }
+        LearnedState { model: Model::of(weights), policy: PolicyFit::of(weights), drifts }
     }
 }
 
@@ -60,26 +60,35 @@ impl Teacher {
 
 pub struct Training {
     pub recipe: Recipe,
-    pub learning: Learning,
+    pub state: LearnedState,
     /// Until the warm-up ends.
     pub teacher: Option<Teacher>,
     pub positions: u64,
     /// Since it was last taken.
-    pub fit: Fit,
-    bouts: Vec<Bout>,
-    recent: VecDeque<Vec<Group>>,
+    pub fit: FitMetrics,
+    actors: Vec<Actor>,
+    replay_buffer: VecDeque<Vec<Group>>,
     random: Random,
 }
 
 impl Training {
     /// A run whose games and schedule stand at `positions`.
-    pub fn new(recipe: Recipe, learning: Learning, teacher: Option<Teacher>, positions: u64) -> Training {
+    pub fn new(recipe: Recipe, state: LearnedState, teacher: Option<Teacher>, positions: u64) -> Training {
         // Stream 0 deals the games that are scored, so training never sees them.
         let stream = |n: usize| Random::stream(recipe.seed, (positions << 16) + 2 + n as u64);
-        let bout = |n| Bout::new(stream(n), recipe.malice * (n % 4) as f32 / 3.0, STAGE_OF_EIGHTH[n / 4 % 8]);
-        let bouts = (0..BOUTS).map(bout).collect();
-        let random = stream(BOUTS);
-        Training { recipe, learning, teacher, positions, fit: Fit::default(), bouts, recent: VecDeque::new(), random }
+        let actor = |n| Actor::new(stream(n), recipe.malice * (n % 4) as f32 / 3.0, STAGE_OF_EIGHTH[n / 4 % 8]);
+        let actors = (0..ACTORS).map(actor).collect();
+        let random = stream(ACTORS);
+        Training {
+            recipe,
+            state,
+            teacher,
+            positions,
+            fit: FitMetrics::default(),
+            actors,
+            replay_buffer: VecDeque::new(),
+            random,
+        }
     }
 
     pub fn is_finished(&self) -> bool {
@@ -91,21 +100,21 @@ impl Training {
     }
 
     /// How much of the warm-up has passed: 1 or more once it is over.
-    pub fn warmth(&self) -> f32 {
+    pub fn warm_up_progress(&self) -> f32 {
         self.positions as f32 / (self.recipe.warm_up * 1e6)
     }
 
     /// Whether it started from nothing, and alone.
-    fn is_novice(&self) -> bool {
+    fn is_from_scratch(&self) -> bool {
         self.recipe.teacher.is_none() && self.recipe.from.is_none()
     }
 
     fn objective(&self) -> Objective {
-        Objective::of(&self.recipe).eased(if self.is_novice() { self.warmth() } else { 1.0 })
+        Objective::of(&self.recipe).eased(if self.is_from_scratch() { self.warm_up_progress() } else { 1.0 })
     }
 
     pub fn weights(&self) -> Weights {
-        let Learning { model, policy, drifts } = &self.learning;
+        let LearnedState { model, policy, drifts } = &self.state;
         let mut tensors = model.tensors(self.recipe.grain);
         tensors.insert("policy".into(), policy.tensor());
         tensors.insert("drift".into(), Tensor::row(drifts.map(|drift| rounded(drift, DRIFT_BITS, 1.0)).into()));
@@ -114,12 +123,12 @@ impl Training {
     }
 
     /// The samples that each bout yields in the next turn.
-    fn turn_length(&self) -> usize {
+    fn samples_per_actor(&self) -> usize {
         let longest = match self.teacher {
-            Some(_) => STUDY_TURN,
+            Some(_) => DISTILLATION_SAMPLES,
             // From nothing, values move fast at first, and short turns keep the targets fresh.
-            None if self.is_novice() => SELF_PLAY_TURN.min(8 + self.positions as usize / 100_000),
-            None => SELF_PLAY_TURN,
+            None if self.is_from_scratch() => SELF_PLAY_SAMPLES.min(8 + self.positions as usize / 100_000),
+            None => SELF_PLAY_SAMPLES,
         };
         // A short run has short turns, or its first would overrun it.
         longest.min(8 + self.recipe.positions() as usize / 20_000)
@@ -130,50 +139,58 @@ impl Training {
         self.quantise();
         let own = self.weights().network();
         let objective = self.objective();
-        let samples = self.turn_length();
+        let samples = self.samples_per_actor();
         let left = 1.0 - self.progress();
-        let Training { recipe, learning: Learning { model, policy, .. }, teacher, bouts, recent, random, fit, .. } =
-            self;
+        let Training {
+            recipe,
+            state: LearnedState { model, policy, .. },
+            teacher,
+            actors,
+            replay_buffer,
+            random,
+            fit,
+            ..
+        } = self;
         let learn = || {
             let rates = Rates { rate: recipe.rate * left, first_rate: recipe.first_rate * left, decay: recipe.decay };
             let loss = Loss { calm: recipe.calm, skew: recipe.skew, ranking: recipe.ranking };
             // A short turn still takes several steps.
-            let size = recipe.batch.min(samples * BOUTS / 4);
-            let steps = if recent.is_empty() { 0 } else { (recipe.reuse * samples * BOUTS).div_ceil(size) };
+            let size = recipe.batch.min(samples * ACTORS / 4);
+            let steps = if replay_buffer.is_empty() { 0 } else { (recipe.reuse * samples * ACTORS).div_ceil(size) };
             for _ in 0..steps {
-                *fit += model.fit(&draw_batch(recent, size, random), loss, rates);
+                *fit += model.fit(&draw_batch(replay_buffer, size, random), loss, rates);
             }
         };
-        let play_some = |bouts: &mut [Bout]| {
+        let play_some = |actors: &mut [Actor]| {
             let budget = Budget { price: 0.0, allowance: 0, breadth: recipe.breadth };
             let mut own = Search::new(&own, budget);
             let mut teacher = teacher.as_ref().map(|teacher| Search::new(&teacher.network, budget));
             let mut groups = Vec::new();
-            for (n, bout) in bouts.iter_mut().enumerate() {
+            for (n, actor) in actors.iter_mut().enumerate() {
                 groups.extend(match &mut teacher {
                     // A student plays most of the games; the teacher's show it where it should be.
-                    Some(teacher) if n % 5 == 2 => bout.study(teacher, None, recipe, samples),
-                    Some(teacher) => bout.study(teacher, Some(&mut own), recipe, samples),
-                    None => bout.self_play(&mut own, recipe, objective, samples),
+                    Some(teacher) if n % 5 == 2 => actor.distil(teacher, None, recipe, samples),
+                    Some(teacher) => actor.distil(teacher, Some(&mut own), recipe, samples),
+                    None => actor.self_play(&mut own, recipe, objective, samples),
                 });
             }
             groups
         };
         let play = || {
-            for lesson in bouts.iter_mut().flat_map(|bout| bout.lessons.drain(..)) {
-                policy.learn(&lesson);
+            for example in actors.iter_mut().flat_map(|actor| actor.policy_examples.drain(..)) {
+                policy.learn(&example);
             }
-            bouts.par_chunks_mut(BOUTS_A_TASK).with_max_len(1).flat_map_iter(play_some).collect::<Vec<_>>()
+            actors.par_chunks_mut(ACTORS_PER_TASK).with_max_len(1).flat_map_iter(play_some).collect::<Vec<_>>()
         };
         let ((), played) = rayon::join(learn, play);
 
         if self.teacher.is_none() {
             self.adjust_drifts(&played);
         }
-        self.recent.push_front(played);
-        self.recent.truncate(RECENT_TURNS);
-        self.positions += (samples * BOUTS) as u64;
-        if self.warmth() >= 1.0 {
+        self.replay_buffer.push_front(played);
+        self.replay_buffer.truncate(BUFFERED_ITERATIONS);
+        self.positions += (samples * ACTORS) as u64;
+        if self.warm_up_progress() >= 1.0 {
             self.teacher = None;
         }
         // In a very short run, one turn can pass the end of the quantising.
@@ -184,7 +201,7 @@ impl Training {
 
     /// Relative value iteration: without a discount, values would otherwise grow for ever.
     fn adjust_drifts(&mut self, played: &[Group]) {
-        for (stage, drift) in self.learning.drifts.iter_mut().enumerate() {
+        for (stage, drift) in self.state.drifts.iter_mut().enumerate() {
             let firsts = played.iter().map(|group| &group[0]).filter(|sample| usize::from(sample.stage) == stage);
             let mut values: Vec<_> = firsts.map(|sample| sample.target).collect();
             let tenth = values.len() / 10;
@@ -197,11 +214,11 @@ impl Training {
     /// Goes on quantising a generated model, once its time has come.
     fn quantise(&mut self) {
         let share = (self.progress() - QUANTISING.0) / (QUANTISING.1 - QUANTISING.0);
-        if share < 0.0 || !self.learning.model.is_generated() {
+        if share < 0.0 || !self.state.model.is_generated() {
             return;
         }
         let weights = self.weights();
-        self.learning.model.quantise(share, self.recipe.bytes, |model| {
+        self.state.model.quantise(share, self.recipe.bytes, |model| {
             let mut tensors = weights.tensors().clone();
             tensors.extend(model.tensors(self.recipe.grain));
             let weights = Weights::new(tensors).expect("a model has a network's shape");
@@ -212,12 +229,12 @@ impl Training {
 }
 
 /// Random groups that hold at least `size` samples.
-fn draw_batch<'a>(turns: &'a VecDeque<Vec<Group>>, size: usize, random: &mut Random) -> Vec<&'a Group> {
+fn draw_batch<'a>(replay_buffer: &'a VecDeque<Vec<Group>>, size: usize, random: &mut Random) -> Vec<&'a Group> {
     let mut batch = Vec::new();
     let mut count = 0;
     while count < size {
-        let turn = &turns[random.below(turns.len())];
-        let group = &turn[random.below(turn.len())];
+        let iteration = &replay_buffer[random.below(replay_buffer.len())];
+        let group = &iteration[random.below(iteration.len())];
         count += group.len();
         batch.push(group);
     }

@@ -3,7 +3,7 @@
 use crate::cli::files::note;
 use crate::cli::input::Input;
 use crate::deal::Deal;
-use crate::player::house::HousePlayer;
+use crate::player::builtin_player::BuiltinPlayer;
 use crate::player::roster::Builtin;
 use crate::problems::tetris::game::ROUNDS;
 use crate::records::hand::Hand;
@@ -33,14 +33,14 @@ pub struct Playing {
 }
 
 impl Playing {
-    pub fn load(&self) -> Result<HousePlayer> {
+    pub fn load(&self) -> Result<BuiltinPlayer> {
         let builtin = self.player.unwrap_or_default();
-        let Some(path) = &self.weights else { return Ok(HousePlayer::new(builtin)) };
+        let Some(path) = &self.weights else { return Ok(BuiltinPlayer::new(builtin)) };
         ensure!(builtin.budget().is_some(), "{} has no network, so it takes no --weights", builtin.name());
         let input = Input::at(path);
         let mut file = Vec::new();
         input.open()?.take(LARGEST_WEIGHTS).read_to_end(&mut file).with_context(|| input.name())?;
-        HousePlayer::with_weights(builtin, &file).with_context(|| input.name())
+        BuiltinPlayer::with_weights(builtin, &file).with_context(|| input.name())
     }
 }
 

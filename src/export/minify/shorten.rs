@@ -12,7 +12,7 @@ type Names = BTreeMap<String, String>;
 
 /// Names that we give to something of our own, and also use for `std`'s. Only a value's type could tell the two apart,
 /// so they stay as they are. One that is missing here makes a submission that does not compile.
-const OF_STD: [&str; 5] = ["drop", "start", "end", "len", "next"];
+const STD_NAMES: [&str; 5] = ["drop", "start", "end", "len", "next"];
 
 /// Renames the methods, fields and variables, and returns the new names of the `items`.
 pub fn shorten(file: &mut File, items: &BTreeSet<String>) -> Names {
@@ -34,7 +34,7 @@ fn short_names(
     initials: RangeInclusive<char>,
 ) -> Names {
     let mut names = Vec::from_iter(names);
-    names.retain(|name| uses.contains_key(name) && !OF_STD.contains(&name.as_str()));
+    names.retain(|name| uses.contains_key(name) && !STD_NAMES.contains(&name.as_str()));
     names.sort_by_key(|name| std::cmp::Reverse(uses[name]));
     let initials = Vec::from_iter(initials);
     let is_free = |name: &String| !taken.contains_key(name) && syn::parse_str::<Ident>(name).is_ok();

@@ -22,7 +22,7 @@ impl Package {
         let source = "ICPC Japan Domestic 2012, problem C";
         let mut package = Package::exact::<DiceCase>(Problem::Dice, source, statement, DICE_ANSWER, seed, cases)?;
         package.add_flawed::<DiceCase>(include_str!("../../../assets/solutions/flawed_dice.rs"))?;
-        package.add_slip("never_rolls_toward_a_four", "way[0] >= 4", "way[0] > 4")?;
+        package.add_wrong_python("never_rolls_toward_a_four", "way[0] >= 4", "way[0] > 4")?;
         Ok(package)
     }
 
@@ -32,7 +32,7 @@ impl Package {
         let mut package =
             Package::exact::<Question>(Problem::Schedule, source, statement, SCHEDULE_ANSWER, seed, cases)?;
         package.add_flawed::<Question>(include_str!("../../../assets/solutions/flawed_schedule.rs"))?;
-        package.add_slip("sleeps_ten_hours_at_least", "min(10,", "max(10,")?;
+        package.add_wrong_python("sleeps_ten_hours_at_least", "min(10,", "max(10,")?;
         Ok(package)
     }
 
@@ -75,7 +75,7 @@ impl Package {
     }
 
     /// The Python solution with one slip, so that a host without Rust also has something to reject.
-    fn add_slip(&mut self, name: &str, right: &str, wrong: &str) -> Result<()> {
+    fn add_wrong_python(&mut self, name: &str, right: &str, wrong: &str) -> Result<()> {
         let source = edit(example(self.problem, ExampleLanguage::Python), right, wrong)?;
         self.solutions.push(Solution::wrong(format!("{name}.py"), source));
         Ok(())

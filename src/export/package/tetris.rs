@@ -6,7 +6,7 @@ use crate::deal::Deal;
 use crate::export::edit::edit;
 use crate::export::example::{example, ExampleLanguage};
 use crate::export::{submission, Problem};
-use crate::player::house::HousePlayer;
+use crate::player::builtin_player::BuiltinPlayer;
 use crate::player::roster::Builtin;
 use crate::problems::tetris::game::{Game, ROUNDS};
 use crate::problems::tetris::judge::Record;
@@ -22,7 +22,7 @@ pub const USUAL_PASS_MARK: u32 = 3_000;
 
 const SAMPLE: [Piece; 5] = [Piece::I, Piece::L, Piece::O, Piece::J, Piece::T];
 /// Our submission.
-const MODEL: Builtin = Builtin::Mini;
+const JURY_PLAYER: Builtin = Builtin::Mini;
 
 impl Grading {
     fn wording(self, games: u64) -> String {
@@ -75,19 +75,19 @@ impl Package {
             pictures!("piece1.png" "piece2.png" "piece3.png" "piece4.png" "piece5.png" "piece6.png" "piece7.png");
         let statement = Statement::new("Interactive Tetris", &text, pieces);
 
-        let hands = secret_hands(seed, games, grading)?;
-        let secret = (1..).zip(&hands).map(|(number, pieces)| Test {
+        let sequences = secret_sequences(seed, games, grading)?;
+        let secret = (1..).zip(&sequences).map(|(number, pieces)| Test {
             name: format!("game-{number:03}"),
             input: piece_list(pieces.iter().copied()),
             answer: String::new(),
         });
         let mut solutions = vec![
-            Solution::accepted("mini.rs", submission::tetris(&HousePlayer::new(MODEL))?),
+            Solution::accepted("mini.rs", submission::tetris(&BuiltinPlayer::new(JURY_PLAYER))?),
             // It makes the built-in player's moves.
             Solution {
                 file: "survivor.py".into(),
                 source: include_str!("../../../assets/solutions/survivor.py").into(),
-                is_accepted: hands.iter().all(|pieces| grading.is_passed_by(Builtin::Dellacherie, pieces)),
+                is_accepted: sequences.iter().all(|pieces| grading.is_passed_by(Builtin::Dellacherie, pieces)),
             },
             Solution::wrong("ignores_the_wall.py", include_str!("../../../assets/solutions/ignores_the_wall.py")),
         ];
@@ -110,27 +110,27 @@ impl Package {
 }
 
 /// The secret games. Our own solution passes each, so that the problem is known to have one.
-fn secret_hands(seed: u64, games: u64, grading: Grading) -> Result<Vec<Vec<Piece>>> {
-    const SPARE_HANDS: u64 = 8;
+fn secret_sequences(seed: u64, games: u64, grading: Grading) -> Result<Vec<Vec<Piece>>> {
+    const SPARE_SEQUENCES: u64 = 8;
     // Consecutive seeds would let two packages share games.
     let mut random = Random::new(seed);
-    let mut hands = Vec::new();
+    let mut sequences = Vec::new();
     let mut failed = 0;
-    while (hands.len() as u64) < games {
+    while (sequences.len() as u64) < games {
         let pieces: Vec<_> = Deal::Uniform.pieces(random.seed()).take(ROUNDS as usize).collect();
-        if grading.is_passed_by(MODEL, &pieces) {
-            hands.push(pieces);
+        if grading.is_passed_by(JURY_PLAYER, &pieces) {
+            sequences.push(pieces);
         } else {
             failed += 1;
         }
-        let passed = hands.len() as u64;
+        let passed = sequences.len() as u64;
         ensure!(
-            failed < passed + SPARE_HANDS,
+            failed < passed + SPARE_SEQUENCES,
             "our own solution missed that pass mark in {failed} of {} games; choose a lower --pass-mark",
             passed + failed
         );
     }
-    Ok(hands)
+    Ok(sequences)
 }
 
 fn sample_dialogue() -> Vec<(String, Option<String>)> {

@@ -33,11 +33,11 @@ pub fn generate(table: &Table, embeddings: &[i16], basis: &[i16]) -> Vec<i16> {
         let chosen = embeddings_of(table, nth);
         let mut row = vec![1i32 << (FIRST_BITS - 1); width];
         for (n, weights) in basis.chunks(width).enumerate() {
-            let share =
+            let coefficient =
                 chosen.iter().fold(0i16, |sum, embedding| sum.saturating_add(embeddings[embedding * depth + n]));
-            if share > 0 {
+            if coefficient > 0 {
                 for (sum, &weight) in row.iter_mut().zip(weights) {
-                    *sum = sum.wrapping_add(i32::from(share) * i32::from(weight));
+                    *sum = sum.wrapping_add(i32::from(coefficient) * i32::from(weight));
                 }
             }
         }

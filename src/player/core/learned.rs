@@ -18,7 +18,7 @@ impl<'a> Learned<'a> {
     }
 
     /// Takes up `other`'s game, to play it on as `other` would.
-    pub fn stand_in_for(&mut self, other: &Learned) {
+    pub fn copy_state_from(&mut self, other: &Learned) {
         self.drought = other.drought;
         self.search.savings = other.search.savings;
     }

@@ -38,7 +38,7 @@ pub struct Head<'a> {
 struct Tile([Lanes; 4]);
 
 /// [`Network::forward`], for one set of instructions.
-pub type Pass = fn(&Network, &Position) -> f32;
+pub type ForwardPass = fn(&Network, &Position) -> f32;
 
 /// A trained network, ready to evaluate positions.
 pub struct Network {
@@ -51,7 +51,7 @@ pub struct Network {
     drifts: [i32; STAGES],
     top_outs: [i32; STAGES],
     pub policy: Policy,
-    pub pass: Pass,
+    pub pass: ForwardPass,
 }
 
 /// The numbers, repeated if there are too few.

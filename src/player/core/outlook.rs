@@ -7,37 +7,37 @@ use crate::problems::tetris::piece::COLUMNS;
 /// From this many rounds before the end, the stack is cashed in.
 const ENDGAME: u32 = 63;
 /// With this many rounds left, a row has an even chance of never being cleared.
-const CASHING_IN: f32 = 12.0;
+const EVEN_CHANCE_ROUNDS: f32 = 12.0;
 /// After this many pieces without an I, the player stops expecting one. Uniform pieces do that
 /// about once in seven games.
-const FAMINE: u32 = 60;
+const LONG_DROUGHT: u32 = 60;
 /// After this many, the pieces are plainly not uniform.
-const LONG_FAMINE: u32 = 200;
+const EXTREME_DROUGHT: u32 = 200;
 
 /// What the player knows beyond the board.
 #[derive(Clone, Copy, Debug)]
 pub struct Outlook {
     /// Rounds after this one.
     rounds_left: u32,
-    famine: bool,
-    long_famine: bool,
+    long_drought: bool,
+    extreme_drought: bool,
     row_credit: f32,
 }
 
 impl Outlook {
     /// With `rounds_left` rounds after this one, and `drought` pieces since the last I.
     pub fn new(rounds_left: u32, drought: u32) -> Outlook {
-        let famine = drought >= FAMINE;
-        let row_credit = if famine {
+        let long_drought = drought >= LONG_DROUGHT;
+        let row_credit = if long_drought {
             ROW_WORTH
         } else if rounds_left < ENDGAME {
             // The chance that a row not cleared now never will be.
-            let soon = rounds_left as f32 / CASHING_IN;
+            let soon = rounds_left as f32 / EVEN_CHANCE_ROUNDS;
             ROW_WORTH / (1.0 + soon * soon)
         } else {
             0.0
         };
-        Outlook { rounds_left, famine, long_famine: drought >= LONG_FAMINE, row_credit }
+        Outlook { rounds_left, long_drought, extreme_drought: drought >= EXTREME_DROUGHT, row_credit }
     }
 
     /// The outlook of a game that never ends, which is the one that a network learns.
@@ -53,7 +53,7 @@ impl Outlook {
     /// What a round adds to the search's savings. Expansions are dear in a famine, and a long one
     /// may be dangerous throughout.
     pub fn income(self, allowance: i64) -> i64 {
-        if self.long_famine {
+        if self.extreme_drought {
             1
         } else {
             allowance
@@ -62,8 +62,8 @@ impl Outlook {
 
     /// Rows to imagine under a stack `height` high. The network plays purely to survive only near
     /// the top, so in a famine it is shown the stack up there, with real room to spare.
-    pub fn pretended_rows(self, height: usize) -> usize {
-        if self.famine {
+    pub fn virtual_rows(self, height: usize) -> usize {
+        if self.long_drought {
             18usize.saturating_sub(height).min(12)
         } else {
             0
@@ -72,7 +72,7 @@ impl Outlook {
 
     /// The index of the first piece that may still come: in a famine, the I is left out.
     pub fn first_piece(self) -> usize {
-        self.famine.into()
+        self.long_drought.into()
     }
 
     /// The outlook a round later, if there is one. The credit stays, so that lines compare fairly.

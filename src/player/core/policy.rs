@@ -12,27 +12,27 @@ use crate::problems::tetris::piece::{Piece, Placement, COLUMNS};
 pub const NAT: i32 = 4;
 
 /// For each piece, the distinct rotations of the pieces before it; and last, those of them all.
-const FIRST_KINDS: [usize; 8] = {
-    let mut kinds = [0; 8];
+const FIRST_SHAPES: [usize; 8] = {
+    let mut firsts = [0; 8];
     let mut piece = 0;
     while piece < 7 {
-        kinds[piece + 1] = kinds[piece] + Piece::ALL[piece].distinct_rotations();
+        firsts[piece + 1] = firsts[piece] + Piece::ALL[piece].distinct_rotations();
         piece += 1;
     }
-    kinds
+    firsts
 };
-const KINDS: usize = FIRST_KINDS[7];
+const SHAPE_COUNT: usize = FIRST_SHAPES[7];
 /// Shape; the steps that it leaves to its left and right neighbours, from -3 to 3 or a wall.
-const SIDES: Table = Table::first([KINDS, 8, 8, 1]);
+const SIDES: Table = Table::first([SHAPE_COUNT, 8, 8, 1]);
 /// Shape; that step on one side; the step beyond it, from -2 to 2.
-const LEFT: Table = SIDES.then([KINDS, 8, 5, 1]);
-const RIGHT: Table = LEFT.then([KINDS, 8, 5, 1]);
+const LEFT: Table = SIDES.then([SHAPE_COUNT, 8, 5, 1]);
+const RIGHT: Table = LEFT.then([SHAPE_COUNT, 8, 5, 1]);
 /// Shape; its column against the well's.
-const COLUMN: Table = RIGHT.then([KINDS, 2 * COLUMNS - 1, 1, 1]);
+const COLUMN: Table = RIGHT.then([SHAPE_COUNT, 2 * COLUMNS - 1, 1, 1]);
 /// Shape; empty cells covered; rows cleared.
-const EFFECT: Table = COLUMN.then([KINDS, 6, 3, 1]);
+const EFFECT: Table = COLUMN.then([SHAPE_COUNT, 6, 3, 1]);
 /// Shape; its row against the base; whether it covers a cell.
-const LEVEL: Table = EFFECT.then([KINDS, 10, 2, 1]);
+const LEVEL: Table = EFFECT.then([SHAPE_COUNT, 10, 2, 1]);
 /// Rows cleared; cells covered; the base; no holes, holes elsewhere, or holes underneath.
 const CONTEXT: Table = LEVEL.then([5, 3, 6, 3]);
 /// The height that it reaches after clearing.
@@ -134,7 +134,7 @@ impl<'a> Surface<'a> {
             }
         }
 
-        let id = (FIRST_KINDS[piece.index()] + rotation) as i16;
+        let id = (FIRST_SHAPES[piece.index()] + rotation) as i16;
         let well = self.well.column as i16;
         let base = self.well.base as i16;
         let left_top = i16::from(shape.top[0]);

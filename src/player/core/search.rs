@@ -28,11 +28,11 @@ pub const GROWTH: f32 = 7.0;
 const GOOD: f32 = 2.0;
 const DANGEROUS: f32 = 4.0;
 /// What the first pass may change in a cost, as a share of it, and each later pass against the last.
-const FIRST_DOUBT: f32 = 0.012;
-const DOUBT_LEFT: f32 = 0.5;
+const FIRST_UNCERTAINTY: f32 = 0.012;
+const UNCERTAINTY_DECAY: f32 = 0.5;
 /// The network's relative error grows with the cost from this one on, up to this many times.
-const DOUBTFUL: f32 = 6.0;
-const MOST_DOUBT: f32 = 8.0;
+const UNCERTAIN_FROM: f32 = 6.0;
+const MOST_UNCERTAINTY: f32 = 8.0;
 /// Below the root, a rival gets a look if it is within this share of the best cost's excess over
 /// `CLOSE_FROM`, or else within `CLOSE` points.
 const CLOSE_SHARE: f32 = 0.1;
@@ -68,10 +68,10 @@ pub struct Search<'a> {
     /// The moves that it may yet weigh.
     pub savings: i64,
     /// Recent results by their keys. Deeper passes, other move orders and the next round meet them again.
-    expansions: Vec<Option<(u64, Expansion)>>,
-    values: Vec<(u32, f32)>,
+    expansion_table: Vec<Option<(u64, Expansion)>>,
+    value_table: Vec<(u32, f32)>,
     /// The moves weighed so far: a signature of the search, and a measure of its time.
-    pub weighed: u64,
+    pub moves_evaluated: u64,
 }
 
 impl<'a> Search<'a> {
@@ -80,25 +80,25 @@ impl<'a> Search<'a> {
             network,
             budget,
             savings: budget.allowance * SAVED_ROUNDS,
-            expansions: vec![None; 1 << EXPANSION_BITS],
-            values: vec![(0, 0.0); 1 << VALUE_BITS],
-            weighed: 0,
+            expansion_table: vec![None; 1 << EXPANSION_BITS],
+            value_table: vec![(0, 0.0); 1 << VALUE_BITS],
+            moves_evaluated: 0,
         }
     }
 
     /// The best move found. Each pass looks deeper, at only the moves that might still be best.
     pub fn best(&mut self, position: &Position, piece: Piece, outlook: Outlook) -> Placement {
-        let raised = outlook.pretended_rows(position.board.height());
+        let raised = outlook.virtual_rows(position.board.height());
         let position = &Position { board: raise(&position.board, raised), ..*position };
         let Budget { price, allowance, .. } = self.budget;
         self.savings = (self.savings + outlook.income(allowance)).min(allowance * SAVED_ROUNDS);
         let mut choices = self.choices(position, piece, outlook, ROOT_BREADTH);
         let mut effort = 1.0;
-        let mut doubt = FIRST_DOUBT;
+        let mut uncertainty = FIRST_UNCERTAINTY;
         loop {
             choices.sort_by(|a, b| a.cost.partial_cmp(&b.cost).unwrap_or(Ordering::Equal));
             let best = choices[0].cost;
-            let spread = doubt * best.max(GOOD) * (best / DOUBTFUL).clamp(1.0, MOST_DOUBT);
+            let spread = uncertainty * best.max(GOOD) * (best / UNCERTAIN_FROM).clamp(1.0, MOST_UNCERTAINTY);
             // A move this far behind is too unlikely to overtake to pay for the pass.
             let reach = spread * log2(spread / (effort * price));
             choices.truncate(choices.iter().take_while(|choice| choice.cost - best < reach).count().max(1));
@@ -109,7 +109,7 @@ impl<'a> Search<'a> {
             for choice in &mut choices {
                 choice.cost = self.cost(position, choice.placement, outlook, effort);
             }
-            doubt *= DOUBT_LEFT;
+            uncertainty *= UNCERTAINTY_DECAY;
             effort *= GROWTH;
         }
     }
@@ -124,7 +124,7 @@ impl<'a> Search<'a> {
     /// What a move stands to lose. With an effort below 1, that is the network's own estimate.
     #[inline]
     pub fn cost(&mut self, position: &Position, placement: Placement, outlook: Outlook, effort: f32) -> f32 {
-        self.weighed += 1;
+        self.moves_evaluated += 1;
         self.savings -= 1;
         let step = position.step(placement);
         let now = step.loss - outlook.row_credit() * step.cleared as f32;
@@ -173,7 +173,7 @@ impl<'a> Search<'a> {
     pub fn expand(&mut self, position: &Position, outlook: Outlook) -> Expansion {
         let key = key(position, outlook.key());
         let slot = (key >> (64 - EXPANSION_BITS)) as usize;
-        if let Some((_, known)) = self.expansions[slot].filter(|known| known.0 == key) {
+        if let Some((_, known)) = self.expansion_table[slot].filter(|known| known.0 == key) {
             return known;
         }
         let surface = Surface::of(&position.board);
@@ -191,13 +191,13 @@ impl<'a> Search<'a> {
                 }
             }
         }
-        self.expansions[slot] = Some((key, expansion));
+        self.expansion_table[slot] = Some((key, expansion));
         expansion
     }
 
     fn value(&mut self, position: &Position) -> f32 {
         let key = key(position, 0);
-        let known = &mut self.values[(key >> (64 - VALUE_BITS)) as usize];
+        let known = &mut self.value_table[(key >> (64 - VALUE_BITS)) as usize];
         // The tag is odd, so that it matches no empty slot.
         let tag = key as u32 | 1;
         if known.0 != tag {

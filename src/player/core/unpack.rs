@@ -13,39 +13,39 @@ use super::network::{Head, Network};
 pub const ZERO: u8 = b'#';
 pub const RADIX: u64 = 92;
 /// A chance is a number of these.
-pub const CERTAIN: u64 = 1 << 15;
+pub const PROBABILITY_SCALE: u64 = 1 << 15;
 /// The coder's state is kept from this up to `RADIX` times it.
 pub const LEAST_STATE: u64 = 1 << 26;
 
 /// The kinds of number that have odds of their own. Those below `COUNT` are weights' sizes, by the size expected.
 const COUNT: usize = 60;
-const GRAIN: usize = 61;
-const STEPPED: usize = 62;
+const QUANTISATION_STEP: usize = 61;
+const HAS_FACTORS: usize = 62;
 /// The first of five kinds for each tensor.
 const SIGN: usize = 63;
-const KINDS: usize = 512;
+const CONTEXTS: usize = 512;
 
 /// In a *stepped* row, the tensor's `nth` number is a multiple of this times the row's grain. Training rounds
 /// coarsely at first, while many numbers are still free to make up for it, and more finely toward the end.
-pub fn step(nth: usize) -> usize {
+pub fn step_factor(nth: usize) -> usize {
     2 + nth % 5
 }
 
 /// How often each question got each answer: by the kind of number, its length in bits, and its bits so far.
-pub struct Odds(Vec<[[[u32; 2]; 16]; 32]>);
+pub struct ContextModel(Vec<[[[u32; 2]; 16]; 32]>);
 
 #[allow(clippy::new_without_default)]
-impl Odds {
-    pub fn new() -> Odds {
-        Odds(vec![[[[1; 2]; 16]; 32]; KINDS])
+impl ContextModel {
+    pub fn new() -> ContextModel {
+        ContextModel(vec![[[[1; 2]; 16]; 32]; CONTEXTS])
     }
 
-    /// A number from the answers of `choose`, which is told the chance of a yes. They are the Elias gamma code of one
+    /// A number from the answers of `decide`, which is told the chance of a yes. They are the Elias gamma code of one
     /// more than the number: a yes for each bit after its first, a no, and then those bits.
-    pub fn number(&mut self, kind: usize, mut choose: impl FnMut(u64) -> bool) -> usize {
+    pub fn number(&mut self, context: usize, mut decide: impl FnMut(u64) -> bool) -> usize {
         let mut ask = |length: usize, bits: usize| {
-            let counts = &mut self.0[kind][length][bits.min(15)];
-            let yes = choose(1 + counts[1] as u64 * (CERTAIN - 2) / (counts[0] + counts[1]) as u64);
+            let counts = &mut self.0[context][length][bits.min(15)];
+            let yes = decide(1 + counts[1] as u64 * (PROBABILITY_SCALE - 2) / (counts[0] + counts[1]) as u64);
             counts[yes as usize] += 2;
             yes
         };
@@ -72,25 +72,25 @@ pub fn read_tensors(mut number: impl FnMut(usize) -> usize) -> Vec<Vec<i16>> {
         let mut recent = 2.0;
         let mut column_sums = vec![4.0; columns];
         for row in 0..rows {
-            let grain = number(GRAIN);
-            let stepped = number(STEPPED) > 0;
+            let quantisation_step = number(QUANTISATION_STEP);
+            let has_factors = number(HAS_FACTORS) > 0;
             for column_sum in &mut column_sums {
                 let nth = tensor.len();
-                let step = if stepped { step(nth) } else { 1 };
+                let factor = if has_factors { step_factor(nth) } else { 1 };
                 let column_factor = *column_sum / (row + 4) as f32;
-                let expected = recent * column_factor / step as f32;
-                let mut weight = (number((2.5 * log2(12.0 * expected + 1.0)) as usize % COUNT) * step) as f32;
+                let expected = recent * column_factor / factor as f32;
+                let mut weight = (number((2.5 * log2(12.0 * expected + 1.0)) as usize % COUNT) * factor) as f32;
                 *column_sum += weight / (recent + 0.5);
                 recent += (weight / column_factor - recent) / 24.0;
                 if weight > 0.0 {
                     // Neighbouring embeddings are alike, so the weight above hints at the sign.
-                    let above = if row > 0 { tensor[nth - columns] as f32 / grain as f32 } else { 0.0 };
+                    let above = if row > 0 { tensor[nth - columns] as f32 / quantisation_step as f32 } else { 0.0 };
                     let hint = (2.5 + above / (recent + 0.5)).clamp(0.0, 4.0) as usize;
                     if number(SIGN + 5 * index + hint) > 0 {
                         weight = -weight;
                     }
                 }
-                tensor.push((weight * grain as f32) as i16);
+                tensor.push((weight * quantisation_step as f32) as i16);
             }
         }
         tensors.push(tensor);
@@ -104,17 +104,21 @@ pub fn unpack(text: &str) -> Network {
     // Line ends are skipped.
     let mut digits = text.bytes().filter_map(|byte| byte.checked_sub(ZERO));
     let mut state = 0;
-    let mut choose = |chance| {
+    let mut decide = |probability| {
         while state < LEAST_STATE {
             state = state * RADIX + digits.next().expect("the weights were damaged in pasting") as u64;
         }
-        let whole = state / CERTAIN;
-        let slot = state % CERTAIN;
-        state = if slot < chance { whole * chance + slot } else { whole * (CERTAIN - chance) + slot - chance };
-        slot < chance
+        let whole = state / PROBABILITY_SCALE;
+        let slot = state % PROBABILITY_SCALE;
+        state = if slot < probability {
+            whole * probability + slot
+        } else {
+            whole * (PROBABILITY_SCALE - probability) + slot - probability
+        };
+        slot < probability
     };
-    let mut odds = Odds::new();
-    let tensors = read_tensors(|kind| odds.number(kind, &mut choose));
+    let mut model = ContextModel::new();
+    let tensors = read_tensors(|context| model.number(context, &mut decide));
 
     let mut first = Vec::new();
     for (n, table) in TABLES.iter().enumerate() {

@@ -4,14 +4,14 @@
 //! once the instructions have been detected. Each transmutation is between plain numbers of one size.
 #![allow(unsafe_code)]
 
-use crate::player::core::network::{Network, Pass};
+use crate::player::core::network::{ForwardPass, Network};
 use crate::player::core::position::Position;
 use crate::player::core::vector::{Lanes, Vector, CLIP};
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
 /// The forward pass in AVX2, if this processor has it.
-pub fn detect() -> Option<Pass> {
+pub fn detect() -> Option<ForwardPass> {
     let present = is_x86_feature_detected!("avx2")
         && is_x86_feature_detected!("bmi1")
         && is_x86_feature_detected!("bmi2")

@@ -1,7 +1,7 @@
 //! The weights file: its envelope, and the tensors of format 2.
 
 use super::rice::{BitReader, BitWriter};
-use super::{format_1, grain, BadWeights, Tensor, Weights, MOST_NUMBERS};
+use super::{format_1, quantisation_step, BadWeights, Tensor, Weights, MOST_NUMBERS};
 use crate::checksum::checksum;
 use std::collections::BTreeMap;
 
@@ -36,9 +36,9 @@ impl Weights {
             writer.bits(rows as u32, 16);
             writer.bits(columns as u32, 16);
             for row in tensor.numbers.chunks(columns) {
-                let grain = grain(row);
-                writer.bits(grain as u32, 16);
-                writer.numbers(row, grain);
+                let step = quantisation_step(row);
+                writer.bits(step as u32, 16);
+                writer.numbers(row, step);
             }
         }
         let mut file = [MAGIC, &[VERSION], &writer.bytes].concat();
@@ -64,8 +64,8 @@ fn decode(body: &[u8]) -> Result<Weights, BadWeights> {
         }
         let mut numbers = vec![0; rows * columns];
         for row in numbers.chunks_mut(columns) {
-            let grain = reader.bits(16) as i16;
-            reader.numbers(row, grain);
+            let step = reader.bits(16) as i16;
+            reader.numbers(row, step);
         }
         if tensors.insert(name.clone(), Tensor { columns, numbers }).is_some() {
             return Err(BadWeights(format!("the weights hold {name:?} twice")));

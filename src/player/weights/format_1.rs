@@ -55,19 +55,21 @@ pub fn tables(mini: bool) -> Vec<(&'static str, Table)> {
 
 /// `body` is what follows the format's number.
 pub(super) fn decode(body: &[u8]) -> Result<Weights, BadWeights> {
-    let (mini, width, grain, code) = match *body {
-        [inputs @ (0 | 1), width, grain @ 1..=255, ref code @ ..] if WIDTHS.contains(&(32 * usize::from(width))) => {
-            (inputs == 0, 32 * usize::from(width), grain, code)
+    let (mini, width, quantisation_step, code) = match *body {
+        [inputs @ (0 | 1), width, quantisation_step @ 1..=255, ref code @ ..]
+            if WIDTHS.contains(&(32 * usize::from(width))) =>
+        {
+            (inputs == 0, 32 * usize::from(width), quantisation_step, code)
         }
         _ => return Err(BadWeights::because("the weights are for a shape of network that this release lacks")),
     };
     let mut reader = BitReader::new(code);
-    let mut read = |count: usize, grain: i16| {
+    let mut read = |count: usize, quantisation_step: i16| {
         let mut numbers = vec![0; count];
-        reader.numbers(&mut numbers, grain);
+        reader.numbers(&mut numbers, quantisation_step);
         numbers
     };
-    let first = read(tables(mini).iter().map(|(_, table)| table.rows() * width).sum(), grain.into());
+    let first = read(tables(mini).iter().map(|(_, table)| table.rows() * width).sum(), quantisation_step.into());
     let policy = read(PADDED_POLICY, 1);
     let mut tensors = first_layer(mini, width, &first);
     tensors.insert("policy".into(), Tensor::row(policy[..POLICY_ROWS].to_vec()));

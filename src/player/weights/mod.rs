@@ -43,7 +43,7 @@ impl Tensor {
 }
 
 /// The largest number that divides all of `row`. Both codes store a row divided by it.
-pub fn grain(row: &[i16]) -> i16 {
+pub fn quantisation_step(row: &[i16]) -> i16 {
     let mut common = 0;
     for number in row {
         // Euclid's algorithm.

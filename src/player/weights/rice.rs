@@ -39,8 +39,8 @@ impl<'a> BitReader<'a> {
         bits as u32
     }
 
-    /// Fills `numbers`, with each number read times `grain`.
-    pub fn numbers(&mut self, numbers: &mut [i16], grain: i16) {
+    /// Fills `numbers`, with each number read times `quantisation_step`.
+    pub fn numbers(&mut self, numbers: &mut [i16], quantisation_step: i16) {
         for block in numbers.chunks_mut(BLOCK) {
             let low_bits = self.bits(4);
             for number in block {
@@ -48,7 +48,7 @@ impl<'a> BitReader<'a> {
                 let high = (word | 1 << LONGEST).trailing_zeros();
                 let folded = high << low_bits | (word >> (high + 1)) as u32 & ((1 << low_bits) - 1);
                 self.at += (high + 1 + low_bits) as usize;
-                *number = ((folded >> 1) as i16 ^ -(folded as i16 & 1)).wrapping_mul(grain);
+                *number = ((folded >> 1) as i16 ^ -(folded as i16 & 1)).wrapping_mul(quantisation_step);
             }
         }
     }
@@ -69,11 +69,11 @@ impl BitWriter {
         }
     }
 
-    /// `grain` must divide every number.
-    pub fn numbers(&mut self, numbers: &[i16], grain: i16) {
+    /// `quantisation_step` must divide every number.
+    pub fn numbers(&mut self, numbers: &[i16], quantisation_step: i16) {
         for block in numbers.chunks(BLOCK) {
             let fold = |number: i16| u32::from((number << 1 ^ number >> 15) as u16);
-            let folded: Vec<_> = block.iter().map(|number| fold(number / grain)).collect();
+            let folded: Vec<_> = block.iter().map(|number| fold(number / quantisation_step)).collect();
             let low_bits = (0..16)
                 .filter(|low_bits| folded.iter().all(|number| number >> low_bits <= LONGEST))
                 .min_by_key(|low_bits| folded.iter().map(|number| (number >> low_bits) + low_bits).sum::<u32>())

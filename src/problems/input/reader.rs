@@ -21,7 +21,7 @@ const LONGEST_WORD: usize = 64;
 
 /// What comes next.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Ahead {
+enum Lookahead {
     /// It is still in the source.
     Unread,
     Taken(Symbol),
@@ -32,7 +32,7 @@ enum Ahead {
 pub struct Reader<R> {
     source: R,
     layout: Layout,
-    ahead: Ahead,
+    lookahead: Lookahead,
     after_return: bool,
     place: Place,
     /// The last word read, and where it began.
@@ -45,8 +45,17 @@ pub struct Reader<R> {
 impl<R: BufRead> Reader<R> {
     pub fn new(source: R, layout: Layout) -> Reader<R> {
         let place = Place { line: 1, column: 1 };
-        let ahead = Ahead::Unread;
-        Reader { source, layout, ahead, after_return: false, place, word: Vec::new(), word_place: place, instead: None }
+        let lookahead = Lookahead::Unread;
+        Reader {
+            source,
+            layout,
+            lookahead,
+            after_return: false,
+            place,
+            word: Vec::new(),
+            word_place: place,
+            instead: None,
+        }
     }
 
     pub fn layout(&self) -> Layout {
@@ -83,7 +92,7 @@ impl<R: BufRead> Reader<R> {
     /// while they are in the source's buffer and `accept` takes them. Returns how many it took.
     /// `accept` also sees other bytes in place of digits, as numbers above 9, and must refuse them.
     pub fn digit_pairs(&mut self, most: u64, mut accept: impl FnMut(u8, u8) -> bool) -> Result<u64, Error> {
-        if self.ahead != Ahead::Unread {
+        if self.lookahead != Lookahead::Unread {
             return Ok(0);
         }
         let ready = self.source.fill_buf()?;
@@ -204,23 +213,23 @@ impl<R: BufRead> Reader<R> {
                 self.place = Place { line: self.place.line + 1, column: 1 };
             }
             self.after_return = symbol.first() == b'\r';
-            if self.ahead == Ahead::Unread {
+            if self.lookahead == Lookahead::Unread {
                 self.source.consume(1);
             }
-            self.ahead = Ahead::Unread;
+            self.lookahead = Lookahead::Unread;
         }
         Ok(taken)
     }
 
     #[inline]
     fn peek(&mut self) -> Result<Option<Symbol>, Error> {
-        if self.ahead == Ahead::Unread {
-            self.ahead = match self.source.fill_buf()?.first() {
+        if self.lookahead == Lookahead::Unread {
+            self.lookahead = match self.source.fill_buf()?.first() {
                 Some(&byte) if byte.is_ascii() => return Ok(Some(Symbol::ascii(byte))),
-                Some(&byte) => Ahead::Taken(Symbol::take(byte, &mut self.source)?),
-                None => Ahead::End,
+                Some(&byte) => Lookahead::Taken(Symbol::take(byte, &mut self.source)?),
+                None => Lookahead::End,
             };
         }
-        Ok(if let Ahead::Taken(symbol) = self.ahead { Some(symbol) } else { None })
+        Ok(if let Lookahead::Taken(symbol) = self.lookahead { Some(symbol) } else { None })
     }
 }

@@ -1,6 +1,6 @@
 //! One game by a built-in player or by someone's program.
 
-use crate::player::house::HousePlayer;
+use crate::player::builtin_player::BuiltinPlayer;
 use crate::problems::tetris::game::Player;
 use crate::problems::tetris::judge::{self, Bot, Fault, Record};
 use crate::problems::tetris::piece::{Piece, Placement};
@@ -17,7 +17,7 @@ use std::time::{Duration, Instant};
 
 pub enum TetrisPlayer {
     /// With its time for a game.
-    House(Arc<HousePlayer>, Duration),
+    House(Arc<BuiltinPlayer>, Duration),
     Program(Box<Program>),
 }
 

@@ -1,30 +1,30 @@
 //! Deciding, as the games come in, that one bot is better than every other.
 
-use crate::statistics::betting::Wager;
-use crate::statistics::{pair_risk, PACES};
+use crate::statistics::betting::BettingTest;
+use crate::statistics::{pair_significance, PACES};
 
 /// Watches games come in, for a bot that has beaten every other.
 pub struct Race {
     /// `wagers[a][b]` is on `a` beating `b`.
-    wagers: Vec<Vec<Wager>>,
+    wagers: Vec<Vec<BettingTest>>,
 }
 
 impl Race {
     pub fn new(bots: usize, rounds: u32) -> Race {
         let worst_lead = -PACES.high * f64::from(rounds);
-        Race { wagers: vec![vec![Wager::new(worst_lead, 0.0); bots]; bots] }
+        Race { wagers: vec![vec![BettingTest::new(worst_lead, 0.0); bots]; bots] }
     }
 
     /// Takes one more game: the number and the score of each bot that is still in the race.
     pub fn is_decided_by(&mut self, scores: &[(usize, u32)]) -> bool {
-        let risk = pair_risk(scores.len()) / 2.0;
+        let risk = pair_significance(scores.len()) / 2.0;
         let mut has_winner = false;
         for &(bot, ours) in scores {
             let mut beaten = 0;
             for &(rival, theirs) in scores {
                 let wager = &mut self.wagers[bot][rival];
-                wager.settle(f64::from(ours) - f64::from(theirs), 1.0);
-                beaten += usize::from(wager.is_won(risk));
+                wager.observe(f64::from(ours) - f64::from(theirs), 1.0);
+                beaten += usize::from(wager.is_significant(risk));
             }
             has_winner |= beaten == scores.len() - 1;
         }

@@ -5,7 +5,7 @@ use crate::model::block::{shared_counts, Block};
 use crate::model::parameter::real;
 use crate::model::Model;
 use crate::policy::PolicyFit;
-use crate::run::Learning;
+use crate::run::LearnedState;
 use anyhow::{ensure, Result};
 use ndarray::{s, Array2, ArrayView2, Axis};
 use serde::{Deserialize, Serialize};
@@ -102,8 +102,8 @@ pub fn decode(body: &[u8]) -> Result<Checkpoint> {
     let policy =
         PolicyFit(Array2::from_shape_fn((POLICY_ROWS, 2), |(row, column)| <[f32; 2]>::from(policy[row])[column]));
     let recipe = serde_json::from_value(serde_json::to_value(recipe)?)?;
-    let learning = Learning { model, policy, drifts: [drift; STAGES] };
-    Ok(Checkpoint { recipe, positions, learning, teacher: None, written: None })
+    let state = LearnedState { model, policy, drifts: [drift; STAGES] };
+    Ok(Checkpoint { recipe, positions, state, teacher: None, written: None })
 }
 
 /// Each table's parts and their squares, by name. The small set of inputs is converted to today's, row by row.

@@ -5,7 +5,7 @@ mod format_1;
 use crate::model::Model;
 use crate::policy::PolicyFit;
 use crate::recipe::Recipe;
-use crate::run::{Learning, Training};
+use crate::run::{LearnedState, Training};
 use anyhow::{bail, ensure, Context, Result};
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
@@ -21,7 +21,7 @@ const DRIFTS: &str = "drifts";
 pub struct Checkpoint {
     pub recipe: Recipe,
     pub positions: u64,
-    pub learning: Learning,
+    pub state: LearnedState,
     pub teacher: Option<Weights>,
     /// The checksums of the weights files that the run may have left beside it. Format 1 has none.
     pub written: Option<Vec<u64>>,
@@ -61,24 +61,24 @@ impl Checkpoint {
 
 impl Body {
     fn open(mut self) -> Result<Checkpoint> {
-        let mut learning = Learning::of(&Weights::decode(&self.weights)?);
-        for (name, matrix) in matrices(&mut learning.model, &mut learning.policy) {
+        let mut state = LearnedState::of(&Weights::decode(&self.weights)?);
+        for (name, matrix) in matrices(&mut state.model, &mut state.policy) {
             // A table that is newer than the checkpoint starts from zeros.
             if let Some(numbers) = self.tensors.remove(&name) {
                 *matrix =
                     Array2::from_shape_vec(matrix.dim(), numbers).with_context(|| format!("{name:?} is misshapen"))?;
             }
         }
-        learning.drifts = match self.tensors.remove(DRIFTS) {
+        state.drifts = match self.tensors.remove(DRIFTS) {
             Some(drifts) => drifts.try_into().ok().context("its drifts are misshapen")?,
             None => [self.drift; STAGES],
         };
         ensure!(self.tensors.is_empty(), "it holds tensors that this release does not know");
-        learning.model.steps = self.steps;
+        state.model.steps = self.steps;
         let teacher = self.teacher.as_deref().map(Weights::decode).transpose()?;
         let recipe = serde_json::from_str(&self.recipe)?;
         let written = Some(self.written);
-        Ok(Checkpoint { recipe, positions: self.positions, learning, teacher, written })
+        Ok(Checkpoint { recipe, positions: self.positions, state, teacher, written })
     }
 }
 
@@ -92,7 +92,7 @@ fn matrices<'a>(model: &'a mut Model, policy: &'a mut PolicyFit) -> Vec<(String,
 
 /// The checkpoint of `run`, whose weights file is `weights`.
 pub fn encode(run: &mut Training, weights: &[u8], written: &[u64]) -> Result<Vec<u8>> {
-    let Learning { model, policy, drifts } = &mut run.learning;
+    let LearnedState { model, policy, drifts } = &mut run.state;
     let steps = model.steps;
     let drift = drifts[0];
     let tensors = matrices(model, policy).into_iter().map(|(name, matrix)| (name, matrix.iter().copied().collect()));

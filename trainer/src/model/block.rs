@@ -21,7 +21,7 @@ pub struct Block {
     sums: Vec<Vec<u16>>,
     /// The rows that the batch in hand uses and, if it is generated, their shares of the basis.
     used: Vec<usize>,
-    shares: Array2<f32>,
+    coefficients: Array2<f32>,
 }
 
 /// How many parts a stored table shares along each axis, in the order in which they follow its own.
@@ -53,7 +53,7 @@ impl Block {
 
     fn new(name: String, table: Table, basis: Option<usize>, sums: Vec<Vec<u16>>, shape: (usize, usize)) -> Block {
         let parts = Parameter::new(name, FIRST_BITS, Optimiser::Adam, Array2::zeros(shape));
-        Block { table, parts, basis, sums, used: Vec::new(), shares: Array2::zeros((0, 0)) }
+        Block { table, parts, basis, sums, used: Vec::new(), coefficients: Array2::zeros((0, 0)) }
     }
 
     /// Tables with the same basis are a family, and so are the stored ones.
@@ -71,50 +71,51 @@ impl Block {
             }
             return;
         };
-        self.shares = Array2::zeros((self.used.len(), self.parts.values.ncols()));
-        for (shares, &row) in self.shares.rows_mut().into_iter().zip(&self.used) {
-            let shares = shares.into_slice().expect("rows are contiguous");
+        self.coefficients = Array2::zeros((self.used.len(), self.parts.values.ncols()));
+        for (coefficients, &row) in self.coefficients.rows_mut().into_iter().zip(&self.used) {
+            let coefficients = coefficients.into_slice().expect("rows are contiguous");
             for &part in &self.sums[row] {
-                add(shares, self.parts.row(part.into()));
+                add(coefficients, self.parts.row(part.into()));
             }
         }
-        self.shares.mapv_inplace(|share| share.max(0.0));
-        for (generated, &row) in self.shares.dot(&bases[basis].values).rows().into_iter().zip(&self.used) {
+        self.coefficients.mapv_inplace(|coefficient| coefficient.max(0.0));
+        for (generated, &row) in self.coefficients.dot(&bases[basis].values).rows().into_iter().zip(&self.used) {
             rows.row_mut(row).assign(&generated);
         }
     }
 
     /// The slopes of the rows in use, summed over `shards`.
-    pub fn row_slopes(&self, shards: &[ArrayView2<f32>]) -> Array2<f32> {
-        let mut slopes = Array2::zeros((self.used.len(), shards[0].ncols()));
-        for (sums, &row) in slopes.rows_mut().into_iter().zip(&self.used) {
+    pub fn row_gradients(&self, shards: &[ArrayView2<f32>]) -> Array2<f32> {
+        let mut gradients = Array2::zeros((self.used.len(), shards[0].ncols()));
+        for (sums, &row) in gradients.rows_mut().into_iter().zip(&self.used) {
             let sums = sums.into_slice().expect("rows are contiguous");
             for shard in shards {
                 add(sums, shard.row(self.table.first_row + row).to_slice().expect("rows are contiguous"));
             }
         }
-        slopes
+        gradients
     }
 
     /// Passes the slopes of its rows back to their sums of parts, and to its basis if it has one.
-    pub fn backward(&self, row_slopes: Array2<f32>, bases: &[Parameter]) -> (Array2<f32>, Option<Array2<f32>>) {
-        let Some(basis) = self.basis else { return (row_slopes, None) };
-        let mut sum_slopes = row_slopes.dot(&bases[basis].values.t());
-        sum_slopes.zip_mut_with(&self.shares, |slope, &share| *slope *= f32::from(share > 0.0));
-        (sum_slopes, Some(self.shares.t().dot(&row_slopes)))
+    pub fn backward(&self, row_gradients: Array2<f32>, bases: &[Parameter]) -> (Array2<f32>, Option<Array2<f32>>) {
+        let Some(basis) = self.basis else { return (row_gradients, None) };
+        let mut sum_gradients = row_gradients.dot(&bases[basis].values.t());
+        sum_gradients
+            .zip_mut_with(&self.coefficients, |gradient, &coefficient| *gradient *= f32::from(coefficient > 0.0));
+        (sum_gradients, Some(self.coefficients.t().dot(&row_gradients)))
     }
 
     /// Gives each part the slopes of the sums that it is in.
-    pub fn share_out(&mut self, sum_slopes: &Array2<f32>) {
-        for (slopes, &row) in sum_slopes.as_standard_layout().rows().into_iter().zip(&self.used) {
+    pub fn add_part_gradients(&mut self, sum_gradients: &Array2<f32>) {
+        for (gradients, &row) in sum_gradients.as_standard_layout().rows().into_iter().zip(&self.used) {
             for &part in &self.sums[row] {
-                self.parts.add_slopes(part.into(), slopes.to_slice().expect("rows are contiguous"));
+                self.parts.add_gradients(part.into(), gradients.to_slice().expect("rows are contiguous"));
             }
         }
     }
 
-    /// What a weights file holds for it: embeddings, or rows rounded to `grain`.
-    pub fn tensor(&self, grain: u8) -> Tensor {
+    /// What a weights file holds for it: embeddings, or rows rounded to `quantisation_step`.
+    pub fn tensor(&self, quantisation_step: u8) -> Tensor {
         if self.basis.is_some() {
             return self.parts.tensor();
         }
@@ -122,7 +123,7 @@ impl Block {
         let mut numbers = Vec::with_capacity(self.sums.len() * row.len());
         for parts in &self.sums {
             gather(&mut row, self.parts.values.as_slice().expect("it is contiguous"), parts);
-            numbers.extend(row.iter().map(|&weight| rounded(weight, FIRST_BITS, grain.into())));
+            numbers.extend(row.iter().map(|&weight| rounded(weight, FIRST_BITS, quantisation_step.into())));
         }
         Tensor { columns: row.len(), numbers }
     }

@@ -53,10 +53,10 @@ pub fn scatter(matrix: &mut [f32], rows: &[u16], terms: &[f32]) {
 
 /// Moves one row along its momentum, and uses up its slopes.
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-pub fn adam(values: &mut [f32], means: &mut [f32], slopes: &mut [f32], keep: f32, rate: f32) {
-    for ((value, mean), slope) in values.iter_mut().zip(means).zip(slopes) {
+pub fn adam(values: &mut [f32], means: &mut [f32], gradients: &mut [f32], keep: f32, rate: f32) {
+    for ((value, mean), gradient) in values.iter_mut().zip(means).zip(gradients) {
         // The small constant keeps an idle mean from becoming a slow denormal.
-        *mean += (1.0 - MOMENTUM) * (std::mem::take(slope) - *mean) + 1e-20;
+        *mean += (1.0 - MOMENTUM) * (std::mem::take(gradient) - *mean) + 1e-20;
         *value = *value * keep - rate * *mean;
     }
 }

@@ -6,9 +6,9 @@ use tumble::unstable::player::core::position::Position;
 /// The softmax over a group's costs has this temperature, as a share of the best cost.
 const TEMPERATURE: f32 = 0.05;
 /// The value of a move counts for half when its cost is this share above the best one's, by the network.
-const FAR: f32 = 0.25;
+const HALF_WEIGHT_GAP: f32 = 0.25;
 /// A target counts as at most this many times its value too high, so that one surprise cannot wreck a step.
-const WORST_NEWS: f32 = 8.0;
+const ERROR_CLIP: f32 = 8.0;
 
 /// The position after one move, and the value that it should have.
 pub struct Sample {
@@ -42,7 +42,7 @@ pub struct Loss {
 
 /// How well some groups were fitted: sums over them.
 #[derive(Clone, Copy, Default)]
-pub struct Fit {
+pub struct FitMetrics {
     pub groups: f32,
     /// The relative error of the best move's value.
     pub error: f32,
@@ -50,9 +50,9 @@ pub struct Fit {
     pub regret: f32,
 }
 
-impl std::ops::AddAssign for Fit {
-    fn add_assign(&mut self, other: Fit) {
-        *self = Fit {
+impl std::ops::AddAssign for FitMetrics {
+    fn add_assign(&mut self, other: FitMetrics) {
+        *self = FitMetrics {
             groups: self.groups + other.groups,
             error: self.error + other.error,
             regret: self.regret + other.regret,
@@ -65,7 +65,7 @@ impl Loss {
     ///
     /// How much an error counts depends on the network's own costs alone. A weight that fell as the
     /// target rose would hide bad news: values would settle below the mean, and the player would grow reckless.
-    pub fn slopes(self, group: &[Sample], values: &[f32], slopes: &mut [f32]) -> Fit {
+    pub fn gradients(self, group: &[Sample], values: &[f32], gradients: &mut [f32]) -> FitMetrics {
         let true_costs: Vec<_> = group.iter().map(|sample| sample.loss + sample.target).collect();
         let own_costs: Vec<_> = group.iter().zip(values).map(|(sample, value)| sample.loss + value).collect();
         let best = cheapest(&true_costs);
@@ -75,15 +75,15 @@ impl Loss {
         let least = own_costs[chosen];
         let weight = (self.calm / (self.calm + least)).sqrt();
         for (n, (sample, &value)) in group.iter().zip(values).enumerate() {
-            let error = ((value - sample.target) / (value + self.skew * (sample.target - value))).max(-WORST_NEWS);
+            let error = ((value - sample.target) / (value + self.skew * (sample.target - value))).max(-ERROR_CLIP);
             let behind = own_costs[n] / least - 1.0;
-            let relevance = 1.0 / (1.0 + (behind / FAR).powi(2));
+            let relevance = 1.0 / (1.0 + (behind / HALF_WEIGHT_GAP).powi(2));
             // The slope of the cross-entropy between the two softmaxes.
             let misorder = (true_chances[n] - own_chances[n]) * (value / least).min(2.0);
-            slopes[n] = weight * (error * relevance + self.ranking * TEMPERATURE * misorder);
+            gradients[n] = weight * (error * relevance + self.ranking * TEMPERATURE * misorder);
         }
         let error = (values[best] / group[best].target - 1.0).abs().min(1.0);
-        Fit { groups: 1.0, error, regret: (true_costs[chosen] / true_costs[best] - 1.0).min(1.0) }
+        FitMetrics { groups: 1.0, error, regret: (true_costs[chosen] / true_costs[best] - 1.0).min(1.0) }
     }
 }
 

@@ -1,22 +1,22 @@
 //! The network as it is trained: its parameters, and one step of fitting them.
 
 pub mod block;
+mod init;
 mod kernels;
 pub mod loss;
 pub mod parameter;
 mod pass;
 mod quantising;
-mod start;
 #[cfg(test)]
 mod tests;
 mod whitening;
 
 use block::Block;
 use kernels::aligned_zeros;
-use loss::{Fit, Group, Loss, Sample};
+use loss::{FitMetrics, Group, Loss, Sample};
 use ndarray::{Array2, Axis};
 use parameter::Parameter;
-use pass::{Activations, Dense, Slopes};
+use pass::{Activations, Dense, Gradients};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 use tumble::unstable::player::core::inputs::ROWS;
@@ -44,7 +44,7 @@ pub struct Model {
     /// The first layer's rows, and which of them the batch in hand uses. The others are stale.
     first: Array2<f32>,
     used: Vec<bool>,
-    shards: Vec<Slopes>,
+    shards: Vec<Gradients>,
     /// For each family of tables.
     whitenings: Vec<Whitening>,
 }
@@ -52,7 +52,7 @@ pub struct Model {
 impl Model {
     fn new(blocks: Vec<Block>, bases: Vec<Parameter>, dense: Dense) -> Model {
         let rows = || aligned_zeros(ROWS, 2 * dense[0].values.ncols());
-        let shard = |_| Slopes { first: rows(), dense: dense.each_ref().map(|layer| layer.slopes.clone()) };
+        let shard = |_| Gradients { first: rows(), dense: dense.each_ref().map(|layer| layer.gradients.clone()) };
         let first = rows();
         let shards = (0..SHARDS).map(shard).collect();
         let widths = [first.ncols()].into_iter().chain(bases.iter().map(|basis| basis.values.nrows()));
@@ -72,19 +72,19 @@ impl Model {
         self.blocks.iter_mut().map(|block| &mut block.parts).chain(&mut self.bases).chain(&mut self.dense)
     }
 
-    /// Its share of a weights file. Stored rows are rounded to `grain`.
-    pub fn tensors(&self, grain: u8) -> BTreeMap<String, Tensor> {
-        let blocks = self.blocks.iter().map(|block| (block.parts.name.clone(), block.tensor(grain)));
+    /// Its share of a weights file. Stored rows are rounded to `quantisation_step`.
+    pub fn tensors(&self, quantisation_step: u8) -> BTreeMap<String, Tensor> {
+        let blocks = self.blocks.iter().map(|block| (block.parts.name.clone(), block.tensor(quantisation_step)));
         blocks
             .chain(self.bases.iter().chain(&self.dense).map(|matrix| (matrix.name.clone(), matrix.tensor())))
             .collect()
     }
 
     /// One optimiser step. Returns the fit before it.
-    pub fn fit(&mut self, batch: &[&Group], loss: Loss, rates: Rates) -> Fit {
-        let fit = self.differentiate(batch, |group, outputs, slopes| {
+    pub fn fit(&mut self, batch: &[&Group], loss: Loss, rates: Rates) -> FitMetrics {
+        let fit = self.differentiate(batch, |group, outputs, gradients| {
             let values: Vec<_> = outputs.iter().map(|output| output.clamp(-8.0, 13.0).exp2()).collect();
-            loss.slopes(group, &values, slopes)
+            loss.gradients(group, &values, gradients)
         });
         self.steps += 1;
         // The optimiser's scales are rough at first.
@@ -98,50 +98,59 @@ impl Model {
         fit
     }
 
-    /// Adds a batch's gradient to each parameter's slopes. `judge` writes the slopes of a group's outputs.
-    fn differentiate(&mut self, batch: &[&Group], judge: impl Fn(&[Sample], &[f32], &mut [f32]) -> Fit + Sync) -> Fit {
+    /// Adds a batch's gradient to each parameter's slopes. `output_gradient` writes the slopes of a group's outputs.
+    fn differentiate(
+        &mut self,
+        batch: &[&Group],
+        output_gradient: impl Fn(&[Sample], &[f32], &mut [f32]) -> FitMetrics + Sync,
+    ) -> FitMetrics {
         self.assemble(batch);
         let Model { blocks, bases, dense, first, used, shards, whitenings, .. } = self;
         let share = batch.len().div_ceil(SHARDS);
-        let learn = |(n, slopes): (usize, &mut Slopes)| {
-            slopes.clear(used);
-            let mut fit = Fit::default();
+        let learn = |(n, gradients): (usize, &mut Gradients)| {
+            gradients.clear(used);
+            let mut fit = FitMetrics::default();
             for groups in batch.chunks(share).nth(n).unwrap_or_default().chunks(GROUPS_AT_ONCE) {
                 let samples: Vec<_> = groups.iter().copied().flatten().collect();
                 let pass = Activations::forward(&samples, first, dense);
                 let outputs = pass.outputs.to_vec();
-                let mut output_slopes = vec![0.0; samples.len()];
+                let mut output_gradients = vec![0.0; samples.len()];
                 let mut at = 0;
                 for group in groups {
-                    fit += judge(group, &outputs[at..][..group.len()], &mut output_slopes[at..][..group.len()]);
+                    fit += output_gradient(
+                        group,
+                        &outputs[at..][..group.len()],
+                        &mut output_gradients[at..][..group.len()],
+                    );
                     at += group.len();
                 }
-                pass.backward(&output_slopes, dense, slopes);
+                pass.backward(&output_gradients, dense, gradients);
             }
             fit
         };
         let fits: Vec<_> = shards.par_iter_mut().enumerate().map(learn).collect();
 
         let views: Vec<_> = shards.iter().map(|shard| shard.first.view()).collect();
-        let backward = |block: &Block| block.backward(block.row_slopes(&views), bases);
-        let (sum_slopes, basis_slopes): (Vec<_>, Vec<_>) = blocks.par_iter().with_max_len(1).map(backward).unzip();
-        blocks.par_iter_mut().zip(&sum_slopes).with_max_len(1).for_each(|(block, slopes)| {
-            block.share_out(&whitenings[block.family()].apply(slopes));
+        let backward = |block: &Block| block.backward(block.row_gradients(&views), bases);
+        let (sum_gradients, basis_gradients): (Vec<_>, Vec<_>) =
+            blocks.par_iter().with_max_len(1).map(backward).unzip();
+        blocks.par_iter_mut().zip(&sum_gradients).with_max_len(1).for_each(|(block, gradients)| {
+            block.add_part_gradients(&whitenings[block.family()].apply(gradients));
         });
-        for ((block, sum_slopes), basis_slopes) in blocks.iter().zip(&sum_slopes).zip(basis_slopes) {
-            whitenings[block.family()].observe(sum_slopes);
-            if let (Some(basis), Some(slopes)) = (block.basis, basis_slopes) {
-                bases[basis].slopes += &slopes;
+        for ((block, sum_gradients), basis_gradients) in blocks.iter().zip(&sum_gradients).zip(basis_gradients) {
+            whitenings[block.family()].observe(sum_gradients);
+            if let (Some(basis), Some(gradients)) = (block.basis, basis_gradients) {
+                bases[basis].gradients += &gradients;
             }
         }
         for whitening in whitenings {
             whitening.step();
         }
 
-        let mut total = Fit::default();
+        let mut total = FitMetrics::default();
         for (shard, fit) in shards.iter().zip(fits) {
-            for (layer, slopes) in dense.iter_mut().zip(&shard.dense) {
-                layer.slopes += slopes;
+            for (layer, gradients) in dense.iter_mut().zip(&shard.dense) {
+                layer.gradients += gradients;
             }
             total += fit;
         }

@@ -4,7 +4,7 @@ use super::kernels::{adam, add, MOMENTUM};
 use ndarray::{Array2, Zip};
 use tumble::unstable::player::weights::Tensor;
 
-const SQUARES: f32 = 0.998;
+const SQUARES_DECAY: f32 = 0.998;
 
 /// How a matrix follows its gradient.
 #[derive(Clone, Copy, PartialEq)]
@@ -24,12 +24,12 @@ pub struct Parameter {
     pub bits: u32,
     pub optimiser: Optimiser,
     pub values: Array2<f32>,
-    pub slopes: Array2<f32>,
+    pub gradients: Array2<f32>,
     /// The running mean of the slopes, and for each row that of their squares.
     pub means: Array2<f32>,
     pub squares: Array2<f32>,
     /// For each row, the grain that `quantising` has chosen for it, or else 0.
-    pub grains: Array2<f32>,
+    pub quantisation_steps: Array2<f32>,
     /// 1 for a value that may still move, and 0 for one that has been rounded for good.
     pub free: Option<Array2<f32>>,
 }
@@ -45,10 +45,10 @@ impl Parameter {
             bits,
             optimiser,
             values,
-            slopes: zeros,
+            gradients: zeros,
             means,
             squares,
-            grains: column,
+            quantisation_steps: column,
             free: None,
         }
     }
@@ -59,7 +59,7 @@ impl Parameter {
             ("", &mut self.values),
             (" means", &mut self.means),
             (" squares", &mut self.squares),
-            (" grains", &mut self.grains),
+            (" grains", &mut self.quantisation_steps),
         ]
     }
 
@@ -67,37 +67,37 @@ impl Parameter {
         self.values.row(row).to_slice().expect("rows are contiguous")
     }
 
-    pub fn add_slopes(&mut self, row: usize, slopes: &[f32]) {
-        add(self.slopes.row_mut(row).into_slice().expect("rows are contiguous"), slopes);
+    pub fn add_gradients(&mut self, row: usize, gradients: &[f32]) {
+        add(self.gradients.row_mut(row).into_slice().expect("rows are contiguous"), gradients);
     }
 
     /// The optimiser's `nth` step, from 1. It uses up the slopes.
     pub fn step(&mut self, rate: f32, decay: f32, nth: i32) {
         let keep = 1.0 - rate * decay;
-        let unbias = 1.0 / (1.0 - SQUARES.powi(nth));
+        let unbias = 1.0 / (1.0 - SQUARES_DECAY.powi(nth));
         let held = self.free.as_ref().map(|_| self.values.clone());
         // Without a floor, a row seen once in a long while would leap at every sighting.
         let floor = 0.05 * self.squares.mean().unwrap_or(0.0) + 1e-12;
-        let rows = Zip::from(self.values.rows_mut()).and(self.means.rows_mut()).and(self.slopes.rows_mut());
+        let rows = Zip::from(self.values.rows_mut()).and(self.means.rows_mut()).and(self.gradients.rows_mut());
         let muon = self.optimiser == Optimiser::Muon;
-        rows.and(self.squares.column_mut(0)).for_each(|values, mut means, slopes, square| {
-            let power = slopes.dot(&slopes) / slopes.len() as f32;
+        rows.and(self.squares.column_mut(0)).for_each(|values, mut means, gradients, square| {
+            let power = gradients.dot(&gradients) / gradients.len() as f32;
             // The small constant keeps an idle row's square from becoming a slow denormal.
-            *square = SQUARES * *square + (1.0 - SQUARES) * power + 1e-20;
+            *square = SQUARES_DECAY * *square + (1.0 - SQUARES_DECAY) * power + 1e-20;
             if muon {
-                means.zip_mut_with(&slopes, |mean, slope| *mean += (1.0 - MOMENTUM) * (slope - *mean) + 1e-20);
+                means.zip_mut_with(&gradients, |mean, gradient| *mean += (1.0 - MOMENTUM) * (gradient - *mean) + 1e-20);
             } else if power > 0.0 {
-                let [values, means, slopes] =
-                    [values, means, slopes].map(|row| row.into_slice().expect("rows are contiguous"));
-                adam(values, means, slopes, keep, rate / ((*square + floor) * unbias).sqrt());
+                let [values, means, gradients] =
+                    [values, means, gradients].map(|row| row.into_slice().expect("rows are contiguous"));
+                adam(values, means, gradients, keep, rate / ((*square + floor) * unbias).sqrt());
             }
         });
         if muon {
-            let direction = orthogonal(&self.means * MOMENTUM + &self.slopes * (1.0 - MOMENTUM));
+            let direction = orthogonal(&self.means * MOMENTUM + &self.gradients * (1.0 - MOMENTUM));
             // About the size of Adam's steps, so that one rate serves both.
             let size = 0.3 * (self.values.nrows().max(self.values.ncols()) as f32).sqrt();
             self.values.zip_mut_with(&direction, |value, direction| *value = *value * keep - rate * size * direction);
-            self.slopes.fill(0.0);
+            self.gradients.fill(0.0);
         }
         if let (Some(free), Some(held)) = (&self.free, held) {
             Zip::from(&mut self.values)
@@ -114,11 +114,11 @@ impl Parameter {
     }
 }
 
-/// `value` in fixed point, as the nearest multiple of `grain` that fits.
-pub fn rounded(value: f32, bits: u32, grain: f32) -> i16 {
-    let steps = value * (1 << bits) as f32 / grain;
-    let most = (f32::from(i16::MAX) / grain) as i32;
-    (((steps + 0.5f32.copysign(steps)) as i32).clamp(-most, most) * grain as i32) as i16
+/// `value` in fixed point, as the nearest multiple of `quantisation_step` that fits.
+pub fn rounded(value: f32, bits: u32, quantisation_step: f32) -> i16 {
+    let steps = value * (1 << bits) as f32 / quantisation_step;
+    let most = (f32::from(i16::MAX) / quantisation_step) as i32;
+    (((steps + 0.5f32.copysign(steps)) as i32).clamp(-most, most) * quantisation_step as i32) as i16
 }
 
 /// A tensor's real values.

@@ -11,18 +11,18 @@ use tumble::unstable::player::core::vector::CLIP;
 
 const LIMIT: f32 = CLIP as f32 / (1 << FIRST_BITS) as f32;
 /// A sum that strays far past its clip would overflow the engine's sixteen bits, so it is pulled back this hard.
-const STRAYING: f32 = 1e-4;
+const OVERFLOW_PENALTY: f32 = 1e-4;
 
 /// The second layer, its biases, and the output.
 pub type Dense = [Parameter; 3];
 
 /// The slopes of the first layer's rows and of the dense layers, summed over some samples.
-pub struct Slopes {
+pub struct Gradients {
     pub first: Array2<f32>,
     pub dense: [Array2<f32>; 3],
 }
 
-impl Slopes {
+impl Gradients {
     /// Zeroes the dense layers' slopes, and those of the `used` rows.
     pub fn clear(&mut self, used: &[bool]) {
         for (row, &used) in rows_of_mut(&mut self.first).zip(used) {
@@ -66,14 +66,14 @@ fn gate(sums: &[f32], gated: &mut [f32]) {
 
 /// Replaces each sum by its slope.
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-fn gate_backward(sums: &mut [f32], gated_slopes: &[f32]) {
-    let stray = |sum: f32| STRAYING * (sum - sum.clamp(-1.5 * LIMIT, LIMIT));
-    let (gates, signals) = sums.split_at_mut(gated_slopes.len());
-    for ((gate, signal), slope) in gates.iter_mut().zip(signals).zip(gated_slopes) {
-        let gate_slope = slope * signal.clamp(-LIMIT, LIMIT);
-        let signal_slope = slope * gate.clamp(0.0, LIMIT);
-        *gate = stray(*gate) + if (*gate > 0.0) & (*gate < LIMIT) { gate_slope } else { 0.0 };
-        *signal = stray(*signal) + if signal.abs() < LIMIT { signal_slope } else { 0.0 };
+fn gate_backward(sums: &mut [f32], gated_gradients: &[f32]) {
+    let penalty = |sum: f32| OVERFLOW_PENALTY * (sum - sum.clamp(-1.5 * LIMIT, LIMIT));
+    let (gates, signals) = sums.split_at_mut(gated_gradients.len());
+    for ((gate, signal), gradient) in gates.iter_mut().zip(signals).zip(gated_gradients) {
+        let gate_gradient = gradient * signal.clamp(-LIMIT, LIMIT);
+        let signal_gradient = gradient * gate.clamp(0.0, LIMIT);
+        *gate = penalty(*gate) + if (*gate > 0.0) & (*gate < LIMIT) { gate_gradient } else { 0.0 };
+        *signal = penalty(*signal) + if signal.abs() < LIMIT { signal_gradient } else { 0.0 };
     }
 }
 
@@ -98,24 +98,25 @@ impl<'a> Activations<'a> {
         Activations { samples, sums, gated, units, outputs }
     }
 
-    /// Adds to `slopes` what follows from those of the outputs.
-    pub fn backward(mut self, output_slopes: &[f32], [second, _, output]: &Dense, slopes: &mut Slopes) {
-        let [second_slopes, bias_slopes, last_slopes] = &mut slopes.dense;
-        let last_slopes = last_slopes.as_slice_mut().expect("it is contiguous");
+    /// Adds to `gradients` what follows from those of the outputs.
+    pub fn backward(mut self, output_gradients: &[f32], [second, _, output]: &Dense, gradients: &mut Gradients) {
+        let [second_gradients, bias_gradients, last_gradients] = &mut gradients.dense;
+        let last_gradients = last_gradients.as_slice_mut().expect("it is contiguous");
         // Each unit is replaced by its slope.
-        for (units, &slope) in rows_of_mut(&mut self.units).zip(output_slopes) {
-            last_slopes[HIDDEN] += slope;
-            for ((unit, weight), weight_slope) in units.iter_mut().zip(output.row(0)).zip(&mut *last_slopes) {
-                *weight_slope += slope * *unit;
-                *unit = if *unit > 0.0 { slope * weight } else { 0.0 };
+        for (units, &gradient) in rows_of_mut(&mut self.units).zip(output_gradients) {
+            last_gradients[HIDDEN] += gradient;
+            for ((unit, weight), weight_gradient) in units.iter_mut().zip(output.row(0)).zip(&mut *last_gradients) {
+                *weight_gradient += gradient * *unit;
+                *unit = if *unit > 0.0 { gradient * weight } else { 0.0 };
             }
         }
-        *bias_slopes += &self.units.sum_axis(Axis(0));
-        general_mat_mul(1.0, &self.units.t(), &self.gated, 1.0, second_slopes);
+        *bias_gradients += &self.units.sum_axis(Axis(0));
+        general_mat_mul(1.0, &self.units.t(), &self.gated, 1.0, second_gradients);
         general_mat_mul(1.0, &self.units, &second.values, 0.0, &mut self.gated);
-        for ((sums, gated_slopes), sample) in rows_of_mut(&mut self.sums).zip(rows_of(&self.gated)).zip(self.samples) {
-            gate_backward(sums, gated_slopes);
-            scatter(slopes.first.as_slice_mut().expect("it is contiguous"), sample.inputs.rows(), sums);
+        for ((sums, gated_gradients), sample) in rows_of_mut(&mut self.sums).zip(rows_of(&self.gated)).zip(self.samples)
+        {
+            gate_backward(sums, gated_gradients);
+            scatter(gradients.first.as_slice_mut().expect("it is contiguous"), sample.inputs.rows(), sums);
         }
     }
 }

@@ -1,11 +1,11 @@
 //! The gradient against finite differences, fitted values against their targets' means, and the trainer's network against the engine's.
 
-use super::loss::{Fit, Group, Loss, Sample};
+use super::loss::{FitMetrics, Group, Loss, Sample};
 use super::pass::Activations;
 use super::{Model, Rates};
 use crate::policy::PolicyFit;
 use crate::recipe::Recipe;
-use crate::run::{Learning, Training};
+use crate::run::{LearnedState, Training};
 use tumble::tetris::{Builtin, Deal, Game};
 use tumble::unstable::player::core::position::Position;
 use tumble::unstable::Random;
@@ -42,27 +42,27 @@ fn the_gradient_agrees_with_finite_differences() {
     };
     let mut random = Random::new(2);
     for mut model in models() {
-        model.differentiate(&[&group], |group, _, slopes| {
-            for (slope, sample) in slopes.iter_mut().zip(group) {
-                *slope = sample.target;
+        model.differentiate(&[&group], |group, _, gradients| {
+            for (gradient, sample) in gradients.iter_mut().zip(group) {
+                *gradient = sample.target;
             }
-            Fit::default()
+            FitMetrics::default()
         });
         for n in 0..model.parameters().count() {
             let parameter = model.parameters().nth(n).unwrap();
             let name = parameter.name.clone();
             let values = parameter.values.clone();
-            let slopes = parameter.slopes.clone();
-            let size = f64::from(slopes.mapv(f32::abs).sum());
+            let gradients = parameter.gradients.clone();
+            let size = f64::from(gradients.mapv(f32::abs).sum());
             assert!(size > 0.0, "{name}");
-            for direction in [slopes.mapv(f32::signum), slopes.mapv(|_| random.pick(&[-1.0, 1.0]))] {
+            for direction in [gradients.mapv(f32::signum), gradients.mapv(|_| random.pick(&[-1.0, 1.0]))] {
                 const STEP: f32 = 2e-4;
                 let [up, down, _] = [STEP, -STEP, 0.0].map(|step| {
                     model.parameters().nth(n).unwrap().values = &values + &direction * step;
                     objective(&mut model)
                 });
                 let measured = (up - down) / f64::from(2.0 * STEP);
-                let claimed = f64::from((&slopes * &direction).sum());
+                let claimed = f64::from((&gradients * &direction).sum());
                 assert!((measured - claimed).abs() < 0.03 * size, "{name}: {measured} against {claimed}");
             }
         }
@@ -70,14 +70,14 @@ fn the_gradient_agrees_with_finite_differences() {
 }
 
 #[test]
-fn the_ranking_term_is_the_slope_of_a_cross_entropy() {
+fn the_ranking_term_is_the_gradient_of_a_cross_entropy() {
     let group =
         [(0.0, 4.0), (1.1, 3.0), (0.0, 4.3)].map(|(loss, target)| Sample::new(&Position::default(), loss, target));
     let values = [4.2f32, 2.9, 4.1];
-    let slopes = |ranking| {
-        let mut slopes = [0.0; 3];
-        Loss { calm: 1e9, skew: 0.4, ranking }.slopes(&group, &values, &mut slopes);
-        slopes
+    let gradients = |ranking| {
+        let mut gradients = [0.0; 3];
+        Loss { calm: 1e9, skew: 0.4, ranking }.gradients(&group, &values, &mut gradients);
+        gradients
     };
     let temperature = 0.05 * 4.0;
     let softmax = |values: [f64; 3]| {
@@ -92,7 +92,7 @@ fn the_ranking_term_is_the_slope_of_a_cross_entropy() {
             -softmax(moved).iter().zip(truth).map(|(own, truth)| truth * own.ln()).sum::<f64>()
         });
         let measured = 0.05 * 0.05 * (up - down) / 2e-6;
-        let claimed = slopes(1.0)[n] - slopes(0.0)[n];
+        let claimed = gradients(1.0)[n] - gradients(0.0)[n];
         assert!((measured / f64::from(claimed) - 1.0).abs() < 1e-2, "{measured} against {claimed}");
     }
 }
@@ -101,14 +101,14 @@ fn the_ranking_term_is_the_slope_of_a_cross_entropy() {
 fn fitted(targets: &[[f32; 2]], ranking: f32) -> Vec<f32> {
     let positions = positions();
     let Recipe { calm, skew, .. } = Recipe::default();
-    let rivals = |targets: &[f32; 2]| -> Group {
+    let candidates = |targets: &[f32; 2]| -> Group {
         [&positions[3], &positions[20]]
             .into_iter()
             .zip(targets)
             .map(|(at, &target)| Sample::new(at, 0.0, target))
             .collect()
     };
-    let groups: Vec<_> = targets.iter().map(rivals).collect();
+    let groups: Vec<_> = targets.iter().map(candidates).collect();
     let mut model = Model::stored(32, &mut Random::new(1));
     for left in (0..300).rev() {
         let rate = 0.01 * left as f32 / 300.0;
@@ -134,8 +134,8 @@ fn the_engine_gives_a_models_values() {
     let group: Group = positions().iter().map(|position| Sample::new(position, 0.0, 1.0)).collect();
     for mut model in models() {
         let outputs = outputs(&mut model, &group);
-        let learning = Learning { model, policy: PolicyFit::new(), drifts: Default::default() };
-        let weights = Training::new(Recipe { grain: 1, ..Recipe::default() }, learning, None, 0).weights();
+        let state = LearnedState { model, policy: PolicyFit::new(), drifts: Default::default() };
+        let weights = Training::new(Recipe { grain: 1, ..Recipe::default() }, state, None, 0).weights();
         let network = weights.network();
         let again = self::outputs(&mut Model::of(&weights), &group);
         for ((position, output), again) in positions().iter().zip(outputs).zip(again) {

@@ -7,11 +7,11 @@
 use ndarray::Array2;
 
 /// The share of the covariance that each new look replaces.
-const RENEWAL: f32 = 0.1;
+const UPDATE_RATE: f32 = 0.1;
 /// A direction that is weaker than this share of the mean is not made up for in full.
 const DAMPING: f32 = 0.01;
 /// Steps between looks at the slopes, and between new matrices. Both take time, and the covariance moves slowly.
-const LOOK_EVERY: u32 = 8;
+const OBSERVE_EVERY: u32 = 8;
 const RENEW_EVERY: u32 = 32;
 
 pub struct Whitening {
@@ -27,14 +27,14 @@ impl Whitening {
         Whitening { covariance: Array2::eye(width), matrix: Array2::eye(width), steps: 0, products: None }
     }
 
-    pub fn apply(&self, slopes: &Array2<f32>) -> Array2<f32> {
-        slopes.dot(&self.matrix)
+    pub fn apply(&self, gradients: &Array2<f32>) -> Array2<f32> {
+        gradients.dot(&self.matrix)
     }
 
     /// Takes in one table's slopes.
-    pub fn observe(&mut self, slopes: &Array2<f32>) {
-        if (self.steps + 1).is_multiple_of(LOOK_EVERY) {
-            *self.products.get_or_insert_with(|| Array2::zeros(self.covariance.dim())) += &slopes.t().dot(slopes);
+    pub fn observe(&mut self, gradients: &Array2<f32>) {
+        if (self.steps + 1).is_multiple_of(OBSERVE_EVERY) {
+            *self.products.get_or_insert_with(|| Array2::zeros(self.covariance.dim())) += &gradients.t().dot(gradients);
         }
     }
 
@@ -43,7 +43,7 @@ impl Whitening {
         self.steps += 1;
         let Some(products) = self.products.take() else { return };
         let mean = products.diag().mean().unwrap_or(0.0) + 1e-30;
-        self.covariance = &self.covariance * (1.0 - RENEWAL) + products * (RENEWAL / mean);
+        self.covariance = &self.covariance * (1.0 - UPDATE_RATE) + products * (UPDATE_RATE / mean);
         if self.steps.is_multiple_of(RENEW_EVERY) {
             self.renew();
         }

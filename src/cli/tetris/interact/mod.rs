@@ -18,7 +18,7 @@ use anyhow::{ensure, Context, Result};
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
-use timed::{Patience, TimedStdin};
+use timed::{TimedStdin, Timeout};
 
 /// `oj` keeps a crashed bot's pipe open, so silence is the only sign of a crash.
 const LONGEST_SILENCE: Duration = Duration::from_secs(10);
@@ -88,15 +88,15 @@ impl Interact {
             "standard input carries the bot's replies, so it cannot be --pieces too; name a file, or the bot after --"
         );
         let hand = self.hand.load()?;
-        let patience = match self.time_limit {
-            Some(limit) => Patience::InAll(limit),
-            None if io::stdin().is_terminal() => Patience::Endless,
-            None => Patience::EachTime(LONGEST_SILENCE),
+        let timeout = match self.time_limit {
+            Some(limit) => Timeout::Total(limit),
+            None if io::stdin().is_terminal() => Timeout::Never,
+            None => Timeout::EachRead(LONGEST_SILENCE),
         };
-        let mut bot = Streams { from_bot: TimedStdin::new(patience), to_bot: io::stdout().lock() };
+        let mut bot = Streams { from_bot: TimedStdin::new(timeout), to_bot: io::stdout().lock() };
         let record = referee(&hand.pieces, &mut bot);
         let silence = "time ran out: the bot has crashed, is slow, or does not flush its output";
-        let ended = if bot.from_bot.ran_out() { Some(Failure::new(Verdict::TimeLimit, silence)) } else { None };
+        let ended = if bot.from_bot.timed_out() { Some(Failure::new(Verdict::TimeLimit, silence)) } else { None };
         let failure = failure_of(&record, ended);
         Ok(conclude(record.game.score(), failure.as_ref()))
     }

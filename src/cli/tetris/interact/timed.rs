@@ -6,23 +6,23 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 #[derive(Clone, Copy)]
-pub enum Patience {
-    Endless,
-    EachTime(Duration),
-    InAll(Duration),
+pub enum Timeout {
+    Never,
+    EachRead(Duration),
+    Total(Duration),
 }
 
 /// A thread does the reading, since not every system can give up on a read.
 pub struct TimedStdin {
     chunks: Receiver<Vec<u8>>,
     chunk: Cursor<Vec<u8>>,
-    patience: Patience,
+    timeout: Timeout,
     start: Instant,
-    ran_out: bool,
+    timed_out: bool,
 }
 
 impl TimedStdin {
-    pub fn new(patience: Patience) -> TimedStdin {
+    pub fn new(timeout: Timeout) -> TimedStdin {
         let (sender, chunks) = sync_channel(0);
         thread::spawn(move || {
             let mut stdin = io::stdin().lock();
@@ -34,19 +34,19 @@ impl TimedStdin {
                 stdin.consume(length);
             }
         });
-        TimedStdin { chunks, chunk: Cursor::default(), patience, start: Instant::now(), ran_out: false }
+        TimedStdin { chunks, chunk: Cursor::default(), timeout, start: Instant::now(), timed_out: false }
     }
 
     /// Whether a read has failed for want of patience.
-    pub fn ran_out(&self) -> bool {
-        self.ran_out
+    pub fn timed_out(&self) -> bool {
+        self.timed_out
     }
 
     fn next_chunk(&self) -> Result<Vec<u8>, RecvTimeoutError> {
-        self.chunks.recv_timeout(match self.patience {
-            Patience::Endless => Duration::MAX,
-            Patience::EachTime(wait) => wait,
-            Patience::InAll(limit) => limit.checked_sub(self.start.elapsed()).ok_or(RecvTimeoutError::Timeout)?,
+        self.chunks.recv_timeout(match self.timeout {
+            Timeout::Never => Duration::MAX,
+            Timeout::EachRead(wait) => wait,
+            Timeout::Total(limit) => limit.checked_sub(self.start.elapsed()).ok_or(RecvTimeoutError::Timeout)?,
         })
     }
 }
@@ -58,7 +58,7 @@ impl BufRead for TimedStdin {
                 Ok(chunk) => self.chunk = Cursor::new(chunk),
                 Err(RecvTimeoutError::Disconnected) => {}
                 Err(RecvTimeoutError::Timeout) => {
-                    self.ran_out = true;
+                    self.timed_out = true;
                     return Err(io::ErrorKind::TimedOut.into());
                 }
             }

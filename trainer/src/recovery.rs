@@ -14,23 +14,23 @@ use tumble::unstable::Random;
 /// Each seed gives one board of each of these heights.
 const HEIGHTS: [usize; 2] = [12, 15];
 /// The builder of a board makes one move in this many at random.
-const SLIPS: usize = 5;
+const RANDOM_MOVE_EVERY: usize = 5;
 const ROUNDS_TO_SURVIVE: usize = 300;
 
-pub struct Digging {
+pub struct Recovery {
     boards: usize,
     top_outs: usize,
     /// Those of Dellacherie's player, from the same boards and with the same pieces.
     baseline_top_outs: usize,
 }
 
-impl Digging {
-    pub fn measure(network: &Network, budget: Budget, seeds: Range<u64>) -> Digging {
+impl Recovery {
+    pub fn measure(network: &Network, budget: Budget, seeds: Range<u64>) -> Recovery {
         let starts: Vec<(Board, u64)> =
             seeds.flat_map(|seed| HEIGHTS.map(|height| (untidy_board(seed, height), seed))).collect();
         let learned = |&&(board, seed): &&(Board, u64)| tops_out(&mut Learned::new(network, budget), board, seed);
         let baseline = |&&(board, seed): &&(Board, u64)| tops_out(&mut *Builtin::Dellacherie.player(), board, seed);
-        Digging {
+        Recovery {
             boards: starts.len(),
             top_outs: starts.par_iter().filter(learned).count(),
             baseline_top_outs: starts.par_iter().filter(baseline).count(),
@@ -45,7 +45,7 @@ fn untidy_board(seed: u64, height: usize) -> Board {
     let mut game = Game::new();
     while game.board().height() < height {
         let piece = random.pick(&Piece::ALL);
-        let placement = if random.below(SLIPS) == 0 {
+        let placement = if random.below(RANDOM_MOVE_EVERY) == 0 {
             random.pick(&Vec::from_iter(piece.placements()))
         } else {
             builder.choose(&game, piece)
@@ -66,9 +66,9 @@ fn tops_out(player: &mut dyn Player, board: Board, seed: u64) -> bool {
     false
 }
 
-impl fmt::Display for Digging {
+impl fmt::Display for Recovery {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Digging { boards, top_outs, baseline_top_outs } = self;
+        let Recovery { boards, top_outs, baseline_top_outs } = self;
         write!(f, "from untidy boards: topped out {top_outs}/{boards}, and dellacherie {baseline_top_outs}/{boards}")
     }
 }

@@ -8,37 +8,42 @@ use crate::checksum::checksum;
 use crate::problems::tetris::game::{Game, Player};
 use crate::problems::tetris::piece::Placement;
 
-pub struct HousePlayer {
+pub struct BuiltinPlayer {
     pub builtin: Builtin,
     /// Its name in results. With a user's weights, that includes their checksum.
     pub name: String,
     /// The checksum of its weights file, if it is a learned player.
     pub weights: Option<u64>,
-    users: Option<Box<UsersNetwork>>,
+    custom: Option<Box<CustomNetwork>>,
 }
 
-struct UsersNetwork {
+struct CustomNetwork {
     file: Vec<u8>,
     network: Network,
 }
 
-impl HousePlayer {
-    pub fn new(builtin: Builtin) -> HousePlayer {
-        HousePlayer { builtin, name: builtin.name().into(), weights: builtin.weights_file().map(checksum), users: None }
+impl BuiltinPlayer {
+    pub fn new(builtin: Builtin) -> BuiltinPlayer {
+        BuiltinPlayer {
+            builtin,
+            name: builtin.name().into(),
+            weights: builtin.weights_file().map(checksum),
+            custom: None,
+        }
     }
 
     /// With the network in the bytes of a weights file.
-    pub fn with_weights(builtin: Builtin, file: &[u8]) -> Result<HousePlayer, BadWeights> {
-        let users = UsersNetwork { file: file.to_vec(), network: Network::from_bytes(file)? };
+    pub fn with_weights(builtin: Builtin, file: &[u8]) -> Result<BuiltinPlayer, BadWeights> {
+        let custom = CustomNetwork { file: file.to_vec(), network: Network::from_bytes(file)? };
         let weights = checksum(file);
         let name = format!("{} with weights {weights:016x}", builtin.name());
-        Ok(HousePlayer { builtin, name, weights: Some(weights), users: Some(Box::new(users)) })
+        Ok(BuiltinPlayer { builtin, name, weights: Some(weights), custom: Some(Box::new(custom)) })
     }
 
     /// The bytes of its weights file, if it is a learned player.
     pub fn weights_file(&self) -> Option<&[u8]> {
-        match &self.users {
-            Some(users) => Some(&users.file),
+        match &self.custom {
+            Some(custom) => Some(&custom.file),
             None => self.builtin.weights_file(),
         }
     }
@@ -46,8 +51,8 @@ impl HousePlayer {
     /// A player for one game, unless it has no network.
     pub fn learned(&self) -> Option<Learned<'_>> {
         let budget = self.builtin.budget()?;
-        let network = match &self.users {
-            Some(users) => &users.network,
+        let network = match &self.custom {
+            Some(custom) => &custom.network,
             None => self.builtin.network(),
         };
         Some(Learned::new(network, budget))

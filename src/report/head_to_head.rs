@@ -10,7 +10,7 @@ const NEGLIGIBLE: f64 = 0.002;
 const PACE_GAPS: Interval = Interval { low: -PACES.high, high: PACES.high };
 
 /// Everything is from the side of the first run.
-pub struct Duel {
+pub struct HeadToHead {
     pub wins: usize,
     pub losses: usize,
     pub ties: usize,
@@ -18,35 +18,35 @@ pub struct Duel {
     /// Over the games that neither failed.
     pub pace_lead: Option<Estimate>,
     leads: Observations,
-    risk: f64,
+    significance: f64,
     /// No lead can be greater in one game.
     widest_lead: f64,
     /// No lead can be greater in the long run.
     widest_mean_lead: f64,
 }
 
-impl Duel {
-    pub fn new(ours: &Scores, theirs: &Scores, risk: f64) -> Duel {
+impl HeadToHead {
+    pub fn new(ours: &Scores, theirs: &Scores, significance: f64) -> HeadToHead {
         let games = || ours.0.iter().zip(&theirs.0);
         let leads: Vec<i64> = games().map(|(our, their)| i64::from(our.score) - i64::from(their.score)).collect();
         let (our_paces, their_paces): (Vec<_>, Vec<_>) =
             games().filter_map(|(our, their)| our.points_and_rounds().zip(their.points_and_rounds())).unzip();
         let widest_lead = ours.possible_scores().high.max(theirs.possible_scores().high);
-        Duel {
+        HeadToHead {
             wins: leads.iter().filter(|&&lead| lead > 0).count(),
             losses: leads.iter().filter(|&&lead| lead < 0).count(),
             ties: leads.iter().filter(|&&lead| lead == 0).count(),
             mean_lead: leads.iter().sum::<i64>() as f64 / leads.len() as f64,
             pace_lead: Estimate::of_ratios(&our_paces, &their_paces),
             leads: Observations::new(leads, Interval { low: -widest_lead, high: widest_lead }),
-            risk,
+            significance,
             widest_lead,
             widest_mean_lead: ours.highest_mean().max(theirs.highest_mean()),
         }
     }
 
     pub fn interval(&self) -> Interval {
-        self.leads.interval(self.risk).within(self.widest_mean_lead)
+        self.leads.interval(self.significance).within(self.widest_mean_lead)
     }
 
     pub fn pace_interval(&self) -> Option<Interval> {
@@ -54,16 +54,16 @@ impl Duel {
     }
 
     pub fn is_won(&self) -> bool {
-        self.leads.above(0.0).is_won(self.risk / 2.0)
+        self.leads.above(0.0).is_significant(self.significance / 2.0)
     }
 
     pub fn is_lost(&self) -> bool {
-        self.leads.below(0.0).is_won(self.risk / 2.0)
+        self.leads.below(0.0).is_significant(self.significance / 2.0)
     }
 
     /// Its figures, a line each.
     pub fn figures(&self) -> String {
-        let Duel { wins, losses, ties, .. } = self;
+        let HeadToHead { wins, losses, ties, .. } = self;
         let possible = Interval { low: -self.widest_mean_lead, high: self.widest_mean_lead };
         let leads = self.interval().if_narrow(possible);
         let mut rows = vec![vec!["score".into(), signed_estimate(self.mean_lead, leads, 1)]];
@@ -103,7 +103,7 @@ impl Duel {
     /// Rounded up to two digits.
     fn games_needed(&self) -> Option<f64> {
         let games = self.wins + self.losses + self.ties;
-        let needed = self.leads.above(0.0).times_needed(self.risk / 2.0)? * games as f64;
+        let needed = self.leads.above(0.0).times_needed(self.significance / 2.0)? * games as f64;
         let step = 10f64.powf((needed.log10().floor() - 1.0).max(0.0));
         Some((needed / step).ceil() * step)
     }
