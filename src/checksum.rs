@@ -1,8 +1,8 @@
-//! The one hash in tumble's formats.
+//! Computes the checksum that all of tumble's stored formats use.
 
 use std::hash::Hasher;
 
-/// FNV-1a, 64 bits.
+/// Returns the 64-bit FNV-1a hash of `bytes`.
 pub fn checksum(bytes: &[u8]) -> u64 {
     let mut hasher = fnv::FnvHasher::default();
     hasher.write(bytes);

@@ -1,27 +1,28 @@
-//! From a seed to a sequence of pieces.
+//! Turns a seed into a sequence of Tetris pieces.
 
 use crate::problems::tetris::piece::Piece;
 use crate::random::Random;
 
-/// How pieces are drawn. A seed names the same pieces on every platform and in every release.
+/// Says how pieces are drawn at random. A seed gives the same pieces on every platform and in every
+/// release.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Deal {
     /// Each piece is independent and equally likely.
     #[default]
     Uniform,
-    /// The seven pieces come in shuffled bags, each piece once a bag.
+    /// The pieces come in shuffled groups of seven, called bags. Each bag holds every piece once.
     Bag,
 }
 
 impl Deal {
-    /// The endless sequence that `seed` names.
+    /// Returns the endless sequence of pieces for `seed`.
     pub fn pieces(self, seed: u64) -> Pieces {
         Pieces { deal: self, random: Random::new(seed), bag: Vec::new().into_iter() }
     }
 }
 
-/// An endless sequence of pieces; see [`Deal::pieces`].
+/// Iterates over an endless sequence of pieces. [`Deal::pieces`] creates one.
 #[derive(Clone, Debug)]
 pub struct Pieces {
     deal: Deal,

@@ -1,7 +1,8 @@
-//! Three contest problems: Interactive Tetris, Biased Dice and Schedule.
+//! This crate implements three contest problems: Interactive Tetris, Biased Dice and Schedule.
 //!
-//! Each module holds one problem's rules. With `default-features = false` the crate is those rules
-//! and the built-in Tetris players, without the command line's dependencies.
+//! Each public module holds the rules of one problem. With `default-features = false`, the crate
+//! has only those rules and the built-in Tetris players, and does not need the command line's
+//! dependencies.
 
 #![warn(missing_docs)]
 #![deny(unsafe_code)]
@@ -38,7 +39,8 @@ mod text;
 #[cfg(feature = "cli")]
 mod verdict;
 
-/// Interactive Tetris: 12 columns, straight drops, no preview, 10,000 rounds.
+/// Implements Interactive Tetris, in which pieces drop straight down onto a board 12 columns wide.
+/// A game lasts at most 10,000 rounds, and the next piece is never shown in advance.
 ///
 /// ```
 /// use tumble::tetris::{Game, Piece, Placement};
@@ -62,7 +64,8 @@ pub mod tetris {
     pub use crate::problems::tetris::piece::{IllegalMove, Piece, Placement, COLUMNS};
 }
 
-/// Biased Dice: dice that roll only toward their 4, 5 or 6.
+/// Implements Biased Dice, in which dice are dropped on a pile and roll only toward their 4, 5 or
+/// 6.
 ///
 /// ```
 /// use tumble::dice::{Die, Pile};
@@ -78,7 +81,7 @@ pub mod dice {
     pub use crate::problems::dice::pile::Pile;
 }
 
-/// Schedule: the morning when a pupil's sleep debt makes him oversleep.
+/// Implements Schedule, which asks on which morning a pupil's sleep debt makes him oversleep.
 ///
 /// ```
 /// use tumble::schedule::{Morning, Week};

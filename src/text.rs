@@ -1,4 +1,5 @@
-//! Numbers, colours and other people's words, as the reports print them.
+//! Formats numbers, tables and shell commands for the reports, and makes the output of other
+//! programs safe to print.
 
 use anstyle::{AnsiColor, Style};
 use std::borrow::Cow;
@@ -10,7 +11,7 @@ pub const BOLD: Style = Style::new().bold();
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
 
-/// A number with `decimals` places and commas between its thousands.
+/// Formats a number with `decimals` decimal places and with commas between the thousands.
 pub fn figure(number: impl Into<f64>, decimals: usize) -> String {
     let number = number.into();
     let mut text = format!("{:.decimals$}", number.abs());
@@ -22,13 +23,13 @@ pub fn figure(number: impl Into<f64>, decimals: usize) -> String {
     format!("{}{text}", if negative { "-" } else { "" })
 }
 
-/// `1 game`, `2 games`.
+/// Formats a number with the right form of a noun, as in `1 game` and `2 games`.
 pub fn count(number: impl TryInto<u64>, one: &str, many: &str) -> String {
     let number = number.try_into().unwrap_or(u64::MAX);
     format!("{} {}", figure(number as f64, 0), if number == 1 { one } else { many })
 }
 
-/// Names between commas: the first twenty, and a count of the rest.
+/// Joins names with commas. After the first twenty, it only says how many more there are.
 pub fn list(names: impl IntoIterator<Item = String>) -> String {
     let mut names = names.into_iter();
     let named = names.by_ref().take(20).collect::<Vec<_>>().join(", ");
@@ -38,7 +39,7 @@ pub fn list(names: impl IntoIterator<Item = String>) -> String {
     }
 }
 
-/// As much of a line as fits in a table's cell.
+/// Cuts a line to 100 characters so that it fits in a table, and marks a cut with `...`.
 pub fn shortened(line: &str) -> String {
     cut(line, 100)
 }
@@ -50,29 +51,32 @@ fn cut(line: &str, letters: usize) -> String {
     }
 }
 
-/// Whether a character would drive the terminal, or show as nothing or as a plain space.
+/// Returns whether `c` is a control character, or a non-ASCII character that shows as nothing or as
+/// a plain space.
 pub fn is_invisible(c: char) -> bool {
-    // The standard library knows which. After a letter it leaves accents alone.
+    // `escape_debug` escapes exactly the unprintable characters. It also escapes a combining accent
+    // at the start of a string, so a letter goes first.
     c.is_control() || (!c.is_ascii() && format!("a{c}").escape_debug().count() > 2)
 }
 
-/// Text in which each byte that is not UTF-8 is written as `\xe9`.
+/// Converts bytes to text, writing each byte that is not valid UTF-8 as an escape such as `\xe9`.
 pub fn escape_non_utf8(bytes: &[u8]) -> String {
     bytes.utf8_chunks().map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii())).collect()
 }
 
-/// A path as text, with no byte lost.
+/// Converts a path to text, escaping any bytes that are not valid UTF-8.
 pub fn path_text(path: &Path) -> String {
     escape_non_utf8(path.as_os_str().as_encoded_bytes())
 }
 
-/// Text with its invisible characters escaped.
+/// Returns `text` with its invisible characters escaped, so that it is safe to print on a terminal.
 pub fn printable(text: &str) -> String {
     let shown = |c: char| if is_invisible(c) { c.escape_default().to_string() } else { c.to_string() };
     text.chars().map(shown).collect()
 }
 
-/// The first character that has no place in an answer made of digits and may not be noticed, in words.
+/// Describes the first character in `text` that is neither visible ASCII nor ASCII white space, if
+/// there is one. Such a character can make an answer wrong although it looks right.
 pub fn odd_character(text: &[u8]) -> Option<String> {
     let name = |c: char| match c {
         '\u{feff}' => "a byte-order mark",
@@ -96,15 +100,16 @@ pub fn odd_character(text: &[u8]) -> Option<String> {
     None
 }
 
-/// One word of a shell command.
+/// Quotes `word`, if necessary, so that a shell reads it as one word.
 pub fn shell_word(word: &str) -> Cow<'_, str> {
     shlex::try_quote(word).unwrap_or(Cow::Borrowed("''"))
 }
 
-/// One word of a command for the user to paste. It is safe to print, and exact whatever bytes it holds.
+/// Quotes `word` for a shell command that the user will copy and paste. Unlike [`shell_word`], this
+/// accepts any bytes, and the result is safe to print.
 pub fn typed_word(word: impl AsRef<OsStr>) -> String {
     let bytes = word.as_ref().as_encoded_bytes();
-    // `$(...)` would drop line feeds from its end.
+    // Trailing line feeds are quoted separately, because `$(...)` would drop them.
     let body = &bytes[..bytes.iter().rposition(|&byte| byte != b'\n').map_or(0, |last| last + 1)];
     let escape = |&byte: &u8| {
         let is_plain = byte.is_ascii_alphanumeric() || b" ./_=".contains(&byte);
@@ -121,7 +126,8 @@ pub fn typed_word(word: impl AsRef<OsStr>) -> String {
     typed + &"$'\\n'".repeat(bytes.len() - body.len())
 }
 
-/// The same path, in a form that no tool takes for an option.
+/// Returns `path` with `./` in front if it starts with `-` or `@`, which a tool could take for an
+/// option.
 pub fn plain_path(path: &Path) -> PathBuf {
     match path.as_os_str().as_encoded_bytes().first() {
         Some(b'-' | b'@') => Path::new(".").join(path),
@@ -129,13 +135,14 @@ pub fn plain_path(path: &Path) -> PathBuf {
     }
 }
 
-/// The first of `name`, `name-2`, `name-3` and so on that is free.
+/// Returns the first of `name`, `name-2`, `name-3` and so on that `is_free` accepts.
 pub fn fresh_name(name: &str, is_free: impl FnMut(&String) -> bool) -> String {
     let numbered = (2..u64::MAX).map(|number| format!("{name}-{number}"));
     [name.to_string()].into_iter().chain(numbered).find(is_free).unwrap_or_default()
 }
 
-/// Rows in columns, indented. A column is set to the right if its letter in `alignment` is `>`.
+/// Formats `rows` as an indented table. `alignment` has a character for each column: `>` aligns it
+/// to the right, and `<` to the left. A column whose cells are all empty is omitted.
 pub fn table(alignment: &str, rows: &[Vec<String>]) -> String {
     let width = |cell: &String| anstream::adapter::strip_str(cell).to_string().width();
     let widest = |column| rows.iter().filter_map(|row| row.get(column)).map(width).max().unwrap_or(0);
@@ -153,19 +160,21 @@ pub fn table(alignment: &str, rows: &[Vec<String>]) -> String {
     text
 }
 
-/// The first lines of someone's text, indented and safe to print.
+/// Returns the first `most` lines of `text`, indented and safe to print.
 pub fn head(text: &[u8], most: usize) -> String {
     excerpt(&lines(text), |at| at < most)
 }
 
-/// Whether a line of a log is a runtime's own account of a crash.
+/// Returns whether a line of a program's stderr looks like a crash message from a language's
+/// runtime.
 pub fn tells_of_a_crash(line: &str) -> bool {
     const NATIVE: [&str; 4] = ["Sanitizer", "runtime error:", "terminate called", "Assertion `"];
     const OTHER: [&str; 4] = ["panicked at", "panic:", "Exception in thread", "Error: "];
     NATIVE.iter().chain(&OTHER).any(|words| line.contains(words))
 }
 
-/// The first and the last lines of a log, and a few between them that tell of a crash.
+/// Returns the first `first` and the last `last` lines of a log, indented and safe to print. Up to
+/// three lines between them are kept too, if they look like crash messages.
 pub fn both_ends(text: &[u8], first: usize, last: usize) -> String {
     let lines: Vec<_> = lines(text).iter().map(|line| line.replace('\t', "    ")).collect();
     let crashes: Vec<_> = (first..lines.len()).filter(|&at| tells_of_a_crash(&lines[at])).take(3).collect();

@@ -1,4 +1,5 @@
-//! What the binary, the trainer, the tests and the benchmarks need. Any release may change it.
+//! Exposes the internals that the binary, the trainer, the tests and the benchmarks need. This
+//! module is not part of the stable API, and any release may change it.
 
 pub use crate::checksum::checksum;
 #[cfg(feature = "cli")]

@@ -1,4 +1,4 @@
-//! `example`, for all three problems.
+//! Implements the `example` command of all three problems, which prints a program to start from.
 
 use super::exit::Exit;
 use super::files::print;
@@ -9,7 +9,7 @@ use anyhow::{ensure, Result};
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Example {
-    /// The program's language [default: python]
+    /// Print the example in this language [default: python]
     #[arg(long, value_name = "LANGUAGE", ignore_case = true)]
     lang: Option<ExampleLanguage>,
 }
@@ -19,6 +19,7 @@ impl Example {
         print(example(problem, self.lang.unwrap_or(ExampleLanguage::Python)))
     }
 
+    /// Prints the example Tetris bot that learns its own weights, which exists only in C++.
     pub fn learner(self) -> Result<Exit> {
         ensure!(
             self.lang.is_none_or(|lang| lang == ExampleLanguage::Cpp),

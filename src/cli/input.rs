@@ -1,4 +1,4 @@
-//! Reading files and standard input, with errors that name them.
+//! Reads a command's input from a file or from standard input, and names that input in every error.
 
 use super::exit::Exit;
 use super::files::output_error;
@@ -11,10 +11,10 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
-/// A file to read, or standard input.
+/// Names a file to read, or standard input.
 #[derive(Clone, clap::Args)]
 pub struct Input {
-    /// The file to read; `-` is standard input
+    /// Read this file; `-` means standard input
     #[arg(value_name = "FILE", default_value = "-")]
     pub path: PathBuf,
 }
@@ -38,12 +38,13 @@ impl Input {
         }
     }
 
-    /// Its bytes, as they are.
+    /// Opens the input as raw bytes, without decoding them.
     pub fn open(&self) -> Result<Source> {
         let open = || -> io::Result<Source> {
             let mut source: Source =
                 BufReader::new(if self.is_stdin() { Box::new(io::stdin()) } else { Box::new(File::open(&self.path)?) });
-            // A directory opens, and fails only when it is read.
+            // Opening a directory succeeds and only reading it fails, so read now to report the
+            // error here.
             if self.path.is_dir() && !self.is_stdin() {
                 source.fill_buf()?;
             }
@@ -52,17 +53,19 @@ impl Input {
         open().with_context(|| format!("cannot read {}", self.name()))
     }
 
-    /// Its text, in UTF-8.
+    /// Opens the input as UTF-8 text. A byte-order mark is removed, and UTF-16 that has one is
+    /// converted.
     pub fn text(&self) -> Result<Source> {
         Ok(BufReader::with_capacity(1 << 16, decoded(self.open()?)))
     }
 
-    /// Reads its text with `parse`, and puts its name on any error.
+    /// Parses the input's text with `parse`, and adds the input's name to any error.
     pub fn read<T, E: Into<anyhow::Error>>(&self, parse: impl FnOnce(Source) -> Result<T, E>) -> Result<T> {
         parse(self.text()?).map_err(Into::into).with_context(|| self.name())
     }
 
-    /// Runs a solver from `source` to stdout. The answers before an error are still written.
+    /// Runs `solve` on `source`, and writes its answers to stdout. If the input has an error, the
+    /// answers before that error are still written.
     pub fn solve<R>(&self, source: R, solve: impl FnOnce(R, &mut dyn Write) -> Result<(), Error>) -> Result<Exit> {
         let mut output = BufWriter::new(TrackedStdout { stdout: io::stdout().lock(), failed: false });
         let solved = solve(source, &mut output).and(output.flush().map_err(Error::Io));
@@ -78,15 +81,18 @@ fn decoded(bytes: impl Read + 'static) -> Box<dyn Read> {
     Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes))
 }
 
-/// The text of standard input, for a program that must reply to each line before the next one comes.
+/// Opens standard input as text for an interactive program, which must reply to each line before
+/// the next one arrives.
 pub fn dialogue() -> Result<Source> {
     let mut stdin = sparing_stdin()?;
-    // The decoder waits for three bytes, and a judge's first line is two.
+    // ASCII input bypasses the decoder. The decoder waits for three bytes to look for a byte-order
+    // mark, and would hang on a judge's first line, which has only two.
     let is_judge = stdin.fill_buf().context("cannot read standard input")?.is_ascii();
     Ok(BufReader::with_capacity(1, if is_judge { Box::new(stdin) } else { decoded(stdin) }))
 }
 
-/// Stdout that remembers a failure, to tell it from a failure to read.
+/// Wraps stdout and remembers whether a write failed. A solver reports failed reads and failed
+/// writes as the same kind of error, and the two need different messages.
 struct TrackedStdout<W> {
     stdout: W,
     failed: bool,

@@ -1,4 +1,5 @@
-//! `package`, for all three problems.
+//! Implements the `package` command of all three problems, which writes a problem package for a
+//! contest system.
 
 use super::exit::Exit;
 use super::files::{is_dash, note, print};
@@ -12,13 +13,14 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 struct Destination {
-    /// A new or empty directory, named in lower-case letters and digits; for DOMjudge, a new zip file
+    /// Write the package to this new or empty directory, whose name should have only lower-case
+    /// letters and digits. For DOMjudge, name a new zip file instead
     #[arg(value_name = "PATH")]
     path: PathBuf,
-    /// The host's format
+    /// Write the package in this format
     #[arg(long, default_value = "legacy")]
     format: Format,
-    /// Seed of the secret data [default: a fresh random one, which is printed]
+    /// Generate the secret test data from this seed [default: a random seed, which is printed]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 }
@@ -27,7 +29,7 @@ struct Destination {
 pub struct WithCases {
     #[command(flatten)]
     destination: Destination,
-    /// Random cases, besides the edge cases
+    /// Add this many random test cases to the edge cases
     #[arg(long, value_name = "N", default_value_t = 30, value_parser = value_parser!(u64).range(..=1_000))]
     cases: u64,
 }
@@ -41,16 +43,18 @@ Examples:
 pub struct Tetris {
     #[command(flatten)]
     destination: Destination,
-    /// Secret games
+    /// Include this many secret games
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u64).range(1..=999))]
     games: u64,
-    /// Accept a bot that scores this in every game [default: 3000; in the legacy format, add up the scores instead]
+    /// Accept a bot only if it scores at least this many points in every game. Without this option,
+    /// the legacy format adds up the scores, and the other formats use a pass mark of 3000
     #[arg(long, value_name = "POINTS", value_parser = value_parser!(u32).range(..=i64::from(CEILING)))]
     pass_mark: Option<u32>,
 }
 
 impl WithCases {
-    /// `build` takes the seed and the number of random cases.
+    /// Builds the package and writes it. `build` is called with the seed and the number of random
+    /// cases.
     pub fn run(self, build: fn(u64, u64) -> Result<Package>) -> Result<Exit> {
         self.destination.write(|seed| build(seed, self.cases))
     }
@@ -78,7 +82,8 @@ impl Destination {
         let seed = self.seed.map_or_else(getrandom::u64, Ok)?;
         let package = build(seed)?;
         let files = package.files(self.format)?;
-        // The rest takes a moment, and Ctrl-C would leave half of it behind.
+        // Writing takes only a moment, so Ctrl-C is caught rather than allowed to leave half a
+        // package behind.
         interrupt::catch()?;
         target.write(&files)?;
         if let Some(warning) = target.warning() {

@@ -1,4 +1,4 @@
-//! `validate`, for all three problems.
+//! Implements the `validate` command of all three problems, which checks the format of input files.
 
 use super::exit::Exit;
 use super::files::{fail_despite_closed_stdout, note, print};
@@ -11,13 +11,15 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Validate {
-    /// Files, or folders of them; `-` is standard input
+    /// Check these files, or the input files in these folders; `-` means standard input
     #[arg(value_name = "FILE", default_value = "-")]
     paths: Vec<PathBuf>,
 }
 
 impl Validate {
-    /// Here a malformed file is a finding, not an error, and no file stops another.
+    /// Checks every file with `validate`, and reports each as valid or invalid. An invalid file is
+    /// a result of the command rather than an error, and no bad file stops the others from being
+    /// checked.
     pub fn run(&self, validate: impl Fn(Source) -> Result<(), Error>) -> Result<Exit> {
         let paths = self.paths.iter().map(|path| inputs_at(path)).collect::<Result<Vec<_>>>()?.concat();
         let mut invalid = 0;

@@ -1,10 +1,11 @@
-//! One Rust file from a `main` and the library's source files that it needs, unchanged.
+//! Bundles a `main` function and the library source files that it needs into one Rust file. The
+//! library's files are copied unchanged, as nested modules.
 
 use super::edit::edit;
 use super::Problem;
 use std::collections::BTreeMap;
 
-/// The path of each file in a folder of `src`, with its text.
+/// Embeds the named files of a folder of `src`, as [`Sources`].
 macro_rules! sources {
     ($folder:literal: $($name:literal)*) => {
         &[$((concat!($folder, "/", $name), include_str!(concat!("../", $folder, "/", $name, ".rs")))),*]
@@ -12,6 +13,7 @@ macro_rules! sources {
 }
 pub(super) use sources;
 
+/// Lists source files as pairs of a module path, such as `problems/dice/die`, and the file's text.
 pub type Sources = &'static [(&'static str, &'static str)];
 
 pub const INPUT: Sources = sources!("problems/input": "error" "reader" "symbol");
@@ -20,7 +22,8 @@ const SCHEDULE: Sources = sources!("problems/schedule": "week" "debt" "format");
 pub const TETRIS_RULES: Sources = sources!("problems/tetris": "piece" "board" "game");
 pub const TETRIS_PROTOCOL: Sources = sources!("problems/tetris": "protocol");
 
-/// `main` with a problem's rules and formats.
+/// Bundles `main` with the rules and the input format of `problem`. `main` must import from
+/// `dice::format`, and that path is replaced by the problem's own module.
 pub fn program(problem: Problem, main: &str) -> String {
     let (sources, format): (&[Sources], _) = match problem {
         Problem::Tetris => (&[INPUT, TETRIS_RULES, TETRIS_PROTOCOL], "tetris::protocol"),
@@ -30,10 +33,10 @@ pub fn program(problem: Problem, main: &str) -> String {
     bundle(&edit(main, "dice::format", format).expect("each shared program is written for Dice"), sources)
 }
 
-/// `main`, and then `sources` as nested modules.
+/// Returns one source file that holds `main`, followed by `sources` as nested modules.
 pub fn bundle(main: &str, sources: &[Sources]) -> String {
     let text = format!("#![allow(dead_code)]\n\n{main}{}", modules(sources.concat()));
-    // A checkout on Windows may have changed the line ends.
+    // A Git checkout on Windows may have added carriage returns to the embedded files.
     text.replace('\r', "")
 }
 

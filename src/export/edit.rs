@@ -1,9 +1,11 @@
-//! Filling in the blanks of a source file or a statement.
+//! Replaces placeholders in the source files and statements that tumble exports.
 
 use anyhow::{ensure, Result};
 
-/// `text` with its one `old` replaced by `new`. A template that has changed under the code that fills
-/// it in is an error, since an export that silently kept its placeholder would be a wrong one.
+/// Returns `text` with `old` replaced by `new`.
+///
+/// It is an error unless `old` occurs exactly once. Otherwise a change to a template could silently
+/// leave the placeholder in the exported file.
 pub fn edit(text: &str, old: &str, new: &str) -> Result<String> {
     let found = text.matches(old).count();
     ensure!(found == 1, "this is a bug in tumble: an export must replace {old:?} once, but found it {found} times");

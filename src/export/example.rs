@@ -1,8 +1,8 @@
-//! Plain programs, to read and to start from.
+//! Embeds the example programs, which users can read and start their own from.
 
 use super::Problem;
 
-/// A Tetris bot in C++ that learns.
+/// Holds the source of the example Tetris bot that learns its own weights, in C++.
 pub const LEARNER: &str = include_str!("../../examples/bots/learner.cpp");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -27,7 +27,8 @@ impl ExampleLanguage {
     }
 }
 
-/// A solution, or for Tetris a starter bot.
+/// Returns the source of a problem's example: a simple solution for Dice or Schedule, and the
+/// starter bot for Tetris.
 pub fn example(problem: Problem, language: ExampleLanguage) -> &'static str {
     macro_rules! source {
         ($stem:literal) => {

@@ -1,11 +1,13 @@
-//! Files for other people's judges, made from the library's own source.
+//! Exports submissions, example programs and problem packages for use with other judges. The Rust
+//! submissions and validators are built from the library's own source.
 
 pub mod bundle;
 mod edit;
 pub mod example;
 mod minify;
 pub mod package;
-// Compiled here so that they are checked, but run only as text, once bundled.
+// These programs are exported as text and never called. They are compiled here only so that the
+// compiler checks them.
 #[allow(dead_code)]
 #[clippy::msrv = "1.56"]
 mod programs;

@@ -1,4 +1,4 @@
-//! Single files to paste into an online judge.
+//! Builds our solutions as single source files that can be pasted into an online judge.
 
 use super::bundle::{bundle, program, sources, Sources, TETRIS_RULES};
 use super::edit::edit;
@@ -10,21 +10,22 @@ use crate::player::weights::Weights;
 use crate::text::figure;
 use anyhow::{bail, ensure, Result};
 
-/// The part of the player that is submitted.
+/// Lists the source files of the player that go into the Tetris submission.
 const TETRIS_PLAYER: Sources = sources!("player/core": "generator" "inputs" "learned" "math" "network" "outlook"
     "policy" "position" "search" "table" "unpack" "vector");
 
-/// SPOJ's default limit on a source file.
+/// A submission may have at most this many bytes, which is SPOJ's default limit.
 const MOST_BYTES: usize = 50_000;
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-/// The solution to Dice or to Schedule.
+/// Returns the source of the submission for Dice or Schedule.
 pub fn exact(problem: Problem) -> String {
     let header = format!("// Written by `tumble {} submission`, version {VERSION}. MIT licence.\n", problem.name());
     header + &program(problem, include_str!("programs/solution.rs"))
 }
 
-/// A learned player with its network, if that fits.
+/// Returns the minified source of a Tetris submission that plays as `player`. Fails if the player
+/// has no network, or if the network does not fit the size limit.
 pub fn tetris(player: &BuiltinPlayer) -> Result<String> {
     let (Some(budget), Some(file)) = (player.builtin.budget(), player.weights_file()) else {
         bail!("{} has no network to submit", player.name);
@@ -47,7 +48,7 @@ pub fn tetris(player: &BuiltinPlayer) -> Result<String> {
     let source =
         format!("// Written by `tumble tetris submission --player {name}`, version {VERSION}. MIT licence.\n{code}");
 
-    // A judge's form may send each line end as two bytes.
+    // A judge's web form may send each line end as CRLF, so each line counts one byte more.
     let size = source.len() + source.lines().count();
     ensure!(
         size <= MOST_BYTES,

@@ -1,4 +1,5 @@
-//! A built-in player with its weights: its own, or a user's.
+//! Pairs a built-in player with the weights that it plays with, which are either embedded in tumble
+//! or loaded from a user's file.
 
 use super::core::learned::Learned;
 use super::core::network::Network;
@@ -8,11 +9,12 @@ use crate::checksum::checksum;
 use crate::problems::tetris::game::{Game, Player};
 use crate::problems::tetris::piece::Placement;
 
+/// Holds a built-in player and its network, and creates a fresh [`Player`] for each game.
 pub struct BuiltinPlayer {
     pub builtin: Builtin,
-    /// Its name in results. With a user's weights, that includes their checksum.
+    /// Names the player in results. With a user's weights, the name includes their checksum.
     pub name: String,
-    /// The checksum of its weights file, if it is a learned player.
+    /// Holds the checksum of the weights file, or `None` if the player has no network.
     pub weights: Option<u64>,
     custom: Option<Box<CustomNetwork>>,
 }
@@ -32,7 +34,8 @@ impl BuiltinPlayer {
         }
     }
 
-    /// With the network in the bytes of a weights file.
+    /// Creates a player that uses the network in `file`, the contents of a weights file, instead of
+    /// its own.
     pub fn with_weights(builtin: Builtin, file: &[u8]) -> Result<BuiltinPlayer, BadWeights> {
         let custom = CustomNetwork { file: file.to_vec(), network: Network::from_bytes(file)? };
         let weights = checksum(file);
@@ -40,7 +43,7 @@ impl BuiltinPlayer {
         Ok(BuiltinPlayer { builtin, name, weights: Some(weights), custom: Some(Box::new(custom)) })
     }
 
-    /// The bytes of its weights file, if it is a learned player.
+    /// Returns the contents of the player's weights file, or `None` if the player has no network.
     pub fn weights_file(&self) -> Option<&[u8]> {
         match &self.custom {
             Some(custom) => Some(&custom.file),
@@ -48,7 +51,7 @@ impl BuiltinPlayer {
         }
     }
 
-    /// A player for one game, unless it has no network.
+    /// Creates a [`Learned`] player for one game, or returns `None` if this player has no network.
     pub fn learned(&self) -> Option<Learned<'_>> {
         let budget = self.builtin.budget()?;
         let network = match &self.custom {
@@ -58,12 +61,12 @@ impl BuiltinPlayer {
         Some(Learned::new(network, budget))
     }
 
-    /// A player for one game.
+    /// Creates a player for one game.
     pub fn player(&self) -> Box<dyn Player + Send + '_> {
         self.take_over(&[])
     }
 
-    /// A player for the rest of a game that began with `moves`.
+    /// Creates a player for the rest of a game that began with `moves`.
     pub fn take_over(&self, moves: &[Placement]) -> Box<dyn Player + Send + '_> {
         match self.learned() {
             Some(learned) => Box::new(learned.after(moves)),
@@ -73,7 +76,8 @@ impl BuiltinPlayer {
 }
 
 impl Learned<'_> {
-    /// The player, having watched `moves` and spent none of its savings on them.
+    /// Returns the player ready to continue a game that began with `moves`. It observes their
+    /// pieces but does not search, so its savings stay full.
     pub fn after(mut self, moves: &[Placement]) -> Self {
         let mut game = Game::new();
         for &placement in moves {

@@ -1,4 +1,10 @@
-//! Pierre Dellacherie's player: one ply and six weighted features. It plays to survive, not to score.
+//! Implements Pierre Dellacherie's classic Tetris player, which plays to survive rather than to
+//! score.
+//!
+//! The player does not look ahead. It picks the move with the best weighted sum of six features:
+//! the landing height, the piece's cells that are cleared, row transitions, column transitions,
+//! holes and wells. A *transition* is a filled cell next to an empty one, and a *well* cell is an
+//! empty cell between two filled ones.
 
 use super::core::policy::Surface;
 use crate::problems::tetris::board::{Board, USABLE_ROWS};
@@ -14,14 +20,15 @@ impl Player for Dellacherie {
         if game.topped_out() {
             return Placement::trusted(piece, 0, 0);
         }
-        // A bound is far cheaper than a penalty, and rules out nearly every move.
+        // A lower bound on each move's penalty is much cheaper than the penalty itself, and rules
+        // out nearly every move.
         let features = BoardFeatures::of(game.board());
         let mut bounds = Vec::with_capacity(4 * COLUMNS);
         for placement in piece.placements() {
             bounds.push((features.least_penalty(placement), placement));
         }
         let likeliest = (0..bounds.len()).min_by_key(|&nth| bounds[nth].0).expect("every piece has a placement");
-        // A penalty and a place in the list, so that the first of equal moves wins.
+        // `best` pairs the penalty with the move's index, so that a tie goes to the earlier move.
         let mut best = (penalty(*game.board(), bounds[likeliest].1), likeliest);
         for (nth, &(bound, placement)) in bounds.iter().enumerate() {
             if nth != likeliest && (bound, nth) < best {
@@ -32,7 +39,8 @@ impl Player for Dellacherie {
     }
 }
 
-/// The weighted sum, negated, and doubled to keep the landing height whole.
+/// Returns the penalty of a move, where lower is better. This is Dellacherie's score negated, and
+/// doubled because the landing height can be a half.
 fn penalty(mut board: Board, placement: Placement) -> i32 {
     let landing = board.place(placement);
     let mut eroded = 0;
@@ -50,6 +58,7 @@ fn doubled_height(placement: Placement, row: usize) -> i32 {
     (2 * row + placement.shape().height - 1) as i32
 }
 
+/// Holds the board's columns with a filled column on each side, which stands for the wall.
 type Walled = [u32; COLUMNS + 2];
 
 fn walled(board: &Board) -> Walled {
@@ -58,7 +67,7 @@ fn walled(board: &Board) -> Walled {
     walled
 }
 
-/// Row transitions, column transitions, and four times the holes.
+/// Returns the row transitions, plus the column transitions, plus four times the holes.
 fn transitions_and_holes(board: &Board, walled: &Walled) -> i32 {
     let mut total = (walled[COLUMNS] ^ WALL).count_ones();
     for x in 0..COLUMNS {
@@ -69,7 +78,8 @@ fn transitions_and_holes(board: &Board, walled: &Walled) -> i32 {
     total as i32
 }
 
-/// Each cell of a well in this column, and again every empty cell in the run below it.
+/// Returns the wells feature for one column. Each well cell counts 1, plus 1 for each empty cell in
+/// the unbroken run below it.
 fn wells(walled: &Walled, column: usize) -> i32 {
     let cells = walled[column + 1];
     let mut wells = walled[column] & !cells & walled[column + 2];
@@ -82,12 +92,12 @@ fn wells(walled: &Walled, column: usize) -> i32 {
     total as i32
 }
 
-/// A board before a move.
+/// Holds the features of the board before the move, from which each move's lower bound is computed.
 struct BoardFeatures<'a> {
     board: &'a Board,
     walled: Walled,
     transitions_and_holes: i32,
-    /// The wells to the left of each column.
+    /// Entry `x` is the sum of the wells feature over the columns to the left of `x`.
     wells_before: [i32; COLUMNS + 1],
     surface: Surface<'a>,
 }
@@ -103,17 +113,20 @@ impl<'a> BoardFeatures<'a> {
         BoardFeatures { board, walled, transitions_and_holes, wells_before, surface: Surface::of(board) }
     }
 
-    /// The penalty, as if the piece filled every well under it and made no new one.
+    /// Returns a lower bound on the penalty of `placement`. The bound assumes that the piece
+    /// removes every well in its columns and makes no new one.
     fn least_penalty(&self, placement: Placement) -> i32 {
         let shape = placement.shape();
         let left = placement.column();
         let row = self.board.landing_row(placement);
         let right = left + shape.width;
         if self.surface.full_beside(left, right) >> row & ((1 << shape.height) - 1) != 0 {
-            // It may clear a row.
+            // The piece may clear a row, which can change every feature, so there is no useful
+            // bound.
             return i32::MIN;
         }
-        // Each of its rows makes two transitions, but where it touches a cell it removes one instead.
+        // Each row of the piece adds two row transitions, one at each end. An end that touches a
+        // filled cell removes a transition instead.
         let mut change = 2 * shape.height as i32 - (self.wells_before[right] - self.wells_before[left]);
         for x in 0..shape.width {
             let touching =
@@ -125,7 +138,8 @@ impl<'a> BoardFeatures<'a> {
     }
 }
 
-/// The bits in four bits, since not every x86-64 has an instruction for it.
+/// Gives the number of set bits in each 4-bit value. A table is used because not every x86-64
+/// processor can count bits in one instruction.
 const COUNTS: [i32; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
 
 #[cfg(test)]
@@ -142,7 +156,7 @@ mod tests {
             let placements: Vec<_> = piece.placements().collect();
             let best = *placements.iter().min_by_key(|&&placement| penalty(*game.board(), placement)).unwrap();
             assert_eq!(Dellacherie.choose(&game, piece), best);
-            // Wild moves make holes and high stacks.
+            // One move in five is random, so that the test meets holes and high stacks.
             game.play(if random.below(5) == 0 { random.pick(&placements) } else { best }).unwrap();
             game = if game.is_over() { Game::new() } else { game };
         }

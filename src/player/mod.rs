@@ -1,4 +1,6 @@
-//! Players: a value network under an expectimax search, and a linear baseline.
+//! Implements the built-in Tetris players. All but one use a trained value network and an
+//! expectimax search, which are in `core`. The exception is Dellacherie's classic player, which
+//! serves as a baseline.
 
 pub mod advice;
 pub mod builtin_player;

@@ -1,9 +1,12 @@
-//! Writes the text that `core/unpack.rs` reads, in the reverse of its steps: tensors, numbers, choices, digits.
+//! Encodes a network as the string that a submission carries. `core/unpack.rs` is the decoder, and
+//! describes the encoding. This file takes the decoder's steps in reverse: from tensors to numbers,
+//! to yes-or-no decisions, and to digits.
 
 use super::core::unpack::{read_tensors, step_factor, ContextModel, LEAST_STATE, PROBABILITY_SCALE, RADIX, ZERO};
 use super::weights::{quantisation_step, RowOrigin, Tensor, Weights, HEAD};
 
-/// The text of a network, if all its tables are generated.
+/// Encodes `weights` as a string. Returns `None` unless every table is generated from embeddings,
+/// since the decoder supports no other kind.
 pub fn pack(weights: &Weights) -> Option<String> {
     let sources = weights.sources();
     let first_basis = HEAD.len() + 1 + sources.len();
@@ -24,7 +27,7 @@ pub fn pack(weights: &Weights) -> Option<String> {
     Some(digits(&decisions(&numbers(&tensors))))
 }
 
-/// What `read_tensors` asks for, in its order.
+/// Lists the numbers that describe `tensors`, in the order in which `read_tensors` asks for them.
 fn numbers(tensors: &[&Tensor]) -> Vec<usize> {
     let mut numbers = vec![tensors.len()];
     for tensor in tensors {
@@ -51,7 +54,8 @@ fn numbers(tensors: &[&Tensor]) -> Vec<usize> {
     numbers
 }
 
-/// Each answer that the reader must get, with the chance that it will have given to a yes.
+/// Turns `numbers` into yes-or-no decisions. Each is paired with the probability that the decoder
+/// will give to a yes at that point.
 fn decisions(numbers: &[usize]) -> Vec<(bool, u64)> {
     let mut numbers = numbers.iter();
     let mut model = ContextModel::new();
@@ -73,7 +77,8 @@ fn gamma_code(number: usize) -> impl Iterator<Item = bool> {
     unary.chain((0..length).rev().map(move |bit| number >> bit & 1 == 1))
 }
 
-/// The reader takes digits from the front, so they are made from the last choice back.
+/// Encodes the decisions as digits with rANS. That coder is last in, first out, so the decisions
+/// are encoded from the last to the first.
 fn digits(decisions: &[(bool, u64)]) -> String {
     let mut state = LEAST_STATE;
     let mut digits = Vec::new();

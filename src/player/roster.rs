@@ -1,4 +1,4 @@
-//! The built-in players, by name.
+//! Lists the built-in players, with the name, the network and the search budget of each.
 
 use crate::player::core::learned::Learned;
 use crate::player::core::network::Network;
@@ -10,33 +10,35 @@ use std::sync::OnceLock;
 const FULL_WEIGHTS: &[u8] = include_bytes!("../../weights/full.net");
 const MINI_WEIGHTS: &[u8] = include_bytes!("../../weights/mini.net");
 
-/// A player that ships with tumble.
+/// Identifies one of the players that ship with tumble.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Builtin {
-    /// The full network, looking ahead only when the choice is close or the board dangerous.
+    /// Uses the large network, and looks ahead only when the choice is close or the board is
+    /// dangerous.
     Fast,
-    /// The full network with a deeper search.
+    /// Uses the large network with a deeper search.
     #[default]
     Strong,
-    /// The full network with the deepest search.
+    /// Uses the large network with the deepest search.
     Max,
-    /// The generated network with a quick search.
+    /// Uses the small network with a quick search.
     MiniFast,
-    /// The generated network, which fits in a submission.
+    /// Uses the small network, which fits in a submission, with the same search as `Strong`.
     Mini,
-    /// The generated network with a deep search.
+    /// Uses the small network with a deep search.
     MiniMax,
-    /// The classic published player, which only survives.
+    /// Uses Pierre Dellacherie's classic heuristic, which survives well but does not play for
+    /// points.
     Dellacherie,
 }
 
 impl Builtin {
-    /// Every built-in player.
+    /// Lists every built-in player.
     pub const ALL: &'static [Builtin] =
         &[Self::Fast, Self::Strong, Self::Max, Self::MiniFast, Self::Mini, Self::MiniMax, Self::Dellacherie];
 
-    /// Its name on the command line.
+    /// Returns the player's name on the command line.
     pub fn name(self) -> &'static str {
         match self {
             Self::Fast => "fast",
@@ -49,7 +51,8 @@ impl Builtin {
         }
     }
 
-    /// A player for one game. The same pieces get the same moves on every machine.
+    /// Creates a player for one game. Given the same pieces, it makes the same moves on every
+    /// machine.
     pub fn player(self) -> Box<dyn Player + Send> {
         match self.budget() {
             Some(budget) => Box::new(Learned::new(self.network(), budget)),
@@ -57,7 +60,7 @@ impl Builtin {
         }
     }
 
-    /// How much it searches, if it is a learned player.
+    /// Returns the player's search budget, or `None` for `Dellacherie`, which does not search.
     #[doc(hidden)]
     pub fn budget(self) -> Option<Budget> {
         let (price, allowance, breadth) = match self {
@@ -76,7 +79,8 @@ impl Builtin {
         matches!(self, Self::MiniFast | Self::Mini | Self::MiniMax)
     }
 
-    /// The bytes of its weights file, if it is a learned player.
+    /// Returns the contents of the player's embedded weights file, or `None` if the player has no
+    /// network.
     pub(crate) fn weights_file(self) -> Option<&'static [u8]> {
         match self {
             Self::Fast | Self::Strong | Self::Max => Some(FULL_WEIGHTS),
@@ -85,7 +89,7 @@ impl Builtin {
         }
     }
 
-    /// The embedded network that it uses, decoded on first use.
+    /// Returns the player's embedded network, which is decoded on first use.
     #[doc(hidden)]
     pub fn network(self) -> &'static Network {
         static FULL: OnceLock<Network> = OnceLock::new();

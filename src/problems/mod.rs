@@ -1,7 +1,7 @@
-//! The three problems' rules and formats.
+//! Implements the rules and the input and output formats of the three problems.
 //!
-//! Submissions are made of this code and, for Tetris, a part of `player`.
-//! So it uses only `std`, compiles on Rust 1.56 in every edition, and is ASCII.
+//! The exported submissions are built from this code and, for Tetris, a part of `player`. So this
+//! code must use only `std`, compile on Rust 1.56 in every edition, and contain only ASCII.
 
 pub mod dice;
 #[allow(missing_docs)]

@@ -1,4 +1,5 @@
-//! Any number of runs, game against game.
+//! Compares any number of bots on the games that they all played, and reports the result as text or
+//! JSON.
 
 use super::head_to_head::HeadToHead;
 use super::scores::{noted, Scores};
@@ -13,24 +14,26 @@ use std::fmt;
 
 const PACE_DECIMALS: usize = 3;
 
-/// One bot's results.
+/// Holds one *run*, which is the results of one bot on a series of games.
 pub struct Series {
-    /// Where they were read, if from a file.
+    /// Names the file that the results were read from, if any.
     pub file: Option<String>,
-    /// At least one.
+    /// A run has at least one game.
     pub games: Vec<GameResult>,
 }
 
+/// Holds several runs, with their games paired up by seed or by piece sequence.
 pub struct Comparison<'a> {
     runs: &'a [Series],
-    /// Each run's games among those that all have, in the same order.
+    /// Holds each run's results on the games that all runs have, in the same order for every run.
     shared: Vec<Scores<'a>>,
-    /// The labels of each run's other games.
+    /// Holds, for each run, the labels of its games that some other run lacks.
     left_out: Vec<Vec<String>>,
 }
 
 impl<'a> Comparison<'a> {
-    /// There must be a run.
+    /// Pairs up the games of `runs`, which must not be empty. Fails if the runs' pieces were dealt
+    /// differently, or if no game is in all of them.
     pub fn new(runs: &'a [Series]) -> Result<Comparison<'a>> {
         let terms = runs[0].games[0].terms();
         let mut by_key: Vec<HashMap<GameKey, &GameResult>> = Vec::new();
@@ -64,7 +67,8 @@ impl<'a> Comparison<'a> {
         &self.runs[run].games[0].bot
     }
 
-    /// Its bot, and its file too if another run has the same bot.
+    /// Returns the name to show for a run: its bot's name, followed by its file if another run has
+    /// the same bot.
     fn name(&self, run: usize) -> String {
         let bot = printable(self.bot(run));
         let has_namesake = (0..self.runs.len()).any(|other| other != run && self.bot(other) == self.bot(run));
@@ -113,9 +117,10 @@ impl<'a> Comparison<'a> {
         })
     }
 
-    /// `order` has the runs, the best first.
+    /// Formats the table of standings. `order` lists the indices of the runs, best first.
     fn standings(&self, order: &[usize]) -> String {
-        // A column with no heading and no cells is left out.
+        // `table` omits a column that is entirely empty, so an optional column gets a heading only
+        // if it has content.
         let has_luck = self.shared.iter().any(|games| games.without_luck().is_some());
         let luck = if has_luck { "without luck" } else { "" };
         let beats = if order.len() > 2 { "beats" } else { "" };
@@ -142,7 +147,7 @@ impl<'a> Comparison<'a> {
         table("><>><<><<", &rows)
     }
 
-    /// Such as `2, 4-7`.
+    /// Lists the places in the standings whose runs `run` beats significantly, such as `2, 4-7`.
     fn places_beaten(&self, run: usize, order: &[usize]) -> String {
         let places: Vec<usize> =
             (1..=order.len()).filter(|place| self.head_to_head(run, order[place - 1]).is_won()).collect();

@@ -1,27 +1,29 @@
-//! One run against another, on the same games.
+//! Compares two bots that played the same games, and says whether one is significantly better.
 
 use super::scores::{noted, Scores};
 use crate::statistics::betting::Observations;
 use crate::statistics::{Estimate, Interval, PACES};
 use crate::text::{figure, table};
 
-/// A difference within this share of the possible scores is too small to ask for more games.
+/// Two bots count as equal once their difference is known to be within this fraction of the highest
+/// possible score. The report then stops suggesting more games.
 const NEGLIGIBLE: f64 = 0.002;
 const PACE_GAPS: Interval = Interval { low: -PACES.high, high: PACES.high };
 
-/// Everything is from the side of the first run.
+/// Holds a paired comparison of two runs. Every figure is from the first run's point of view, so a
+/// *lead* is the first bot's score minus the second's.
 pub struct HeadToHead {
     pub wins: usize,
     pub losses: usize,
     pub ties: usize,
     pub mean_lead: f64,
-    /// Over the games that neither failed.
+    /// Estimates the lead in points per round, over the games that neither bot failed.
     pub pace_lead: Option<Estimate>,
     leads: Observations,
     significance: f64,
-    /// No lead can be greater in one game.
+    /// Bounds the lead in any one game.
     widest_lead: f64,
-    /// No lead can be greater in the long run.
+    /// Bounds the mean lead over many games.
     widest_mean_lead: f64,
 }
 
@@ -53,6 +55,7 @@ impl HeadToHead {
         self.pace_lead?.interval(PACE_GAPS)
     }
 
+    /// Returns whether the first bot is significantly better than the second.
     pub fn is_won(&self) -> bool {
         self.leads.above(0.0).is_significant(self.significance / 2.0)
     }
@@ -61,7 +64,8 @@ impl HeadToHead {
         self.leads.below(0.0).is_significant(self.significance / 2.0)
     }
 
-    /// Its figures, a line each.
+    /// Formats the lead in score, the lead in pace, and the counts of games won and lost, on one
+    /// line each.
     pub fn figures(&self) -> String {
         let HeadToHead { wins, losses, ties, .. } = self;
         let possible = Interval { low: -self.widest_mean_lead, high: self.widest_mean_lead };
@@ -75,7 +79,8 @@ impl HeadToHead {
         table("<<", &rows)
     }
 
-    /// What can be said of the two. The first must not be behind.
+    /// Says in words whether there is a winner. `leader` names the first run, whose mean score must
+    /// be at least that of `rival`.
     pub fn conclusion(&self, leader: &str, rival: &str) -> String {
         if self.is_won() {
             return format!("{leader} is better than {rival}, by about {} points a game.", figure(self.mean_lead, 0));
@@ -100,7 +105,8 @@ impl HeadToHead {
         text
     }
 
-    /// Rounded up to two digits.
+    /// Estimates the total number of games that would make the lead significant, rounded up to two
+    /// significant digits. Returns `None` if no number would.
     fn games_needed(&self) -> Option<f64> {
         let games = self.wins + self.losses + self.ties;
         let needed = self.leads.above(0.0).times_needed(self.significance / 2.0)? * games as f64;

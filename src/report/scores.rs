@@ -1,4 +1,4 @@
-//! One bot's games, in figures and in a few lines.
+//! Computes the statistics of one bot's games, and reports them as text or JSON.
 
 use crate::player::advice::worth_of_rounds;
 use crate::problems::tetris::game::{ROUNDS, TIGHT_CEILING};
@@ -12,7 +12,8 @@ use serde_json::{json, Value};
 use std::collections::BTreeMap;
 use std::fmt;
 
-/// At least one game, by one bot, dealt one way.
+/// Holds one bot's results. There is at least one game, and the pieces of all games were dealt in
+/// the same way.
 pub struct Scores<'a>(pub Vec<&'a GameResult>);
 
 impl Scores<'_> {
@@ -29,13 +30,16 @@ impl Scores<'_> {
         Estimate::of(&Vec::from_iter(self.0.iter().map(|game| game.score.into())))
     }
 
-    /// It allows for top-outs that are too rare to have been seen.
+    /// Returns a 95% confidence interval for the mean score. The interval allows for top-outs that
+    /// are too rare to have occurred in these games.
     fn score_interval(&self) -> Interval {
         let scores = Observations::new(self.0.iter().map(|game| game.score.into()), self.possible_scores());
         scores.interval(SIGNIFICANCE_LEVEL).within(self.highest_mean())
     }
 
-    /// What no bot can average in the long run. A few lucky games can, and a list of pieces has no such bound.
+    /// Returns an upper limit for intervals of the mean score. This is the ceiling on any bot's
+    /// expected score, or the observed mean if lucky games have put that higher. For pieces from a
+    /// file the ceiling does not hold, so the highest possible score is used.
     pub fn highest_mean(&self) -> f64 {
         let ceiling = match (self.0[0].deal, self.0[0].piece_count) {
             (Origin::File, _) => self.possible_scores().high,
@@ -45,12 +49,15 @@ impl Scores<'_> {
         ceiling.max(self.score().mean)
     }
 
+    /// Estimates the mean score with each game's luck subtracted. Returns `None` unless luck was
+    /// measured in every game.
     pub fn without_luck(&self) -> Option<Estimate> {
         let scores: Option<Vec<_>> = self.0.iter().map(|game| Some(f64::from(game.score) - game.luck?)).collect();
         scores.map(|scores| Estimate::of(&scores))
     }
 
-    /// Points a round, in the games that did not fail.
+    /// Estimates the *pace*, which is the points scored per round, over the games that did not
+    /// fail.
     pub fn pace(&self) -> Option<Estimate> {
         Estimate::of_ratio(&Vec::from_iter(self.0.iter().filter_map(|game| game.points_and_rounds())))
     }
@@ -86,7 +93,8 @@ impl Scores<'_> {
         parts.collect::<Vec<_>>().join(", ")
     }
 
-    /// Each range is an interval in words, if it is worth showing.
+    /// Formats the interval of the mean score, or returns `None` if it is too wide to be worth
+    /// showing. The next two methods do the same for the pace and for top-outs.
     fn score_range(&self) -> Option<String> {
         let possible = self.possible_scores().within(self.highest_mean());
         Some(self.score_interval().if_narrow(possible)?.show(|end| figure(end, 0)))
@@ -101,7 +109,7 @@ impl Scores<'_> {
         (!self.always_failed()).then(|| shares.show(|share| format!("{:.1}%", 100.0 * share)))
     }
 
-    /// `10 games of uniform pieces`.
+    /// Describes the games, as in `10 games of uniform pieces`.
     pub fn games(&self) -> String {
         let Terms { origin, rounds } = self.0[0].terms();
         let games = count(self.0.len(), "game", "games");
@@ -133,7 +141,7 @@ impl Scores<'_> {
     }
 }
 
-/// A figure, with its note in brackets if it has one.
+/// Returns `value`, followed by `note` in parentheses if there is one.
 pub fn noted(value: String, note: Option<String>) -> String {
     match note {
         Some(note) => format!("{value} ({note})"),

@@ -1,24 +1,30 @@
-//! A test and an interval for a bounded mean that stay valid whatever the values' distribution,
-//! and however often they are looked at.
+//! Provides a sequential test and a confidence sequence for the mean of bounded values. Both stay
+//! valid for any distribution of the values, and however often the result is checked as values come
+//! in.
 //!
-//! To test that the mean is at most m, bet on each value being above m, at odds that are fair if the mean is m. A fair
-//! bettor's wealth ever grows 1/r times with a chance of at most r (Ville's inequality). No bet can lose more than its
-//! stake, because the values have a floor.
+//! The method is known as *testing by betting*. To test the null hypothesis that the mean is at
+//! most `m`, a bettor repeatedly bets that the next value is above `m`, at odds that are fair if
+//! the mean is `m`. Under the null hypothesis, the chance that the bettor's wealth ever grows by a
+//! factor of `1 / a` is at most `a` (Ville's inequality). Such growth therefore rejects the
+//! hypothesis at significance level `a`. The values need a lower bound, so that no bet can lose
+//! more than its stake.
 //!
-//! The best stake depends on values not yet seen. So a team of bettors plays, each always staking the same share of
-//! what they have, and their wealth is added up. Since no stake ever changes, the order of the values does not matter.
+//! The best fraction of one's wealth to stake depends on the unknown distribution. So the test uses
+//! a mixture: several bettors each stake a fixed fraction, and their wealth is added up. Because
+//! the fractions are fixed, the order of the values does not matter.
 
 use super::Interval;
 use std::collections::BTreeMap;
 
 struct Bettor {
-    /// The share of their wealth that they stake on each value.
+    /// The bettor stakes this fraction of their wealth on each value.
     stake: f64,
-    /// Their share of the team's wealth at the start.
+    /// The bettor starts with this fraction of the total wealth.
     start: f64,
 }
 
-/// Bold stakes suit steady values, and timid ones suit values with frequent disasters.
+/// Lists the bettors of the mixture. High stakes win fastest on steady values, and low stakes on
+/// values with frequent large losses.
 const BETTORS: [Bettor; 8] = [
     Bettor { stake: 0.99, start: 0.35 },
     Bettor { stake: 0.75, start: 0.15 },
@@ -29,10 +35,11 @@ const BETTORS: [Bettor; 8] = [
     Bettor { stake: 0.02, start: 0.04 },
     Bettor { stake: 0.005, start: 0.03 },
 ];
-/// A lead that this many times the values would not prove is taken for none.
+/// `times_needed` gives up if even this many times as many values would not make the test
+/// significant.
 const MOST_TIMES: f64 = 1e9;
 
-/// Bets that values are above `null_mean` on average.
+/// Tests whether the mean of a series of values is above `null_mean`.
 #[derive(Clone)]
 pub struct BettingTest {
     lower_bound: f64,
@@ -41,11 +48,13 @@ pub struct BettingTest {
 }
 
 impl BettingTest {
-    /// No value may be below `lower_bound`, which must be below `null_mean`.
+    /// Creates a test that has seen no values. `lower_bound` must be below `null_mean`, and no
+    /// value may be below `lower_bound`.
     pub fn new(lower_bound: f64, null_mean: f64) -> BettingTest {
         BettingTest { lower_bound, null_mean, log_growth: [0.0; BETTORS.len()] }
     }
 
+    /// Updates the bettors' wealth for `times` observations of `value`.
     pub fn observe(&mut self, value: f64, times: f64) {
         let gain = (value - self.null_mean) / (self.null_mean - self.lower_bound);
         for (growth, bettor) in self.log_growth.iter_mut().zip(BETTORS) {
@@ -53,12 +62,14 @@ impl BettingTest {
         }
     }
 
-    /// Whether the mean is above the claim. If it is not, this is ever true with a chance of at most `significance`.
+    /// Returns whether the values so far show that the mean is above `null_mean`. If it is not, the
+    /// chance that this ever returns `true` is at most `significance`.
     pub fn is_significant(&self, significance: f64) -> bool {
         self.wealth(1.0) * significance >= 1.0
     }
 
-    /// How many times as many values would win it, if they were like those so far.
+    /// Estimates how many times as many values would make the test significant, if they were like
+    /// those so far. Returns `None` if no practical number would.
     pub fn times_needed(&self, significance: f64) -> Option<f64> {
         let is_enough = |times| self.wealth(times) * significance >= 1.0;
         if !is_enough(MOST_TIMES) {
@@ -67,13 +78,14 @@ impl BettingTest {
         Some(bisect(1.0, MOST_TIMES, |times| !is_enough(times)))
     }
 
-    /// The team's, if the values so far had each come so many times.
+    /// Returns the bettors' total wealth, which started at 1, if each value so far had been
+    /// observed `times` times.
     fn wealth(&self, times: f64) -> f64 {
         self.log_growth.iter().zip(BETTORS).map(|(growth, bettor)| bettor.start * (times * growth).exp()).sum()
     }
 }
 
-/// Whole numbers within known bounds.
+/// Holds a sample of integers that are known to lie within the interval `possible`.
 pub struct Observations {
     possible: Interval,
     counts: BTreeMap<i64, u64>,
@@ -88,7 +100,7 @@ impl Observations {
         Observations { possible, counts }
     }
 
-    /// The bets on the mean being above `null_mean`.
+    /// Returns the test of whether the mean is above `null_mean`.
     pub fn above(&self, null_mean: f64) -> BettingTest {
         self.test(1.0, self.possible.low, null_mean)
     }
@@ -97,7 +109,8 @@ impl Observations {
         self.test(-1.0, -self.possible.high, -null_mean)
     }
 
-    /// The means that neither bet rules out, each at half of `significance`.
+    /// Returns a confidence interval for the mean. It holds every mean that neither one-sided test
+    /// rejects at half of `significance`.
     pub fn interval(&self, significance: f64) -> Interval {
         let Interval { low, high } = self.possible;
         Interval {
@@ -115,7 +128,7 @@ impl Observations {
     }
 }
 
-/// The last point that `holds`, going from `near` to `far`.
+/// Finds by bisection the last point at which `holds` is true, going from `near` to `far`.
 fn bisect(mut near: f64, mut far: f64, holds: impl Fn(f64) -> bool) -> f64 {
     for _ in 0..40 {
         let middle = (near + far) / 2.0;
@@ -137,7 +150,8 @@ mod tests {
     const MATCHES: usize = 1_000;
     const GAMES: usize = 1_000;
 
-    /// The lead in one game of a bot that gains `gain` as a rule, and pays for all of it once in `odds` games.
+    /// Simulates one game's lead between two equally good bots. The first usually gains `gain`
+    /// points, and loses all those gains again in one game out of `odds`.
     fn lead(random: &mut Random, gain: f64, odds: usize) -> f64 {
         let noise = random.below(201) as f64 - 100.0;
         noise + if random.below(odds) == 0 { -gain * (odds - 1) as f64 } else { gain }
@@ -156,8 +170,9 @@ mod tests {
         false
     }
 
-    /// Between equals any winner is wrong, and a look after every game is the worst case.
-    /// Student's interval gets one look, after ten games. `--nocapture` shows the figures for `docs/statistics.md`.
+    /// Counts how often a winner is wrongly named between equal bots. The betting test is checked
+    /// after every game, which is its worst case, and Student's t interval only once, after ten
+    /// games. Run with `--nocapture` to see the figures that `docs/statistics.md` gives.
     #[test]
     fn equals_rarely_get_a_winner() {
         for (gain, odds) in [(0.0, 2), (3_000.0, 2), (700.0, 10), (130.0, 50), (30.0, 200)] {

@@ -1,23 +1,27 @@
-//! Means and shares, and how far they can be trusted.
+//! Estimates means, ratios and proportions, with confidence intervals for them.
 
 pub mod betting;
 
 use serde::Serialize;
 use statrs::distribution::{Beta, ContinuousCDF, StudentsT};
 
-/// The chance that an interval misses, or that a winner is named wrongly.
+/// An interval misses the true value, or a comparison names a wrong winner, with at most this
+/// probability.
 pub const SIGNIFICANCE_LEVEL: f64 = 0.05;
 
-/// The possible points a round. A round adds a third of a row, and a row is worth 3 points at most.
+/// Bounds a bot's pace, which is its points per round. A piece fills a third of a row, and a row
+/// scores at most 3 points.
 pub const PACES: Interval = Interval { low: 0.0, high: 1.0 };
 
-/// The possible shares of games.
+/// Bounds any proportion, such as that of the games that top out.
 pub const PROPORTIONS: Interval = Interval { low: 0.0, high: 1.0 };
 
-/// An interval that spans more than this share of what is possible tells a reader nothing.
+/// An interval is not shown if it spans more than this fraction of the possible values, because it
+/// would tell a reader little.
 const WIDEST_WORTH_SHOWING: f64 = 0.2;
 
-/// The risk for each pair of `bots`, so that the chance of any wrong winner among them is [`SIGNIFICANCE_LEVEL`].
+/// Returns the significance level for comparing one pair among `bots` bots. This is the Bonferroni
+/// correction, which keeps the chance of any wrong winner within [`SIGNIFICANCE_LEVEL`].
 pub fn pair_significance(bots: usize) -> f64 {
     let pairs = bots * bots.saturating_sub(1) / 2;
     SIGNIFICANCE_LEVEL / pairs.max(1) as f64
@@ -30,7 +34,8 @@ pub struct Interval {
 }
 
 impl Interval {
-    /// Clopper and Pearson's, for the chance of something that happened `hits` times in `tries`.
+    /// Returns the Clopper-Pearson interval for the probability of an event that happened `hits`
+    /// times in `tries`.
     pub fn of_proportion(hits: usize, tries: usize) -> Interval {
         let lowest = |hits: usize| {
             Beta::new(hits as f64, (tries - hits + 1) as f64)
@@ -39,12 +44,12 @@ impl Interval {
         Interval { low: lowest(hits), high: 1.0 - lowest(tries - hits) }
     }
 
-    /// With neither end further from 0 than `most`.
+    /// Returns the interval with both ends clamped to `-most..=most`.
     pub fn within(self, most: f64) -> Interval {
         Interval { low: self.low.clamp(-most, most), high: self.high.clamp(-most, most) }
     }
 
-    /// Itself, if it rules out enough of what is `possible` to be worth showing.
+    /// Returns the interval if it is narrow enough, compared with `possible`, to be worth showing.
     pub fn if_narrow(self, possible: Interval) -> Option<Interval> {
         (self.high - self.low <= WIDEST_WORTH_SHOWING * (possible.high - possible.low)).then_some(self)
     }
@@ -54,28 +59,34 @@ impl Interval {
     }
 }
 
-/// A mean by the normal approximation, which suits only what has no rare and large outliers.
+/// Estimates a mean or a ratio, and its error by the normal approximation. The approximation is
+/// poor for values with rare, large outliers, such as scores with top-outs, for which [`betting`]
+/// has an interval.
 #[derive(Clone, Copy, Debug)]
 pub struct Estimate {
     pub mean: f64,
     games: f64,
-    /// The sum of the squares of the games' pulls. A pull is how far a game moved the mean, times their number.
+    /// Sums the squares of the games' influences. A game's *influence* is how far it moves the
+    /// estimate, times the number of games. For a plain mean, that is the game's deviation from the
+    /// mean.
     squares: f64,
 }
 
 impl Estimate {
-    /// `values` must not be empty.
+    /// Estimates the mean of `values`, which must not be empty.
     pub fn of(values: &[f64]) -> Estimate {
         let mean = values.iter().sum::<f64>() / values.len() as f64;
         Estimate::from_influences(mean, values.iter().map(|value| value - mean))
     }
 
-    /// The sum of the first numbers over the sum of the second, unless that is 0.
+    /// Estimates the sum of the pairs' first numbers divided by the sum of their second numbers.
+    /// Returns `None` if the second sum is 0.
     pub fn of_ratio(pairs: &[(f64, f64)]) -> Option<Estimate> {
         ratio(pairs).map(|(ratio, influences)| Estimate::from_influences(ratio, influences))
     }
 
-    /// One such ratio less another, from the same games.
+    /// Estimates the ratio of `a` minus the ratio of `b`, each as in [`Estimate::of_ratio`]. The
+    /// two slices must describe the same games in the same order.
     pub fn of_ratios(a: &[(f64, f64)], b: &[(f64, f64)]) -> Option<Estimate> {
         let (a, a_influences) = ratio(a)?;
         let (b, b_influences) = ratio(b)?;
@@ -91,7 +102,7 @@ impl Estimate {
         estimate
     }
 
-    /// Unknown for a single game.
+    /// Returns the standard error, or `None` if there are fewer than two games.
     pub fn standard_error(self) -> Option<f64> {
         if self.games < 2.0 {
             return None;
@@ -100,7 +111,8 @@ impl Estimate {
         Some((variance / self.games).sqrt())
     }
 
-    /// Student's, cut to what is `possible`.
+    /// Returns Student's t interval, clamped to `possible`, or `None` if there are fewer than two
+    /// games.
     pub fn interval(self, possible: Interval) -> Option<Interval> {
         let student = StudentsT::new(0.0, 1.0, self.games - 1.0).ok()?;
         let margin = student.inverse_cdf(1.0 - SIGNIFICANCE_LEVEL / 2.0) * self.standard_error()?;
@@ -109,7 +121,8 @@ impl Estimate {
     }
 }
 
-/// A ratio of sums, and each pair's pull on it by the delta method.
+/// Returns the ratio of the pairs' two sums, and each pair's influence on that ratio by the delta
+/// method.
 fn ratio(pairs: &[(f64, f64)]) -> Option<(f64, impl Iterator<Item = f64> + '_)> {
     let numerator: f64 = pairs.iter().map(|pair| pair.0).sum();
     let denominator: f64 = pairs.iter().map(|pair| pair.1).sum();
@@ -131,7 +144,8 @@ mod tests {
     #[test]
     fn intervals_match_the_tables() {
         let shown = |interval: Interval| interval.show(|end| format!("{end:.3}"));
-        // The tables give t = 2.776 for four degrees of freedom, and the standard error is 0.707.
+        // Published tables give t = 2.776 for four degrees of freedom, and the standard error here
+        // is 0.707.
         assert_eq!(shown(Estimate::of(&[1.0, 2.0, 3.0, 4.0, 5.0]).interval(ANY).unwrap()), "1.037 to 4.963");
         assert_eq!(Estimate::of(&[7.0]).interval(ANY), None);
         assert_eq!(

@@ -1,4 +1,4 @@
-//! `tumble tetris compare`.
+//! Implements `tumble tetris compare`, which compares bots from saved results.
 
 use crate::cli::exit::Exit;
 use crate::cli::files::print;
@@ -9,13 +9,14 @@ use crate::text::list;
 use anyhow::{Context, Result};
 use std::path::PathBuf;
 
-/// Say which of several runs of `judge --json` is best, or summarise one
+/// Compare bots from the saved results of `judge --json`, or summarise one bot's results
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  tumble tetris compare new.jsonl old.jsonl\n  tumble tetris compare --json a.jsonl b.jsonl c.jsonl"
 )]
 pub struct Compare {
-    /// Results on the same seeds; `-` is standard input
+    /// Read the results from these files, whose games must have the same seeds; `-` means standard
+    /// input
     #[arg(value_name = "FILE", default_value = "-")]
     files: Vec<PathBuf>,
     /// Print the comparison as JSON

@@ -1,4 +1,4 @@
-//! `tumble tetris submission`.
+//! Implements `tumble tetris submission`, which prints our bot as one source file.
 
 use super::options::{player_names, Playing};
 use crate::cli::exit::Exit;
@@ -16,7 +16,7 @@ Examples:
   tumble tetris submission > main.rs
   tumble tetris submission --weights runs/mini/weights.net > main.rs")]
 pub struct Submission {
-    /// How deep the submitted player searches
+    /// Submit this built-in player; the three differ only in how deep they search
     #[arg(long, value_name = "NAME", default_value = "mini", value_parser = player_names(Builtin::is_mini))]
     player: Builtin,
     /// Submit a network that you trained with `trainer --mini`, instead of ours

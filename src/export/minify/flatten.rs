@@ -1,4 +1,5 @@
-//! Puts all of a file's items in one module, each under a name of its own.
+//! Moves the items of all modules to the top level of the file, and gives each a unique name. This
+//! first pass of the minifier removes the need for `mod` blocks, paths and most imports.
 
 use super::syntax::{count_names, name_of, name_of_member, visit_arguments};
 use anyhow::{bail, Result};
@@ -7,26 +8,29 @@ use std::collections::{BTreeMap, BTreeSet};
 use syn::visit_mut::{self, VisitMut};
 use syn::{parse_quote, Attribute, File, Ident, ImplItem, Item, Type, UseTree};
 
-/// The types that are named often enough to pay for an alias.
+/// Lists the primitive types that occur so often that a short type alias saves bytes.
 const PRIMITIVES: [&str; 6] = ["usize", "u32", "u64", "i16", "i32", "f32"];
 
-/// A path from the root of the file, or from `std`.
+/// Identifies an item by the segments of its path, which starts at the root of the file or at
+/// `std`.
 type ItemPath = Vec<String>;
 
 fn within(place: &[String], name: impl ToString) -> ItemPath {
     [place, &[name.to_string()]].concat()
 }
 
-/// What each name of each module stands for.
+/// Records what every name in every module refers to.
 #[derive(Default)]
 struct Scopes {
     modules: BTreeSet<ItemPath>,
     imports: BTreeMap<ItemPath, ItemPath>,
-    /// The new name of each item, of each type's own constants and constructors, and of each import from `std`.
+    /// Maps the path of everything that is renamed to its new name. That covers the items, the
+    /// associated constants and functions that take no `self`, and the imports from `std`.
     names: BTreeMap<ItemPath, Ident>,
 }
 
-/// The flat file, and the names that it gave. Those are in no other use.
+/// Returns the flattened file and the set of new item names. None of those names occurs in the
+/// original file.
 pub fn flatten(mut file: File) -> Result<(File, BTreeSet<String>)> {
     let taken = count_names(&file);
     let aliases = PRIMITIVES.iter().filter(|&&name| taken.contains_key(name)).map(|name| format_ident!("{name}"));
@@ -66,7 +70,9 @@ pub fn flatten(mut file: File) -> Result<(File, BTreeSet<String>)> {
 }
 
 impl Scopes {
-    /// Adds a module's items to `flat`, with the `conditions` under which it is compiled, and notes its imports.
+    /// Adds the items of `module` and of its submodules to `flat`, and records their imports.
+    /// `conditions` are the `#[cfg]` attributes of the enclosing modules, which are copied to each
+    /// item.
     fn gather(
         &mut self,
         module: ItemPath,
@@ -110,7 +116,8 @@ impl Scopes {
         Ok(())
     }
 
-    /// What `name` means in the module or the type at `place`. An import from `std` is not followed.
+    /// Resolves `name` in the module or type at `place`, following imports to the item's
+    /// definition. An import from `std` is not followed, since the import itself gets a new name.
     fn follow(&self, place: ItemPath, name: &Ident) -> ItemPath {
         let mut place = step(place, name);
         while let Some(source) = self.imports.get(&place).filter(|source| source[0] != "std") {
@@ -125,6 +132,7 @@ impl Scopes {
     }
 }
 
+/// Returns the path that results from appending the segment `name` to `place`.
 fn step(mut place: ItemPath, name: &Ident) -> ItemPath {
     match &*name.to_string() {
         "crate" => place.clear(),
@@ -136,12 +144,14 @@ fn step(mut place: ItemPath, name: &Ident) -> ItemPath {
     place
 }
 
-/// Gives one item the new names. A variable that shares an item's name still shares it afterwards,
-/// so whichever of the two a name meant, it still does.
+/// Rewrites one item to use the new names.
+///
+/// A variable that has the same name as an item is renamed along with that item. Shadowing then
+/// works as before, so the renamer need not know which of the two a name refers to.
 struct Renamer<'a> {
     scopes: &'a Scopes,
     module: &'a [String],
-    /// What `Self` is.
+    /// Holds the path of the type that `Self` refers to, inside an `impl` block.
     owner: Option<ItemPath>,
     failure: syn::Result<()>,
 }
@@ -153,6 +163,8 @@ impl Renamer<'_> {
         }
     }
 
+    /// Returns whether `item` only imports or implements `Display`, `Debug` or `Error`. Such items
+    /// are dropped.
     fn is_for_display(&self, item: &Item) -> bool {
         if let Item::Use(syn::ItemUse { tree, .. }) = item {
             return ["std :: fmt", "std :: error :: Error"].contains(&&*tree.to_token_stream().to_string());
@@ -166,7 +178,8 @@ impl Renamer<'_> {
         ["std::fmt::Display", "std::fmt::Debug", "std::error::Error"].contains(&&*place)
     }
 
-    /// `parent` is the name that a `self` in the tree stands for.
+    /// Rewrites each import in `tree` as `name as NewName`. `parent` is the path segment before
+    /// `tree`, which a `self` in the tree refers to.
     fn rename_imports(&self, tree: &mut UseTree, parent: Option<&Ident>) {
         let (ident, mut name) = match tree {
             UseTree::Path(path) => return self.rename_imports(&mut path.tree, Some(&path.ident)),
@@ -221,7 +234,8 @@ impl VisitMut for Renamer<'_> {
         visit_mut::visit_generic_param_mut(self, parameter);
     }
 
-    // A field and its variable may get different names, so the short form is written out.
+    // A field and a variable of the same name may get different new names, so the shorthand
+    // `Point { x }` is expanded to `Point { x: x }`.
     fn visit_field_value_mut(&mut self, field: &mut syn::FieldValue) {
         field.colon_token.get_or_insert_default();
         visit_mut::visit_field_value_mut(self, field);
@@ -247,11 +261,13 @@ impl VisitMut for Renamer<'_> {
             let inner = step(place.clone(), &segment.ident);
             let next = match &self.owner {
                 Some(owner) if segment.ident == "Self" => owner.clone(),
-                // A module may share its name with a function that is imported beside it.
+                // A module may have the same name as a function that is imported beside it. Here
+                // the module is meant.
                 _ if self.scopes.modules.contains(&inner) => inner,
                 _ => self.scopes.follow(place.clone(), &segment.ident),
             };
-            // Our modules are gone.
+            // A segment that names one of the bundle's modules is dropped, since those modules no
+            // longer exist.
             if n == last || !self.scopes.modules.contains(&next) {
                 self.rename(&place, &mut segment.ident);
                 if n == 0 && PRIMITIVES.iter().any(|name| segment.ident == name) {

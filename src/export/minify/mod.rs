@@ -1,6 +1,8 @@
-//! Makes a bundle small, since every byte of code is a byte less of weights.
+//! Minifies the source of the Tetris submission. The submission has a size limit, so every byte
+//! saved on code can hold network weights instead.
 //!
-//! It puts all the modules' items in one, drops what is never named, shortens the names, and prints without spaces.
+//! The minifier has four passes: `flatten` moves all items into one module, `prune` drops unused
+//! code, `shorten` shortens the names, and `print` writes the tokens without needless spaces.
 
 mod flatten;
 mod print;
@@ -13,8 +15,10 @@ use quote::quote;
 
 pub use print::LINE_WIDTH;
 
-/// A program that does what `source` does. It may not use `Debug`, `Display`, `Hash` or an ordering
-/// of its own types, which are dropped.
+/// Returns a smaller program that behaves like `source`.
+///
+/// The program must not rely on `Debug`, `Display`, `Hash` or an ordering for its own types,
+/// because those implementations are dropped.
 pub fn minify(source: &str) -> Result<String> {
     let (mut file, items) = flatten::flatten(syn::parse_file(source)?)?;
     prune::prune(&mut file, &items);
@@ -26,7 +30,8 @@ pub fn minify(source: &str) -> Result<String> {
 mod tests {
     use std::process::Command;
 
-    /// Names that two modules share, that `std` has too, and that stand for an item, a field and a variable at once.
+    /// This program is hard to rename correctly. Some of its names occur in two modules, some also
+    /// exist in `std`, and some are at once an item, a field and a variable.
     const AWKWARD: &str = r#"
         use crate::left::{len, Stack as Pile, SIZE};
         use right::right;

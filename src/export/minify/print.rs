@@ -1,12 +1,14 @@
-//! Tokens as text, with no space to spare.
+//! Prints tokens as source text with as little white space as possible.
 
 use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 use std::collections::BTreeMap;
 
-/// Each line costs two bytes with CRLF, but editors and forms choke on far longer ones.
+/// A line is broken once it is longer than this many bytes. Each break can cost two bytes, but
+/// editors and web forms cope badly with much longer lines.
 pub const LINE_WIDTH: usize = 1000;
 
-/// The text of `tokens`, with each of the `names` replaced.
+/// Returns the text of `tokens`, with each identifier that is a key of `names` replaced by its
+/// value.
 pub fn print(tokens: TokenStream, names: &BTreeMap<String, String>) -> String {
     let mut printer = Printer { names, text: String::new(), line_start: 0 };
     printer.print(tokens);
@@ -33,7 +35,8 @@ impl Printer<'_> {
                     };
                     self.text += open;
                     self.print(group.stream());
-                    // In parentheses a last comma may make a tuple.
+                    // A trailing comma is dropped, except in parentheses, where it may mark a tuple
+                    // of one element.
                     if close != ")" && self.text.ends_with(',') {
                         self.text.pop();
                     }
@@ -49,7 +52,9 @@ impl Printer<'_> {
         }
     }
 
-    /// Adds a token, after a space only where two tokens would otherwise read as one.
+    /// Appends a token, with a space before it only if it would otherwise merge with the previous
+    /// one. `joined` means that the token continues an operator such as `+=`, which must not be
+    /// split.
     fn push(&mut self, token: &str, joined: bool) {
         let is_word = |c: char| c.is_alphanumeric() || "_\"'".contains(c);
         let last = self.text.chars().last().unwrap_or(' ');

@@ -1,4 +1,4 @@
-//! Drops what a flat file does not need to run.
+//! Removes from a flattened file everything that the program does not need in order to run.
 
 use super::syntax::{count_names, name_of, name_of_member, visit_arguments};
 use quote::{format_ident, ToTokens};
@@ -8,7 +8,9 @@ use syn::{parse_quote, Attribute, File, Ident};
 
 const KEPT_DERIVES: [&str; 4] = ["Clone", "Copy", "Default", "PartialEq"];
 
-/// Drops documentation, hints, visibility, idle derives, and the `items` and methods that nothing names.
+/// Removes unused methods and unused `items`, repeating until none is left. It also removes doc
+/// comments, attributes such as `#[inline]`, `pub`, and every derive that is not in
+/// [`KEPT_DERIVES`].
 pub fn prune(file: &mut File, items: &BTreeSet<String>) {
     loop {
         let mut members = UsedMembers::default();
@@ -25,7 +27,8 @@ pub fn prune(file: &mut File, items: &BTreeSet<String>) {
     }
 }
 
-/// The names in method calls and after `::`. A field or a variable that shares a method's name does not use it.
+/// Collects the names that occur in method calls or after `::`. Only those count as uses of a
+/// method, so a field or a variable of the same name does not keep a method alive.
 #[derive(Default)]
 struct UsedMembers(BTreeSet<Ident>);
 

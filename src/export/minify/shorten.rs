@@ -1,4 +1,5 @@
-//! Short names for a flat file's items, methods, fields and variables, the shortest for the commonest.
+//! Gives short names to the items, methods, fields and variables of a flattened file. The most
+//! frequent names become the shortest.
 
 use super::syntax::{count_names, visit_arguments};
 use quote::format_ident;
@@ -10,23 +11,26 @@ use syn::{File, Ident};
 
 type Names = BTreeMap<String, String>;
 
-/// Names that we give to something of our own, and also use for `std`'s. Only a value's type could tell the two apart,
-/// so they stay as they are. One that is missing here makes a submission that does not compile.
+/// Lists the names that the submission both declares itself and uses from `std`, such as the method
+/// `len`. The minifier knows no types and cannot tell the two uses apart, so these names are kept.
+/// If such a name is missing here, the submission fails to compile.
 const STD_NAMES: [&str; 5] = ["drop", "start", "end", "len", "next"];
 
-/// Renames the methods, fields and variables, and returns the new names of the `items`.
+/// Renames the methods, fields and variables in `file`. Returns short names for `items`, which the
+/// caller substitutes when it prints the file.
 pub fn shorten(file: &mut File, items: &BTreeSet<String>) -> Names {
     let taken = count_names(file);
     let mut declared = Declared::default();
     declared.visit_file(file);
-    // A method and a field may have one name, so each kind has the whole alphabet.
+    // Methods and fields have separate namespaces, so both sets of names can start from `a`.
     let methods = short_names(declared.methods, &taken, &BTreeMap::new(), 'a'..='z');
     let fields = short_names(declared.fields, &taken, &BTreeMap::new(), 'a'..='z');
     Shortener { methods, fields, variables: Names::new() }.visit_file_mut(file);
     short_names(items.iter().cloned(), &taken, &taken, 'A'..='Z')
 }
 
-/// A name for each of `names` that is not `taken`, the shortest for the one with most `uses`.
+/// Maps each of `names` to a short name that starts with one of `initials` and is not in `taken`.
+/// The names with the most `uses` get the shortest.
 fn short_names(
     names: impl IntoIterator<Item = String>,
     uses: &BTreeMap<String, usize>,
@@ -42,7 +46,8 @@ fn short_names(
     names.into_iter().zip(free_names).collect()
 }
 
-/// Each initial alone, then each with one letter after it, and so on.
+/// Returns the `nth` name in order of length: each initial alone, then each initial followed by one
+/// letter, and so on.
 fn nth_name(nth: usize, initials: &[char]) -> String {
     let mut name = initials[nth % initials.len()].to_string();
     let mut rest = nth / initials.len();
@@ -53,6 +58,7 @@ fn nth_name(nth: usize, initials: &[char]) -> String {
     name
 }
 
+/// Collects the names that a piece of code declares.
 #[derive(Default)]
 struct Declared {
     methods: BTreeSet<String>,
@@ -62,7 +68,7 @@ struct Declared {
 
 impl Visit<'_> for Declared {
     fn visit_signature(&mut self, signature: &syn::Signature) {
-        // Flattening has renamed the functions that take no `self`.
+        // Functions that take no `self` were already renamed as items, by `flatten`.
         if signature.receiver().is_some() {
             self.methods.insert(signature.ident.to_string());
         }
@@ -74,7 +80,8 @@ impl Visit<'_> for Declared {
     }
 
     fn visit_pat_ident(&mut self, pattern: &syn::PatIdent) {
-        // With a capital it is an item, or a variant such as `None`.
+        // A capitalised name in a pattern is not a variable, but a constant or a variant such as
+        // `None`.
         let name = pattern.ident.to_string();
         if name.starts_with(char::is_lowercase) {
             self.variables.insert(name);
@@ -86,15 +93,18 @@ impl Visit<'_> for Declared {
 struct Shortener {
     methods: Names,
     fields: Names,
-    /// Those of the item or the method in hand. Each has the whole alphabet.
+    /// Maps the variables of the current item or method to their new names, which start again from
+    /// `a` in each.
     variables: Names,
 }
 
 impl Shortener {
+    /// Chooses the variables' names for the item or method `code`. `declare` must visit that code.
     fn enter(&mut self, code: &impl quote::ToTokens, declare: impl FnOnce(&mut Declared)) {
         let mut declared = Declared::default();
         declare(&mut declared);
-        // Every variable is renamed at once and no item has a lower-case name, so no short name is taken.
+        // No short name can clash, because all the variables are renamed together and the items get
+        // capitalised names.
         self.variables = short_names(declared.variables, &count_names(code), &BTreeMap::new(), 'a'..='z');
     }
 }

@@ -1,11 +1,11 @@
-//! What the minifier's passes all need to know of Rust's syntax.
+//! Provides the helpers for Rust syntax that the minifier's passes share.
 
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{quote, ToTokens};
 use std::collections::BTreeMap;
 use syn::visit_mut::VisitMut;
 
-/// How often each name stands in some code.
+/// Counts how often each identifier occurs in `code`.
 pub fn count_names(code: &impl ToTokens) -> BTreeMap<String, usize> {
     let mut counts = BTreeMap::new();
     let mut pending: Vec<_> = code.to_token_stream().into_iter().collect();
@@ -19,7 +19,8 @@ pub fn count_names(code: &impl ToTokens) -> BTreeMap<String, usize> {
     counts
 }
 
-/// Visits a macro's arguments, which must be those of an array, as `vec!`'s and `write!`'s are.
+/// Runs `visitor` on the arguments of a macro call, which `syn` leaves unparsed. The arguments must
+/// be valid as the contents of an array expression, as those of `vec!` and `write!` are.
 pub fn visit_arguments(visitor: &mut impl VisitMut, call: &mut syn::Macro) -> syn::Result<()> {
     let arguments = &call.tokens;
     let mut array: syn::Expr = syn::parse2(quote!([#arguments]))?;

@@ -1,4 +1,5 @@
-//! The packages of the two problems that have one right answer.
+//! Builds the packages for Dice and Schedule, the two problems where each input has exactly one
+//! right answer.
 
 use super::parts::{Judging, Package, Solution, Test};
 use super::statement::{pictures, Statement};
@@ -36,7 +37,8 @@ impl Package {
         Ok(package)
     }
 
-    /// The data and the right solutions.
+    /// Builds a package with the test data and the accepted solutions. The caller adds the wrong
+    /// solutions.
     fn exact<C: Case>(
         problem: Problem,
         source: &'static str,
@@ -52,7 +54,8 @@ impl Package {
                 secret.push(Test { name: format!("{index:04}-{name}"), input: case.input(), answer: case.answer() });
             }
         }
-        // The first edge case is the statement's example, which its text and `pile.png` show.
+        // The first edge case becomes the sample, because it is the one that the statement explains
+        // and `pile.png` shows.
         let sample = Test { name: "1".into(), ..secret.remove(0) };
         let solutions = vec![
             Solution::accepted("tumble.rs", submission::exact(problem)),
@@ -65,7 +68,8 @@ impl Package {
         Ok(Package { problem, seed, source, statement, time_limit, judging, sample, secret, solutions, attachments })
     }
 
-    /// One wrong solution for each mistake that `flawed` can make.
+    /// Adds one wrong solution for each common mistake. `flawed` is the source of a solution whose
+    /// `MISTAKE` constant selects the mistake that it makes.
     fn add_flawed<C: Case>(&mut self, flawed: &str) -> Result<()> {
         for mistake in C::mistakes().iter().filter(|mistake| !mistake.is_compound).map(|mistake| &mistake.name) {
             let source = edit(flawed, "MISTAKE: &str = \"none\"", &format!("MISTAKE: &str = \"{mistake}\""))?;
@@ -74,7 +78,8 @@ impl Package {
         Ok(())
     }
 
-    /// The Python solution with one slip, so that a host without Rust also has something to reject.
+    /// Adds the Python example with `right` replaced by `wrong`, so that a contest system without
+    /// Rust also has a wrong solution to reject.
     fn add_wrong_python(&mut self, name: &str, right: &str, wrong: &str) -> Result<()> {
         let source = edit(example(self.problem, ExampleLanguage::Python), right, wrong)?;
         self.solutions.push(Solution::wrong(format!("{name}.py"), source));

@@ -1,4 +1,4 @@
-//! Where each host wants a package's parts.
+//! Lays out a package's files in the way that each contest system expects.
 
 use super::parts::{Grading, Judging, Package, Solution, Test};
 use super::statement::SampleTable;
@@ -7,36 +7,38 @@ use crate::random::Random;
 use anyhow::Result;
 use std::collections::BTreeMap;
 
-/// The files of a package, by path.
+/// Maps the path of each file in a package to its contents.
 pub type Files = BTreeMap<String, Vec<u8>>;
 
-/// The default of problemtools. Every format is told it, so that the statement is true on every host.
+/// Sets the memory limit, which is the default of problemtools. Every format states the limit
+/// explicitly, so that the figure in the statement is true on every contest system.
 const MEMORY_MIB: u32 = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
-    /// A directory for Kattis and problemtools
+    /// Write a directory for Kattis and problemtools
     Legacy,
-    /// A directory in the current format, for BAPCtools
+    /// Write a directory in version 2025-09 of the problem package format, for BAPCtools
     #[value(name = "2025-09")]
     V2025,
-    /// A zip for DOMjudge to import
+    /// Write a zip file for DOMjudge to import
     Domjudge,
 }
 
 impl Format {
-    /// DOMjudge's releases ignore scores, and BAPCtools refuses a problem that has them.
+    /// Returns whether the format can grade by score instead of by pass or fail. DOMjudge's
+    /// releases ignore scores, and BAPCtools refuses a scoring problem.
     pub fn has_scores(self) -> bool {
         self == Format::Legacy
     }
 }
 
-/// A package's files, as they are gathered.
+/// Collects the files of a package while it is laid out.
 #[derive(Default)]
 struct FileTree(Files);
 
 impl FileTree {
-    /// Adds to a file, or starts it.
+    /// Appends `content` to the file at `path`, and creates the file if it is new.
     fn add(&mut self, path: impl Into<String>, content: impl AsRef<[u8]>) {
         self.0.entry(path.into()).or_default().extend(content.as_ref());
     }
@@ -56,7 +58,8 @@ impl FileTree {
 impl Package {
     pub fn files(&self, format: Format) -> Result<Files> {
         let mut tree = FileTree::default();
-        // The id is public, so it comes from a stream that the secret data does not use.
+        // The problem's UUID is public, so it is drawn from a random stream that the secret data
+        // does not use.
         let mut random = Random::stream(self.seed, 1 + self.problem as u64);
         let id = uuid::Builder::from_random_bytes(std::array::from_fn(|_| random.below(256) as u8)).into_uuid();
         tree.add("problem.yaml", format!("name: {}\nsource: {}\nuuid: {id}\n", self.statement.title, self.source));
@@ -76,7 +79,7 @@ impl Package {
         Ok(tree.0)
     }
 
-    /// Whether a host that has no Rust still gets an accepted solution.
+    /// Returns whether the package has an accepted solution in a language other than Rust.
     pub fn is_solved_without_rust(&self) -> bool {
         self.solutions.iter().any(|solution| solution.is_accepted && !solution.is_rust())
     }
@@ -85,8 +88,10 @@ impl Package {
         let seconds = self.time_limit.as_secs();
         let time = match format {
             Format::V2025 => format!("  time_limit: {seconds}\n"),
-            // Here the time limit is a multiple of the slowest accepted solution's time, five unless told.
-            // Ours in Rust takes about a second, and five of those would fail every bot in Python.
+            // The legacy format sets the time limit to a multiple of the slowest accepted
+            // solution's time, five by default. Our Rust solution takes about a second, and five
+            // seconds would fail every Python bot. So when that solution is the only one, the
+            // multiplier is the number of seconds that we want.
             Format::Legacy if !self.is_solved_without_rust() => format!("  time_multiplier: {seconds}\n"),
             Format::Legacy | Format::Domjudge => String::new(),
         };
@@ -104,7 +109,7 @@ impl Package {
         tree.add("problem.yaml", "type: scoring\nvalidation: custom interactive score\ngrading:\n  objective: max\n");
         tree.add("data/testdata.yaml", "on_reject: continue\nrange: 0 inf\ngrader_flags: ignore_sample\n");
         tree.add("data/sample/testdata.yaml", "grader_flags: sum\n");
-        // Otherwise one failed game would cost the points of them all.
+        // Without `accept_if_any_accepted`, one failed game would lose the points of all the games.
         tree.add("data/secret/testdata.yaml", "grader_flags: sum accept_if_any_accepted\n");
         Ok(())
     }
@@ -112,11 +117,12 @@ impl Package {
     fn add_2025(&self, tree: &mut FileTree) -> Result<()> {
         self.add_sources(tree, "statement")?;
         tree.add("problem.yaml", "problem_format_version: 2025-09\n");
-        // The format takes a validator in Rust only with a script that builds it.
+        // This format accepts a validator in Rust only if a script builds it.
         tree.add("input_validators/validate/build", "#!/bin/sh\nexec rustc -O validate.rs -o run\n");
         tree.add("input_validators/validate/README", "Building this validator needs rustc 1.56 or later.\n");
         if let Judging::Exact { answer_format } = self.judging {
-            // Not a part of the format, but BAPCtools warns without it.
+            // The format does not require an answer validator, but BAPCtools warns if there is
+            // none.
             tree.add("answer_validators/answer.ctd", answer_format);
         }
         if let Judging::Interactive { grading, dialogue } = &self.judging {
@@ -132,22 +138,26 @@ impl Package {
         Ok(())
     }
 
-    /// Its importer reads settings at the root alone, never reads TeX, and may abort at a `testdata.yaml`.
+    /// Adds the files that DOMjudge needs. Its importer reads settings only from the root of the
+    /// zip, never reads TeX, and may abort if it finds a `testdata.yaml`.
     fn add_domjudge(&self, tree: &mut FileTree) -> Result<()> {
         tree.add("domjudge-problem.ini", format!("timelimit = {}\n", self.time_limit.as_secs()));
         tree.add("problem.html", self.page()?);
-        // Rust is off in a new installation, and the importer warns of each solution that it must skip.
+        // A new DOMjudge installation has Rust disabled, and the importer warns about each solution
+        // that it skips. So Rust solutions are included only if no other is accepted.
         let needs_rust = !self.is_solved_without_rust();
         tree.add_solutions(self.solutions.iter().filter(|solution| needs_rust || !solution.is_rust()));
         if let Judging::Interactive { grading, .. } = self.judging {
-            // Release 8 knows no `type`, and takes this one spelling.
+            // DOMjudge 8 does not know the `type` key, and recognises an interactive problem only
+            // by this exact text.
             tree.add("problem.yaml", "validation: custom interactive\n");
             tree.add("output_validators/interactor/interactor.c", grading.interactor()?);
         }
         Ok(())
     }
 
-    /// What a problem setter's tools need, in either version of the format.
+    /// Adds the statement, the input validator, the solutions and the sample interaction, which
+    /// both directory formats need.
     fn add_sources(&self, tree: &mut FileTree, statement_directory: &str) -> Result<()> {
         tree.add(format!("{statement_directory}/problem.en.tex"), self.statement.tex()?);
         for (name, png) in self.statement.pictures {
@@ -168,6 +178,7 @@ impl Package {
         Ok(())
     }
 
+    /// Renders the statement as an HTML page, with the limits and the sample.
     fn page(&self) -> Result<String> {
         let limits = format!(
             "Time limit: {} seconds for each test. Memory limit: {MEMORY_MIB} MiB. \

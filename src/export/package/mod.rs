@@ -1,4 +1,5 @@
-//! Problem packages. A `Package` is what a host needs, and a `Format` lays it out as files.
+//! Builds problem packages, which let a contest system host one of the problems. A `Package` holds
+//! the statement, test data and solutions, and a `Format` says how they are laid out as files.
 
 mod exact;
 mod format;

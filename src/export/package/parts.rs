@@ -1,15 +1,15 @@
-//! What a host needs of a problem, whatever its format.
+//! Defines the contents of a problem package, independently of any contest system's format.
 
 use super::statement::Statement;
 use crate::export::Problem;
 use std::time::Duration;
 
-/// A problem, ready to be hosted.
+/// Holds everything that a contest system needs in order to host one problem.
 pub struct Package {
     pub(super) problem: Problem,
-    /// The seed of the secret data.
+    /// The secret test data was generated from this seed.
     pub(super) seed: u64,
-    /// The contest that it comes from.
+    /// Names the contest that the problem comes from.
     pub(super) source: &'static str,
     pub(super) statement: Statement,
     pub(super) time_limit: Duration,
@@ -17,14 +17,17 @@ pub struct Package {
     pub(super) sample: Test,
     pub(super) secret: Vec<Test>,
     pub(super) solutions: Vec<Solution>,
-    /// Names and texts of the files that contestants get.
+    /// Holds the name and the text of each file that contestants can download.
     pub(super) attachments: Vec<(String, &'static str)>,
 }
 
+/// Says how a submission's output is judged.
 pub enum Judging {
-    /// By comparing the output with the answer, whose form is given in the language of checktestdata.
+    /// The output is compared with the right answer. `answer_format` describes a valid answer in
+    /// the language of the checktestdata tool.
     Exact { answer_format: &'static str },
-    /// By the interactor. The sample is shown as a dialogue: each line of the judge's, with its reply if it has one.
+    /// The interactor plays against the submission. `dialogue` is the sample game: each line that
+    /// the judge writes, with the bot's reply if there is one.
     Interactive { grading: Grading, dialogue: Vec<(String, Option<String>)> },
 }
 
@@ -50,11 +53,12 @@ impl Solution {
     }
 }
 
-/// What a game's points are good for.
+/// Says how the points of the Tetris games decide a submission's result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Grading {
-    /// They add up to the submission's score.
+    /// The submission's score is the sum of the points of all games.
     Sum,
-    /// Every game needs this many, for hosts that know only right and wrong.
+    /// The submission is accepted if it scores at least this many points in every game. This suits
+    /// contest systems that know only pass and fail.
     PassMark(u32),
 }

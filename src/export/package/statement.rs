@@ -1,20 +1,22 @@
-//! A statement, written once in Markdown, as TeX and as a page.
+//! Renders a problem statement, which is written in Markdown, as TeX and as HTML.
 //!
-//! Formulas stand between dollar signs, in plain Unicode. A picture with a title is a figure with that caption.
-//! A rule, `---`, marks where the page shows the sample.
+//! The Markdown has three conventions. Formulas are plain Unicode between dollar signs. An image
+//! with a title becomes a figure with that caption. A horizontal rule, `---`, marks where the HTML
+//! page shows the sample.
 
 use crate::export::edit::edit;
 use anyhow::{bail, ensure, Context, Result};
 use base64::prelude::{Engine, BASE64_STANDARD};
 use pulldown_cmark::{html, Event, Options, Parser, Tag, TagEnd};
 
-/// The width of a printed page's text, in the pixels of a screen.
+/// A picture this many pixels wide on screen fills the width of the text on a printed page.
 const TEXT_WIDTH: f64 = 880.0;
 
-/// The name and the bytes of each PNG file. They have twice the size at which they are shown, to print well.
+/// Lists the name and the bytes of each PNG file. The files have twice the resolution at which they
+/// are shown, so that they print well.
 pub type Pictures = &'static [(&'static str, &'static [u8])];
 
-/// The [`Pictures`] with these names in `assets/statements`.
+/// Embeds the named files of `assets/statements` as [`Pictures`].
 macro_rules! pictures {
     ($($name:literal)*) => {
         &[$(($name, include_bytes!(concat!("../../../assets/statements/", $name)) as &[u8])),*]
@@ -28,7 +30,7 @@ pub struct Statement {
     pub pictures: Pictures,
 }
 
-/// A sample as the page shows it: the headings of two columns, and their rows.
+/// Holds the sample for the HTML page, as a table of two columns.
 pub struct SampleTable<'a> {
     pub headings: [&'a str; 2],
     pub rows: Vec<[&'a str; 2]>,
@@ -45,7 +47,8 @@ impl SampleTable<'_> {
     }
 }
 
-/// A piece of the text, where a picture is one piece.
+/// Represents one step through the parsed statement: a Markdown event, or a whole picture, which
+/// the parser reports as three events.
 enum Part<'a> {
     Text(Event<'a>),
     Picture { name: String, png: &'a [u8], width: u32, description: String, caption: String },
@@ -56,7 +59,8 @@ impl Statement {
         Statement { title, markdown: markdown.to_string(), pictures }
     }
 
-    /// The body of a LaTeX document. The host adds the sample.
+    /// Renders the statement as the body of a LaTeX document. The sample is left out, because the
+    /// contest system adds it.
     pub fn tex(&self) -> Result<String> {
         let mut tex = format!("\\problemname{{{}}}\n\n", self.title);
         for part in self.parts()? {
@@ -80,7 +84,8 @@ impl Statement {
         Ok(tex.trim_end().to_string() + "\n")
     }
 
-    /// One page that needs no other file and no script, with `limits` under its title.
+    /// Renders the statement as one self-contained HTML page without scripts. The text `limits`
+    /// goes under the title.
     pub fn html(&self, limits: &str, sample: &SampleTable) -> Result<String> {
         let events = self.parts()?.into_iter().map(|part| match part {
             Part::Text(Event::InlineMath(formula)) => Event::InlineHtml(formula_html(&formula).into()),
@@ -116,7 +121,8 @@ impl Statement {
             };
             let picture = self.pictures.iter().find(|(known, _)| **known == *name);
             let (_, png) = picture.with_context(|| format!("the statement has no picture {name}"))?;
-            // The first field of its header.
+            // The width is the first field of a PNG's header. It is halved because pictures are
+            // shown at half size.
             let width = u32::from_be_bytes(png[16..20].try_into()?) / 2;
             let description = plain(&description)?;
             let caption = plain(&title)?;
@@ -126,7 +132,7 @@ impl Statement {
     }
 }
 
-/// Text that means the same in TeX and in HTML.
+/// Returns `text` unchanged, or an error if it has a character that TeX or HTML would need escaped.
 fn plain(text: &str) -> Result<String> {
     ensure!(text.is_ascii() && !text.contains(|c| "\\{}$&#%_^~<>\"".contains(c)), "{text:?} would need escaping");
     Ok(text.to_string())
@@ -166,7 +172,8 @@ fn formula_tex(formula: &str) -> Result<String> {
     Ok(tex)
 }
 
-/// A letter on its own is a variable.
+/// Renders a formula as HTML. A single letter is set as a variable, and a longer word such as `max`
+/// is not.
 fn formula_html(formula: &str) -> String {
     let chars: Vec<_> = formula.chars().collect();
     let runs = chars.chunk_by(|a, b| a.is_alphabetic() == b.is_alphabetic()).map(|run| match run {

@@ -1,4 +1,4 @@
-//! The package of Interactive Tetris.
+//! Builds the problem package for Interactive Tetris.
 
 use super::parts::{Grading, Judging, Package, Solution, Test};
 use super::statement::{pictures, Statement};
@@ -17,14 +17,16 @@ use crate::referee::run::program::Limits;
 use crate::text::{count, figure};
 use anyhow::{ensure, Result};
 
-/// A bot that clears single rows reaches it by lasting nine tenths of the game. The starter bot often does not.
+/// This is the default pass mark. A bot that only clears single rows reaches it by surviving nine
+/// tenths of a game, which the starter bot often fails to do.
 pub const USUAL_PASS_MARK: u32 = 3_000;
 
 const SAMPLE: [Piece; 5] = [Piece::I, Piece::L, Piece::O, Piece::J, Piece::T];
-/// Our submission.
+/// This built-in player is the package's reference solution.
 const JURY_PLAYER: Builtin = Builtin::Mini;
 
 impl Grading {
+    /// Returns the paragraph of the statement that explains the scoring.
     fn wording(self, games: u64) -> String {
         let games = count(games, "secret game", "secret games");
         match self {
@@ -40,7 +42,9 @@ impl Grading {
         }
     }
 
-    /// The mark is built in, since DOMjudge's releases give an interactor no flags and BAPCtools wants no answer.
+    /// Returns the C source of the interactor. A pass mark is written into the source, because
+    /// DOMjudge's releases pass no flags to an interactor, and BAPCtools expects the answer files
+    /// to be empty.
     pub(super) fn interactor(self) -> Result<String> {
         let source = include_str!("../../../assets/interactor.c");
         match self {
@@ -49,6 +53,8 @@ impl Grading {
         }
     }
 
+    /// Returns whether `builtin` reaches the pass mark on `pieces`. Without a pass mark, every game
+    /// passes.
     fn is_passed_by(self, builtin: Builtin, pieces: &[Piece]) -> bool {
         let Grading::PassMark(mark) = self else { return true };
         let mut game = Game::new();
@@ -83,7 +89,8 @@ impl Package {
         });
         let mut solutions = vec![
             Solution::accepted("mini.rs", submission::tetris(&BuiltinPlayer::new(JURY_PLAYER))?),
-            // It makes the built-in player's moves.
+            // This script makes the same moves as the built-in `dellacherie`, so that player shows
+            // whether it passes.
             Solution {
                 file: "survivor.py".into(),
                 source: include_str!("../../../assets/solutions/survivor.py").into(),
@@ -109,10 +116,12 @@ impl Package {
     }
 }
 
-/// The secret games. Our own solution passes each, so that the problem is known to have one.
+/// Draws the piece sequences of the secret games. A sequence on which the reference solution misses
+/// the pass mark is replaced, so that the problem is known to be solvable.
 fn secret_sequences(seed: u64, games: u64, grading: Grading) -> Result<Vec<Vec<Piece>>> {
     const SPARE_SEQUENCES: u64 = 8;
-    // Consecutive seeds would let two packages share games.
+    // Each game's seed is drawn at random. With consecutive seeds, packages made from nearby seeds
+    // would share games.
     let mut random = Random::new(seed);
     let mut sequences = Vec::new();
     let mut failed = 0;

@@ -1,4 +1,4 @@
-//! Putting a package on disk, whole or not at all.
+//! Writes a package to disk in such a way that a failure leaves no partial package behind.
 
 use super::format::{Files, Format};
 use anyhow::{ensure, Context, Result};
@@ -7,7 +7,8 @@ use std::io::{self, Cursor, Write};
 use std::path::{Path, PathBuf};
 use zip::write::{SimpleFileOptions, ZipWriter};
 
-/// A place where a package can go without replacing anything.
+/// Names a destination that was checked to be free: a path that does not exist yet, or an empty
+/// directory.
 pub struct Target {
     path: PathBuf,
     is_zip: bool,
@@ -15,23 +16,26 @@ pub struct Target {
 
 impl Target {
     pub fn new(path: &Path, format: Format) -> Result<Target> {
-        // Without a final `/` or `/.`, which a rename would not take.
+        // Collecting the components drops a final `/` or `/.`, on which the rename would fail.
         let target = Target { path: path.components().collect(), is_zip: format == Format::Domjudge };
         target.ensure_free()?;
         Ok(target)
     }
 
-    /// It is written under a hidden name on the same file system, and then renamed.
+    /// Writes `files` to a hidden temporary directory on the same file system, and then renames
+    /// them into place.
     pub fn write(&self, files: &Files) -> Result<()> {
         self.ensure_free()?;
         self.stage_and_rename(files).with_context(|| format!("cannot write {}", self.path.display()))
     }
 
     fn stage_and_rename(&self, files: &Files) -> io::Result<()> {
-        // Someone's shell may be standing in an empty directory, so that is filled and not replaced.
+        // An existing empty directory is filled instead of replaced, because it may be the working
+        // directory of someone's shell.
         let fills = self.path.is_dir();
         let home = if fills { &self.path } else { self.path.parent().unwrap_or(&self.path) };
-        // The parent of a bare name is an empty path, which names nothing.
+        // The parent of a bare file name is the empty path, which is not a valid directory until
+        // `.` is put before it.
         let home = Path::new(".").join(home);
         fs::create_dir_all(&home)?;
         let stage = tempfile::Builder::new().prefix(".tumble-").tempdir_in(home)?;
@@ -48,7 +52,7 @@ impl Target {
         }
     }
 
-    /// What the host will dislike about its name.
+    /// Returns a warning if the contest system will object to the name of the written package.
     pub fn warning(&self) -> Option<&'static str> {
         let path = self.path.canonicalize().ok()?;
         let name = path.file_name()?.to_string_lossy();
@@ -76,7 +80,8 @@ impl Target {
 }
 
 fn write_zip(files: &Files, path: &Path) -> io::Result<()> {
-    // In memory, since a `ZipWriter` that fails to write also prints a message of its own when it is dropped.
+    // The zip is built in memory, because a `ZipWriter` whose file cannot be written prints an
+    // error message of its own when it is dropped.
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in files {
         zip.start_file(name, SimpleFileOptions::default().unix_permissions(0o644))?;
@@ -103,7 +108,8 @@ fn write_directory(files: &Files, directory: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// After a failure, it takes back what it had moved.
+/// Moves every entry of the directory `from` into `to`. If one move fails, the entries already
+/// moved are moved back.
 fn move_entries(from: &Path, to: &Path) -> io::Result<()> {
     let names = fs::read_dir(from)?.map(|entry| Ok(entry?.file_name())).collect::<io::Result<Vec<_>>>()?;
     for (moved, name) in names.iter().enumerate() {

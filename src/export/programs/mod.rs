@@ -1,5 +1,5 @@
-//! The `main` of each exported program. One that serves several problems is written for Dice, and
-//! the bundler puts in the problem's own module.
+//! Holds the `main` function of each exported program. A program that serves several problems is
+//! written for Dice, and the bundler substitutes the module of the problem being exported.
 
 mod solution;
 mod tetris_solution;

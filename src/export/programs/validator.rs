@@ -2,7 +2,8 @@ use crate::problems::dice::format::validate;
 use std::{io, process};
 
 fn main() {
-    // Kattis's codes for a valid and an invalid input.
+    // The problem package format expects exit status 42 for a valid input, and 43 for an invalid
+    // one.
     if let Err(error) = validate(io::stdin().lock()) {
         eprintln!("{}", error);
         process::exit(43);

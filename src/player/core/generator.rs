@@ -1,17 +1,21 @@
-//! A table's rows from far fewer numbers, so that a full network fits in a submission.
+//! Generates the rows of a first-layer table from far fewer numbers than the rows hold. This
+//! factorisation is what lets a network fit in a submission.
 //!
-//! Each value of each index has an *embedding*. A row is the sum of its indices' embeddings, less
-//! whatever is negative, times a *basis* that several tables share. All of it is in integers.
+//! Every value of every index of a table has an *embedding*, a short learned vector. To make a row,
+//! add the embeddings of its indices, set negative entries to zero (a ReLU), and multiply by a
+//! *basis*, a matrix that several tables share. All the arithmetic is in integers.
 
 use super::network::FIRST_BITS;
 use super::table::Table;
 
-/// How many embeddings a table has.
+/// Returns the number of embeddings in `table`, which is one for each value of each index that the
+/// table uses.
 pub fn embedding_count(table: &Table) -> usize {
     table.sizes.iter().filter(|&&size| size > 1).sum()
 }
 
-/// The embeddings that make a table's `nth` row.
+/// Returns the positions, among the table's embeddings, of those that are added to make its `nth`
+/// row.
 pub fn embeddings_of(table: &Table, nth: usize) -> Vec<usize> {
     let mut chosen = Vec::new();
     let mut first = 0;
@@ -24,7 +28,8 @@ pub fn embeddings_of(table: &Table, nth: usize) -> Vec<usize> {
     chosen
 }
 
-/// All of a table's rows. `basis` has one row for each number in an embedding.
+/// Returns all the rows of `table`, one after another. `basis` is a row-major matrix with one row
+/// for each entry of an embedding.
 pub fn generate(table: &Table, embeddings: &[i16], basis: &[i16]) -> Vec<i16> {
     let depth = embeddings.len() / embedding_count(table);
     let width = basis.len() / depth;

@@ -1,7 +1,18 @@
-//! A position as the network's inputs: one row from each of several tables.
+//! Extracts the features of a position, which are the inputs of the value network.
 //!
-//! The *well* is the lowest column and the *base* is the height of the next lowest, so rows below
-//! the base lack only the well. A board is mirrored if need be, to put its well on the right.
+//! The inputs are sparse. Each kind of feature has a [`Table`] with one row of weights for each
+//! value that the feature can take, and a position selects a few rows from these tables. The
+//! comment on each table says what its indices are, in order.
+//!
+//! The features use these terms:
+//!
+//! - The *well* is the lowest column, and the *base* is the height of the second lowest.
+//! - A *step* is the difference in height between two neighbouring columns.
+//! - A *hole* is an empty cell with a filled cell somewhere above it. Its *depth* is the number of
+//!   empty cells in that vertical run.
+//!
+//! A board whose well is in the left half is mirrored first, so the network only sees wells on the
+//! right.
 
 use super::position::{Position, STAGES};
 use super::table::Table;
@@ -10,40 +21,51 @@ use crate::problems::tetris::piece::{Piece, COLUMNS, SHAPES};
 
 const HEIGHTS: usize = USABLE_ROWS + 1;
 
-/// Column, height.
+/// Each column selects a row by its position and its height.
 const HEIGHT: Table = Table::first([COLUMNS, HEIGHTS, 1, 1]);
-/// Column, up or down, size less 3: only for steps of 3 or more.
+/// Each step of 3 or more selects a row by its column, by whether it goes up or down, and by its
+/// size less 3.
 const CLIFF: Table = HEIGHT.then([COLUMNS - 1, 2, 3, 1]);
-/// After a tetris, rows that an I in the well would clear.
+/// The row is selected by whether the last round was a tetris, and by how many rows of the board
+/// lack only their cell in the well.
 const READY: Table = CLIFF.then([2, 13, 1, 1]);
-/// Places without a hole for S, Z and O.
+/// The row is selected by the number of placements that make no hole, for each of S, Z and O.
 const TIGHT_FITS: Table = READY.then([4, 4, 4, 1]);
-/// Places without a hole for J, L and T.
+/// The row is selected by half the number of placements that make no hole, for each of J, L and T.
 const LOOSE_FITS: Table = TIGHT_FITS.then([3, 3, 3, 1]);
-/// The difference between filled black and white cells of the outline, as on a chessboard.
+/// The row is selected by the difference between the numbers of black and white cells under the
+/// stack's outline, if the board is coloured like a chessboard.
 const PARITY: Table = LOOSE_FITS.then([5, 1, 1, 1]);
-/// For each column with a hole: the cells over its top hole, and the base against that hole.
+/// Each column with a hole selects a row by the number of cells above its top hole, and by the
+/// height of the base relative to that hole.
 const COVER: Table = PARITY.then([5, 7, 1, 1]);
-/// Rows that have a hole, rows that have a cell over a hole.
+/// A board with holes selects a row by how many of its rows have a hole, and by how many have a
+/// filled cell above a hole.
 const DIRT: Table = COVER.then([6, 7, 1, 1]);
-/// Column, and three steps between neighbours, each from -3 to 3.
+/// Each run of four neighbouring columns selects a row by its first column and by its three steps,
+/// each clipped to `-3..=3`.
 const THREE_STEPS: Table = DIRT.then([COLUMNS - 3, 7, 7, 7]);
-/// The base, the highest column above it.
+/// The row is selected by the base, and by how far the highest column rises above the base.
 const SPREAD: Table = THREE_STEPS.then([HEIGHTS, 10, 1, 1]);
-/// The well's distance from the wall, its left and right neighbours above the base.
+/// The row is selected by the well's distance from the wall, and by how far its left and right
+/// neighbours rise above the base.
 const WELL: Table = SPREAD.then([COLUMNS / 2, 5, 5, 1]);
-/// The well's height, the base above it.
+/// The row is selected by the well's height, and by how far the base is above it.
 const DEPTH: Table = WELL.then([12, 13, 1, 1]);
-/// Cells under the outline that the next tetris and the next two tetrises still lack.
+/// Two rows are selected, one for the next tetris and one for the next two. The second index grows
+/// with the number of cells outside the well that must still be filled to get there.
 const LACKING: Table = DEPTH.then([2, 24, 1, 1]);
-/// Column with a hole, the cells over its top hole, that hole's depth.
+/// Each column with a hole selects a row by its position, the number of cells above its top hole,
+/// and that hole's depth.
 const HOLE_SHAPE: Table = LACKING.then([COLUMNS, 4, 5, 1]);
-/// The top of a column's top hole, its depth.
+/// Each column with a hole selects a row by the height and the depth of its top hole.
 const HOLE_LEVEL: Table = HOLE_SHAPE.then([USABLE_ROWS, 5, 1, 1]);
-/// The next rows to complete: the first of a clean board, or one of the three over the top hole.
-/// Which row; the cells that it lacks; the gaps that they form; whether it covers that hole.
+/// Describes the rows of the board that should be completed next: the one at the base if there is
+/// no hole, and otherwise the three above the highest hole. The indices are which of those four
+/// rows it is, how many cells it lacks, how many separate gaps those cells form, and whether it has
+/// a cell above a hole.
 const NEXT_ROW: Table = HOLE_LEVEL.then([4, 8, 4, 2]);
-/// The stage of the game, and half the height of the stack.
+/// The row is selected by the stage of the game, and by half the height of the stack.
 const STAGE: Table = NEXT_ROW.then([STAGES, 10, 1, 1]);
 
 pub const ROWS: usize = STAGE.end();
@@ -66,7 +88,9 @@ pub const TABLES: [Table; 17] = [
     NEXT_ROW,
     STAGE,
 ];
-/// What weights files call the tables. One that a file lacks is all zeros, so tables may be added, but never changed.
+/// Gives the name of each of [`TABLES`] in weights files. A table that a file lacks is read as
+/// zeros, so a new table can be added without a new file format. The meaning of an existing table
+/// must never change.
 pub const TABLE_NAMES: [&str; TABLES.len()] = [
     "height",
     "cliff",
@@ -87,12 +111,18 @@ pub const TABLE_NAMES: [&str; TABLES.len()] = [
     "stage",
 ];
 
-/// The most rows that a position selects: for each column a height, steps, a cliff and three for a hole; and 14 more.
+/// Bounds the number of rows that one position selects. Each column selects at most six (a height,
+/// its steps, a cliff and three for a hole), though the last columns start four fewer steps and
+/// cliffs. The board as a whole selects at most 14 more.
 pub const MOST_ACTIVE: usize = 6 * COLUMNS - 4 + 14;
 
-/// For two neighbouring steps from -3 to 3, the hole-free placements, the I apart, that start on the first
-/// of their three columns: a byte for each piece. The second entry counts only the shapes two
-/// columns wide that stand on the second step, which the last window must add.
+/// Counts the placements that make no hole on three neighbouring columns.
+///
+/// The index is `7 * first + second`, for the two steps between the columns, each shifted from
+/// `-3..=3` to `0..=6`. Each `u64` packs one count per piece, a byte each, and the I is not
+/// counted. The first `u64` counts placements that start on the first column. The second counts
+/// those two columns wide that start on the second column, and is needed only at the right edge of
+/// the board.
 static FITS: [[u64; 2]; 64] = {
     let mut fits = [[0; 2]; 64];
     let mut n = 0;
@@ -115,8 +145,9 @@ static FITS: [[u64; 2]; 64] = {
     fits
 };
 
-/// For a step from -32 to 31, plus 32: the step clipped to -3..=3, plus 3; whether it is a cliff;
-/// and which. A lookup is cheaper than the comparisons.
+/// Classifies a step by lookup, which is faster than comparing. The index is the step plus 32. An
+/// entry holds the step clipped to `-3..=3` plus 3, then 1 if the step is a cliff, and then the
+/// cliff's direction and size as an offset into `CLIFF`.
 static STEPS: [[u8; 4]; 64] = {
     let mut steps = [[0; 4]; 64];
     let mut n = 0;
@@ -128,12 +159,14 @@ static STEPS: [[u8; 4]; 64] = {
     steps
 };
 
+/// Clips `step` to `-most..=most`, and adds `most` to make it an index.
 const fn clip(step: i32, most: i32) -> u8 {
     (((step + most).abs() - (step - most).abs()) / 2 + most) as u8
 }
 
-/// For a height above the well's floor, a byte each: the cells lacking for one tetris, the cells
-/// lacking for two, and 1 if it is odd.
+/// Packs three bytes for a column, indexed by its height above the bottom of the well: the cells
+/// that it lacks for one tetris, the cells that it lacks for two, and 1 if that height is odd. One
+/// addition then sums all three over the columns.
 static LACKS: [u32; 32] = {
     let mut lacks = [0; 32];
     let mut height = 0u32;
@@ -144,20 +177,23 @@ static LACKS: [u32; 32] = {
     lacks
 };
 
-/// The lowest column, the rightmost of equals.
+/// Describes the board's lowest column. If several are lowest, the rightmost is the well.
 #[derive(Clone, Copy)]
 pub struct Well {
     pub column: usize,
+    /// Holds the height of the well.
     pub floor: usize,
-    /// The height of the next lowest column.
+    /// Holds the height of the second lowest column.
     pub base: usize,
+    /// Holds the height of the highest column.
     pub highest: usize,
 }
 
-/// A 1 in the byte of each column.
+/// Has a 1 in each of its twelve low bytes. Multiplying by it copies a byte to every column.
 const ONES: u128 = (!0 / 255) >> 32;
 
-/// The heights, a byte each.
+/// Packs the column heights into one integer, a byte each, so that one operation works on all
+/// columns.
 #[inline(always)]
 fn height_bytes(board: &Board) -> u128 {
     let mut heights = [0; 16];
@@ -176,7 +212,8 @@ impl Well {
             seen |= bit;
         }
         let floor = seen.trailing_zeros() as usize;
-        // Adding 127 to a byte sets its top bit unless the byte is zero.
+        // This marks the columns whose height is `floor`. The XOR makes their bytes zero, and
+        // adding 127 sets the top bit of every byte that is not zero.
         let lowest = !((height_bytes(board) ^ (ONES * floor as u128)) + ONES * 127) & (ONES * 128);
         Well {
             column: 15 - lowest.leading_zeros() as usize / 8,
@@ -187,7 +224,7 @@ impl Well {
     }
 }
 
-/// The rows that a position selects.
+/// Lists the rows of the first layer that one position selects.
 #[derive(Clone)]
 pub struct Inputs {
     rows: [u16; MOST_ACTIVE],
@@ -206,7 +243,8 @@ impl Inputs {
         &self.rows[..self.len]
     }
 
-    /// Replaces the rows with those of a position that has not topped out.
+    /// Replaces the list with the rows that `position` selects. The position must not have topped
+    /// out.
     #[inline(always)]
     pub fn read(&mut self, position: &Position) {
         let board = &position.board;
@@ -234,7 +272,8 @@ impl Inputs {
             len += 1;
         }
         for column in 0..COLUMNS - 1 {
-            // Writing always and counting only sometimes avoids a branch that cannot be predicted.
+            // The row is always written but only kept if the step is a cliff, which avoids an
+            // unpredictable branch.
             rows[len] = (CLIFF.first_row + 6 * column) as u16 + u16::from(step(column)[2]);
             len += usize::from(step(column)[1]);
         }

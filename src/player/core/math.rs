@@ -1,6 +1,7 @@
-//! Powers and logarithms that are the same on every platform, as the library's may not be.
+//! Approximates powers and logarithms with basic arithmetic. The standard library's functions may
+//! round differently on different platforms, which would change the player's moves.
 
-/// 2 to the power `x`, within 0.002%, for `x` clipped to `-8..=13`.
+/// Returns 2 to the power `x`, to within 0.002%. `x` is first clipped to `-8..=13`.
 #[inline(always)]
 pub fn exp2(x: f32) -> f32 {
     let biased = x.clamp(-8.0, 13.0) + 127.0;
@@ -10,7 +11,7 @@ pub fn exp2(x: f32) -> f32 {
     f32::from_bits(whole << 23) * power
 }
 
-/// The logarithm of a positive `x`, within 0.09.
+/// Returns the base-2 logarithm of a positive `x`, to within 0.09.
 pub fn log2(x: f32) -> f32 {
     x.to_bits() as f32 / (1 << 23) as f32 - 127.0
 }

@@ -1,8 +1,15 @@
-//! The value network: from a position to the points that it stands to lose.
+//! Implements the value network, which estimates how many points a position will go on to lose.
+//! Lower values are better.
 //!
-//! The selected rows of the first layer are summed. Half of the sums gate the other half, a small
-//! ReLU layer follows, and the output is the logarithm of the value. Up to that output all
-//! arithmetic is in integers, so every path and every machine agrees to the bit.
+//! The network has three stages:
+//!
+//! 1. The first layer adds up the rows of weights that the position's features select.
+//! 2. The first half of those sums, the *gates*, multiplies the second half, the *signals*, as in a
+//!    gated linear unit.
+//! 3. A small ReLU layer and a linear output give the base-2 logarithm of the value.
+//!
+//! All arithmetic up to that output is in fixed point, so every instruction set and every machine
+//! gives exactly the same result.
 
 use super::inputs::{Inputs, ROWS};
 use super::math::exp2;
@@ -10,41 +17,49 @@ use super::policy::Policy;
 use super::position::{Position, STAGES};
 use super::vector::{Baseline, Lanes, Vector};
 
-/// The width of the second layer.
+/// The second layer has this many units.
 pub const HIDDEN: usize = 32;
-/// The bits after the binary point: in the first layer and its generator; in the later layers; in a drift.
+/// Weights of the first layer, and the embeddings and bases that generate them, have this many bits
+/// after the binary point.
 pub const FIRST_BITS: u32 = 11;
+/// Weights of the second layer and of the output have this many bits after the binary point.
 pub const LATER_BITS: u32 = 10;
+/// A [drift](Network::drift) has this many bits after the binary point.
 pub const DRIFT_BITS: u32 = 16;
 
-/// All of a network but its first layer, in fixed point.
+/// Holds all the parameters of a network except its first layer, in fixed point.
 #[derive(Clone, Copy)]
 pub struct Head<'a> {
-    /// Unit by unit.
+    /// Holds the second layer's weights, one unit after another.
     pub second: &'a [i16],
     pub biases: &'a [i16],
-    /// A weight for each unit, then a bias.
+    /// Holds the output's weight for each unit of the second layer, and then the output's bias.
     pub output: &'a [i16],
-    /// The loss of an average round, and the whole points that a top-out loses: for each stage, or one for all.
+    /// Holds the [drift](Network::drift) for each stage of the game, or one drift for all stages.
     pub drifts: &'a [i16],
+    /// Holds the cost of a top-out in whole points for each stage of the game, or one cost for all
+    /// stages.
     pub top_outs: &'a [i16],
     pub policy: &'a [i16],
 }
 
-/// One row's weights for 32 gates and their signals, in two cache lines. The sums of a tile fit in
-/// any processor's registers, so one pass serves every width.
+/// Holds one first-layer row's weights for 32 gates and their 32 signals, in two cache lines. The
+/// forward pass sums one tile at a time, because those sums fit in any processor's registers
+/// however wide the network is.
 #[derive(Clone, Copy, Default)]
 #[repr(align(128))]
 struct Tile([Lanes; 4]);
 
-/// [`Network::forward`], for one set of instructions.
+/// Points to [`Network::forward`] as compiled for one instruction set.
 pub type ForwardPass = fn(&Network, &Position) -> f32;
 
-/// A trained network, ready to evaluate positions.
+/// Holds a trained value network and its policy, laid out for fast evaluation.
 pub struct Network {
-    /// Row by row.
+    /// Holds the first layer, with all the tiles of one row before those of the next row.
     first: Vec<Tile>,
-    /// For each tile, and each pair of its gated signals, that pair's two weights for every unit.
+    /// Holds the second layer's weights, indexed by tile and then by pair of gated signals. An
+    /// entry has that pair's two weights for every unit, in the order that [`Vector::plus_dots`]
+    /// needs.
     second: Vec<[[Lanes; HIDDEN / 8]; 16]>,
     biases: [i32; HIDDEN],
     output: [i32; HIDDEN + 1],
@@ -54,7 +69,7 @@ pub struct Network {
     pub pass: ForwardPass,
 }
 
-/// The numbers, repeated if there are too few.
+/// Converts `numbers` to an array of `i32`, repeating them if there are fewer than `N`.
 fn widened<const N: usize>(numbers: &[i16]) -> [i32; N] {
     let mut wide = [0; N];
     for (wide, &number) in wide.iter_mut().zip(numbers.iter().cycle()) {
@@ -64,15 +79,18 @@ fn widened<const N: usize>(numbers: &[i16]) -> [i32; N] {
 }
 
 impl Network {
-    /// `first` holds every row of the inputs. A row is gates and then signals, a multiple of 16 of each.
+    /// Builds a network from its weights. `first` holds every row of the first layer. A row has its
+    /// gates' weights and then as many for its signals, and the number of gates is a multiple of
+    /// 16.
     pub fn new(first: &[i16], head: Head) -> Network {
         let gates = first.len() / ROWS / 2;
-        // The last tile may be half empty.
+        // The count is rounded up, so the last tile may be half empty.
         let tiles = (gates + 31) / 32;
         let mut tiled = vec![Tile::default(); ROWS * tiles];
         for (n, sixteen) in first.chunks(16).enumerate() {
             let row = 8 * n / gates;
-            // 0 for gates, and 1 for signals.
+            // `side` is 0 if these sixteen weights belong to gates, and 1 if they belong to
+            // signals.
             let side = 16 * n / gates % 2;
             let gate = 16 * n % gates;
             tiled[row * tiles + gate / 32].0[2 * side + gate % 32 / 16].0.copy_from_slice(sixteen);
@@ -95,8 +113,10 @@ impl Network {
         }
     }
 
-    /// A position's value. No closure is used, since it would not be compiled for the caller's instructions.
-    /// Nor is `zip`, which a test build does not inline.
+    /// Computes the value of `position` with the vector operations of `V`.
+    ///
+    /// The body avoids closures, which would not be compiled for the caller's instruction set, and
+    /// `zip`, which test builds do not inline.
     #[allow(clippy::needless_range_loop)]
     #[inline(always)]
     pub fn forward<V: Vector>(&self, position: &Position) -> f32 {
@@ -131,18 +151,21 @@ impl Network {
         exp2(total as f32 / (1 << (12 + LATER_BITS)) as f32)
     }
 
-    /// The points that a position stands to lose beyond the drift, plus a constant that makes
-    /// every value positive. The position has not topped out.
+    /// Estimates the points that `position` will go on to lose, beyond the [drift](Network::drift)
+    /// of each round. A constant offset keeps every value positive. The position must not have
+    /// topped out.
     pub fn value(&self, position: &Position) -> f32 {
         (self.pass)(self, position)
     }
 
-    /// The loss of an average round. Values are relative to it, which keeps them finite.
+    /// Returns the *drift*, the points that an average round loses at this position's stage of the
+    /// game. Values count only the loss beyond the drift, which keeps them finite in an endless
+    /// game.
     pub fn drift(&self, position: &Position) -> f32 {
         self.drifts[usize::from(position.stage)] as f32 / (1 << DRIFT_BITS) as f32
     }
 
-    /// What a top-out loses.
+    /// Returns the points that a top-out loses at this position's stage of the game.
     pub fn top_out(&self, position: &Position) -> f32 {
         self.top_outs[usize::from(position.stage)] as f32
     }

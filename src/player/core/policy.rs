@@ -1,17 +1,23 @@
-//! The policy: a cheap guess at which placements deserve the value network's time.
+//! Implements the policy, a cheap linear model that picks the placements worth evaluating with the
+//! value network.
 //!
-//! A placement's score is the sum of one learned number from each of a few tables. It estimates,
-//! as a logarithm, how much would be lost by never looking at that placement.
+//! A placement selects one learned weight from each of eight tables, and its score is the sum of
+//! those weights. The score estimates the logarithm of how much the player would lose by never
+//! considering that placement.
+//!
+//! The comment on each table lists its indices. A *shape* is a piece in one rotation. The terms
+//! *well*, *base* and *step* are defined in `inputs.rs`.
 
 use super::inputs::Well;
 use super::table::Table;
 use crate::problems::tetris::board::Board;
 use crate::problems::tetris::piece::{Piece, Placement, COLUMNS};
 
-/// A factor of e in a policy score.
+/// Scores are in fixed point, and this many units make one nat, which is a factor of e.
 pub const NAT: i32 = 4;
 
-/// For each piece, the distinct rotations of the pieces before it; and last, those of them all.
+/// Numbers the shapes. Entry `n` is the number of the first shape of piece `n`, and the last entry
+/// is the count of all shapes.
 const FIRST_SHAPES: [usize; 8] = {
     let mut firsts = [0; 8];
     let mut piece = 0;
@@ -22,43 +28,50 @@ const FIRST_SHAPES: [usize; 8] = {
     firsts
 };
 const SHAPE_COUNT: usize = FIRST_SHAPES[7];
-/// Shape; the steps that it leaves to its left and right neighbours, from -3 to 3 or a wall.
+/// The indices are the shape, and the steps from the landed piece to the columns on its left and on
+/// its right. A step is clipped to `-3..=3`, and a wall has an index of its own.
 const SIDES: Table = Table::first([SHAPE_COUNT, 8, 8, 1]);
-/// Shape; that step on one side; the step beyond it, from -2 to 2.
+/// The indices are the shape, the step to the column on its left, and the next step beyond that,
+/// clipped to `-2..=2`. `RIGHT` is the same for the other side.
 const LEFT: Table = SIDES.then([SHAPE_COUNT, 8, 5, 1]);
 const RIGHT: Table = LEFT.then([SHAPE_COUNT, 8, 5, 1]);
-/// Shape; its column against the well's.
+/// The indices are the shape, and its column relative to the well.
 const COLUMN: Table = RIGHT.then([SHAPE_COUNT, 2 * COLUMNS - 1, 1, 1]);
-/// Shape; empty cells covered; rows cleared.
+/// The indices are the shape, the number of empty cells that it covers, and the number of rows that
+/// it clears.
 const EFFECT: Table = COLUMN.then([SHAPE_COUNT, 6, 3, 1]);
-/// Shape; its row against the base; whether it covers a cell.
+/// The indices are the shape, its landing row relative to the base, and whether it covers an empty
+/// cell.
 const LEVEL: Table = EFFECT.then([SHAPE_COUNT, 10, 2, 1]);
-/// Rows cleared; cells covered; the base; no holes, holes elsewhere, or holes underneath.
+/// The indices are the rows cleared, the empty cells covered, a third of the base, and where the
+/// board has holes: nowhere, only in other columns, or under the piece.
 const CONTEXT: Table = LEVEL.then([5, 3, 6, 3]);
-/// The height that it reaches after clearing.
+/// The index is the height of the piece's top after full rows are cleared.
 const REACH: Table = CONTEXT.then([22, 1, 1, 1]);
 
-/// The number of policy weights.
+/// The policy has this many weights in all its tables.
 pub const POLICY_ROWS: usize = REACH.end();
 const TABLES: usize = 8;
-/// The weights that one placement selects.
+/// Holds the index of the weight that one placement selects from each table.
 pub type MoveRows = [u16; TABLES];
 
-/// One number for each column where a shape might be dropped. Loops over all sixteen, without
-/// branches, become vector instructions.
+/// Holds one number for each column where a shape might be dropped. There are sixteen rather than
+/// twelve, so that loops over them compile to vector instructions.
 type Columns = [i16; 16];
 
-/// What all the placements on one board have in common.
+/// Holds facts about one board that are computed once and used for all the placements on it.
 pub struct Surface<'a> {
     board: &'a Board,
     well: Well,
-    /// With two columns of wall on the left, and the rest on the right.
+    /// Holds the column heights from index 2. The entries on either side are `WALL`.
     heights: [i16; 24],
-    /// 1 for each column with a hole.
+    /// Holds 1 for each column that has a hole, and 0 for the others.
     holed: [i16; 20],
     any_hole: i16,
-    /// The rows that are full to the left of a column, and from a column on.
+    /// Entry `x` is a bit mask of the rows that are filled in every column to the left of `x`.
     full_before: [u32; COLUMNS + 1],
+    /// Entry `x` is a bit mask of the rows that are filled in column `x` and in every column to its
+    /// right.
     full_from: [u32; COLUMNS + 1],
 }
 
@@ -86,12 +99,13 @@ impl<'a> Surface<'a> {
         surface
     }
 
-    /// The rows that are full outside the columns from `left` up to `right`.
+    /// Returns a bit mask of the rows that are filled in every column outside `left..right`.
     pub fn full_beside(&self, left: usize, right: usize) -> u32 {
         self.full_before[left] & self.full_from[right]
     }
 
-    /// Calls `visit` with each placement of `piece` and the weights that it selects.
+    /// Calls `visit` with each placement of `piece` and the indices of the weights that the
+    /// placement selects.
     #[allow(clippy::needless_range_loop)]
     #[inline(always)]
     pub fn describe(&self, piece: Piece, mut visit: impl FnMut(Placement, MoveRows)) {
@@ -108,12 +122,16 @@ impl<'a> Surface<'a> {
         }
     }
 
-    /// Each table's row for one shape in every column. Columns where it does not fit get nonsense.
+    /// Sets `rows[table][column]` to the index of the weight that the shape selects from that table
+    /// when dropped in that column. The entries for columns where the shape does not fit are
+    /// meaningless.
     #[inline(never)]
     fn select(&self, piece: Piece, rotation: usize, rows: &mut [Columns; TABLES]) {
         let shape = piece.shape(rotation);
         let width = shape.width.clamp(1, 4);
-        // Where the shape's bottom row comes to rest, and the sum of where each of its columns alone would.
+        // `row` is where the shape's bottom row comes to rest. `rests` sums the rows where it would
+        // rest if each of its columns alone held it up, which later gives the number of cells
+        // covered.
         let mut row: Columns = [0; 16];
         let mut rests: Columns = [0; 16];
         let mut over_holes: Columns = [0; 16];
@@ -126,7 +144,8 @@ impl<'a> Surface<'a> {
                 over_holes[column] |= self.holed[column + x];
             }
         }
-        // Only a piece that reaches into the well can complete a row.
+        // A piece can complete a row only if it overlaps the well's column, so only those columns
+        // are tried.
         for column in (self.well.column + 1).saturating_sub(width)..self.well.column.min(COLUMNS - width) + 1 {
             if self.full_beside(column, column + width) >> row[column] != 0 {
                 let mut board = *self.board;
@@ -148,7 +167,8 @@ impl<'a> Surface<'a> {
             let left = self.heights[column + 1];
             let right = self.heights[column + width + 2];
             let far_right = self.heights[column + width + 3];
-            // Only a wall is as high as 64, and it gets an index of its own.
+            // The shift gives 1 for a wall, which is 64 high, and 0 for any real column. So a wall
+            // gets an index of its own.
             let left_side = clip(left - row - left_top, 3) + (left >> 6);
             let right_side = clip(right - row - right_top, 3) + (right >> 6);
             let dirt = self.any_hole + over_holes[column];
@@ -164,7 +184,8 @@ impl<'a> Surface<'a> {
     }
 }
 
-/// The policy's weights. There is room for any `u16` index, so that a lookup needs no bounds check.
+/// Holds the policy's weights. They are padded to cover every `u16` index, so that a lookup needs
+/// no bounds check.
 pub struct Policy(Vec<i16>);
 
 impl Policy {
@@ -174,7 +195,8 @@ impl Policy {
         Policy(padded)
     }
 
-    /// The placements of `piece` that score within `breadth` nats of the best: at least one.
+    /// Returns the placements of `piece` whose score is within `breadth` nats of the best. There is
+    /// always at least one.
     pub fn shortlist(&self, surface: &Surface, piece: Piece, breadth: f32) -> Shortlist {
         let weights = &self.0[..1 << 16];
         let mut scores = [i16::MIN; 64];
@@ -195,11 +217,11 @@ impl Policy {
     }
 }
 
-/// The placements that the policy keeps.
+/// Iterates over the placements that the policy considers worth evaluating.
 #[derive(Clone)]
 pub struct Shortlist {
     piece: Piece,
-    /// Sixteen bits a rotation.
+    /// Bit `16 * rotation + column` is set for each placement that is still to come.
     kept: u64,
 }
 

@@ -1,18 +1,24 @@
-//! The game as the learned player sees it: points lost against the ceiling, not points won.
+//! Describes the game as the learned player sees it.
+//!
+//! The player minimises points lost instead of maximising points won. A loss is measured against an
+//! ideal game, in which every row is cleared in a tetris and no bonus is missed.
 
 use crate::problems::tetris::board::Board;
 use crate::problems::tetris::game::{Game, BONUS_POINTS, ROUNDS, TETRIS_POINTS};
 use crate::problems::tetris::piece::{Piece, Placement};
 
-/// The most that a row is worth on average: a quarter of a tetris and of its chance of a bonus.
+/// A row is worth at most this many points on average: a quarter of a tetris, including the
+/// one-in-seven chance of a bonus.
 pub const ROW_WORTH: f32 = (TETRIS_POINTS as f32 + BONUS_POINTS as f32 / 7.0) / 4.0;
-/// What a row loses by being cleared outside a tetris.
+/// A burned row, which is one cleared outside a tetris, scores 1 and so loses this many points.
 pub const BURN_LOSS: f32 = ROW_WORTH - 1.0;
 
-/// A game's stages are its first half, its third quarter, and its last two eighths. A top-out loses less in each.
+/// A game is divided into this many stages: its first half, its third quarter, and each of its last
+/// two eighths. The later the stage, the fewer points a top-out loses.
 pub const STAGES: usize = 4;
 
-/// All that the future depends on, with the round number cut down to a stage.
+/// Holds the state of a game as far as the network knows it. The round number is reduced to one of
+/// the [`STAGES`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Position {
     pub board: Board,
@@ -20,11 +26,11 @@ pub struct Position {
     pub stage: u8,
 }
 
-/// A move's result.
+/// Holds the result of playing one move.
 #[derive(Clone, Copy)]
 pub struct Step {
     pub position: Position,
-    /// Points lost in this round, by burning rows or by missing a bonus.
+    /// Counts the points that the move lost by burning rows or by missing a bonus.
     pub loss: f32,
     pub cleared: u32,
     pub topped_out: bool,
@@ -41,7 +47,7 @@ impl Position {
         Position { board: *game.board(), after_tetris: game.after_tetris(), stage }
     }
 
-    /// Plays a move from a position that has not topped out.
+    /// Returns the result of playing `placement`. The position must not have topped out.
     #[inline]
     pub fn step(&self, placement: Placement) -> Step {
         let mut board = self.board;

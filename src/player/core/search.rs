@@ -1,7 +1,16 @@
-//! Expectimax over the seven next pieces, deeper where more is at stake and the choice is close.
+//! Chooses a move by expectimax search, with the value network at the leaves.
 //!
-//! An *expansion* finds the best moves for all seven pieces on one board, and *effort* is roughly a
-//! number of expansions. Nothing here reads a clock, so a game is the same on every machine.
+//! Expectimax averages over the seven pieces that may come next, and takes the best move for each.
+//! The search deepens iteratively, and goes deeper only while the choice is close and enough is at
+//! stake. It never reads a clock, so a game is the same on every machine.
+//!
+//! This file uses these terms:
+//!
+//! - The *cost* of a move is the points that it loses now, plus the value of the position after it.
+//!   Lower is better.
+//! - An *expansion* finds the best moves for all seven pieces on one board.
+//! - *Effort* is roughly the number of expansions to spend on a move.
+//! - A *pass* is one iteration of the deepening.
 
 use super::math::log2;
 use super::network::Network;
@@ -11,66 +20,83 @@ use super::position::Position;
 use crate::problems::tetris::piece::{Piece, Placement};
 use std::cmp::Ordering;
 
-/// All that differs between the searches of two players.
+/// Says how much a search may do. Players that share a network differ only in their budgets.
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
-    /// An expansion is made when it is expected to gain more points than this.
+    /// An expansion must be expected to gain more than this many points, or it is not made.
     pub price: f32,
-    /// The most moves weighed in a round, on average, however dangerous the game.
+    /// Limits the average number of moves evaluated in a round, however dangerous the game becomes.
     pub allowance: i64,
-    /// How far below its favourite, in nats, the policy lets a placement be.
+    /// A placement is evaluated only if its policy score is within this many nats of the best.
     pub breadth: f32,
 }
 
-/// The effort of each pass against the one before: one ply more.
+/// Each pass has this many times the effort of the one before, which is enough to look one piece
+/// further ahead.
 pub const GROWTH: f32 = 7.0;
-/// The value of a good board, and the value from which a board counts as dangerous.
+/// A good board has about this value.
 const GOOD: f32 = 2.0;
+/// A board with a value above this counts as dangerous, and the search considers more placements on
+/// it.
 const DANGEROUS: f32 = 4.0;
-/// What the first pass may change in a cost, as a share of it, and each later pass against the last.
+/// The first pass is expected to change a move's cost by about this fraction.
 const FIRST_UNCERTAINTY: f32 = 0.012;
+/// Each later pass is expected to change a cost by this fraction of what the pass before did.
 const UNCERTAINTY_DECAY: f32 = 0.5;
-/// The network's relative error grows with the cost from this one on, up to this many times.
+/// The network is less accurate on bad boards, so above this cost the relative uncertainty grows in
+/// proportion to the cost.
 const UNCERTAIN_FROM: f32 = 6.0;
+/// A high cost multiplies the relative uncertainty by at most this factor.
 const MOST_UNCERTAINTY: f32 = 8.0;
-/// Below the root, a rival gets a look if it is within this share of the best cost's excess over
-/// `CLOSE_FROM`, or else within `CLOSE` points.
+/// Below the root, a piece's second and third moves are searched only if they are close to its best
+/// move. The margin is `CLOSE_SHARE * (best - CLOSE_FROM)` points, and at least `CLOSE`.
 const CLOSE_SHARE: f32 = 0.1;
 const CLOSE_FROM: f32 = 3.0;
 const CLOSE: f32 = 0.06;
-/// Nats added to the breadth: for the move in hand, which is one shortlist against an expansion's
-/// seven; for each doubling of the danger; and for each point of a row's credit, which the policy
-/// was not taught.
+/// Widens the policy's shortlist by this many nats for the piece that was actually dealt. That is
+/// cheap, because the root has one shortlist while every expansion has seven.
 pub const ROOT_BREADTH: f32 = 3.0;
+/// Widens the shortlists by this many nats for each doubling of the board's value above
+/// [`DANGEROUS`].
 const DANGER_BREADTH: f32 = 1.5;
+/// Widens the shortlists by this many nats for each point of [`Outlook::row_credit`], which the
+/// policy was not trained for.
 const CREDIT_BREADTH: f32 = 2.0;
-/// An unspent allowance is kept for this many rounds, to be spent in an emergency.
+/// The search can save up the unspent allowance of at most this many rounds, to spend when the
+/// board is dangerous.
 const SAVED_ROUNDS: i64 = 2_000;
-/// A pass needs savings of this many moves for each expansion: those of one, for several rounds.
+/// A pass starts only if the savings hold this many move evaluations for each expansion that it
+/// will make. That is several times what an expansion uses, so some are left for the next rounds.
 const RESERVE: f32 = 300.0;
-/// The sizes of the two memories, as powers of two.
+/// The two transposition tables have `1 << EXPANSION_BITS` and `1 << VALUE_BITS` slots.
 const EXPANSION_BITS: u32 = 12;
 const VALUE_BITS: u32 = 14;
 
-/// A move and the points that it stands to lose, now and later.
+/// Pairs a move with its cost, the points that it is expected to lose now and later.
 #[derive(Clone, Copy)]
 pub struct Choice {
     pub placement: Placement,
     pub cost: f32,
 }
 
-/// The three best moves for each piece on one board. A place that no move fills costs `f32::MAX`.
+/// Holds the three best moves for each piece on one board, best first. If a piece has fewer than
+/// three, the spare entries cost `f32::MAX`.
 pub type Expansion = [[Choice; 3]; 7];
 
+/// Searches for moves, and keeps its savings and its transposition tables from one round to the
+/// next.
 pub struct Search<'a> {
     pub network: &'a Network,
     pub budget: Budget,
-    /// The moves that it may yet weigh.
+    /// Counts the move evaluations that the search can still afford. Each round adds the budget's
+    /// allowance, and each evaluation takes one, as in a token bucket.
     pub savings: i64,
-    /// Recent results by their keys. Deeper passes, other move orders and the next round meet them again.
+    /// These two transposition tables cache recent expansions and values. The same positions come
+    /// up again in deeper passes, after other orders of moves, and in the next round.
     expansion_table: Vec<Option<(u64, Expansion)>>,
     value_table: Vec<(u32, f32)>,
-    /// The moves weighed so far: a signature of the search, and a measure of its time.
+    /// Counts the moves evaluated so far. Tests use the count to notice any change in the search,
+    /// and as a measure of time that is the same on every machine.
     pub moves_evaluated: u64,
 }
 
@@ -86,7 +112,8 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The best move found. Each pass looks deeper, at only the moves that might still be best.
+    /// Returns the best move found for `piece`. Each pass searches deeper than the last, and keeps
+    /// only the moves that might still turn out best.
     pub fn best(&mut self, position: &Position, piece: Piece, outlook: Outlook) -> Placement {
         let raised = outlook.virtual_rows(position.board.height());
         let position = &Position { board: raise(&position.board, raised), ..*position };
@@ -99,10 +126,12 @@ impl<'a> Search<'a> {
             choices.sort_by(|a, b| a.cost.partial_cmp(&b.cost).unwrap_or(Ordering::Equal));
             let best = choices[0].cost;
             let spread = uncertainty * best.max(GOOD) * (best / UNCERTAIN_FROM).clamp(1.0, MOST_UNCERTAINTY);
-            // A move this far behind is too unlikely to overtake to pay for the pass.
+            // A move that is more than `reach` behind the best is so unlikely to overtake it that
+            // searching it is not worth the price.
             let reach = spread * log2(spread / (effort * price));
             choices.truncate(choices.iter().take_while(|choice| choice.cost - best < reach).count().max(1));
-            // A danger that is only pretended is not worth a search.
+            // Stop if one move is left, or if the savings do not cover the pass. Stop too if the
+            // stack was raised by several imaginary rows, since the danger is then not real.
             if choices.len() < 2 || raised > 3 || effort * choices.len() as f32 * RESERVE > self.savings as f32 {
                 return choices[0].placement;
             }
@@ -114,14 +143,16 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The shortlist for one piece, `broader` by some nats than an expansion's, at the network's own costs.
+    /// Returns the policy's shortlist for `piece`, with each move's cost by the network alone. The
+    /// shortlist is `broader` nats wider than the one that an expansion uses.
     pub fn choices(&mut self, position: &Position, piece: Piece, outlook: Outlook, broader: f32) -> Vec<Choice> {
         let breadth = self.breadth(position, outlook) + broader;
         let shortlist = self.network.policy.shortlist(&Surface::of(&position.board), piece, breadth);
         shortlist.map(|placement| Choice { placement, cost: self.cost(position, placement, outlook, 0.0) }).collect()
     }
 
-    /// What a move stands to lose. With an effort below 1, that is the network's own estimate.
+    /// Returns the points that `placement` is expected to lose, now and later. With an `effort`
+    /// below 1, the position after the move is judged by the network alone.
     #[inline]
     pub fn cost(&mut self, position: &Position, placement: Placement, outlook: Outlook, effort: f32) -> f32 {
         self.moves_evaluated += 1;
@@ -131,19 +162,22 @@ impl<'a> Search<'a> {
         let top_out = self.network.top_out(position);
         now + match outlook.next() {
             None => 0.0,
-            // Worse than any board, however hopeless.
+            // A board's value is capped at `top_out`, so this makes topping out worse than any
+            // board, however hopeless.
             Some(_) if step.topped_out => 3.0 * top_out,
             Some(next) if effort >= 1.0 => self.deepen(&step.position, next, effort),
             Some(_) => self.value(&step.position).min(top_out),
         }
     }
 
-    /// The cost of each piece's best move, by the network alone.
+    /// Returns the cost of the best move for each of the seven pieces, by the network alone.
     pub fn costs(&mut self, position: &Position, outlook: Outlook) -> [f32; 7] {
         self.expand(position, outlook).map(|moves| moves[0].cost)
     }
 
-    /// A position's value as the mean of its next moves, which share the effort by their costs.
+    /// Returns the value of `position` by looking ahead: the mean cost of the best move over the
+    /// pieces that may come, less the drift. The pieces share `effort` in proportion to their
+    /// costs, so the dangerous ones are searched deepest.
     pub fn deepen(&mut self, position: &Position, outlook: Outlook, effort: f32) -> f32 {
         let expansion = self.expand(position, outlook);
         let pieces = &expansion[outlook.first_piece()..];
@@ -153,7 +187,7 @@ impl<'a> Search<'a> {
         let mut total = 0.0;
         for moves in pieces {
             let first = moves[0].cost;
-            // A piece never takes it all, so that a line always ends.
+            // No piece gets more than half of the effort, so the recursion always ends.
             let share = (effort * weight(first) / all_weights).min(effort / 2.0).max(1.0);
             let mut cost = first;
             if effort >= GROWTH {
@@ -170,6 +204,8 @@ impl<'a> Search<'a> {
         total / pieces.len() as f32 - self.network.drift(position)
     }
 
+    /// Returns the best moves for every piece by the network alone, from the transposition table if
+    /// they are there.
     pub fn expand(&mut self, position: &Position, outlook: Outlook) -> Expansion {
         let key = key(position, outlook.key());
         let slot = (key >> (64 - EXPANSION_BITS)) as usize;
@@ -198,7 +234,7 @@ impl<'a> Search<'a> {
     fn value(&mut self, position: &Position) -> f32 {
         let key = key(position, 0);
         let known = &mut self.value_table[(key >> (64 - VALUE_BITS)) as usize];
-        // The tag is odd, so that it matches no empty slot.
+        // The tag is made odd so that it never matches an empty slot, whose tag is 0.
         let tag = key as u32 | 1;
         if known.0 != tag {
             *known = (tag, self.network.value(position));
@@ -212,7 +248,8 @@ impl<'a> Search<'a> {
     }
 }
 
-/// A hash of a position, and of what else decides its costs.
+/// Hashes a position for the transposition tables. `context` stands for whatever else the cached
+/// result depends on.
 #[inline(always)]
 fn key(position: &Position, context: u32) -> u64 {
     let mut key = u64::from(context << 3 | u32::from(position.stage) << 1 | u32::from(position.after_tetris)) << 32;

@@ -1,10 +1,12 @@
-//! Blocks of learned rows, indexed by a few small numbers.
+//! Maps the small indices of a feature to a row of learned weights. Both the value network and the
+//! policy lay out their weights in this way.
 
-/// A block of rows with up to four indices. Blocks are laid end to end.
+/// Describes a range of rows that is addressed like an array of up to four dimensions. A model's
+/// tables follow one another in one list of rows, and a `Table` holds no weights itself.
 #[derive(Clone, Copy)]
 pub struct Table {
     pub first_row: usize,
-    /// How many values each index takes: 1 for an index that is not used.
+    /// Gives the number of values that each index can take. An unused index has size 1.
     pub sizes: [usize; 4],
 }
 
@@ -13,7 +15,7 @@ impl Table {
         Table { first_row: 0, sizes }
     }
 
-    /// The table that follows this one.
+    /// Returns a table of the given `sizes` whose rows start where this table's end.
     pub const fn then(&self, sizes: [usize; 4]) -> Table {
         Table { first_row: self.end(), sizes }
     }
@@ -26,21 +28,22 @@ impl Table {
         self.first_row + self.rows()
     }
 
-    /// The row for indices that are known to be in range, in lanes that vectorise.
+    /// Returns the row for `index`, which must be in range. The arithmetic is in `i16` so that
+    /// callers' loops vectorise well.
     #[inline(always)]
     pub fn at(&self, index: [i16; 4]) -> i16 {
         let nest = |row: i16, axis: usize| row * self.sizes[axis] as i16 + index[axis];
         self.first_row as i16 + nest(nest(nest(index[0], 1), 2), 3)
     }
 
-    /// The row for any indices: one past its size counts as the last.
+    /// Returns the row for `index`. An index that is too large is clamped to its last value.
     #[inline(always)]
     pub fn row(&self, index: [usize; 4]) -> usize {
         let nest = |row: usize, axis: usize| row * self.sizes[axis] + index[axis].min(self.sizes[axis] - 1);
         self.first_row + nest(nest(nest(nest(0, 0), 1), 2), 3)
     }
 
-    /// The indices of the table's `nth` row.
+    /// Returns the indices of the table's `nth` row, counted from the table's own first row.
     pub fn indices(&self, mut nth: usize) -> [usize; 4] {
         let mut index = [0; 4];
         for axis in (0..4).rev() {

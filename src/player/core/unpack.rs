@@ -1,37 +1,49 @@
-//! A generated network as text in a submission, and the reader that the submission carries.
+//! Decodes the network that a submission carries as a string. `player/pack.rs` is the encoder.
 //!
-//! The text is one long number in base 92, read as binary choices by an asymmetric numeral system. Choices make
-//! numbers, and numbers make tensors. Each choice's odds are learned from earlier ones of its kind, so a weight costs
-//! little more than its entropy.
+//! Decoding has three layers:
+//!
+//! 1. The string is one long number in base 92. A range asymmetric numeral system (rANS), which is
+//!    an entropy coder, turns it into a series of yes-or-no decisions.
+//! 2. The decisions spell out whole numbers in the Elias gamma code.
+//! 3. The numbers give the shapes and the weights of the tensors.
+//!
+//! The probability of each decision is learned from earlier decisions in the same *context*, that
+//! is, about the same kind of number. A weight therefore takes little more space than its entropy.
 
 use super::generator::generate;
 use super::inputs::TABLES;
 use super::math::log2;
 use super::network::{Head, Network};
 
-/// The digits are the characters from this one to `~`.
+/// This character is the digit 0. The other digits follow it in ASCII, up to `~`.
 pub const ZERO: u8 = b'#';
 pub const RADIX: u64 = 92;
-/// A chance is a number of these.
+/// A probability is stored as a whole number out of this total.
 pub const PROBABILITY_SCALE: u64 = 1 << 15;
-/// The coder's state is kept from this up to `RADIX` times it.
+/// The decoder reads digits until its state is at least this, so the state stays below `RADIX`
+/// times this.
 pub const LEAST_STATE: u64 = 1 << 26;
 
-/// The kinds of number that have odds of their own. Those below `COUNT` are weights' sizes, by the size expected.
+/// This is the context for the count of tensors and for their dimensions. The contexts below it are
+/// for the magnitudes of weights, chosen by how large the weight is expected to be.
 const COUNT: usize = 60;
 const QUANTISATION_STEP: usize = 61;
 const HAS_FACTORS: usize = 62;
-/// The first of five kinds for each tensor.
+/// The contexts for the signs of weights start here, and each tensor has five.
 const SIGN: usize = 63;
 const CONTEXTS: usize = 512;
 
-/// In a *stepped* row, the tensor's `nth` number is a multiple of this times the row's grain. Training rounds
-/// coarsely at first, while many numbers are still free to make up for it, and more finely toward the end.
+/// Returns the factor, from 2 to 6, by which the quantisation step is coarser for a tensor's `nth`
+/// weight. It applies only in rows that are flagged as having factors.
+///
+/// Training rounds the weights with large factors first, while many others can still adapt to make
+/// up for the error. It rounds the last weights most finely.
 pub fn step_factor(nth: usize) -> usize {
     2 + nth % 5
 }
 
-/// How often each question got each answer: by the kind of number, its length in bits, and its bits so far.
+/// Learns the probability of each decision by counting the answers so far. The counts are indexed
+/// by the context, the number's length in bits, and the bits already read.
 pub struct ContextModel(Vec<[[[u32; 2]; 16]; 32]>);
 
 #[allow(clippy::new_without_default)]
@@ -40,8 +52,11 @@ impl ContextModel {
         ContextModel(vec![[[[1; 2]; 16]; 32]; CONTEXTS])
     }
 
-    /// A number from the answers of `decide`, which is told the chance of a yes. They are the Elias gamma code of one
-    /// more than the number: a yes for each bit after its first, a no, and then those bits.
+    /// Reads one number in `context`. `decide` is given the probability of a yes, and returns the
+    /// next decision.
+    ///
+    /// The decisions are the Elias gamma code of the number plus one: a yes for each bit after the
+    /// leading 1, then a no, and then those bits.
     pub fn number(&mut self, context: usize, mut decide: impl FnMut(u64) -> bool) -> usize {
         let mut ask = |length: usize, bits: usize| {
             let counts = &mut self.0[context][length][bits.min(15)];
@@ -61,14 +76,16 @@ impl ContextModel {
     }
 }
 
-/// Tensors from numbers, each of which `number` is asked for with its kind. The writer finds the kinds by reading too.
+/// Reads all the tensors, calling `number` with a context to get each number. The encoder runs this
+/// function too, so that both sides use the same contexts.
 pub fn read_tensors(mut number: impl FnMut(usize) -> usize) -> Vec<Vec<i16>> {
     let mut tensors = Vec::new();
     for index in 0..number(COUNT) {
         let rows = number(COUNT);
         let columns = number(COUNT);
         let mut tensor = Vec::new();
-        // A weight is expected to be as large as the recent ones, times how large its column has been against them.
+        // A weight's magnitude is predicted as a running mean of recent magnitudes, scaled by how
+        // large the weights in its column have been relative to that mean.
         let mut recent = 2.0;
         let mut column_sums = vec![4.0; columns];
         for row in 0..rows {
@@ -83,7 +100,8 @@ pub fn read_tensors(mut number: impl FnMut(usize) -> usize) -> Vec<Vec<i16>> {
                 *column_sum += weight / (recent + 0.5);
                 recent += (weight / column_factor - recent) / 24.0;
                 if weight > 0.0 {
-                    // Neighbouring embeddings are alike, so the weight above hints at the sign.
+                    // Neighbouring embeddings are similar, so the weight in the row above chooses
+                    // the context for the sign.
                     let above = if row > 0 { tensor[nth - columns] as f32 / quantisation_step as f32 } else { 0.0 };
                     let hint = (2.5 + above / (recent + 0.5)).clamp(0.0, 4.0) as usize;
                     if number(SIGN + 5 * index + hint) > 0 {
@@ -98,10 +116,12 @@ pub fn read_tensors(mut number: impl FnMut(usize) -> usize) -> Vec<Vec<i16>> {
     tensors
 }
 
-/// The network in `text`. Its tensors are the head's six, one that tells each table's basis by its
-/// place among them all, each table's embeddings, and the bases.
+/// Decodes the network in `text`.
+///
+/// The tensors come in this order: the six of the [`Head`], one that gives the position in this
+/// list of each table's basis, the embeddings of each table, and the bases.
 pub fn unpack(text: &str) -> Network {
-    // Line ends are skipped.
+    // This skips the line ends, which come before `ZERO` in ASCII.
     let mut digits = text.bytes().filter_map(|byte| byte.checked_sub(ZERO));
     let mut state = 0;
     let mut decide = |probability| {

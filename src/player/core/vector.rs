@@ -1,35 +1,40 @@
-//! The few vector operations that the network needs, and the two sets of them that every
-//! submission carries. `simd/avx2.rs` has a third. All three agree to the bit.
+//! Defines the vector operations that the network needs, with a portable implementation and one in
+//! SSE2. `simd/avx2.rs` has a third, which submissions leave out. All three give exactly the same
+//! results.
 #![allow(unsafe_code)]
 
-/// First-layer sums are clipped to this, just under 4.0.
+/// The first layer's sums are clipped to this magnitude, which is just under 4.0 in their fixed
+/// point.
 pub const CLIP: i16 = 8191;
 
-/// Sixteen weights, aligned for one vector load.
+/// Holds sixteen weights, aligned so that one vector instruction can load them.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(32))]
 pub struct Lanes(pub [i16; 16]);
 
-/// 256 bits, as sixteen numbers of 16 bits or eight of 32.
+/// Represents a vector of 256 bits, which each operation treats as either sixteen `i16` or eight
+/// `i32`.
 pub trait Vector: Copy {
     fn load(lanes: Lanes) -> Self;
-    /// Its eight 32-bit numbers.
+    /// Returns the vector as eight `i32`.
     fn words(self) -> [i32; 8];
-    /// Saturating sums.
+    /// Adds two vectors of `i16`, saturating on overflow.
     fn plus(self, other: Self) -> Self;
-    /// `self` clipped to `0..=CLIP`, times `signals` clipped to `-CLIP..=CLIP`, over 2¹².
+    /// Multiplies each `i16` gate in `self` by its signal, and divides by 2¹². Gates are first
+    /// clipped to `0..=CLIP`, and signals to `-CLIP..=CLIP`.
     fn gate(self, signals: Self) -> Self;
-    /// To each 32-bit number, adds the dot product of `pair`'s two halves with its two `weights`.
+    /// Adds a dot product to each of the eight `i32`. `pair` packs two `i16`, which are multiplied
+    /// by the two `i16` at the same place in `weights`.
     fn plus_dots(self, pair: i32, weights: Self) -> Self;
 }
 
-/// What every processor of this architecture has.
+/// Names the implementation that runs on every processor of the target architecture.
 #[cfg(target_arch = "x86_64")]
 pub type Baseline = sse2::Sse2;
 #[cfg(not(target_arch = "x86_64"))]
 pub type Baseline = Lanes;
 
-/// The portable path.
+/// Implements the operations in plain Rust, for any processor.
 impl Vector for Lanes {
     fn load(lanes: Lanes) -> Lanes {
         lanes
@@ -66,7 +71,10 @@ impl Vector for Lanes {
     }
 }
 
-/// SAFETY, throughout: SSE2 is part of x86-64, and each transmutation is between plain numbers of one size.
+/// Implements the operations with two 128-bit SSE2 registers.
+///
+/// SAFETY, for the whole module: every x86-64 processor has SSE2, and each `transmute` is between
+/// plain integer types of the same size.
 #[cfg(target_arch = "x86_64")]
 mod sse2 {
     use super::{Lanes, Vector, CLIP};

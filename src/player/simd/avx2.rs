@@ -1,7 +1,8 @@
-//! The network's vector operations in AVX2.
+//! Implements the network's vector operations in AVX2.
 //!
-//! SAFETY, throughout: [`Avx2`] is private, and is used only by [`pass`], which is handed out only
-//! once the instructions have been detected. Each transmutation is between plain numbers of one size.
+//! SAFETY, for the whole module: [`Avx2`] is private and is used only by [`pass`], which [`detect`]
+//! returns only if the processor has the instructions. Each `transmute` is between plain integer
+//! types of the same size.
 #![allow(unsafe_code)]
 
 use crate::player::core::network::{ForwardPass, Network};
@@ -10,7 +11,8 @@ use crate::player::core::vector::{Lanes, Vector, CLIP};
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-/// The forward pass in AVX2, if this processor has it.
+/// Returns the AVX2 forward pass, or `None` if this processor lacks any of the instructions that it
+/// needs.
 pub fn detect() -> Option<ForwardPass> {
     let present = is_x86_feature_detected!("avx2")
         && is_x86_feature_detected!("bmi1")
@@ -23,7 +25,8 @@ pub fn detect() -> Option<ForwardPass> {
     Some(|network, position| unsafe { pass(network, position) })
 }
 
-/// The inputs' code is inlined here too, and gains from the newer bit instructions.
+/// Runs the forward pass with AVX2. The bit-manipulation instructions are enabled too, because they
+/// speed up the feature extraction that is inlined here.
 #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
 unsafe fn pass(network: &Network, position: &Position) -> f32 {
     network.forward::<Avx2>(position)

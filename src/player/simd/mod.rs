@@ -1,4 +1,4 @@
-//! Vector instructions for the network, chosen at run time.
+//! Chooses at run time which vector instructions the network's forward pass uses.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -6,7 +6,8 @@ mod avx2;
 use super::core::network::{ForwardPass, Network};
 use super::core::vector::{Baseline, Lanes};
 
-/// Every forward pass that this processor can run, by name, the fastest last.
+/// Returns the name and the function of every forward pass that this processor can run, with the
+/// fastest last.
 pub fn passes() -> Vec<(&'static str, ForwardPass)> {
     #[cfg_attr(not(target_arch = "x86_64"), allow(unused_mut))]
     let mut passes: Vec<(_, ForwardPass)> =
@@ -18,7 +19,8 @@ pub fn passes() -> Vec<(&'static str, ForwardPass)> {
     passes
 }
 
-/// It gives the same values as the others, to the bit.
+/// Returns the fastest forward pass that this processor can run. All passes give exactly the same
+/// values.
 pub fn fastest_pass() -> ForwardPass {
     passes().last().expect("the portable pass runs anywhere").1
 }

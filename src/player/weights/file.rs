@@ -1,4 +1,5 @@
-//! The weights file: its envelope, and the tensors of format 2.
+//! Reads and writes weights files. This file handles the header and the checksum, which all formats
+//! share, and the body of format 2. `docs/weights.md` specifies the layout.
 
 use super::rice::{BitReader, BitWriter};
 use super::{format_1, quantisation_step, BadWeights, Tensor, Weights, MOST_NUMBERS};
@@ -9,7 +10,7 @@ const MAGIC: &[u8] = b"TUMBLNET";
 const VERSION: u8 = 2;
 
 impl Weights {
-    /// Reads a file of any format.
+    /// Decodes the contents of a weights file of any format.
     pub fn decode(file: &[u8]) -> Result<Weights, BadWeights> {
         let no_header = || BadWeights::because("not a weights file: it lacks the TUMBLNET header");
         let (content, &sum) = file.split_last_chunk().ok_or_else(no_header)?;
@@ -24,7 +25,7 @@ impl Weights {
         }
     }
 
-    /// The file, in the newest format.
+    /// Encodes the weights as a file of the newest format.
     pub fn encode(&self) -> Vec<u8> {
         let mut writer = BitWriter::default();
         writer.bits(self.0.len() as u32, 8);

@@ -1,10 +1,12 @@
-//! Format 1, which has two sets of inputs. What it means is frozen here.
+//! Reads weights files of format 1. Existing files depend on this layout, so it must not change.
 //!
-//! Three bytes give the inputs (0 for mini, 1 for full), the width divided by 32, and the first layer's grain. One
-//! Rice-coded run follows: the first layer, row by row; the policy; the second layer; its biases; the output; the drift.
+//! The body starts with three bytes: the set of input tables (0 for mini, 1 for full), the first
+//! layer's width divided by 32, and the first layer's quantisation step. Rice-coded numbers follow
+//! for the first layer (row by row), the policy, the second layer, its biases, the output and the
+//! drift.
 //!
-//! Its small set of inputs has three tables of its own. Each is a function of a table in the full
-//! set, so it is converted when it is read, and the engine knows only one set.
+//! The mini set has three tables that the full set lacks. Each can be expressed as a table of the
+//! full set, and is converted on reading, so the rest of the player knows only the full set.
 
 use super::rice::BitReader;
 use super::{BadWeights, Tensor, Weights};
@@ -14,9 +16,9 @@ use crate::player::core::table::Table;
 use std::collections::BTreeMap;
 
 pub const WIDTHS: [usize; 5] = [32, 64, 128, 192, 256];
-/// The policy is padded to a whole number of blocks.
+/// The file holds this many policy weights, because it pads them to whole blocks of the Rice code.
 pub const PADDED_POLICY: usize = POLICY_ROWS.next_multiple_of(32);
-/// The cost of a top-out, which the file does not hold.
+/// A top-out costs this many points in every network of format 1. The file does not store the cost.
 const TOP_OUT: i16 = 3400;
 
 type Tables = &'static [(&'static str, [usize; 4])];
@@ -43,7 +45,8 @@ const FULL: Tables = &[
     ("next_row", [4, 8, 4, 2]),
 ];
 
-/// The tables of its small or its full set of inputs, in the order of their rows.
+/// Returns the names and the layout of the input tables in the mini set or the full set, in the
+/// order of the file.
 pub fn tables(mini: bool) -> Vec<(&'static str, Table)> {
     let mut last = Table::first([0; 4]);
     let place = |&(name, sizes)| {
@@ -53,7 +56,7 @@ pub fn tables(mini: bool) -> Vec<(&'static str, Table)> {
     COMMON.iter().chain(if mini { MINI } else { FULL }).map(place).collect()
 }
 
-/// `body` is what follows the format's number.
+/// Decodes `body`, the bytes between the format number and the checksum.
 pub(super) fn decode(body: &[u8]) -> Result<Weights, BadWeights> {
     let (mini, width, quantisation_step, code) = match *body {
         [inputs @ (0 | 1), width, quantisation_step @ 1..=255, ref code @ ..]
@@ -85,17 +88,20 @@ pub(super) fn decode(body: &[u8]) -> Result<Weights, BadWeights> {
     Weights::new(tensors)
 }
 
-/// A first layer, row by row as format 1 laid it out, as today's tables.
+/// Splits `first`, a first layer in the row order of format 1, into one tensor for each table of
+/// the full set.
 pub fn first_layer(mini: bool, width: usize, first: &[i16]) -> BTreeMap<String, Tensor> {
     let old: BTreeMap<_, _> = tables(mini).into_iter().collect();
     let row = |name: &str, index: [usize; 4]| first[old[name].row(index) * width..][..width].to_vec();
-    // From a step of -3 to 3, plus 3, to one of -2 to 2, plus 2.
+    // This converts the index of a step in `-3..=3` to the index of the same step clipped to
+    // `-2..=2`.
     let step = |wide: usize| wide.clamp(1, 5) - 1;
     let converted = |name: &str, index @ [column, a, b, c]: [usize; 4]| match name {
         _ if old.contains_key(name) => row(name, index),
         "three_steps" => {
             let mut sums = row("two_steps", [column, step(a), step(b), 0]);
-            // There is one window of two steps more than there are of three.
+            // A board has ten windows of two steps but only nine of three, so the last row takes
+            // the tenth window as well.
             if column == 8 {
                 let last = row("two_steps", [9, step(b), step(c), 0]);
                 for (sum, term) in sums.iter_mut().zip(last) {

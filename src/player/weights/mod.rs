@@ -1,4 +1,5 @@
-//! A network's numbers by name, and the files that hold them (see `docs/weights.md`).
+//! Holds a network's weights as named tensors, checks their shapes, and reads and writes their
+//! files. `docs/weights.md` describes the tensors and the file format.
 
 mod file;
 pub mod format_1;
@@ -14,16 +15,18 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
 use std::fmt;
 
-/// No sensible network needs more numbers, so no file may ask for the memory.
+/// A file may hold at most this many numbers, so that a bad file cannot exhaust the memory. No
+/// useful network needs more.
 const MOST_NUMBERS: usize = 1 << 22;
-/// The widest first layer, and the longest embedding.
+/// Limits both the width of the first layer and the length of an embedding.
 pub const WIDEST: usize = 512;
-/// The tensors of a [`Head`], in the order of its fields.
+/// Names the tensors of a [`Head`], in the order of its fields.
 pub const HEAD: [&str; 6] = ["second", "biases", "output", "drift", "top_out", "policy"];
-/// A tensor that only the trainer reads, so that it can go on as it began.
+/// Names the optional tensor that records the training objective. Only the trainer reads it, so
+/// that further training keeps the same objective.
 pub const OBJECTIVE: &str = "objective";
 
-/// A matrix in fixed point, row by row.
+/// Holds a matrix of fixed-point numbers in row-major order.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tensor {
     pub columns: usize,
@@ -31,22 +34,23 @@ pub struct Tensor {
 }
 
 impl Tensor {
-    /// A tensor of one row.
+    /// Creates a tensor with a single row.
     pub fn row(numbers: Vec<i16>) -> Tensor {
         Tensor { columns: numbers.len(), numbers }
     }
 
-    /// Its rows and its columns.
+    /// Returns the number of rows and the number of columns.
     pub fn shape(&self) -> (usize, usize) {
         (self.numbers.len() / self.columns, self.columns)
     }
 }
 
-/// The largest number that divides all of `row`. Both codes store a row divided by it.
+/// Returns the greatest common divisor of `row`, or 1 if the row is all zeros. Weights files and
+/// submissions both store a row divided by this step, which makes its numbers smaller.
 pub fn quantisation_step(row: &[i16]) -> i16 {
     let mut common = 0;
     for number in row {
-        // Euclid's algorithm.
+        // This is Euclid's algorithm.
         let mut rest = number.unsigned_abs();
         while rest != 0 {
             (common, rest) = (rest, common % rest);
@@ -55,18 +59,19 @@ pub fn quantisation_step(row: &[i16]) -> i16 {
     i16::try_from(common).map_or(1, |common| common.max(1))
 }
 
-/// Where a table's rows come from.
+/// Says how the rows of one input table are obtained: they are all zero, stored in full, or
+/// generated from embeddings and a basis.
 pub enum RowOrigin<'a> {
     Zeros,
     Stored(&'a Tensor),
     Generated { embeddings: &'a Tensor, basis: &'a Tensor },
 }
 
-/// Tensors that are known to make a network.
+/// Holds named tensors that have been checked to form a valid network.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Weights(BTreeMap<String, Tensor>);
 
-/// Why bytes are not a weights file.
+/// Explains why some bytes are not a valid weights file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BadWeights(String);
 
@@ -85,7 +90,10 @@ impl fmt::Display for BadWeights {
 impl Error for BadWeights {}
 
 impl Weights {
-    /// A table is either stored under its name, or generated from `TABLE/BASIS` and `/BASIS`, or absent.
+    /// Checks that `tensors` form a valid network.
+    ///
+    /// Each input table is stored in a tensor named after it, or generated from two tensors named
+    /// `TABLE/BASIS` and `/BASIS`, or absent and so all zeros.
     pub fn new(tensors: BTreeMap<String, Tensor>) -> Result<Weights, BadWeights> {
         let get = |name: &str| tensors.get(name).ok_or_else(|| BadWeights(format!("the weights lack {name:?}")));
         let width = 2 * get("second")?.columns;
@@ -129,12 +137,12 @@ impl Weights {
         &self.0
     }
 
-    /// The width of the first layer.
+    /// Returns the width of the first layer.
     pub fn width(&self) -> usize {
         2 * self.0["second"].columns
     }
 
-    /// The source of each of [`TABLES`].
+    /// Returns where the rows of each of [`TABLES`] come from.
     pub fn sources(&self) -> [RowOrigin<'_>; TABLES.len()] {
         TABLE_NAMES.map(|table| {
             let own = self.0.iter().find(|(name, _)| name.split('/').next() == Some(table));
@@ -146,7 +154,8 @@ impl Weights {
         })
     }
 
-    /// Every row of the first layer.
+    /// Returns all the rows of the first layer, one after another, generating those that are not
+    /// stored.
     pub fn first_layer(&self) -> Vec<i16> {
         let mut first = Vec::with_capacity(ROWS * self.width());
         for (table, source) in TABLES.iter().zip(self.sources()) {
@@ -161,7 +170,7 @@ impl Weights {
         first
     }
 
-    /// The network, with the fastest pass that this processor has.
+    /// Builds the network, set to use the fastest forward pass that this processor can run.
     pub fn network(&self) -> Network {
         let [second, biases, output, drifts, top_outs, policy] = HEAD.map(|name| &self.0[name].numbers[..]);
         let head = Head { second, biases, output, drifts, top_outs, policy };
@@ -172,7 +181,7 @@ impl Weights {
 }
 
 impl Network {
-    /// Reads the bytes of a weights file.
+    /// Builds a network from the contents of a weights file.
     pub fn from_bytes(file: &[u8]) -> Result<Network, BadWeights> {
         Weights::decode(file).map(|weights| weights.network())
     }

@@ -1,11 +1,17 @@
-//! The code for the numbers in a weights file. It is plain, and quick to read.
+//! Implements the Rice code that compresses the numbers in a weights file. The code is simple and
+//! fast to decode.
+//!
+//! Each signed number is zigzag-encoded to an unsigned one and split in two. Its high part is
+//! written in unary, as that many zeros and a one, and its low bits follow in binary.
 
-/// Numbers are coded in blocks of this many, each with its own count of low bits.
+/// Numbers are coded in blocks of this many, and each block chooses its own number of low bits.
 pub const BLOCK: usize = 32;
-/// The longest run of zeros, so that a number fits in one read.
+/// The unary part has at most this many zeros, so that a whole number fits in one
+/// [`BitReader::peek`].
 const LONGEST: u32 = 40;
 
-/// Reads bits, the lowest of each byte first, and zeros past the end.
+/// Reads a stream of bits, starting from the lowest bit of each byte. Reading past the end gives
+/// zeros.
 pub struct BitReader<'a> {
     bytes: &'a [u8],
     at: usize,
@@ -16,12 +22,13 @@ impl<'a> BitReader<'a> {
         BitReader { bytes, at: 0 }
     }
 
-    /// Whether it has read into the last byte, and no further.
+    /// Returns whether reading has reached the last byte without going past it.
     pub fn is_at_end(&self) -> bool {
         self.at.div_ceil(8) == self.bytes.len()
     }
 
-    /// At least the next 57 bits.
+    /// Returns the next bits without consuming them. At least the low 57 bits of the result are
+    /// valid.
     #[inline]
     fn peek(&self) -> u64 {
         let rest = self.bytes.get(self.at / 8..).unwrap_or(&[]);
@@ -39,7 +46,7 @@ impl<'a> BitReader<'a> {
         bits as u32
     }
 
-    /// Fills `numbers`, with each number read times `quantisation_step`.
+    /// Fills `numbers` with decoded numbers, each multiplied by `quantisation_step`.
     pub fn numbers(&mut self, numbers: &mut [i16], quantisation_step: i16) {
         for block in numbers.chunks_mut(BLOCK) {
             let low_bits = self.bits(4);
@@ -69,7 +76,7 @@ impl BitWriter {
         }
     }
 
-    /// `quantisation_step` must divide every number.
+    /// Writes `numbers`, each divided by `quantisation_step`, which must divide them all.
     pub fn numbers(&mut self, numbers: &[i16], quantisation_step: i16) {
         for block in numbers.chunks(BLOCK) {
             let fold = |number: i16| u32::from((number << 1 ^ number >> 15) as u16);

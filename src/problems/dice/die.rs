@@ -1,24 +1,24 @@
-//! One die and how it turns.
+//! Models a single die and how it rolls.
 
-/// A way to roll, as seen by someone facing the die's front.
+/// Names a direction in which a die can roll, as seen by someone who faces the die's front.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
-    /// Toward the viewer.
+    /// The die rolls toward the viewer.
     Front,
-    /// To the viewer's right.
+    /// The die rolls to the viewer's right.
     Right,
-    /// Away from the viewer.
+    /// The die rolls away from the viewer.
     Back,
-    /// To the viewer's left.
+    /// The die rolls to the viewer's left.
     Left,
 }
 
 impl Direction {
-    /// All four.
+    /// Lists all four directions.
     pub const ALL: [Direction; 4] = [Direction::Front, Direction::Right, Direction::Back, Direction::Left];
 }
 
-/// A die in one of its 24 orientations. Opposite faces sum to 7.
+/// Represents a die in one of its 24 orientations. Opposite faces sum to 7.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Die {
     top: u8,
@@ -26,7 +26,8 @@ pub struct Die {
     right: u8,
 }
 
-/// The right face, by the top and the front, or 0 if there is no such die. Top 1 and front 2 put 3 there.
+/// Gives the face on the right as `RIGHT[top - 1][front - 1]`, or 0 if no die has that top and
+/// front. For example, top 1 and front 2 put 3 on the right.
 const RIGHT: [[u8; 6]; 6] = [
     [0, 3, 5, 2, 4, 0],
     [4, 0, 1, 6, 0, 3],
@@ -37,7 +38,8 @@ const RIGHT: [[u8; 6]; 6] = [
 ];
 
 impl Die {
-    /// The die with these faces; none if they are equal, opposite, or not from 1 to 6.
+    /// Returns the die with these top and front faces, or `None` if they are equal, opposite, or
+    /// not from 1 to 6.
     pub const fn new(top: u8, front: u8) -> Option<Die> {
         let right = match (top, front) {
             (1..=6, 1..=6) => RIGHT[top as usize - 1][front as usize - 1],
@@ -49,22 +51,23 @@ impl Die {
         Some(Die { top, front, right })
     }
 
-    /// All 24 orientations, ordered by top face and then by front face.
+    /// Returns all 24 orientations, ordered by top face and then by front face.
     pub fn all() -> impl Iterator<Item = Die> + Clone {
         (0..36).filter_map(|n| Die::new(n / 6 + 1, n % 6 + 1))
     }
 
-    /// The face on top.
+    /// Returns the number on the top face.
     pub const fn top(self) -> u8 {
         self.top
     }
 
-    /// The face on one side.
+    /// Returns the number on the side that faces `direction`.
     pub const fn side(self, direction: Direction) -> u8 {
         [self.front, self.right, 7 - self.front, 7 - self.right][direction as usize]
     }
 
-    /// The two ways that it may roll, toward a 4, 5 or 6: the larger face first.
+    /// Returns the two directions in which the die may roll, which are those of the sides that show
+    /// 4, 5 or 6. The direction of the larger number comes first.
     pub const fn leanings(self) -> [Direction; 2] {
         let along = if self.front >= 4 { Direction::Front } else { Direction::Back };
         let across = if self.right >= 4 { Direction::Right } else { Direction::Left };
@@ -75,7 +78,8 @@ impl Die {
         }
     }
 
-    /// The die after a quarter turn, which puts that side's face underneath.
+    /// Returns the die after a quarter turn toward `direction`. The side that faced that way ends
+    /// up underneath.
     pub const fn rolled(self, direction: Direction) -> Die {
         let top = 7 - self.side(direction);
         let front = [self.top, self.front, 7 - self.top, self.front][direction as usize];

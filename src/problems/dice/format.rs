@@ -1,4 +1,4 @@
-//! The judge's input and output.
+//! Reads the input of Biased Dice and writes its output, in the contest's format.
 
 use super::super::input::error::Error;
 use super::super::input::reader::{Layout, Reader};
@@ -6,12 +6,12 @@ use super::die::Die;
 use super::pile::Pile;
 use std::io::{BufRead, Write};
 
-/// The statement's limit on the dice in a dataset.
+/// The statement allows at most this many dice in a dataset.
 pub const MOST_DICE: u64 = 100;
-/// Our own limit.
+/// The solver accepts up to this many dice in a dataset, far more than the statement allows.
 pub const MOST_DICE_SOLVED: u64 = 1_000_000_000;
 
-/// The datasets of one input.
+/// Reads the datasets of an input, one at a time.
 pub struct Datasets<R> {
     reader: Reader<R>,
     most_dice: u64,
@@ -24,12 +24,13 @@ impl<R: BufRead> Datasets<R> {
         Datasets { reader, most_dice, fewest_next: 0, started: false }
     }
 
-    /// Refuses an input that holds only the closing 0.
+    /// Makes the reader reject an input that has no dataset before its closing 0.
     pub fn at_least_one(self) -> Datasets<R> {
         Datasets { fewest_next: 1, ..self }
     }
 
-    /// Passes each die of the next dataset to `on_die`. False once the input has properly ended.
+    /// Reads the next dataset, and calls `on_die` with each die. Returns `false` if the input has
+    /// ended correctly and there is no next dataset.
     pub fn read(&mut self, mut on_die: impl FnMut(Die)) -> Result<bool, Error> {
         let reader = &mut self.reader;
         if !reader.next_line()? && self.started && reader.layout() != Layout::Exact {
@@ -77,13 +78,13 @@ fn read_die(reader: &mut Reader<impl BufRead>) -> Result<Die, Error> {
     Ok(die)
 }
 
-/// One line of the output, without its line feed.
+/// Formats the answer for one dataset, without a line feed.
 pub fn answer(pile: &Pile) -> String {
     let [one, two, three, four, five, six] = pile.counts();
     format!("{} {} {} {} {} {}", one, two, three, four, five, six)
 }
 
-/// Writes each dataset's answer as soon as the dataset is complete.
+/// Solves every dataset of the input, and writes each answer as soon as its dataset has been read.
 pub fn solve(reader: Reader<impl BufRead>, mut output: impl Write) -> Result<(), Error> {
     let mut datasets = Datasets::new(reader, MOST_DICE_SOLVED);
     loop {
@@ -95,7 +96,7 @@ pub fn solve(reader: Reader<impl BufRead>, mut output: impl Write) -> Result<(),
     }
 }
 
-/// Holds an input to the statement's exact format and limits.
+/// Checks that `input` has exactly the statement's format and keeps to its limits.
 pub fn validate(input: impl BufRead) -> Result<(), Error> {
     let mut datasets = Datasets::new(Reader::new(input, Layout::Exact), MOST_DICE).at_least_one();
     while datasets.read(|_| {})? {}

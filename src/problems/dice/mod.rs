@@ -1,4 +1,5 @@
-//! Biased Dice: dice that roll only toward their 4, 5 or 6.
+//! Implements Biased Dice, in which dice are dropped on a pile and roll only toward their 4, 5 or
+//! 6.
 
 pub mod die;
 #[allow(missing_docs)]

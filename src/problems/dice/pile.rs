@@ -1,20 +1,21 @@
-//! The pile, of which only each column's height and top face matter.
+//! Simulates the pile of dice. Only the height and the top face of each column affect the answer,
+//! so nothing else is stored.
 
 use super::die::{Die, Direction};
 use super::pose::{Lap, Pose, CELLS};
 
 pub use super::pose::{Cell, REACH};
 
-/// A falling die, standing on top of a column.
+/// Describes a die that stands on top of a column, either between two rolls or at rest.
 #[derive(Clone, Copy, Debug)]
 pub struct Stance {
     pub die: Die,
     pub cell: Cell,
-    /// The number of dice under it.
+    /// Counts the dice under this one.
     pub level: u64,
 }
 
-/// The dice dropped so far, in constant memory.
+/// Holds the state of the pile, in the same memory however many dice are dropped.
 #[derive(Clone, Debug, Default)]
 pub struct Pile {
     heights: [u64; CELLS],
@@ -22,7 +23,7 @@ pub struct Pile {
 }
 
 impl Pile {
-    /// The bare plane.
+    /// Creates an empty pile.
     pub fn new() -> Pile {
         Pile::default()
     }
@@ -30,18 +31,20 @@ impl Pile {
     /// Drops a die and lets it roll to rest, in constant time.
     #[inline]
     pub fn drop_die(&mut self, die: Die) {
-        // The first roll puts its corner underneath, and the rest of its way is part of a lap.
+        // A die rolls at most four times. The first roll puts the corner between its 4, 5 and 6
+        // underneath, and up to three more circle that corner.
         let rest = self.descend(self.descend(Pose::new(die, Cell::default()), 1), 3);
         self.heights[rest.cell_index()] += 1;
         self.tops[rest.cell_index()] = rest.top();
     }
 
-    /// How many of the faces seen from above show 1, 2, and so on to 6.
+    /// Counts how many of the faces seen from above show each number from 1 to 6.
     pub fn counts(&self) -> [u32; 6] {
         [1, 2, 3, 4, 5, 6].map(|face| self.tops.iter().map(|&top| u32::from(top == face)).sum())
     }
 
-    /// Drops a die, telling `on_roll` of each roll and where it starts. Returns where the die rests.
+    /// Drops a die like `drop_die`, and calls `on_roll` with the start and the direction of each
+    /// roll. Returns where the die comes to rest.
     pub(crate) fn follow(&mut self, die: Die, mut on_roll: impl FnMut(Stance, Direction)) -> Stance {
         let mut at = Stance { die, cell: Cell::default(), level: self.height(Cell::default()) };
         loop {
@@ -58,19 +61,20 @@ impl Pile {
         at
     }
 
-    /// The number of dice on a cell within reach.
+    /// Returns the number of dice on `cell`, which must be within `REACH` of the drop point.
     pub(crate) fn height(&self, cell: Cell) -> u64 {
         debug_assert!(cell.x.abs() <= REACH && cell.y.abs() <= REACH);
         self.heights[cell.index()]
     }
 
-    /// The pose after at most `rolls` rolls along one lap. It counts instead of branching, since no
-    /// processor can guess which way a die will go.
+    /// Returns the pose after the die has made up to `rolls` rolls along one of its two laps. The
+    /// code counts possible rolls instead of branching, because a processor cannot predict which
+    /// way a die will go.
     #[inline]
     fn descend(&self, pose: Pose, rolls: usize) -> Pose {
         let length = |lap: &Lap| {
             let falls = |roll: usize| self.heights[lap[roll + 1].cell_index()] < self.heights[lap[roll].cell_index()];
-            // How many rolls in a row fall, from the first.
+            // This counts the lap's rolls up to the first one that does not lead to a lower column.
             (0..rolls).rev().fold(0, |later, roll| usize::from(falls(roll)) * (1 + later))
         };
         let laps = pose.laps();

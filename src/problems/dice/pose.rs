@@ -1,33 +1,35 @@
-//! Where a die stands and which way up, and a table of where it may roll from there.
+//! Packs a die's cell and orientation into one number, its *pose*, and tabulates at compile time
+//! where a die can roll from each pose. The tables make dropping a die fast.
 
 use super::die::{Die, Direction};
 
-/// A die ends at most this many cells from the drop point on each axis. After one roll the corner
-/// where its 4, 5 and 6 meet is underneath, and from then on it only circles that corner.
+/// A die ends at most this many cells from the drop point on each axis. After one roll, the corner
+/// where its 4, 5 and 6 meet is underneath, and from then on the die only circles that corner.
 pub const REACH: i8 = 2;
-/// Room for each cell within reach. A power of two, so that no index needs a check.
+/// An array of this length has a slot for each of the 25 cells within reach. The length is a power
+/// of two, so that indexing needs no bounds check.
 pub const CELLS: usize = 32;
 
 const SIDE: i8 = 2 * REACH + 1;
 const POSES: usize = 8 * 8 * CELLS;
 
-/// A cell of the plane. Dice are dropped on the default one.
+/// Identifies a cell of the plane. `Cell::default()` is the drop point.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Cell {
-    /// Cells to the right of the drop point.
+    /// Counts cells to the right of the drop point.
     pub x: i8,
-    /// Cells behind the drop point.
+    /// Counts cells behind the drop point.
     pub y: i8,
 }
 
 impl Cell {
-    /// The next cell in one direction.
+    /// Returns the neighbouring cell in `direction`.
     pub const fn toward(self, direction: Direction) -> Cell {
         let (x, y) = [(0, -1), (1, 0), (0, 1), (-1, 0)][direction as usize];
         Cell { x: self.x + x, y: self.y + y }
     }
 
-    /// Its place among the `CELLS`, if it is within reach.
+    /// Returns the cell's index in an array of `CELLS` slots. The cell must be within reach.
     pub const fn index(self) -> usize {
         ((self.y + REACH) * SIDE + self.x + REACH) as usize
     }
@@ -37,15 +39,16 @@ impl Cell {
     }
 }
 
-/// A die on a cell, as one number. Its digits are the top face, the front face and the cell.
+/// Packs a die's top face, front face and cell into one number, which indexes the tables of rolls.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Pose(u16);
 
-/// A pose, and the three that follow it as the die goes one way round its corner. A die only
-/// descends, so it cannot turn back or come full circle.
+/// Lists a pose and the three that follow as the die rolls one way around its corner. Three are
+/// enough, because every roll goes down, so a die can neither turn back nor complete the circle.
 pub type Lap = [Pose; 4];
 
-/// `Pose::roll` for each leaning. It is a table of its own, since Rust 1.56 allows one constant only a million steps.
+/// Tabulates `Pose::roll` for both directions in which each pose can roll. It is separate from
+/// `LAPS` because Rust 1.56 limits the evaluation of one constant to a million steps.
 const ROLLS: [[Pose; 2]; POSES] = {
     let mut table = [[Pose(0); 2]; POSES];
     let mut index = 0;
@@ -57,7 +60,7 @@ const ROLLS: [[Pose; 2]; POSES] = {
     table
 };
 
-/// `Pose::laps`, worked out by the compiler.
+/// Tabulates the two laps from every pose, at compile time.
 static LAPS: [[Lap; 2]; POSES] = {
     let mut table = [[[Pose(0); 4]; 2]; POSES];
     let mut index = 0;
@@ -74,7 +77,7 @@ impl Pose {
         Pose((die.top() as u16 * 8 + die.side(Direction::Front) as u16) * CELLS as u16 + cell.index() as u16)
     }
 
-    /// The laps that begin toward each of the die's `leanings`.
+    /// Returns the two laps that start from this pose, in the order of `Die::leanings`.
     pub fn laps(self) -> &'static [Lap; 2] {
         &LAPS[usize::from(self.0) % POSES]
     }
@@ -106,7 +109,8 @@ impl Pose {
         ROLLS[self.0 as usize][leaning]
     }
 
-    /// Numbers that are no die's, and rolls that no die gets to make, lead nowhere.
+    /// Returns the pose after one roll in direction `leaning` (0 or 1) of `Die::leanings`. The pose
+    /// is returned unchanged if it encodes no valid die, or if the roll would go out of reach.
     const fn roll(self, leaning: usize) -> Pose {
         if let Some(die) = Die::new(self.top(), (self.0 / CELLS as u16 % 8) as u8) {
             let direction = die.leanings()[leaning];

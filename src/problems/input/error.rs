@@ -1,29 +1,29 @@
-//! What can go wrong while solving.
+//! Defines the errors that can occur while an input is read and solved.
 
 use std::error;
 use std::fmt;
 use std::io;
 
-/// A place in a text. Both numbers count from 1, and columns count characters.
+/// Identifies a position in a text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Place {
-    /// The line.
+    /// Lines count from 1.
     pub line: u64,
-    /// The column.
+    /// Columns count characters, from 1.
     pub column: u64,
 }
 
-/// Why an input could not be answered.
+/// Explains why an input could not be solved.
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Error {
     /// The text is not in the problem's format.
     Input {
-        /// Where it goes wrong.
+        /// Locates the error in the text.
         place: Place,
-        /// What stands there.
+        /// Describes what the text has at that place.
         found: String,
-        /// What should.
+        /// Describes what the format requires there.
         expected: String,
     },
     /// Reading or writing failed.
@@ -49,7 +49,8 @@ impl fmt::Display for Error {
 
 impl error::Error for Error {}
 
-/// Someone's text in quotes, shortened, with nothing in it that a terminal would act on or hide.
+/// Quotes untrusted text for an error message. Long text is shortened, and characters that a
+/// terminal would act on or hide are escaped.
 pub fn quote(text: &[u8]) -> String {
     const SHOWN: usize = 60;
     let escaped: String = match std::str::from_utf8(text) {

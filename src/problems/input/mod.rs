@@ -1,4 +1,4 @@
-//! Reading the judges' formats, with errors that name the place and the cause.
+//! Reads the problems' input formats, with errors that say where the input is wrong and why.
 
 pub mod error;
 pub mod reader;

@@ -1,44 +1,52 @@
-//! Lines and numbers, from bytes, in constant memory. It never waits for a byte that it does not need.
+//! Reads lines and numbers from a stream of bytes, in constant memory. The reader never waits for a
+//! byte that it does not need, so it also suits an interactive protocol.
 
 use super::error::{quote, Error, Place};
 use super::symbol::Symbol;
 use std::io::BufRead;
 use std::ops::RangeInclusive;
 
-/// How closely a text must follow the statement's format.
+/// Says how closely a text must follow the statement's format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layout {
-    /// To the byte and within the statement's limits, as a problem setter requires.
+    /// The text must match the format byte for byte, as a problem setter requires of test data.
     Exact,
-    /// With any spacing, line ends and blank lines, but one item a line and nothing after the end.
+    /// The text may have any spacing, line ends and blank lines, as when a person types it. Each
+    /// item must still be on its own line, and nothing may follow the last.
     Typed,
-    /// Any layout, and anything after the end: for judges' data, which we have never seen.
+    /// The text may have any white space between its numbers, and anything after the last.
+    /// Submissions use this, because we have never seen the online judges' data.
     Trusted,
 }
 
-/// No number needs more bytes, so an endless word is refused at once.
+/// A word of this many bytes cannot be a valid number. Reading stops there, so an endless word is
+/// rejected at once.
 const LONGEST_WORD: usize = 64;
 
-/// What comes next.
+/// Records what the reader has already taken from its source in order to peek at the next symbol.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Lookahead {
-    /// It is still in the source.
+    /// Nothing has been taken, and the next symbol is still in the source.
     Unread,
+    /// This non-ASCII symbol had to be taken from the source to be seen whole.
     Taken(Symbol),
-    /// A terminal would wait again if it were asked twice.
+    /// The source has ended. This is remembered because a terminal that is read again would wait
+    /// for more input.
     End,
 }
 
+/// Reads the words of a text, and tracks their line and column for error messages.
 pub struct Reader<R> {
     source: R,
     layout: Layout,
     lookahead: Lookahead,
     after_return: bool,
     place: Place,
-    /// The last word read, and where it began.
+    /// Holds the last word read, which began at `word_place`.
     word: Vec<u8>,
     word_place: Place,
-    /// What stood there instead, if that word is empty.
+    /// Holds the symbol that was found where a word was expected, for the error message when `word`
+    /// is empty.
     instead: Option<Symbol>,
 }
 
@@ -62,13 +70,15 @@ impl<R: BufRead> Reader<R> {
         self.layout
     }
 
-    /// Moves to the first word of the next line that has one. False at the end of the input.
+    /// Skips white space and blank lines, as far as the layout allows. Returns `false` at the end
+    /// of the input.
     pub fn next_line(&mut self) -> Result<bool, Error> {
         self.skip_blanks(true)?;
         Ok(self.peek()?.is_some())
     }
 
-    /// Moves over the gap between two words of a line, where the format has `spaces` spaces.
+    /// Skips the gap between two words of a line. `spaces` is the number of spaces, 0 or 1, that
+    /// the exact format has there.
     pub fn gap(&mut self, spaces: usize) -> Result<(), Error> {
         if self.layout == Layout::Exact && spaces > 0 && !self.take(b' ')? {
             return Err(self.unexpected("one space"));
@@ -76,7 +86,8 @@ impl<R: BufRead> Reader<R> {
         self.skip_blanks(self.layout == Layout::Trusted)
     }
 
-    /// Reads a whole number. `what` names it in an error.
+    /// Reads a whole number that must be in `range`. `what` describes the number in the error
+    /// message.
     pub fn number(&mut self, range: RangeInclusive<u64>, what: &str) -> Result<u64, Error> {
         self.read_word()?;
         let digit = |n: u64, &byte: &u8| n.checked_mul(10)?.checked_add(char::from(byte).to_digit(10)?.into());
@@ -88,9 +99,12 @@ impl<R: BufRead> Reader<R> {
         }
     }
 
-    /// A shortcut after `next_line`: takes up to `most` lines of exactly two digits and one space,
-    /// while they are in the source's buffer and `accept` takes them. Returns how many it took.
-    /// `accept` also sees other bytes in place of digits, as numbers above 9, and must refuse them.
+    /// Reads up to `most` lines that each hold two digits with one space between them, and returns
+    /// how many it read. This is a fast path for use after `next_line`.
+    ///
+    /// Reading stops at the end of the source's buffer, at a line of any other form, or when
+    /// `accept` rejects a pair. A byte that is not a digit reaches `accept` as a number above 9,
+    /// which `accept` must reject.
     pub fn digit_pairs(&mut self, most: u64, mut accept: impl FnMut(u8, u8) -> bool) -> Result<u64, Error> {
         if self.lookahead != Lookahead::Unread {
             return Ok(0);
@@ -121,7 +135,7 @@ impl<R: BufRead> Reader<R> {
         Ok(lines)
     }
 
-    /// Checks that nothing else is on the line, and reads no further than its end.
+    /// Checks that nothing else is on the current line, without reading past the line's end.
     pub fn end_line(&mut self) -> Result<(), Error> {
         let ended = match self.layout {
             Layout::Trusted => true,
@@ -137,7 +151,7 @@ impl<R: BufRead> Reader<R> {
         Err(self.unexpected(if self.layout == Layout::Exact { "a line feed" } else { "the end of the line" }))
     }
 
-    /// Checks that nothing follows `last`, the final item.
+    /// Checks that the input ends here. `last` describes the final item in the error message.
     pub fn end_input(&mut self, last: &str) -> Result<(), Error> {
         if self.layout != Layout::Trusted && self.next_line()? {
             return Err(self.unexpected(&format!("nothing after {}", last)));
@@ -145,12 +159,12 @@ impl<R: BufRead> Reader<R> {
         Ok(())
     }
 
-    /// Moves over `byte`, which is ASCII, if it comes next.
+    /// Consumes the ASCII character `byte` if it comes next, and returns whether it did.
     pub fn take(&mut self, byte: u8) -> Result<bool, Error> {
         Ok(self.advance_if(|next| next.first() == byte)?.is_some())
     }
 
-    /// The error for a text that goes on with something other than `expected`.
+    /// Reads the next word, and returns an error that says it was found in place of `expected`.
     pub fn unexpected(&mut self, expected: &str) -> Error {
         match self.read_word() {
             Ok(()) => self.reject(expected),
@@ -158,7 +172,7 @@ impl<R: BufRead> Reader<R> {
         }
     }
 
-    /// The error for the word just read, which is not `expected`.
+    /// Returns an error that says the word just read was found in place of `expected`.
     pub fn reject(&self, expected: &str) -> Error {
         let found = match (&*self.word, self.instead.as_ref().map(Symbol::bytes)) {
             ([0xff, 0xfe, ..] | [0xfe, 0xff, ..], _) | ([], Some([0xef, 0xbb, 0xbf])) => {
@@ -179,7 +193,8 @@ impl<R: BufRead> Reader<R> {
         let is_gap = |next: Symbol| match layout {
             Layout::Exact => false,
             Layout::Typed => next.is_blank() && (across_lines || !next.ends_line()),
-            // With no decoder in front of it, this is what UTF-16 and its mark put between digits.
+            // A submission does not decode its input. Skipping zero bytes and the bytes of a
+            // byte-order mark lets it read UTF-16 as well.
             Layout::Trusted => next.is_blank() || matches!(next.first(), 0 | 0xfe | 0xff),
         };
         while self.advance_if(is_gap)?.is_some() {}
@@ -190,7 +205,8 @@ impl<R: BufRead> Reader<R> {
         self.word_place = self.place;
         self.word.clear();
         self.instead = self.peek()?;
-        // A judge's file may run straight on, for instance into DOS's end-of-file character.
+        // In trusted input a word ends at the first byte that is not a digit, because a judge's
+        // file may have junk right after a number, such as DOS's end-of-file character.
         let trusted = self.layout == Layout::Trusted;
         let belongs = |next: Symbol| if trusted { matches!(next.first(), 0 | b'0'..=b'9') } else { !next.is_blank() };
         while self.word.len() < LONGEST_WORD {

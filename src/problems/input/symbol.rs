@@ -1,9 +1,9 @@
-//! The bytes that stand in one column of a text.
+//! Splits input into characters without requiring it to be valid UTF-8.
 
 use std::io::{self, BufRead};
 
-/// One byte, or the bytes of one UTF-8 sequence. The formats are ASCII, so all that matters about
-/// the longer ones is which of them are blank.
+/// Holds one character of the input, as a single byte or the bytes of one UTF-8 sequence. The input
+/// formats are ASCII, so a longer sequence only needs to be classed as blank or not.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Symbol {
     bytes: [u8; 4],
@@ -15,7 +15,7 @@ impl Symbol {
         Symbol { bytes: [byte, 0, 0, 0], length: 1 }
     }
 
-    /// Takes the symbol that begins with `first`, the next byte of `source`.
+    /// Consumes one symbol from `source`, whose next byte must be `first`.
     #[cold]
     pub fn take(first: u8, source: &mut impl BufRead) -> io::Result<Symbol> {
         let mut symbol = Symbol::ascii(first);
@@ -43,12 +43,14 @@ impl Symbol {
         matches!(self.first(), b'\n' | b'\r')
     }
 
-    /// The byte-order mark and the zero-width space, which editors hide.
+    /// Returns whether this is a byte-order mark or a zero-width space, which editors do not show.
     pub fn is_invisible(self) -> bool {
         matches!(self.bytes(), [0xef, 0xbb, 0xbf] | [0xe2, 0x80, 0x8b])
     }
 
-    /// Unicode's white space, as pasted from a web page, and the two blanks that Latin-1 adds to ASCII.
+    /// Returns whether the symbol separates words. That includes Unicode white space, which text
+    /// pasted from a web page often has, the invisible symbols, and the two extra blanks of
+    /// Latin-1.
     pub fn is_blank(self) -> bool {
         match *self.bytes() {
             [byte] => matches!(byte, b' ' | b'\t'..=b'\r' | 0x85 | 0xa0),

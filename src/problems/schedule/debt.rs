@@ -1,18 +1,19 @@
-//! The sleep debt, morning by morning.
+//! Computes the pupil's sleep debt, and finds the morning when he oversleeps.
 
 use super::week::Week;
 
-/// A morning of the school year.
+/// Identifies a morning by its week and its day.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Morning {
-    /// The week, from 1.
+    /// Weeks count from 1.
     pub week: u64,
-    /// The day, from 1 for Monday.
+    /// Days count from 1, which is Monday.
     pub day: u8,
 }
 
 impl Week {
-    /// The first morning with a debt of at least `k` hours, if any. Takes constant time for any `k`.
+    /// Returns the first morning with a sleep debt of at least `k` hours, or `None` if there is
+    /// none. This takes constant time for any `k`.
     pub fn oversleeps(&self, k: u64) -> Option<Morning> {
         let mut week = 1;
         loop {
@@ -24,19 +25,20 @@ impl Week {
             } else if self.weekly_gain() == 0 {
                 return None;
             } else {
-                // From the second week on, each is the one before it plus the gain: skip to the last.
+                // From the second week on, each week's debts are those of the week before plus the
+                // weekly gain. So one division finds the first week whose peak reaches `k`.
                 let peak = self.debts(week).iter().fold(0, |peak, &debt| debt.max(peak)) as u64;
                 week += (k - peak - 1) / self.weekly_gain() + 1;
             }
         }
     }
 
-    /// What each week after the second adds to the debt.
+    /// Returns the hours by which the debt grows each week, from the second week on.
     pub(crate) fn weekly_gain(&self) -> u64 {
         (0..7).map(|day| self.shortfall(day)).sum::<i64>().max(0) as u64
     }
 
-    /// The debt on each morning of a week, counted from 1.
+    /// Returns the debt on each morning of `week`. Weeks count from 1.
     pub(crate) fn debts(&self, week: u64) -> [u128; 7] {
         let mut debt = match week {
             0 | 1 => 0,

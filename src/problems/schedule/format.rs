@@ -1,4 +1,4 @@
-//! The judge's input and output.
+//! Reads the input of Schedule and writes its output, in the contest's format.
 
 use super::super::input::error::Error;
 use super::super::input::reader::{Layout, Reader};
@@ -6,17 +6,17 @@ use super::debt::Morning;
 use super::week::{Week, LESSONS, SCHOOL_DAYS};
 use std::io::{BufRead, Write};
 
-/// The statement's limit on k.
+/// The statement allows `k` to be at most this.
 pub const MOST_HOURS: u64 = 1_000;
-/// Our own limit.
+/// The solver accepts `k` up to this, far more than the statement allows.
 pub const MOST_HOURS_SOLVED: u64 = 1_000_000_000_000;
 
 pub const DAY_NAMES: [&str; 7] = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
 
-/// One input.
+/// Holds one parsed input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Question {
-    /// The debt, in hours, at which he oversleeps.
+    /// The pupil oversleeps when his debt reaches this many hours.
     pub k: u64,
     pub week: Week,
 }
@@ -41,7 +41,7 @@ pub fn read(mut reader: Reader<impl BufRead>, most_hours: u64) -> Result<Questio
     Ok(Question { k, week: Week::new(lessons) })
 }
 
-/// The output, without its line feed.
+/// Formats the answer, without a line feed. `None` means that the pupil never oversleeps.
 pub fn answer(morning: Option<Morning>) -> String {
     morning.map_or("-1".to_string(), |morning| format!("{} {}", morning.week, morning.day))
 }
@@ -51,7 +51,7 @@ pub fn solve(reader: Reader<impl BufRead>, mut output: impl Write) -> Result<(),
     Ok(writeln!(output, "{}", answer(week.oversleeps(k)))?)
 }
 
-/// Holds an input to the statement's exact format and limits.
+/// Checks that `input` has exactly the statement's format and keeps to its limits.
 pub fn validate(input: impl BufRead) -> Result<(), Error> {
     read(Reader::new(input, Layout::Exact), MOST_HOURS).map(|_| ())
 }

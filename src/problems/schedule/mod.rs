@@ -1,4 +1,4 @@
-//! Schedule: the morning when a pupil's sleep debt makes him oversleep.
+//! Implements Schedule, which asks on which morning a pupil's sleep debt makes him oversleep.
 
 pub mod debt;
 pub mod format;

@@ -1,19 +1,20 @@
-//! The grid, as one bitboard a column.
+//! Stores the Tetris board as a bitboard, with one integer for each column.
 
 use super::piece::{Placement, COLUMNS};
 
 /// The game ends when, after clearing, a column is higher than this.
 pub const USABLE_ROWS: usize = 20;
 
-/// The filled cells. Rows count up from the floor, which is row 0.
+/// Records which cells are filled. Rows count up from the bottom row, which is row 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Board {
     columns: [u32; COLUMNS],
-    // Derived from `columns`, but every drop and every evaluation starts from them.
+    // The heights follow from `columns`, but are stored because every drop and every evaluation
+    // needs them.
     heights: [u8; COLUMNS],
 }
 
-/// What happened when a piece was dropped.
+/// Describes what happened when a piece was dropped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Landing {
     row: u8,
@@ -22,54 +23,57 @@ pub struct Landing {
 }
 
 impl Landing {
-    /// The row where the piece's lowest cell came to rest, before any clearing.
+    /// Returns the row where the piece's lowest cell came to rest, before any rows were cleared.
     pub fn row(self) -> usize {
         self.row.into()
     }
 
-    /// How many rows vanished, from 0 to 4.
+    /// Returns the number of rows cleared, from 0 to 4.
     pub fn cleared(self) -> u32 {
         self.cleared.into()
     }
 
-    /// Bit y is set if row y vanished.
+    /// Returns a bit mask in which bit `y` is set if row `y` was cleared.
     pub fn full_rows(self) -> u32 {
         self.full_rows
     }
 
-    /// Whether four rows vanished.
+    /// Returns whether the piece cleared four rows.
     pub fn is_tetris(self) -> bool {
         self.cleared == 4
     }
 }
 
 impl Board {
-    /// One word a column, from the left; bit y is the cell in row y.
+    /// Returns a bit mask for each column, from the left. Bit `y` is set if the cell in row `y` is
+    /// filled.
     pub fn columns(&self) -> &[u32; COLUMNS] {
         &self.columns
     }
 
-    /// For each column, the number of rows up to and including its highest cell.
+    /// Returns the height of each column, which is the number of rows up to and including its
+    /// highest filled cell.
     pub fn heights(&self) -> &[u8; COLUMNS] {
         &self.heights
     }
 
-    /// The height of the highest column.
+    /// Returns the height of the highest column.
     pub fn height(&self) -> usize {
         self.heights.iter().fold(0, |highest, &height| height.max(highest)).into()
     }
 
-    /// Whether a cell is filled. Cells outside the grid are not.
+    /// Returns whether a cell is filled. A cell outside the board counts as empty.
     pub fn is_filled(&self, column: usize, row: usize) -> bool {
         column < COLUMNS && row < 32 && self.columns[column] >> row & 1 == 1
     }
 
-    /// The number of empty cells that lie under a filled one.
+    /// Returns the number of holes, which are the empty cells with a filled cell somewhere above
+    /// them.
     pub fn holes(&self) -> u32 {
         (0..COLUMNS).map(|column| self.holes_in(column).count_ones()).sum()
     }
 
-    /// Bit x is set if column x has a hole.
+    /// Returns a bit mask in which bit `x` is set if column `x` has a hole.
     #[inline(always)]
     pub(crate) fn holed_columns(&self) -> u32 {
         let holed = |x: usize| u32::from(self.columns[x] & (self.columns[x] + 1) != 0) << x;
@@ -85,7 +89,7 @@ impl Board {
         self.columns.iter().fold(0, |any, column| any | column) >> USABLE_ROWS != 0
     }
 
-    /// The row where a piece's lowest cell would come to rest.
+    /// Returns the row where the piece's lowest cell would come to rest.
     #[inline(always)]
     pub(crate) fn landing_row(&self, placement: Placement) -> u8 {
         let rest = |x: usize| self.heights[placement.column_of(x)].saturating_sub(placement.shape().bottom[x]);
@@ -100,7 +104,8 @@ impl Board {
         for x in 0..4 {
             self.heights[placement.column_of(x)] = row + shape.top[x];
         }
-        // Writing every column lets this and the next loop be vector instructions.
+        // Updating all twelve columns, rather than only the piece's, lets this loop and the next
+        // compile to vector instructions.
         let cells = &shape.padded[COLUMNS - placement.column_of(0)..][..COLUMNS];
         for (x, column) in self.columns.iter_mut().enumerate() {
             *column |= cells[x] << row;
@@ -110,7 +115,7 @@ impl Board {
         Landing { row, cleared, full_rows }
     }
 
-    /// The board with these cells, among which no row may be full.
+    /// Creates a board from a bit mask for each column. No row may be full.
     pub(crate) fn from_columns(columns: [u32; COLUMNS]) -> Board {
         let mut board = Board { columns, heights: [0; COLUMNS] };
         board.measure();

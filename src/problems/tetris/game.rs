@@ -1,22 +1,24 @@
-//! Rounds, scoring and the end of the game.
+//! Plays the rounds of a Tetris game, keeps the score, and decides when the game ends.
 
 use super::board::{Board, Landing};
 use super::piece::{Piece, Placement};
 use std::error::Error;
 use std::fmt;
 
-/// The length of a game that does not top out.
+/// A game that does not top out lasts this many rounds.
 pub const ROUNDS: u32 = 10_000;
-/// No player can expect a higher score from uniform pieces: 3,333 rows at 15/7 points a row.
+/// No player can expect a higher score than this from uniform pieces. A game fills at most 3,333
+/// rows, and a row is worth at most 15/7 points on average.
 pub const CEILING: u32 = 7_142;
-/// A tighter bound than [`CEILING`] on the expected score, since a board has too little room to be
-/// always ready for a bonus. Scores are measured against this one.
+/// No player can expect a higher score than this either. It is below [`CEILING`] because the board
+/// is too small to be always ready for a bonus. Reports measure scores against this bound.
 pub const TIGHT_CEILING: u32 = 7_066;
 
 pub(crate) const TETRIS_POINTS: u32 = 8;
 pub(crate) const BONUS_POINTS: u32 = 4;
 
-/// A game in progress. It is small and `Copy`: to try a move, play it on a copy.
+/// Holds a game in progress. The type is small and `Copy`, so you can try out a move by playing it
+/// on a copy.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Game {
     board: Board,
@@ -29,12 +31,13 @@ pub struct Game {
 }
 
 impl Game {
-    /// An empty board before round 1.
+    /// Creates a game with an empty board, before its first round.
     pub fn new() -> Game {
         Game::default()
     }
 
-    /// Plays one round, in constant time. A game that is over is left unchanged.
+    /// Plays one round, in constant time. If the game is already over, this returns an error and
+    /// changes nothing.
     #[inline]
     pub fn play(&mut self, placement: Placement) -> Result<Landing, GameOver> {
         if self.is_over() {
@@ -53,65 +56,69 @@ impl Game {
         Ok(landing)
     }
 
-    /// The grid after the last round.
+    /// Returns the board as the last round left it.
     pub fn board(&self) -> &Board {
         &self.board
     }
 
-    /// The number of rounds played.
+    /// Returns the number of rounds played.
     pub fn rounds(&self) -> u32 {
         self.rounds
     }
 
-    /// The points so far: 8 a tetris, 4 a bonus and 1 a burned row.
+    /// Returns the points so far: 8 for each tetris, 4 for each bonus and 1 for each burned row.
     pub fn score(&self) -> u32 {
         TETRIS_POINTS * self.tetrises + BONUS_POINTS * self.bonuses + self.burned
     }
 
-    /// The number of rounds that cleared four rows.
+    /// Returns the number of tetrises, which are the rounds that cleared four rows.
     pub fn tetrises(&self) -> u32 {
         self.tetrises
     }
 
-    /// The number of tetrises that came in the round right after another.
+    /// Returns the number of bonuses, which are the tetrises that came in the round right after
+    /// another tetris.
     pub fn bonuses(&self) -> u32 {
         self.bonuses
     }
 
-    /// The number of rows cleared outside a tetris.
+    /// Returns the number of burned rows, which are those cleared outside a tetris.
     pub fn burned(&self) -> u32 {
         self.burned
     }
 
-    /// Whether the last round was a tetris, so that another now earns the bonus.
+    /// Returns whether the last round was a tetris, in which case another tetris now earns the
+    /// bonus.
     pub fn after_tetris(&self) -> bool {
         self.after_tetris
     }
 
-    /// Whether a cell stands above the usable rows.
+    /// Returns whether the game has topped out, that is, whether a column is higher than the 20
+    /// usable rows.
     pub fn topped_out(&self) -> bool {
         self.topped_out
     }
 
-    /// Whether the game has topped out or reached its last round.
+    /// Returns whether the game has topped out or has played its last round.
     pub fn is_over(&self) -> bool {
         self.topped_out || self.rounds == ROUNDS
     }
 
-    /// A game taken up on `board` after `rounds` rounds, with no points so far. It is over if the
-    /// board has topped out, or if `rounds` is [`ROUNDS`] or more.
+    /// Creates a game that continues from `board` after `rounds` rounds, with a score of zero. The
+    /// game is already over if the board has topped out, or if `rounds` is [`ROUNDS`] or more.
     pub fn resumed(board: Board, rounds: u32, after_tetris: bool) -> Game {
         Game { board, rounds: rounds.min(ROUNDS), after_tetris, topped_out: board.is_topped_out(), ..Game::new() }
     }
 }
 
-/// Something that plays Tetris. It sees the game so far and the piece in hand, and nothing else.
+/// Chooses the moves of a Tetris game. A player sees only the game so far and the current piece.
 pub trait Player {
-    /// Where to drop `piece`. Called once a round, in order, while the game is not over.
+    /// Returns where to drop `piece`. This is called once for each round, in order, until the game
+    /// is over.
     fn choose(&mut self, game: &Game, piece: Piece) -> Placement;
 }
 
-/// A move was offered to a game that has ended.
+/// Reports that a move was played in a game that had already ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct GameOver;
 

@@ -1,4 +1,5 @@
-//! The judge's end of the protocol.
+//! Implements the judge's side of the Tetris protocol: it sends pieces to a bot, and reads and
+//! checks the replies.
 
 use super::super::input::error::quote;
 use super::game::Game;
@@ -6,18 +7,20 @@ use super::piece::{Piece, Placement};
 use std::fmt;
 use std::io::{self, BufRead, Write};
 
-/// A longer line is refused without waiting for its end.
+/// A reply that reaches this many bytes is rejected without waiting for the end of its line.
 pub const LONGEST_REPLY: usize = 4096;
 
-/// The other end of the protocol.
+/// Connects the judge to a bot.
 pub trait Bot {
-    /// Sends a line. A failure is ignored: only the bot's output is judged, so no race can matter.
+    /// Sends a line to the bot. A failed write is ignored, so that the verdict depends only on the
+    /// bot's output and not on when the bot closed its input.
     fn send(&mut self, line: &[u8]);
-    /// The bot's output. An error means that it can be waited for no longer.
+    /// Returns the bot's output. A read error means that the judge must stop waiting, for example
+    /// because time ran out.
     fn output(&mut self) -> &mut dyn BufRead;
 }
 
-/// A bot that someone else has connected to two streams.
+/// Talks over a pair of streams to a bot that another program has started.
 pub struct Streams<R, W> {
     pub from_bot: R,
     pub to_bot: W,
@@ -33,14 +36,15 @@ impl<R: BufRead, W: Write> Bot for Streams<R, W> {
     }
 }
 
-/// How a bot broke the protocol.
+/// Describes how a bot broke the protocol.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fault {
-    /// It sent `text`, which is no legal move for `piece`.
+    /// The bot replied with `text`, which is not a legal move for `piece`.
     BadReply { piece: Piece, text: Vec<u8>, cause: String },
-    /// Its output ran out, after the start of a line at most.
+    /// The bot's output ended, or time ran out, before it replied to `piece`. `text` holds the
+    /// unfinished line, if any.
     NoReply { piece: Piece, text: Vec<u8> },
-    /// It wrote more after the game.
+    /// The bot wrote `text` after the game had ended.
     ExtraOutput { text: Vec<u8> },
 }
 
@@ -63,7 +67,8 @@ impl fmt::Display for Fault {
     }
 }
 
-/// A game as far as it went.
+/// Records a game's moves, the state that they led to, and the fault that cut the game short, if
+/// any.
 #[derive(Clone, Debug, Default)]
 pub struct Record {
     pub game: Game,
@@ -72,7 +77,8 @@ pub struct Record {
 }
 
 impl Record {
-    /// Plays `pieces` until they run out, the game ends or `reply` fails.
+    /// Plays a game in which `reply` chooses each move. Play stops when `pieces` run out, the game
+    /// ends or `reply` fails.
     pub fn play(pieces: &[Piece], mut reply: impl FnMut(&Game, Piece) -> Result<Placement, Fault>) -> Record {
         let mut record = Record::default();
         for &piece in pieces {
@@ -87,14 +93,15 @@ impl Record {
         record
     }
 
-    /// Adds a move, unless the game is over.
+    /// Plays and records a move. Does nothing if the game is over.
     pub fn push(&mut self, placement: Placement) {
         if self.game.play(placement).is_ok() {
             self.moves.push(placement);
         }
     }
 
-    /// The fault in words, with its round.
+    /// Describes the fault and the round in which it happened, or returns `None` if there was no
+    /// fault.
     pub fn complaint(&self) -> Option<String> {
         self.fault.as_ref().map(|fault| match fault {
             Fault::ExtraOutput { .. } => fault.to_string(),
@@ -110,7 +117,7 @@ pub fn referee(pieces: &[Piece], bot: &mut dyn Bot) -> Record {
     record
 }
 
-/// Deals one piece, and reads the reply.
+/// Sends one piece to `bot`, and reads its move.
 pub fn ask(bot: &mut dyn Bot, piece: Piece) -> Result<Placement, Fault> {
     bot.send(&[b'0' + piece.number(), b'\n']);
     let mut text = Vec::new();
@@ -120,7 +127,8 @@ pub fn ask(bot: &mut dyn Bot, piece: Piece) -> Result<Placement, Fault> {
     }
 }
 
-/// Waits for the end of the bot's output, which must come next.
+/// Waits for the bot's output to end, and records a fault if the bot writes anything more. Does
+/// nothing if the game already has a fault.
 pub fn expect_silence(record: &mut Record, bot: &mut dyn Bot) {
     if record.fault.is_some() {
         return;
@@ -131,7 +139,7 @@ pub fn expect_silence(record: &mut Record, bot: &mut dyn Bot) {
     }
 }
 
-/// The move that a line names.
+/// Parses a reply of the form `R C` as a move for `piece`.
 pub fn parse_reply(piece: Piece, text: &[u8]) -> Result<Placement, Fault> {
     let bad = |cause: String| Fault::BadReply { piece, text: text.to_vec(), cause };
     let (rotation, column) = two_numbers(text).ok_or_else(|| bad("expected two integers, R and C".to_string()))?;
@@ -148,7 +156,8 @@ pub fn two_numbers(text: &[u8]) -> Option<(i64, i64)> {
     Some((first, second))
 }
 
-/// Reads a line, or as much as shows that it is no reply. False if the output ended first.
+/// Reads a line into `text`, and stops early if the line cannot become a valid reply. Returns
+/// `false` if the output ended first.
 fn read_reply(output: &mut dyn BufRead, text: &mut Vec<u8>) -> io::Result<bool> {
     loop {
         let ready = output.fill_buf()?;
@@ -158,7 +167,8 @@ fn read_reply(output: &mut dyn BufRead, text: &mut Vec<u8>) -> io::Result<bool> 
         let ready = &ready[..ready.len().min(LONGEST_REPLY - text.len())];
         let end = ready.iter().position(|&byte| byte == b'\n');
         let part = &ready[..end.unwrap_or(ready.len())];
-        // Only a byte that `two_numbers` can never accept, or the verdict would depend on how the line arrives.
+        // Stop early only at a byte that `two_numbers` can never accept. Otherwise the verdict
+        // could depend on how the line was split between reads.
         let hopeless = part.iter().any(|byte| !byte.is_ascii_whitespace() && !b"0123456789+-".contains(byte));
         text.extend_from_slice(part);
         let used = part.len() + usize::from(end.is_some());

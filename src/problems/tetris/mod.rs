@@ -1,4 +1,5 @@
-//! Interactive Tetris: 12 columns, straight drops, no preview, 10,000 rounds.
+//! Implements the rules of Interactive Tetris and both sides of its protocol. `docs/tetris.md`
+//! explains the game.
 
 pub mod board;
 pub mod game;

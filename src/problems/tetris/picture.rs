@@ -1,4 +1,4 @@
-//! A board from its picture.
+//! Parses a board from a drawing made of text.
 
 use super::board::{Board, USABLE_ROWS};
 use super::piece::COLUMNS;
@@ -6,20 +6,22 @@ use std::error::Error;
 use std::fmt;
 
 const EMPTY_CELLS: [char; 3] = ['.', '_', '0'];
-/// Editors hide these: the byte-order mark, the zero-width space, and the mark that makes an emoji.
+/// These characters are ignored because editors do not show them: the byte-order mark, the
+/// zero-width space, and the variation selector that follows many emoji.
 const INVISIBLE: [char; 3] = ['\u{feff}', '\u{200b}', '\u{fe0f}'];
 
 impl Board {
-    /// The board that `rows` draw, the top row first and the floor's row last.
+    /// Parses a board from lines of text, with the top row first and the bottom row last.
     ///
-    /// A row is twelve cells, with or without spaces between them. `.`, `_` and `0` are empty, and
-    /// any other visible character is filled. Blank rows are skipped, and empty rows at the top may
-    /// be left out.
+    /// A row is twelve cells, with or without spaces between them. `.`, `_` and `0` are empty
+    /// cells, and any other visible character is a filled cell. Blank lines are skipped, and empty
+    /// rows at the top may be left out.
     ///
     /// # Errors
     ///
-    /// A row has another width, or no game could go on from this board: a row is full, an empty row
-    /// lies under a filled one, or the stack is higher than [`USABLE_ROWS`].
+    /// Fails if a row does not have twelve cells, or if no game could continue from the board: a
+    /// row is full, an empty row lies under a filled one, or the stack is higher than
+    /// [`USABLE_ROWS`].
     pub fn from_rows(rows: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Board, BadBoard> {
         let mut columns = [0u32; COLUMNS];
         let mut height = 0;
@@ -47,7 +49,7 @@ impl Board {
     }
 }
 
-/// Which cells are filled, unless the row is blank.
+/// Returns which cells of a row are filled, or `None` for a blank line.
 fn read_row(row: &str) -> Result<Option<[bool; COLUMNS]>, Cause> {
     let mut cells = [false; COLUMNS];
     let mut width = 0;
@@ -67,7 +69,8 @@ fn read_row(row: &str) -> Result<Option<[bool; COLUMNS]>, Cause> {
     }
 }
 
-/// Why some rows are not a [`Board`]. It prints the line and the cause.
+/// Explains why some lines of text are not a valid [`Board`]. Its message gives the line and the
+/// cause.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BadBoard {
     line: usize,
@@ -84,7 +87,8 @@ enum Cause {
 }
 
 impl BadBoard {
-    /// The row at fault, counted from 1 in the order given.
+    /// Returns the number of the faulty line, counting from 1 in the order that the lines were
+    /// given.
     pub fn line(&self) -> usize {
         self.line
     }

@@ -1,56 +1,59 @@
-//! The seven pieces, their rotations, and the places they may be dropped.
+//! Defines the seven pieces, their rotations, and the placements that are legal for them.
 
 use std::error::Error;
 use std::fmt;
 
-/// The width of the grid.
+/// The board is this many columns wide.
 pub const COLUMNS: usize = 12;
 
-/// A tetromino. Its discriminant is its number in the statement.
+/// Identifies one of the seven tetrominoes. The discriminant is the piece's number in the
+/// statement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Piece {
-    /// `XXXX`
+    /// The I is `XXXX`.
     I = 1,
-    /// `XXX` over `..X`
+    /// The J is `XXX` above `..X`.
     J,
-    /// `XXX` over `X..`
+    /// The L is `XXX` above `X..`.
     L,
-    /// `.XX` over `XX.`
+    /// The S is `.XX` above `XX.`.
     S,
-    /// `XX.` over `.XX`
+    /// The Z is `XX.` above `.XX`.
     Z,
-    /// `XXX` over `.X.`
+    /// The T is `XXX` above `.X.`.
     T,
-    /// `XX` over `XX`
+    /// The O is `XX` above `XX`.
     O,
 }
 
-/// Each piece at rotation 0, top row first. Every other table is derived from these.
+/// Draws each piece at rotation 0, top row first. All the shapes are computed from these drawings.
 const PICTURES: [&[&str]; 7] =
     [&["XXXX"], &["XXX", "..X"], &["XXX", "X.."], &[".XX", "XX."], &["XX.", ".XX"], &["XXX", ".X."], &["XX", "XX"]];
 
 impl Piece {
-    /// All seven, in the statement's order.
+    /// Lists all seven pieces, in the statement's order.
     pub const ALL: [Piece; 7] = [Piece::I, Piece::J, Piece::L, Piece::S, Piece::Z, Piece::T, Piece::O];
 
-    /// The piece that the statement numbers `number`, if that is from 1 to 7.
+    /// Returns the piece with this number in the statement, or `None` if `number` is not from 1 to
+    /// 7.
     pub fn from_number(number: u8) -> Option<Piece> {
         Piece::ALL.get(usize::from(number).wrapping_sub(1)).copied()
     }
 
-    /// The piece's number in the statement, from 1 to 7.
+    /// Returns the piece's number in the statement, from 1 to 7.
     pub fn number(self) -> u8 {
         self as u8
     }
 
-    /// Every legal placement, counting once the rotations that look alike: 11 to 42 of them.
+    /// Returns every legal placement of the piece, of which there are 11 to 42. Rotations that give
+    /// the same shape are listed only once.
     pub fn placements(self) -> impl Iterator<Item = Placement> {
         (0..self.distinct_rotations()).flat_map(move |rotation| {
             (0..=COLUMNS - self.shape(rotation).width).map(move |column| Placement::trusted(self, rotation, column))
         })
     }
 
-    /// Its place in [`Piece::ALL`].
+    /// Returns the piece's index in [`Piece::ALL`].
     pub(crate) const fn index(self) -> usize {
         self as usize - 1
     }
@@ -70,24 +73,27 @@ impl Piece {
     }
 }
 
-/// A piece in one rotation, column by column from its left edge.
+/// Describes a piece in one rotation, column by column from its left edge.
 #[derive(Clone, Copy)]
 pub(crate) struct Shape {
     pub width: usize,
     pub height: usize,
-    /// From index `COLUMNS`, among empty columns, so that a slice is as wide as the board. Bit y is
-    /// the cell y rows above the shape's bottom row.
+    /// Holds a bit mask for each column of the shape, in which bit `y` is the cell `y` rows above
+    /// the shape's bottom row. The masks start at index `COLUMNS` and have zeros on both sides, so
+    /// a slice as wide as the board can put the shape in any column.
     pub padded: [u32; 2 * COLUMNS],
-    /// The row of each column's lowest cell, and the row above its highest. Past the shape's
-    /// width, the last column repeats.
+    /// Gives the row of each column's lowest cell. A shape less than four wide repeats its last
+    /// column.
     pub bottom: [u8; 4],
+    /// Gives the row just above each column's highest cell, with the last column repeated in the
+    /// same way.
     pub top: [u8; 4],
 }
 
 impl Shape {
     const EMPTY: Shape = Shape { width: 0, height: 0, padded: [0; 2 * COLUMNS], bottom: [0; 4], top: [0; 4] };
 
-    /// `picture` turned clockwise `rotation` times.
+    /// Computes the shape of `picture` after `rotation` clockwise quarter turns.
     const fn new(picture: &[&str], rotation: usize) -> Shape {
         let across = picture[0].len();
         let down = picture.len();
@@ -127,9 +133,10 @@ pub(crate) const SHAPES: [[Shape; 4]; 7] = {
     shapes
 };
 
-/// A legal move: a piece, a rotation, and a column where it fits between the walls.
+/// Represents a legal move: a piece, a rotation, and a column where the piece fits between the
+/// walls.
 ///
-/// It prints as the protocol's reply, `R C`.
+/// A placement is displayed as the protocol's reply, `R C`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Placement {
     piece: Piece,
@@ -138,7 +145,8 @@ pub struct Placement {
 }
 
 impl Placement {
-    /// `piece` turned clockwise `rotation` times, with its leftmost cell in `column`.
+    /// Creates the move that turns `piece` clockwise `rotation` times and drops it with its
+    /// leftmost cell in `column`. Fails if the move is illegal.
     pub fn new(piece: Piece, rotation: i64, column: i64) -> Result<Placement, IllegalMove> {
         if !(0..4).contains(&rotation) {
             return Err(IllegalMove::Rotation(rotation));
@@ -150,26 +158,28 @@ impl Placement {
         Ok(Placement::trusted(piece, rotation as usize, column as usize))
     }
 
+    /// Creates a move without checking it. The caller must know that the move is legal.
     pub(crate) fn trusted(piece: Piece, rotation: usize, column: usize) -> Placement {
         Placement { piece, rotation: rotation as u8, column: column as u8 }
     }
 
-    /// The piece placed.
+    /// Returns the piece that is placed.
     pub fn piece(self) -> Piece {
         self.piece
     }
 
-    /// Clockwise quarter turns, from 0 to 3.
+    /// Returns the number of clockwise quarter turns, from 0 to 3.
     pub fn rotation(self) -> usize {
         self.rotation.into()
     }
 
-    /// The column of the leftmost cell.
+    /// Returns the column of the piece's leftmost cell.
     pub fn column(self) -> usize {
         self.column.into()
     }
 
-    /// The four cells as (column, row), with rows counted up from the piece's bottom row.
+    /// Returns the piece's four cells as `(column, row)`. Columns are those of the board, and rows
+    /// count up from the piece's bottom row.
     pub fn cells(self) -> impl Iterator<Item = (usize, usize)> {
         (0..16)
             .map(|cell| (cell / 4, cell % 4))
@@ -177,8 +187,8 @@ impl Placement {
             .map(move |(x, y)| (self.column() + x, y))
     }
 
-    /// The board's column under the shape's `x`th. A narrow shape repeats its last, so that no branch
-    /// depends on the width.
+    /// Returns the board column under column `x` of the shape. An `x` beyond the shape's width
+    /// gives its last column, so callers can always loop four times without branching on the width.
     #[inline(always)]
     pub(crate) fn column_of(self, x: usize) -> usize {
         (self.column() + x.min(self.shape().width - 1)).min(COLUMNS - 1)
@@ -196,7 +206,7 @@ impl fmt::Display for Placement {
     }
 }
 
-/// Why a rotation and a column are not a [`Placement`].
+/// Explains why a rotation and a column do not make a legal [`Placement`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum IllegalMove {
@@ -204,9 +214,9 @@ pub enum IllegalMove {
     Rotation(i64),
     /// The piece would stick out past a wall.
     Column {
-        /// The column asked for.
+        /// The move asked for this column.
         column: i64,
-        /// The last column where the piece fits in this rotation.
+        /// The piece fits in the columns from 0 to this one, in the move's rotation.
         last: usize,
     },
 }

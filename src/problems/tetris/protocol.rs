@@ -1,4 +1,4 @@
-//! The player's end of the protocol, and lists of pieces.
+//! Implements the bot's side of the Tetris protocol, and reads and writes lists of pieces.
 
 use super::super::input::error::Error;
 use super::super::input::reader::{Layout, Reader};
@@ -6,18 +6,19 @@ use super::game::{Game, Player, ROUNDS};
 use super::piece::Piece;
 use std::io::{BufRead, Write};
 
-/// Reads a line's number: a piece, or none for the closing 0.
+/// Reads a piece's number, and returns `None` if the number is the closing 0.
 fn read_piece(reader: &mut Reader<impl BufRead>) -> Result<Option<Piece>, Error> {
     Ok(Piece::from_number(reader.number(0..=7, "a piece's number, or the closing 0,")? as u8))
 }
 
-/// The error for a piece just read after the end of `game`.
+/// Returns the error for a piece that was read after `game` had ended.
 fn late_piece(reader: &Reader<impl BufRead>, game: &Game) -> Error {
     let ending = if game.topped_out() { "topped out" } else { "ended" };
     reader.reject(&format!("0, since the game {} in round {}", ending, game.rounds()))
 }
 
-/// Answers each piece with one flushed line, until the closing 0 or the end of the input.
+/// Plays a game as `player`, replying to each piece with one flushed line. Stops at the closing 0
+/// or at the end of the input.
 pub fn solve(mut reader: Reader<impl BufRead>, mut output: impl Write, player: &mut dyn Player) -> Result<(), Error> {
     let mut game = Game::new();
     while reader.next_line()? {
@@ -37,7 +38,7 @@ pub fn solve(mut reader: Reader<impl BufRead>, mut output: impl Write, player: &
     Ok(())
 }
 
-/// Reads 1 to 10,000 pieces, one a line, with or without a closing 0.
+/// Reads a list of 1 to 10,000 pieces, one on each line. The closing 0 is optional.
 pub fn read_pieces(mut reader: Reader<impl BufRead>) -> Result<Vec<Piece>, Error> {
     let mut pieces = Vec::new();
     while reader.next_line()? || pieces.is_empty() {
@@ -58,12 +59,12 @@ pub fn read_pieces(mut reader: Reader<impl BufRead>) -> Result<Vec<Piece>, Error
     Ok(pieces)
 }
 
-/// A list of pieces, one a line.
+/// Formats `pieces` as their numbers, one on each line.
 pub fn piece_list(pieces: impl IntoIterator<Item = Piece>) -> String {
     pieces.into_iter().map(|piece| format!("{}\n", piece.number())).collect()
 }
 
-/// Holds a list of pieces to its exact format.
+/// Checks that `input` is a list of pieces in exactly the right format.
 pub fn validate(input: impl BufRead) -> Result<(), Error> {
     read_pieces(Reader::new(input, Layout::Exact)).map(|_| ())
 }

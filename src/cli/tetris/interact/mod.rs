@@ -1,4 +1,4 @@
-//! `tumble tetris interact`.
+//! Implements `tumble tetris interact`, which referees one game on behalf of another testing tool.
 
 mod timed;
 
@@ -20,13 +20,18 @@ use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 use timed::{TimedStdin, Timeout};
 
-/// `oj` keeps a crashed bot's pipe open, so silence is the only sign of a crash.
+/// Limits the wait for each reply when no time limit is given. The `oj` tool keeps a crashed bot's
+/// pipe open, so silence is the only sign of a crash.
 const LONGEST_SILENCE: Duration = Duration::from_secs(10);
 
-/// Referee one game for another tool, and print `Score = N` on stderr
+/// Referee one game for another testing tool, and print `Score = N` on stderr
 ///
-/// With a COMMAND it is a tester like AtCoder's: it starts the bot, reads the pieces from standard input unless an
-/// option deals them, and prints the recorded game. Without one it is the judge's end of the protocol, on stdin and stdout.
+/// With a COMMAND, this works like an AtCoder tester: it starts the bot, plays one game and prints
+/// the recorded game. The pieces come from standard input, unless you give --seed, --deal or
+/// --pieces.
+///
+/// Without a COMMAND, it acts as an interactor: it writes the pieces to stdout and reads the bot's
+/// replies from stdin. The other tool must start the bot and connect the two.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -36,10 +41,11 @@ Examples:
 pub struct Interact {
     #[command(flatten)]
     hand: HandOptions,
-    /// Time for the game [default: 60 with a COMMAND; without one, 10 for each reply]
+    /// Allow the bot this many seconds for the whole game. By default, a bot started as COMMAND
+    /// gets 60 seconds; without a COMMAND, each reply may take 10 seconds
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time_limit: Option<Duration>,
-    /// The bot to start, with its arguments
+    /// Start the bot with this command and its arguments
     #[arg(last = true, value_name = "COMMAND")]
     command: Vec<OsString>,
 }
@@ -53,6 +59,7 @@ impl Interact {
         }
     }
 
+    /// Starts the bot, plays one game against it, and prints the recorded game.
     fn test(mut self) -> Result<Exit> {
         let HandOptions { seeding, pieces } = &self.hand;
         let hand = if pieces.is_some() || seeding.seed.is_some() || seeding.deal.is_some() {
@@ -66,11 +73,13 @@ impl Interact {
         let limits = Limits { time: self.time_limit.unwrap_or(Limits::GAME.time), ..Limits::GAME };
         let named = Programs { programs: Vec::new(), main: Vec::new(), command: self.command };
         let bot = one_bot::<Self>(&named, Languages::built_in(), limits, None)?;
-        // The tools that call this one tune a bot by setting variables.
+        // The tools that call `interact` tune a bot through environment variables, so the bot
+        // inherits ours.
         let bot = bot.map(|program| TetrisPlayer::from(program.with_callers_settings()));
         let hint = hint_once(&bot.name);
         let played = confirmed_game(&bot, |player| player.play(&hand.pieces, &hint))?;
-        // The bot's own words go first, and end their line: tools take the last line that gives a score.
+        // The bot's stderr is printed first and ends with a line feed. Tools take the last line
+        // that gives a score, and that line must be ours.
         let mut words = played.run.stderr.to_bytes();
         if words.last().is_some_and(|&last| last != b'\n') {
             words.push(b'\n');
@@ -81,7 +90,8 @@ impl Interact {
         fail_despite_closed_stdout(exit == Exit::Failed, print(game).map(|_| exit))
     }
 
-    /// It does not wait for the end of the bot's output: `oj` keeps that pipe open.
+    /// Acts as the judge on stdin and stdout. It returns after the last move without waiting for
+    /// the bot's output to end, because `oj` keeps that pipe open.
     fn serve(self) -> Result<Exit> {
         ensure!(
             !self.hand.pieces.as_deref().is_some_and(is_dash),
@@ -102,6 +112,8 @@ impl Interact {
     }
 }
 
+/// Prints the score on stderr, and returns the exit status. A failed game also gets its verdict,
+/// and scores 0.
 fn conclude(score: u32, failure: Option<&Failure>) -> Exit {
     let Some(Failure { verdict, reason, .. }) = failure else {
         note(format_args!("Score = {score}\n"));

@@ -1,10 +1,12 @@
-//! Standard input that is not waited for without end.
+//! Reads standard input with a timeout, so that a silent bot cannot make the judge wait for ever.
 
 use std::io::{self, BufRead, Cursor, Read};
 use std::sync::mpsc::{sync_channel, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+/// Says how long to wait for input: without limit, up to a limit for each read, or up to a limit
+/// for all reads together.
 #[derive(Clone, Copy)]
 pub enum Timeout {
     Never,
@@ -12,7 +14,8 @@ pub enum Timeout {
     Total(Duration),
 }
 
-/// A thread does the reading, since not every system can give up on a read.
+/// Reads standard input, and fails with `TimedOut` when the wait is too long. A background thread
+/// does the reading, because not every system can put a timeout on a read.
 pub struct TimedStdin {
     chunks: Receiver<Vec<u8>>,
     chunk: Cursor<Vec<u8>>,
@@ -37,7 +40,7 @@ impl TimedStdin {
         TimedStdin { chunks, chunk: Cursor::default(), timeout, start: Instant::now(), timed_out: false }
     }
 
-    /// Whether a read has failed for want of patience.
+    /// Returns whether any read has timed out.
     pub fn timed_out(&self) -> bool {
         self.timed_out
     }
