@@ -1,9 +1,10 @@
-// The judge's end of Interactive Tetris, for contest systems, which cannot build tumble's own.
-// It is a deliberate second copy of the rules, and tumble's tests hold it to the first.
+// This interactor is the judge's side of Interactive Tetris. It is for contest systems, which
+// cannot build tumble itself. It deliberately repeats the rules, and tumble's tests check that the
+// two copies agree. A contest system runs it as:
 //
 //     interactor PIECES ANSWER FEEDBACK_DIR
 //
-// ANSWER is not read.
+// The ANSWER file is not read.
 
 #define _POSIX_C_SOURCE 200809L
 
@@ -19,13 +20,14 @@ enum { COLUMNS = 12, USABLE_ROWS = 20, ROWS = USABLE_ROWS + 4, ROUNDS = 10000, L
 enum { LAST_WORD_SECONDS = 1 };
 enum { BROKEN = 1, ACCEPTED = 42, REJECTED = 43 };
 
-// The points that a game needs, unless its list is cut short as the sample's is.
-// With no pass mark, the points go to score.txt instead.
+// A game must score PASS_MARK points, unless it has fewer than ROUNDS pieces, as the sample does.
+// With NO_MARK, every legal game is accepted and its points are written to score.txt.
 enum { NO_MARK = -1, PASS_MARK = NO_MARK };
 
 static const char BLANKS[] = " \t\r\f";
 
-// One number a row, from the bottom; bit x is the cell in column x.
+// Holds a piece in one rotation, with a bit mask for each row from the bottom. Bit x is the cell in
+// column x.
 typedef struct {
     int width, height;
     unsigned rows[4];
@@ -90,13 +92,14 @@ static void play(Game *game, const Shape *shape, int column) {
     game->after_tetris = cleared == 4;
 }
 
-// A failure is ignored: only the submission's output is judged.
+// Sends a number to the bot. A failed write is ignored, because only the bot's output is judged.
 static void send_line(int number) {
     printf("%d\n", number);
     fflush(stdout);
 }
 
-// Reads a line, and stops at once at a byte that no reply has. False if it is not two integers.
+// Reads one line from the bot, and returns false unless it holds two integers. It returns at once
+// on a byte that no valid reply has, without waiting for the end of the line.
 static bool read_reply(long numbers[2]) {
     char line[LONGEST_REPLY];
     int length = 0;
@@ -135,8 +138,10 @@ static void play_round(Game *game, int round, int piece) {
 
 static void wake(int signal_number) { (void)signal_number; }
 
-// A bot may stop at the 0 or at the end of its input, so it gets both. Problemtools holds the pipe open until
-// the interactor has ended, so the wait for stray output has a limit. A bot that never ends is the host's to stop.
+// Ends the game, and rejects a bot that writes anything more. A bot may stop at the 0 or at the end
+// of its input, so it gets both. The wait for stray output is limited, because problemtools keeps
+// the pipe open until the interactor ends. Stopping a bot that never exits is left to the contest
+// system.
 static void end_game(void) {
     send_line(0);
     fclose(stdout);

@@ -1,4 +1,5 @@
-//! The speed of the rules, the players and the solvers. `docs/benchmarks.md` has the results.
+//! Measures the speed of the rules, the players and the solvers. `docs/benchmarks.md` has the
+//! results.
 
 use criterion::{criterion_group, criterion_main, Criterion, Throughput};
 use std::hint::black_box;
@@ -13,7 +14,7 @@ use tumble::unstable::{dice, Random};
 
 const ROUNDS: usize = 2_000;
 
-/// The state before each round of a game.
+/// Plays a game with `builtin`, and returns the state before each round.
 fn play(builtin: Builtin) -> Vec<Game> {
     let mut game = Game::new();
     let mut player = builtin.player();

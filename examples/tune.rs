@@ -1,10 +1,13 @@
-//! Tunes one weight of a small bot by playing thousands of games in process.
+//! Shows how to use the library to tune a bot. It tries five values of one weight, and plays 500
+//! games with each.
 //!
-//!     cargo run --release --example tune
+//! ```text
+//! cargo run --release --example tune
+//! ```
 
 use tumble::tetris::{Deal, Game, Piece, Placement, Player};
 
-/// Keeps the stack low and flat, and fears holes by some amount.
+/// Keeps the stack low and flat, and penalises each hole by `hole_weight`.
 struct Bot {
     hole_weight: u32,
 }
@@ -23,7 +26,8 @@ impl Player for Bot {
     }
 }
 
-/// Every candidate gets the same seeds, so that luck cancels out.
+/// Returns the bot's mean score over `games` games. Every weight is tried on the same seeds, so
+/// that all face the same pieces.
 fn mean_score(hole_weight: u32, games: u32) -> f64 {
     let score = |seed: u32| {
         let mut game = Game::new();

@@ -1,4 +1,5 @@
-// Biased Dice, by simulation. Only each column's height and top face matter.
+// Solves Biased Dice by simulation. Only the height and the top face of each column need to be
+// stored.
 
 #include <array>
 #include <iostream>
@@ -6,7 +7,8 @@
 #include <string>
 #include <utility>
 
-// A die, and where it stands: x is to the right of the drop point, and y is behind it.
+// Holds a die's faces and its cell: x counts to the right of the drop point, and y counts behind
+// it.
 struct Die {
     int top, front, right, x, y;
 };
@@ -18,16 +20,19 @@ struct Column {
 using Pile = std::map<std::pair<int, int>, Column>;
 
 int right_face(int top, int front) {
-    // The faces around each top face, from front to right.
+    // For each top face, a ring lists the four sides, so that the face after the front is on the
+    // right.
     static const std::array<std::string, 6> rings = {"2354", "1463", "1265", "1562", "1364", "2453"};
     const std::string& ring = rings.at(top - 1);
     return ring[(ring.find(static_cast<char>('0' + front)) + 1) % 4] - '0';
 }
 
-// Rolls the die once, toward its largest face that has a lower column beside it. False if there is none.
+// Rolls the die once, toward the largest of its 4, 5 and 6 that faces a lower column. Returns false
+// if the die cannot roll.
 bool roll(Pile& pile, Die& die) {
     const auto [top, front, right, x, y] = die;
-    // The die after a roll toward each side. That side is then underneath, opposite the top.
+    // These are the results of a roll toward each side. That side ends up underneath, opposite the
+    // new top.
     const std::array<Die, 4> ways = {Die{7 - front, top, right, x, y - 1}, Die{front, 7 - top, right, x, y + 1},
                                      Die{7 - right, front, top, x + 1, y}, Die{right, front, 7 - top, x - 1, y}};
     for (int face = 6; face >= 4; face--) {

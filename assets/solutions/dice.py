@@ -1,11 +1,11 @@
 #!/usr/bin/env python3
-"""Biased Dice, by simulation. Only each column's height and top face matter."""
+"""Solves Biased Dice by simulation. Only the height and the top face of each column need to be stored."""
 
 import sys
 
 Cell = tuple[int, int]  # x is to the right of the drop point, and y is behind it
 
-# The faces around each top face, from front to right.
+# For each top face, a ring lists the four sides, so that the face after the front is on the right.
 RINGS = {1: "2354", 2: "1463", 3: "1265", 4: "1562", 5: "1364", 6: "2453"}
 
 
@@ -18,7 +18,8 @@ def solve(dice: list[tuple[int, int]]) -> list[int]:
         x = y = 0
         while True:
             level = heights.get((x, y), 0)
-            # For each side: its face, the cell there, and the top, front and right after a roll that way.
+            # Each entry has a side's face, the cell on that side, and the top, front and right
+            # after a roll that way.
             ways = [
                 (front, (x, y - 1), (7 - front, top, right)),
                 (7 - front, (x, y + 1), (front, 7 - top, right)),

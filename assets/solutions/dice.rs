@@ -1,12 +1,15 @@
-//! Biased Dice, by simulation. Only each column's height and top face matter.
+//! Solves Biased Dice by simulation. Only the height and the top face of each column need to be
+//! stored.
 
 use std::collections::HashMap;
 use std::io::{self, Read};
 
-/// The faces around each top face, from front to right.
+/// For each top face, a ring lists the four sides, so that the face after the front is on the
+/// right.
 const RINGS: [[usize; 4]; 6] = [[2, 3, 5, 4], [1, 4, 6, 3], [1, 2, 6, 5], [1, 5, 6, 2], [1, 3, 6, 4], [2, 4, 5, 3]];
 
-/// Each column's height and top face. x is to the right of the drop point, and y is behind it.
+/// Maps a cell `(x, y)` to its column's height and top face. x counts to the right of the drop
+/// point, and y counts behind it.
 type Pile = HashMap<(i32, i32), (usize, usize)>;
 
 fn drop_die(pile: &mut Pile, top: usize, front: usize) {
@@ -16,7 +19,8 @@ fn drop_die(pile: &mut Pile, top: usize, front: usize) {
     let height = |cell| pile.get(&cell).map_or(0, |column| column.0);
     loop {
         let ((x, y), [top, front, right]) = (cell, die);
-        // For each side: its face, the cell there, and the top, front and right after a roll that way.
+        // Each entry has a side's face, the cell on that side, and the top, front and right after a
+        // roll that way.
         let ways = [
             (front, (x, y - 1), [7 - front, top, right]),
             (7 - front, (x, y + 1), [front, 7 - top, right]),

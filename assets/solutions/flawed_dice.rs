@@ -1,18 +1,20 @@
-//! A plain solution to Biased Dice, right but for the mistake named below or as its argument.
+//! Solves Biased Dice with one deliberate mistake. The first argument names the mistake, or else
+//! `MISTAKE` does. With the name `none`, the solution is correct.
 
 use std::collections::HashMap;
 use std::io::{self, Read};
 
 const MISTAKE: &str = "none";
 
-/// Faces on top, in front and on the right.
+/// Holds the faces on top, in front and on the right.
 type Die = [usize; 3];
 
-/// Each cell's height and top face.
+/// Maps a cell to its column's height and top face.
 type Pile = HashMap<(i32, i32), (usize, usize)>;
 
 fn die(top: usize, front: usize) -> Die {
-    // The sides of a die, each to the right of the one before it, when 1, 2 or 3 is on top.
+    // For the top faces 1, 2 and 3, a ring lists the four sides, each to the right of the one
+    // before it.
     let rings = [[2, 3, 5, 4], [1, 4, 6, 3], [1, 2, 6, 5]];
     let mut ring = rings[top.min(7 - top) - 1];
     if top > 3 {
@@ -59,7 +61,7 @@ fn drop_die(pile: &mut Pile, mut die: Die, makes: &dyn Fn(&str) -> bool) {
     }
 }
 
-/// The output for `input`, with each mistake for which `makes` is true.
+/// Returns the output for `input`, making each mistake whose name `makes` accepts.
 pub fn output(input: &str, makes: &dyn Fn(&str) -> bool) -> String {
     let mut output = String::new();
     let mut numbers = input.split_whitespace().filter_map(|word| word.parse().ok());

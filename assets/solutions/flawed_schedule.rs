@@ -1,10 +1,12 @@
-//! A plain solution to Schedule, right but for the mistake named below or as its argument.
+//! Solves Schedule with one deliberate mistake. The first argument names the mistake, or else
+//! `MISTAKE` does. With the name `none`, the solution is correct.
 
 use std::io::{self, Read};
 
 const MISTAKE: &str = "none";
 
-/// The week and day when he oversleeps, given what each night adds to the debt.
+/// Returns the week and the day when the pupil oversleeps. `nights` holds the hours that each night
+/// of the week adds to his debt.
 fn oversleeps(k: i64, nights: &[i64], makes: &dyn Fn(&str) -> bool) -> Option<(usize, usize)> {
     if makes("never-if-the-week-nets-zero") && nights.iter().sum::<i64>() <= 0 {
         return None;
@@ -29,7 +31,7 @@ fn oversleeps(k: i64, nights: &[i64], makes: &dyn Fn(&str) -> bool) -> Option<(u
     None
 }
 
-/// The output for `input`, with each mistake for which `makes` is true.
+/// Returns the output for `input`, making each mistake whose name `makes` accepts.
 pub fn output(input: &str, makes: &dyn Fn(&str) -> bool) -> String {
     let mut words = input.split_whitespace();
     let k = words.next().and_then(|word| word.parse().ok()).unwrap_or(1);

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""A wrong Tetris bot: it walks across the columns and lets pieces stick out past the last."""
+"""Plays Tetris wrongly on purpose: it uses each column in turn, so pieces stick out past the right wall."""
 
 import sys
 

@@ -1,4 +1,4 @@
-// Schedule, day by day.
+// Solves Schedule by simulating one day at a time.
 
 #include <algorithm>
 #include <array>
@@ -15,7 +15,7 @@ int main() {
         const std::size_t first_lesson = row.find('1');
         if (first_lesson != std::string::npos) sleep[day] = std::min(10, 6 + static_cast<int>(first_lesson));
     }
-    // A debt that grows at all grows by an hour a week.
+    // A debt that keeps growing gains at least an hour a week, so k + 2 weeks are enough.
     for (int night = 0, debt = 0; night < 7 * (k + 2); night++) {
         debt = std::max(0, debt + 8 - sleep[night % 7]);
         if (debt >= k) {

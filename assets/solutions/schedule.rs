@@ -1,11 +1,12 @@
-//! Schedule, day by day.
+//! Solves Schedule by simulating one day at a time.
 
 use std::io::{self, Read};
 
-/// The week and the day when he oversleeps, given each night's hours of sleep.
+/// Returns the week and the day when the pupil oversleeps, given his hours of sleep on each night
+/// of the week.
 fn solve(k: usize, sleep: &[usize]) -> Option<(usize, usize)> {
     let mut debt: usize = 0;
-    // A debt that grows at all grows by an hour a week.
+    // A debt that keeps growing gains at least an hour a week, so k + 2 weeks are enough.
     for night in 0..7 * (k + 2) {
         debt = (debt + 8).saturating_sub(sleep[night % 7]);
         if debt >= k {

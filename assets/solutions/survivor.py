@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""A Tetris bot that plays to survive, with the six features and the weights of Pierre Dellacherie's player.
+"""Plays Tetris to survive, with the six features and the weights of Pierre Dellacherie's player.
 
 The whole board is one number, so that each feature is a few shifts and a count of bits.
 """
@@ -23,7 +23,7 @@ def count(bits: int) -> int:
 
 
 def moves(picture: str) -> list[tuple[int, int, int, int]]:
-    """Each distinct move: its cells when on the floor, their height, its rotation and its column."""
+    """Lists a piece's distinct moves, each as its cells when on the floor, its height, its rotation and its column."""
     found: dict[int, tuple[int, int, int, int]] = {}
     rows = picture.split("/")
     for rotation in range(4):
@@ -35,7 +35,7 @@ def moves(picture: str) -> list[tuple[int, int, int, int]]:
 
 
 def shadow(board: int) -> int:
-    """The filled cells, and all that are under them."""
+    """Returns the filled cells together with every cell under them."""
     for rows in (1, 2, 4, 8, 16):
         board |= board >> ROW * rows
     return board
@@ -55,7 +55,7 @@ def roughness(board: int) -> int:
 
 
 def play(board: int, blocked: int, cells: int, height: int) -> tuple[int, int]:
-    """Twice the move's penalty, and the board after it."""
+    """Drops a piece, and returns twice the move's penalty and the board after the move."""
     row = 0
     while cells & blocked:
         cells, row = cells << ROW, row + 1

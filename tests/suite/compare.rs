@@ -1,9 +1,9 @@
-//! `tetris compare`.
+//! Tests `tumble tetris compare`.
 
 use crate::support::{feed, Desk, Ran};
 use serde_json::{json, Value};
 
-/// A result file with these scores on consecutive seeds.
+/// Returns a results file in which `bot` has these scores on consecutive seeds.
 fn results(bot: &str, first_seed: u64, scores: &[u32]) -> String {
     let line = |(seed, score): (u64, &u32)| {
         let game = json!({

@@ -1,11 +1,12 @@
-//! Biased Dice against a pile of whole dice in three dimensions.
+//! Tests Biased Dice against a slow simulation of whole dice in three dimensions.
 
 use crate::support::{data, feed, run, seeded, Desk};
 use proptest::prelude::*;
 use std::collections::{HashMap, HashSet};
 use tumble::dice::{Die, Pile};
 
-/// Where each face points, from face 1 on: x is right, y is back and z is up.
+/// Holds the direction in which each face points, from face 1 to face 6. x is right, y is back and
+/// z is up.
 type Cube = [[i32; 3]; 6];
 
 fn rolled(cube: Cube, [dx, dy, _]: [i32; 3]) -> Cube {
@@ -16,7 +17,8 @@ fn face(cube: Cube, way: [i32; 3]) -> u8 {
     cube.iter().position(|&points| points == way).unwrap() as u8 + 1
 }
 
-/// Every orientation by its top and front, found by rolling the statement's die about.
+/// Returns every orientation, keyed by its top and front faces. They are found by rolling the
+/// statement's die in all directions.
 fn cubes() -> HashMap<(u8, u8), Cube> {
     let mut pending = vec![[[0, 0, 1], [0, -1, 0], [1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, 0, -1]]];
     let mut found = HashMap::new();
@@ -28,7 +30,7 @@ fn cubes() -> HashMap<(u8, u8), Cube> {
     found
 }
 
-/// The directions of the sides that show 6, 5 and 4.
+/// Returns the directions of the sides that show 6, 5 and 4, in that order.
 fn leanings(cube: Cube) -> impl Iterator<Item = [i32; 3]> {
     [cube[5], cube[4], cube[3]].into_iter().filter(|way| way[2] == 0)
 }
@@ -85,7 +87,8 @@ fn only_the_24_orientations_are_dice() {
     }
 }
 
-/// The pile is a 5 by 5 array because of this. Every roll is followed, whatever the heights.
+/// `Pile` relies on this bound to store only 5 by 5 cells. The test follows every possible roll,
+/// whatever the heights.
 #[test]
 fn no_die_can_get_further_than_two_cells() {
     let mut pending: Vec<_> = cubes().into_values().map(|cube| (cube, 0, 0)).collect();
@@ -101,7 +104,8 @@ fn no_die_can_get_further_than_two_cells() {
     assert_eq!(furthest, 2);
 }
 
-/// The pile gives each die four steps because of this. A die only descends, so it meets no cell twice.
+/// `Pile` relies on this bound to try only four rolls for each die. Every roll goes down, so a die
+/// never visits a cell twice.
 #[test]
 fn no_die_can_roll_more_than_four_times() {
     fn longest(cube: Cube, path: &[(i32, i32)]) -> usize {

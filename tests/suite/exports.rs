@@ -1,4 +1,4 @@
-//! Submissions and packages, compiled and run.
+//! Tests the exported submissions and packages by compiling and running them.
 
 mod domjudge;
 #[cfg(unix)]
@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 fn submission(name: &str, command: &str) -> String {
     let source = run(command).ok();
-    // Also when a form sends every line end as CRLF.
+    // The source must also fit when a web form sends every line end as CRLF.
     assert!(source.is_ascii() && source.len() + source.lines().count() <= 50_000, "{} bytes", source.len());
     compile(name, &source)
 }
@@ -174,7 +174,7 @@ fn a_package_that_cannot_be_finished_leaves_nothing() {
     let desk = Desk::new();
     fs::create_dir(desk.path().join("empty")).unwrap();
     for target in ["new", "empty", "--format domjudge new.zip"] {
-        // A limit on the size of files stands in for a full disk.
+        // A limit on the size of files simulates a full disk.
         let script = format!("trap '' XFSZ; ulimit -f 16; exec {} dice package {target}", quoted(TUMBLE));
         let ran = desk.run(&format!("sh -c {}", quoted(&script))).exits(2);
         assert!(ran.err.starts_with("error: cannot write") && ran.err.lines().count() == 1, "{}", ran.err);

@@ -1,4 +1,5 @@
-//! Files written by earlier releases still open. These samples are never regenerated.
+//! Tests that files written by earlier releases still open. The sample files must never be
+//! regenerated.
 
 use crate::support::{data, feed};
 use tumble::tetris::Deal;
@@ -16,8 +17,9 @@ fn format_1_results_open() {
     insta::assert_snapshot!(feed("tumble tetris compare -", data("format-1/results.jsonl")).ok());
 }
 
-/// The sum of the values along a game that follows them, and its last outline. They pin what each
-/// weight means, and so the inputs and the policy's tables too.
+/// Plays a game by the network's values, and returns their sum and the final column heights. These
+/// change if any weight changes its meaning, so they also pin the input tables and the policy's
+/// tables.
 fn signature(file: &[u8]) -> String {
     let network = Network::from_bytes(file).unwrap();
     let mut position = Position::default();
@@ -35,7 +37,7 @@ fn signature(file: &[u8]) -> String {
     format!("{total:.4} {:?}", position.board.heights())
 }
 
-/// The release that wrote these files gave these values.
+/// The expected values come from the release that wrote these files.
 #[test]
 fn format_1_weights_mean_the_same() {
     for (file, given) in [

@@ -1,4 +1,4 @@
-//! Files as people save them, and files that are wrong.
+//! Tests input files as different editors save them, and input files that are malformed.
 
 use crate::support::{data, feed, run, seeded, Desk};
 use proptest::prelude::*;
@@ -11,7 +11,7 @@ const DICE: &str = "2\n6 4\n6 4\n1\n1 2\n0\n";
 const SCHEDULE: &str = "11\n111111100\n111111100\n111111100\n111111100\n111111100\n";
 const PIECES: &str = "1\n7\n4\n0\n";
 
-/// The same text, saved in other ways.
+/// Returns the same text as various editors and systems might save it.
 fn saved_variants(clean: &str) -> Vec<Vec<u8>> {
     let utf16 = |bytes: fn(u16) -> [u8; 2]| {
         format!("\u{feff}{}", clean.replace('\n', "\r\n")).encode_utf16().flat_map(bytes).collect()
@@ -154,8 +154,9 @@ fn a_redirected_file_is_never_replaced() {
 proptest! {
     #![proptest_config(seeded(2_000))]
 
-    /// Whatever the bytes, there is no panic, and what is exact is also accepted as typed.
-    /// A buffer of one byte never takes the shortcut for plain lines, and must make no difference.
+    /// No input may cause a panic, and any input that `Layout::Exact` accepts must also pass
+    /// `Layout::Typed`. A one-byte buffer disables the reader's fast path, which must not change
+    /// the result.
     #[test]
     fn damaged_input_never_panics(edits in prop::collection::vec((0..DICE.len(), any::<u8>()), 0..4)) {
         let mut bytes = DICE.as_bytes().to_vec();

@@ -1,4 +1,4 @@
-//! The built-in players.
+//! Tests the built-in players.
 
 mod plain_inputs;
 mod plain_search;
@@ -15,7 +15,8 @@ use tumble::unstable::player::core::search::{Budget, Search};
 use tumble::unstable::player::luck::Luck;
 use tumble::unstable::{checksum, Random};
 
-/// Positions from games that are tidy at first and grow wild, so that every height and kind of hole occurs.
+/// Returns positions from games that start tidy and grow more random, so that every height and
+/// every kind of hole occurs.
 fn positions(count: usize) -> impl Iterator<Item = Position> {
     let mut game = Game::new();
     let mut random = Random::new(0);
@@ -38,7 +39,8 @@ fn uniform_among(kinds: &[Piece], seed: u64) -> impl Iterator<Item = Piece> + '_
     Deal::Uniform.pieces(seed).filter(|piece| kinds.contains(piece))
 }
 
-/// A speed-up must leave this alone. New weights or a new search change it on purpose.
+/// An optimisation must not change this snapshot. Only new weights or a deliberate change to the
+/// search may.
 #[test]
 fn each_player_makes_its_pinned_moves() {
     let signature = |&builtin: &Builtin| {
@@ -61,7 +63,8 @@ fn fast_stays_above_its_floor() {
     assert!(games.iter().map(Game::score).sum::<u32>() >= 5 * 6_670, "{:?}", games.map(|game| game.score()));
 }
 
-/// With no search, so that it tests the network alone. Dellacherie's player does nothing but survive.
+/// The search is turned off, so this tests the network alone. The baseline is Dellacherie's player,
+/// which plays only to survive.
 #[test]
 fn the_full_network_digs_out_of_untidy_boards() {
     let untidy = positions(20_000).filter(|position| position.board.height() == 12);
@@ -90,7 +93,8 @@ fn the_full_network_digs_out_of_untidy_boards() {
 fn knowing_that_the_end_is_near_is_worth_points() {
     let network = Builtin::Fast.network();
     let budget = Builtin::Fast.budget().unwrap();
-    // The points of forty short games, when the search is told that they last `length` rounds.
+    // This totals the points of forty short games, in which the search is told that a game lasts
+    // `length` rounds.
     let points = |length: u32| -> u32 {
         let score = |seed| {
             let mut game = Game::new();
@@ -112,7 +116,8 @@ fn the_baseline_survives() {
     assert_eq!((game.rounds(), game.score()), (ROUNDS, 3_330));
 }
 
-/// Whatever the board, the luck of the seven pieces sums to zero. So no bot gains or loses by it on average.
+/// On any board, the luck of the seven pieces sums to zero, so subtracting luck does not bias any
+/// bot's mean score.
 #[test]
 fn luck_is_fair_and_explains_most_of_a_games_spread() {
     let mut luck = Luck::default();
@@ -139,7 +144,7 @@ fn without_any_i_the_players_survive() {
     }
 }
 
-/// Time follows the moves weighed, which a test can count.
+/// The test counts the moves evaluated, which measures time in the same way on every machine.
 #[test]
 fn hostile_pieces_get_legal_moves_within_the_allowance() {
     for builtin in [Builtin::Fast, Builtin::MiniFast] {

@@ -1,4 +1,4 @@
-//! Both ends of the Tetris protocol: `solve` and `interact`.
+//! Tests both sides of the Tetris protocol: `solve` is the bot, and `interact` is the judge.
 
 use crate::support::{feed, run, Desk, Ran};
 use std::io::{BufRead, BufReader, Write};
@@ -14,7 +14,7 @@ fn solve_replies_before_the_next_piece_comes() {
         to_bot.write_all(line.as_bytes()).unwrap();
         assert_eq!(replies.next().unwrap().unwrap().split(' ').count(), 2);
     }
-    // Its input stays open.
+    // The bot must exit at the 0, although its input stays open.
     to_bot.write_all(b"0\n").unwrap();
     assert!(child.wait().unwrap().success());
 }
@@ -63,7 +63,7 @@ fn interact_does_not_read_pieces_from_the_bot() {
     feed("tumble tetris interact --pieces -", "1\n").exits(2).notes(&["standard input carries the bot's replies"]);
 }
 
-/// As under `oj`, which holds the pipe open after the bot has crashed.
+/// This imitates `oj`, which keeps the pipe open after the bot has crashed.
 #[test]
 fn interact_gives_up_on_a_silent_bot() {
     let desk = Desk::new();

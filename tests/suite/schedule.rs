@@ -1,14 +1,14 @@
-//! Schedule against a day-by-day simulation.
+//! Tests Schedule against a day-by-day simulation.
 
 use crate::support::{feed, run};
 use tumble::schedule::{Morning, Week};
 
-/// A day's first lesson, or 9 for a free day.
+/// Builds a week from the index of each day's first lesson, where 9 means a free day.
 fn week(firsts: [usize; 5]) -> Week {
     Week::new(firsts.map(|first| std::array::from_fn(|lesson| lesson >= first)))
 }
 
-/// The answer for each k from 1 to 1,000 that has one.
+/// Returns the answers for k = 1, 2 and so on, up to 1,000 or the last k that has an answer.
 fn simulate(firsts: [usize; 5]) -> Vec<Morning> {
     let mut answers = Vec::new();
     let mut debt = 0;
@@ -25,7 +25,8 @@ fn simulate(firsts: [usize; 5]) -> Vec<Morning> {
 #[test]
 fn every_kind_of_week_agrees_for_every_k() {
     for kind in 0..5usize.pow(5) {
-        // From the fifth lesson on, all starts give ten hours: they take turns.
+        // Any start from the fifth lesson on gives ten hours of sleep, so those starts count as one
+        // case and are used in turn.
         let firsts = [1, 5, 25, 125, 625].map(|place| [0, 1, 2, 3, 4 + kind / 7 % 6][kind / place % 5]);
         let week = week(firsts);
         let answers = simulate(firsts);
@@ -49,7 +50,7 @@ fn solve_prints_what_the_judge_expects() {
     let solve = |k: u64, row: &str| feed("tumble schedule solve", format!("{k}\n{}", row.repeat(5))).ok();
     assert_eq!(solve(11, "111111100\n"), "2 3\n");
     assert_eq!(solve(1, "001111100\n"), "-1\n");
-    // An hour short each school day: Friday of week w has a debt of w + 4.
+    // The pupil is an hour short on each school day, so his debt on Friday of week w is w + 4.
     assert_eq!(solve(1_000_000_000_000, "011111100\n"), "999999999996 5\n");
     assert_eq!(week([1; 5]).oversleeps(u64::MAX), Some(Morning { week: u64::MAX - 4, day: 5 }));
 }

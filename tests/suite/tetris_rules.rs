@@ -1,4 +1,4 @@
-//! The bitboard against a plain grid of cells.
+//! Tests the Tetris rules, and compares the bitboard with a plain grid of cells.
 
 use crate::support::{data, feed, run, seeded};
 use proptest::prelude::*;
@@ -8,7 +8,7 @@ use tumble::tetris::{
 use tumble::unstable::player::core::learned::Learned;
 use tumble::unstable::player::core::search::Budget;
 
-/// The rules again, as slowly and literally as possible.
+/// Implements the rules a second time, as literally as possible and with no regard for speed.
 #[derive(Default)]
 struct Grid {
     rows: Vec<[bool; 12]>,
@@ -51,7 +51,7 @@ impl Grid {
     }
 }
 
-/// Plays a move both ways, and checks that they agree.
+/// Plays a move on both `game` and `grid`, and checks that they agree.
 fn play_both(game: &mut Game, grid: &mut Grid, placement: Placement) {
     let landing = game.play(placement).unwrap();
     grid.play(placement);
@@ -76,7 +76,7 @@ fn played(moves: impl IntoIterator<Item = (Piece, i64, i64)>) -> Game {
     game
 }
 
-/// Upright I pieces, `layers` deep, in each of `columns`.
+/// Returns the moves that stack `layers` upright I pieces in each of `columns`.
 fn posts(columns: std::ops::Range<i64>, layers: usize) -> impl Iterator<Item = (Piece, i64, i64)> {
     columns.flat_map(move |column| vec![(Piece::I, 1, column); layers])
 }
@@ -84,10 +84,10 @@ fn posts(columns: std::ops::Range<i64>, layers: usize) -> impl Iterator<Item = (
 proptest! {
     #![proptest_config(seeded(100))]
 
-    /// Good moves fill rows, and wild ones make holes and top out.
+    /// The games mix good moves, which fill rows, with random ones, which make holes and top out.
     #[test]
     fn the_bitboard_agrees_with_the_grid(seed: u64, wildness in 0..40u8, dice: [[(u8, u8, u8); 20]; 15]) {
-        // With no search, which would spend long on the wild boards.
+        // The search is turned off, because it would be slow on such untidy boards.
         let mut player = Learned::new(Builtin::Mini.network(), Budget { price: 1.0, allowance: 0, breadth: 3.0 });
         let mut game = Game::new();
         let mut grid = Grid::default();
@@ -168,12 +168,14 @@ fn the_statements_example_ends_in_round_19() {
     ran.says(&[&data("tetris-example.grid"), "Score 0 in 19 rounds, topped out"]);
 }
 
-/// The best expected score of an easier game, which keeps only the number of cells: see `docs/tetris.md`.
+/// Computes the best expected score in a relaxed game that tracks only the number of filled cells.
+/// `docs/tetris.md` explains why that is a ceiling.
 #[test]
 fn the_ceilings_follow_from_the_rules() {
-    // A board with no full row holds 11 cells in each of 20 rows.
+    // A board with no full row holds at most 11 cells in each of its 20 rows.
     const ROOM: usize = 220;
-    // By the number of cells, and by whether the last round was a tetris.
+    // `ahead` holds the points still to come, indexed by the number of cells and by whether the
+    // last round was a tetris.
     let mut ahead = [[0.0f64; 2]; ROOM + 1];
     for _ in 0..ROUNDS {
         let later = ahead;
@@ -191,7 +193,8 @@ fn the_ceilings_follow_from_the_rules() {
     assert_eq!(ROUNDS * 4 / 12 * 15 / 7, CEILING);
 }
 
-/// Worked out from the description in `docs/formats.md`, with a separate ChaCha8.
+/// The expected pieces were computed from the description in `docs/formats.md`, with a separate
+/// implementation of ChaCha8.
 #[test]
 fn seeds_name_the_same_pieces_for_ever() {
     for (options, pieces) in [

@@ -1,4 +1,5 @@
-//! A run on disk: its checkpoint and its weights, each written whole or not at all.
+//! Starts, saves and resumes a training run in its directory. The checkpoint and the weights file
+//! are each replaced atomically.
 
 use crate::checkpoint::{self, Checkpoint};
 use crate::model::Model;
@@ -15,23 +16,25 @@ use tumble::unstable::{checksum, Random};
 
 const CHECKPOINT: &str = "checkpoint";
 const WEIGHTS: &str = "weights.net";
-/// A file while it is written. The name is fixed, so that a later run knows what to clear away.
+/// A file is written under this name and then renamed. The name is fixed so that a later run can
+/// remove a leftover.
 const UNFINISHED: &str = ".saving";
 
 pub struct Directory {
     path: PathBuf,
-    /// The checksums of the weights files that this run may have left there.
+    /// Lists the checksums of the weights files that this run may have left in the directory. Any
+    /// other weights file is someone else's, and is never overwritten.
     written: Vec<u64>,
 }
 
 impl Directory {
-    /// The run in `path`, resumed if it has a checkpoint.
+    /// Resumes the run in `path` if it has a checkpoint, and otherwise starts a new run there.
     pub fn open(path: PathBuf, flags: &Flags) -> Result<(Directory, Training)> {
         let mut directory = Directory { path, written: Vec::new() };
         let run = if directory.path.join(CHECKPOINT).exists() { directory.resume(flags)? } else { start(flags)? };
         directory.own_weights()?;
         fs::create_dir_all(&directory.path).with_context(|| format!("cannot create {}", directory.path.display()))?;
-        // A run that was killed while it saved leaves this behind.
+        // A run that was killed while saving leaves this file behind.
         let _ = fs::remove_file(directory.path.join(UNFINISHED));
         Ok((directory, run))
     }
@@ -45,7 +48,8 @@ impl Directory {
             self.path.display()
         );
         let mut run = Training::new(own.recipe, own.state, own.teacher.map(Teacher::new), own.positions);
-        // Format 1 holds no teacher.
+        // A checkpoint of format 1 does not include the teacher, so it is loaded from its original
+        // path.
         if run.teacher.is_none() && run.warm_up_progress() < 1.0 {
             if let Some(path) = &run.recipe.teacher {
                 run.teacher = Some(Teacher::new(load_weights(path)?));
@@ -58,10 +62,12 @@ impl Directory {
         Ok(run)
     }
 
-    /// The checkpoint goes first and names both the old weights and the new, so a crash between the two does no harm.
+    /// Saves the checkpoint and then the weights. The checkpoint lists the checksums of both the
+    /// old weights and the new, so the run can resume after a crash between the two writes.
     pub fn save(&mut self, run: &mut Training) -> Result<()> {
         let weights = run.weights().encode();
-        // Someone else's weights file stops the run, but only once the checkpoint is safe.
+        // A weights file that this run did not write is an error, but the error is returned only
+        // after the checkpoint is saved.
         let old = self.own_weights();
         self.written = vec![checksum(&weights)];
         if let Ok(Some(old)) = old {
@@ -72,7 +78,8 @@ impl Directory {
         self.write(WEIGHTS, &weights)
     }
 
-    /// The checksum of the weights file, if there is one. It is an error if that is not the run's own.
+    /// Returns the checksum of the directory's weights file, or `None` if there is no such file.
+    /// Fails if this run did not write the file.
     fn own_weights(&self) -> Result<Option<u64>> {
         let path = self.path.join(WEIGHTS);
         if !path.exists() {
@@ -97,7 +104,8 @@ impl Directory {
     }
 }
 
-/// Format 1 holds no checksums, so there a weights file is the run's own if it holds the run's network.
+/// Returns the checksum of the weights file at `path` if it holds the network of `run`. This
+/// identifies a run's own file when its checkpoint is of format 1, which lists no checksums.
 fn checksum_if_own(path: &Path, run: &Training) -> Option<u64> {
     let file = fs::read(path).ok()?;
     let found = Weights::decode(&file).ok()?;
@@ -110,7 +118,8 @@ fn checksum_if_own(path: &Path, run: &Training) -> Option<u64> {
     Some(checksum(&file))
 }
 
-/// A new run. What the flags leave open comes from the network that it starts from, or else from its teacher.
+/// Starts a new run. Where the flags do not set the objective, it is inherited from the `--from`
+/// network, or else from the teacher.
 fn start(flags: &Flags) -> Result<Training> {
     let asked = flags.over(&Recipe::default())?;
     let teacher = asked.teacher.as_deref().map(load_weights).transpose()?;
@@ -148,7 +157,8 @@ fn start(flags: &Flags) -> Result<Training> {
     Ok(Training::new(recipe, state, teacher.map(Teacher::new), 0))
 }
 
-/// What a run or a weights file has learned, and what it was trained for.
+/// Loads the network that `--from` names, and the objective that it was trained for. `path` is a
+/// run's directory or a weights file.
 fn load_source(path: &Path) -> Result<(LearnedState, Objective)> {
     if path.is_dir() {
         let Checkpoint { state, recipe, .. } = load(&path.join(CHECKPOINT), Checkpoint::decode)?;
@@ -162,7 +172,7 @@ fn load_source(path: &Path) -> Result<(LearnedState, Objective)> {
     Ok((LearnedState::of(&weights), Objective::read(&weights)))
 }
 
-/// A weights file, or the one in a run's directory.
+/// Loads the weights at `path`, which is a weights file or a run's directory.
 pub fn load_weights(path: &Path) -> Result<Weights> {
     let file = if path.is_dir() { path.join(WEIGHTS) } else { path.into() };
     load(&file, |bytes| Ok(Weights::decode(bytes)?))

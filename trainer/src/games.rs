@@ -1,4 +1,8 @@
-//! Games against chance, played with the library's search, and the samples that they yield.
+//! Plays games with the library's search to produce training samples.
+//!
+//! A sample is a position and the value that the network should give it, called its *target*. In
+//! self-play the targets come from the network's own search, which is temporal-difference learning.
+//! In distillation they come from a teacher network.
 
 use crate::model::loss::{cheapest, Group, Sample};
 use crate::objective::Objective;
@@ -12,48 +16,56 @@ use tumble::unstable::player::core::position::Position;
 use tumble::unstable::player::core::search::{Choice, Search, ROOT_BREADTH};
 use tumble::unstable::Random;
 
-/// A move is a rival if its cost is within this share of the best one's.
+/// In self-play, a move is a candidate if its cost exceeds the best move's by at most this
+/// fraction.
 const CANDIDATE_MARGIN: f32 = 0.08;
-/// From this cost on, targets get the recipe's effort, and every move in an expansion is a rival.
+/// A piece whose best move costs more than this is dangerous. Moves of up to twice that cost then
+/// count as candidates, and their targets are searched with the recipe's `effort`.
 const DANGER: f32 = 20.0;
-/// A move that costs this many times the best one teaches a student little.
+/// In distillation, a move that costs this many times the best one is hopeless, and teaches the
+/// student little.
 const HOPELESS: f32 = 1.35;
-/// A game starts afresh once in this many rounds.
+/// In each round, a game restarts with a probability of one in this many.
 const LIFETIME: usize = 3000;
 
-/// One of the many endless games that run side by side.
+/// Plays one of the many endless games that run side by side during training.
 pub struct Actor {
     position: Position,
     random: Random,
-    /// Pieces are dealt in proportion to their cost to this power. Fair dealing alone would meet
-    /// danger too rarely to learn it, and this leads along the very lines that the risk comes from.
+    /// Pieces are dealt with a probability in proportion to their cost raised to this power, so 0
+    /// is a fair deal. A fair deal meets danger too rarely to learn from, and the bias leads into
+    /// exactly the sequences that cause top-outs.
     piece_bias: f32,
-    /// For the policy, since the trainer last took them.
+    /// Collects training examples for the policy until the trainer takes them.
     pub policy_examples: Vec<PolicyExample>,
 }
 
-/// One round of self-play.
+/// Records one round of self-play.
 struct Decision {
-    /// Empty if every move topped out.
+    /// Holds a sample for each candidate move. It is empty if every candidate topped out.
     group: Group,
-    /// The dealt piece's best cost by the network, and the rival that was best a ply deeper.
+    /// Holds the cost of the dealt piece's best move, by the network alone.
     expected: f32,
+    /// Indexes the candidate in `group` that was best after looking one piece ahead.
     best: usize,
     played: usize,
-    /// How much this round's error says about the last one's: less for a piece that was dealt too often.
+    /// Weights this round's error when it corrects the previous round's targets. This is a clipped
+    /// importance-sampling weight, which undoes the bias in dealing.
     weight: f32,
-    /// Whether the next round follows from this one.
+    /// Is true if the next round continues from this one, and false if the game restarted.
     goes_on: bool,
 }
 
 impl Actor {
-    /// It stays in one `stage` for ever.
+    /// Creates an actor whose games all stay in the given `stage` of the game.
     pub fn new(random: Random, piece_bias: f32, stage: u8) -> Actor {
         Actor { position: Position { stage, ..Position::default() }, random, piece_bias, policy_examples: Vec::new() }
     }
 
-    /// At least `samples` samples whose targets are the network's own values a ply deeper, corrected
-    /// by the errors that the rounds after them showed.
+    /// Plays until it has at least `samples` samples, and returns them grouped by round.
+    ///
+    /// A target starts as the network's own value after looking one piece ahead. It is then
+    /// corrected by the errors found in the following rounds, as in TD(λ).
     pub fn self_play(
         &mut self,
         search: &mut Search,
@@ -74,7 +86,8 @@ impl Actor {
                 next_error = 0.0;
                 continue;
             };
-            // Rivals share most of their future, so they share the correction, and their order stays.
+            // The candidates of one round have much the same future, so all get the same
+            // correction, which keeps their targets in order.
             let correction = if *goes_on { (1.0 + recipe.lambda * next_error / own).max(0.5) } else { 1.0 };
             for sample in group.iter_mut() {
                 sample.target = (sample.target * correction).max(0.25);
@@ -84,13 +97,15 @@ impl Actor {
         rounds.into_iter().map(|round| round.group).filter(|group| !group.is_empty()).collect()
     }
 
-    /// A target is a mean over all seven pieces, so it has no sampling noise. The move is chosen by
-    /// the targets, so the games are those of a player that searches.
+    /// Plays one round of self-play. Each target averages over all seven next pieces, so it has no
+    /// sampling noise. The move is chosen by the targets, so the games resemble those of a player
+    /// that searches.
     fn play_round(&mut self, search: &mut Search, recipe: &Recipe, objective: Objective) -> Decision {
         let position = self.position;
         let outlook = Outlook::endless();
-        // Now and then every move is weighed, or the policy would never learn what it misses.
-        // One draw decides both whether, one round in eight, and for which piece.
+        // In one round out of eight, every placement of a random piece is evaluated, or the policy
+        // would never learn about the moves that it overlooks. A single draw decides both whether
+        // to do this and for which piece.
         if let Some(&piece) = Piece::ALL.get(self.random.below(8 * Piece::ALL.len())) {
             self.policy_examples
                 .push(PolicyExample::new(&position, &search.choices(&position, piece, outlook, f32::MAX)));
@@ -119,8 +134,10 @@ impl Actor {
         Decision { group, expected, best, played, weight: (1.0 / (7.0 * chance)).min(1.25), goes_on }
     }
 
-    /// At least `samples` samples whose targets are the teacher's values. A `student` makes the
-    /// moves, if there is one, so that it meets the boards that its own mistakes make.
+    /// Plays until it has at least `samples` samples whose targets are the teacher's values.
+    ///
+    /// If a `student` is given, it chooses the moves, so that it trains on the boards that its own
+    /// mistakes lead to, as in DAgger. Otherwise the teacher chooses.
     pub fn distil(
         &mut self,
         teacher: &mut Search,
@@ -148,7 +165,8 @@ impl Actor {
             for (piece, list) in lists.iter().enumerate() {
                 let mut group = Group::new();
                 for (n, choice) in list.iter().enumerate() {
-                    // A hopeless move is worth the time if it tempts the student, and otherwise now and then.
+                    // A hopeless move is kept if the student thinks it is good, and otherwise one
+                    // time in six.
                     let tempts = piece == dealt && guesses[n] < HOPELESS * guesses[played];
                     if choice.cost < HOPELESS * costs[piece] || tempts || self.random.below(6) == 0 {
                         let step = position.step(choice.placement);
@@ -157,7 +175,8 @@ impl Actor {
                         }
                     }
                 }
-                // A lone move teaches no order, but values must be right for it too.
+                // A group of one move teaches nothing about ranking, but its value must still be
+                // learned, so a third of such groups are kept.
                 let fewest = if self.random.below(3) == 0 { 1 } else { 2 };
                 if group.len() >= fewest {
                     count += group.len();
@@ -169,7 +188,8 @@ impl Actor {
         groups
     }
 
-    /// The index of the least cost, or sometimes of one near it.
+    /// Samples the index of a move from a softmax over `costs`, which usually picks the cheapest.
+    /// One draw in 64 uses a much higher temperature, to explore.
     fn sample_move(&mut self, costs: &[f32], temperature: f32) -> usize {
         let Some(least) = costs.iter().copied().reduce(f32::min) else { return 0 };
         let spread = least * temperature * if self.random.below(64) == 0 { 8.0 } else { 1.0 };
@@ -178,7 +198,8 @@ impl Actor {
         index
     }
 
-    /// False if the game started afresh instead.
+    /// Plays `placement` and returns `true`, or restarts the game and returns `false`. The game
+    /// restarts if there is no move, if the move tops out, or occasionally at random.
     fn play(&mut self, placement: Option<Placement>, recipe: &Recipe) -> bool {
         if let Some(placement) = placement {
             let step = self.position.step(placement);
@@ -191,7 +212,8 @@ impl Actor {
         false
     }
 
-    /// On an untidy board, or else on an empty one with a few pieces thrown on it.
+    /// Restarts the game, on an untidy board with probability `untidy_share`, and otherwise on an
+    /// empty board with up to four pieces dropped at random.
     fn start_afresh(&mut self, untidy_share: f32) {
         self.position = Position { stage: self.position.stage, ..Position::default() };
         if untidy_share > 0.0 && self.random.fraction() < untidy_share {

@@ -1,4 +1,7 @@
-//! Trains tumble's Tetris networks, and measures its players.
+//! Trains the networks of tumble's Tetris players, and measures how well a player scores.
+//! `docs/training.md` is the guide.
+//!
+//! `run.rs` has the training loop, which gets samples from `games.rs` and fits them with `model/`.
 
 mod checkpoint;
 mod directory;
@@ -29,35 +32,37 @@ use std::time::{Duration, Instant};
 use tumble::tetris::Builtin;
 use tumble::unstable::player::core::search::Budget;
 
-/// Validation uses seeds from here, far from those that the documentation reports.
+/// Validation games take their seeds from here on, far from the seeds of the scores in the
+/// documentation.
 const VALIDATION_SEED: u64 = 1_000_000_000;
 
-/// Trains a Tetris network, or measures a player's expected score, on all cores.
+/// Train a Tetris network, or measure a player's expected score, using all cores
 ///
-/// DIR gets `checkpoint` and `weights.net`. After an interrupt, the same command resumes.
+/// Training writes two files to DIR: `weights.net`, which is the network, and `checkpoint`. If
+/// training is interrupted, run the same command again to resume it.
 #[derive(Parser)]
 #[command(
     version,
     after_help = "Examples:\n  trainer runs/first\n  trainer --measure fast --weights runs/first/weights.net"
 )]
 struct Options {
-    /// Where the run is kept
+    /// Keep the run's files in this directory
     #[arg(value_name = "DIR", required_unless_present = "measure")]
     directory: Option<PathBuf>,
-    /// Seconds between saves; each save also prints the score so far
+    /// Save the run and print its current score at this interval
     #[arg(long, default_value_t = 300, value_name = "SECONDS")]
     every: u64,
-    /// Games in a measurement [default: 20 at a save, 300 with --measure]
+    /// Play this many games to measure a score [default: 20 at each save, 300 with --measure]
     #[arg(long, value_parser = value_parser!(u64).range(1..=100_000))]
     games: Option<u64>,
 
-    /// Instead of training, estimate this player's expected score
+    /// Estimate this built-in player's expected score, instead of training
     #[arg(long, value_name = "PLAYER", value_parser = learned_players(), conflicts_with_all = ["directory", "every", "Recipe"], help_heading = "Measuring")]
     measure: Option<Builtin>,
-    /// Give the player this network instead of its own
+    /// Give the player the network in this weights file, instead of its own
     #[arg(long, value_name = "FILE", conflicts_with = "directory", help_heading = "Measuring")]
     weights: Option<PathBuf>,
-    /// The first game's seed
+    /// Use this seed for the first game, and the following numbers for the others
     #[arg(long, value_name = "N", default_value_t = VALIDATION_SEED, conflicts_with = "directory", value_parser = value_parser!(u64).range(..1 << 63), help_heading = "Measuring")]
     first_seed: u64,
     #[command(flatten, next_help_heading = "Training")]
@@ -86,7 +91,7 @@ fn main() -> ExitCode {
         }
     };
     outcome.unwrap_or_else(|error| {
-        // The terminal may be gone.
+        // A failed write is ignored, because the terminal may have closed.
         let _ = writeln!(std::io::stderr(), "error: {error:#}");
         ExitCode::from(2)
     })
@@ -130,7 +135,7 @@ fn train(path: PathBuf, flags: &ArgMatches, every: Duration, games: u64) -> Resu
                 let millions = run.positions as f64 / 1e6;
                 let line =
                     format!("{millions:7.1}M positions  {measurement}  fit error {error:.2}%  regret {regret:.3}%");
-                // A closed stdout is no reason to stop training.
+                // A failed write is ignored, so that training continues if stdout is closed.
                 let _ = progress.suspend(|| writeln!(std::io::stdout(), "{line}"));
             }
             saved = Some(Instant::now());

@@ -1,8 +1,10 @@
-//! A player's expected score, from far fewer games than a plain mean would need.
+//! Estimates a player's expected score from far fewer games than a plain mean would need.
 //!
-//! Its *pace* is its points a round, with the luck taken out. Its top-outs are too rare to count, so each
-//! crisis is played again with the worst pieces dealt more often, and a top-out then counts by how
-//! much less likely its pieces really are.
+//! The estimate combines two figures. The *pace* is the points scored per round, with the luck of
+//! the pieces subtracted as a control variate. The risk of topping out is too small to count
+//! directly, so it is found by importance sampling: each dangerous part of a game, called a
+//! *crisis*, is replayed with the worst pieces dealt more often. A top-out in a replay is then
+//! weighted by how much less likely its pieces are in a fair deal.
 
 use crate::sampling::draw;
 use rayon::prelude::*;
@@ -15,40 +17,45 @@ use tumble::unstable::player::core::search::Budget;
 use tumble::unstable::player::luck::{luck, Luck};
 use tumble::unstable::Random;
 
-/// Pace and risk both change through a game, so they are kept for each of this many stretches.
+/// A game is divided into this many segments, because the pace and the risk both change as it goes
+/// on.
 const SEGMENTS: usize = 50;
-/// A crisis begins when the seven pieces' mean cost passes the first of these, and ends below the second.
+/// A crisis begins when the mean cost of the seven pieces rises above `CRISIS_START`, and ends when
+/// it falls to `CRISIS_END`.
 const CRISIS_START: f32 = 14.0;
 const CRISIS_END: f32 = 9.0;
-/// How often each crisis is played again.
+/// Each crisis is replayed this many times.
 const REPLAYS: usize = 2;
-/// A game is given up after this many top-outs. Such a player scores next to nothing later on, and is slow to measure.
+/// A game is abandoned after this many top-outs. So weak a player would score almost nothing in the
+/// later rounds, and is slow to measure.
 const MOST_TOP_OUTS: u32 = 5;
 
-/// One game. After a top-out it goes on from an empty board, so that every stretch is played.
+/// Holds the statistics of one game. After a top-out the game continues from an empty board, so
+/// that every segment is measured.
 #[derive(Clone)]
 struct GameStats {
     points: [f64; SEGMENTS],
-    /// The top-outs that are to be expected.
+    /// Holds the expected number of top-outs in each segment.
     hazard: [f64; SEGMENTS],
-    /// The score at the first top-out that really happened, if one did.
+    /// Holds the score at the first top-out of the game itself, as opposed to its replays, if there
+    /// was one.
     topped_out_at: Option<u32>,
     score: u32,
     moves_evaluated: u64,
 }
 
-/// A figure and its standard error.
+/// Pairs an estimated value with its standard error.
 #[derive(Clone, Copy)]
 struct Estimate {
     value: f64,
     error: f64,
 }
 
-/// What some games say of a player.
+/// Holds the figures that are estimated for a player.
 struct Figures {
     score: f64,
     pace: f64,
-    /// In a thousand games.
+    /// Gives the expected number of games in a thousand that top out.
     top_outs: f64,
 }
 
@@ -94,7 +101,8 @@ fn play(network: &Network, budget: Budget, seed: u64) -> GameStats {
         stats.score += points;
         stats.points[segment(&before)] += f64::from(points) - f64::from(luck(costs, before.after_tetris(), piece));
         if game.topped_out() && game.rounds() < ROUNDS {
-            // The replays have already counted one in a crisis.
+            // A top-out during a crisis is not counted here, because the replays already account
+            // for it.
             stats.hazard[segment(&before)] += f64::from(!in_crisis);
             stats.topped_out_at.get_or_insert(stats.score);
             top_outs += 1;
@@ -108,7 +116,8 @@ fn play(network: &Network, budget: Budget, seed: u64) -> GameStats {
     GameStats { moves_evaluated: player.search.moves_evaluated, ..stats }
 }
 
-/// Plays a crisis to its end with pieces dealt in proportion to their cost: importance sampling.
+/// Replays a crisis to its end, dealing the costly pieces more often. If the replay tops out, its
+/// importance weight is added to `hazard`.
 fn replay(
     mut game: Game,
     player: &mut Learned,
@@ -122,7 +131,8 @@ fn replay(
         if danger(costs) <= CRISIS_END {
             return;
         }
-        // Every piece keeps a fair part of its chance, in case the judge is wrong about it.
+        // The added term keeps every piece's probability well above zero, in case the evaluator
+        // misjudges that piece.
         let (dealt, chance) = draw(random, costs.map(|cost| cost.max(0.0) + 0.1 * danger(costs)));
         weight /= 7.0 * f64::from(chance);
         game.play(player.choose(&game, Piece::ALL[dealt])).expect("the game is not over");
@@ -133,13 +143,15 @@ fn replay(
 }
 
 impl Figures {
-    /// From the mean game's points and hazard in each stretch.
+    /// Computes the figures from the mean points and the mean hazard of each segment. A segment's
+    /// points count in proportion to the chance of surviving to score them.
     fn of(points: [f64; SEGMENTS], hazard: [f64; SEGMENTS]) -> Figures {
         let mut score = 0.0;
         let mut alive = 1.0;
         for (points, hazard) in points.iter().zip(hazard) {
             let hazard = hazard.max(1e-12);
-            // A top-out is as likely at any round of a stretch.
+            // This is the expected fraction of the segment that is played, if a top-out is equally
+            // likely in each of its rounds.
             let share_played = -(-hazard).exp_m1() / hazard;
             score += alive * points * share_played;
             alive *= (-hazard).exp();
@@ -149,7 +161,8 @@ impl Figures {
 }
 
 impl Measurement {
-    /// Plays the games of `seeds`, on all cores. None if it was `stopped`.
+    /// Plays a game for each of `seeds`, on all cores. Returns `None` if `stopped` returns true
+    /// before the last game starts.
     pub fn take(
         network: &Network,
         budget: Budget,
@@ -161,7 +174,8 @@ impl Measurement {
         Some(Measurement { played })
     }
 
-    /// One of the figures. Its error is by the jackknife: how far leaving out each game moves it.
+    /// Estimates the figure that `figure` selects. The standard error comes from the jackknife,
+    /// which measures how far the estimate moves when each game is left out.
     fn estimate(&self, figure: fn(Figures) -> f64) -> Estimate {
         let games = self.played.len() as f64;
         let points: [f64; SEGMENTS] = from_fn(|n| self.played.iter().map(|stats| stats.points[n]).sum());
@@ -176,7 +190,8 @@ impl Measurement {
         Estimate { value, error: (squares * (games - 1.0) / games).sqrt() }
     }
 
-    /// What plain counting gives on the same games.
+    /// Formats the plain mean score, the count of top-outs and the size of the search in the same
+    /// games, for comparison with the estimate.
     pub fn plain(&self) -> String {
         let games = self.played.len() as f64;
         let scores = self.played.iter().map(|stats| f64::from(stats.topped_out_at.unwrap_or(stats.score)));
@@ -193,7 +208,7 @@ impl Measurement {
 impl fmt::Display for Estimate {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.value.fmt(f)?;
-        // One game gives no error.
+        // With a single game there is no standard error to show.
         if self.error > 0.0 {
             f.write_str(" ± ")?;
             self.error.fmt(f)?;

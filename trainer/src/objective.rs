@@ -1,4 +1,4 @@
-//! What a position's value means: the losses that it counts.
+//! Defines the training objective, which says what losses the value of a position counts.
 
 use crate::recipe::Recipe;
 use std::collections::BTreeMap;
@@ -6,39 +6,47 @@ use tumble::tetris::Board;
 use tumble::unstable::player::core::position::STAGES;
 use tumble::unstable::player::weights::{Tensor, Weights, OBJECTIVE};
 
-/// The points left to win in the middle of each stage, against those in the middle of a game.
+/// Scales the cost of a top-out for each stage of the game. Each factor is the points left to win
+/// in the middle of that stage, relative to those left in the middle of the game.
 const STAGE_FACTORS: [f32; STAGES] = [1.5, 0.75, 0.375, 0.125];
 
-/// A weights file holds each stage's cost of a top-out in 16 bits.
+/// `--top-out` may be at most this, so that each stage's cost fits in the 16 bits that a weights
+/// file has for it.
 pub const HIGHEST_TOP_OUT_COST: f32 = (i16::MAX as f32 / STAGE_FACTORS[0]).ceil();
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Objective {
     pub discount: f32,
-    /// On average over a game.
+    /// A top-out costs this many points, on average over a game.
     pub top_out: f32,
+    /// If this is true, a top-out costs less in each later stage of the game.
     pub staged: bool,
-    /// A cost each round for buried holes. Under a discount, it stops the player from putting off every burn.
+    /// Each row that covers a hole costs this much in every round. With discounting alone, the
+    /// player would always put off the burn that uncovers the hole.
     pub untidiness: f32,
-    /// A cost each round for every row above the eighth, until the player has learned to live.
+    /// Each row of height above the eighth costs this much in every round. This is zero except
+    /// during the warm-up.
     pub height_cost: f32,
 }
 
 impl Objective {
-    /// What a run aims at in the end.
+    /// Returns the objective that `recipe` trains for once the warm-up is over.
     pub fn of(recipe: &Recipe) -> Objective {
         let &Recipe { discount, top_out, staged, untidiness, .. } = recipe;
         Objective { discount, top_out, staged, untidiness, height_cost: 0.0 }
     }
 
-    /// `recipe`, aiming at this.
+    /// Returns `recipe` with its objective replaced by this one.
     pub fn given_to(self, recipe: Recipe) -> Recipe {
         let Objective { discount, top_out, staged, untidiness, .. } = self;
         Recipe { discount, top_out, staged, untidiness, ..recipe }
     }
 
-    /// An easier one, which becomes this as `warm_up_progress` grows from 0 to 1. A player that knows nothing dies whatever
-    /// it does. It learns to live only if the horizon is short, death is cheap and height costs at once.
+    /// Returns an easier objective for the warm-up, which becomes this one as `warm_up_progress`
+    /// goes from 0 to 1.
+    ///
+    /// This is curriculum learning. An untrained player tops out whatever it does, so it learns to
+    /// survive only if the horizon is short, a top-out is cheap, and height is penalised at once.
     pub fn eased(self, warm_up_progress: f32) -> Objective {
         if warm_up_progress >= 1.0 {
             return self;
@@ -53,14 +61,15 @@ impl Objective {
         }
     }
 
-    /// What a board costs for each round that it stands.
+    /// Returns the penalty for one round on `board`, for its covered holes and its height.
     pub fn board_penalty(self, board: &Board) -> f32 {
-        // The rows that must be cleared to open every hole: those with a cell over one.
+        // This counts the rows with a filled cell above a hole, which must all be cleared to
+        // uncover every hole.
         let burial = board.columns().iter().fold(0, |rows, &cells| rows | cells & (cells + 1)).count_ones();
         self.untidiness * burial as f32 + self.height_cost * board.height().saturating_sub(8) as f32
     }
 
-    /// Its share of a weights file.
+    /// Returns the tensors that record this objective in a weights file.
     pub fn tensors(self) -> BTreeMap<String, Tensor> {
         let factors = if self.staged { &STAGE_FACTORS[..] } else { &[1.0] };
         let top_outs = factors.iter().map(|factor| ((factor * self.top_out) as i16).max(1)).collect();
@@ -69,7 +78,8 @@ impl Objective {
         BTreeMap::from([("top_out".into(), Tensor::row(top_outs)), (OBJECTIVE.into(), rest)])
     }
 
-    /// What `weights` were trained for. A file without an `objective` tells only what a top-out costs.
+    /// Returns the objective that `weights` were trained for. A file without an `objective` tensor
+    /// records only the cost of a top-out, and the other settings get their defaults.
     pub fn read(weights: &Weights) -> Objective {
         let top_outs = &weights.tensors()["top_out"].numbers;
         let staged = top_outs.len() > 1;

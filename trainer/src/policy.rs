@@ -1,4 +1,4 @@
-//! Fits the policy to the value network's choices.
+//! Trains the policy to predict which placement the value network prefers.
 
 use ndarray::Array2;
 use tumble::unstable::player::core::policy::{MoveRows, Surface, NAT, POLICY_ROWS};
@@ -6,20 +6,23 @@ use tumble::unstable::player::core::position::Position;
 use tumble::unstable::player::core::search::Choice;
 use tumble::unstable::player::weights::{Tensor, Weights};
 
-/// The sum of squared gradients that a new weight starts with, and one that is already trained.
+/// AdaGrad's sum of squared gradients starts at this for a new weight.
 const INITIAL_SQUARES: f32 = 0.1;
+/// The sum starts at this for a weight loaded from a file, which makes its steps smaller.
 const TRAINED_SQUARES: f32 = 30.0;
 
-/// Every placement of one piece on one board, judged by the value network.
+/// Holds one training example: every placement of one piece on one board, and which of them the
+/// value network prefers.
 pub struct PolicyExample {
     moves: Vec<MoveRows>,
     best: usize,
-    /// What the second-best move would lose.
+    /// The second-best move costs this much more than the best.
     lead: f32,
 }
 
 impl PolicyExample {
-    /// `choices` holds all of a piece's placements, in their usual order.
+    /// Creates an example from `choices`, which must hold all the placements of one piece in the
+    /// order of `Piece::placements`.
     pub fn new(position: &Position, choices: &[Choice]) -> PolicyExample {
         let mut moves = Vec::with_capacity(choices.len());
         Surface::of(&position.board).describe(choices[0].placement.piece(), |_, rows| moves.push(rows));
@@ -29,7 +32,8 @@ impl PolicyExample {
     }
 }
 
-/// A softmax over placements, fitted by AdaGrad. Each row is a weight and the decaying sum of its squared gradients.
+/// Holds the policy during training, as a softmax over placements that is fitted by AdaGrad. Each
+/// row holds one weight and the decaying sum of its squared gradients.
 pub struct PolicyFit(pub Array2<f32>);
 
 impl PolicyFit {
@@ -48,7 +52,8 @@ impl PolicyFit {
         Tensor::row(self.0.column(0).iter().map(|weight| (weight * NAT as f32).round() as i16).collect())
     }
 
-    /// Weighting by the lead makes a score mean regret avoided, not just a chance of being best.
+    /// Takes one gradient step on `example`. Examples are weighted by the best move's lead, so a
+    /// score reflects the loss that a move avoids and not only its chance of being best.
     pub fn learn(&mut self, example: &PolicyExample) {
         let (weights, _) = self.0.as_slice_mut().expect("it is contiguous").as_chunks_mut::<2>();
         let score = |rows: &MoveRows| rows.iter().map(|&row| weights[usize::from(row)][0]).sum::<f32>();

@@ -1,7 +1,8 @@
-//! The settings of a run.
+//! Defines the settings of a training run, its *recipe*, and their command-line flags.
 //!
-//! These made `weights/full.net` and `weights/mini.net`. The last starts from a small network that copied `runs/tidy`,
-//! and that no command makes exactly.
+//! The commands below made `weights/full.net` and `weights/mini.net`. The last one starts from a
+//! small network that was distilled from `runs/tidy`. No command reproduces that network exactly,
+//! so it is read from the test data.
 //!
 //! ```text
 //! trainer runs/tidy --untidy-starts 0
@@ -19,97 +20,108 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use std::path::PathBuf;
 
-/// All that decides a run's result. A checkpoint keeps these by name, and one that it lacks has its default.
+/// Holds every setting that affects the result of a run. A checkpoint stores the settings by name,
+/// and any that it lacks gets its default.
 #[derive(Clone, Debug, PartialEq, Args, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Recipe {
-    /// How long to train, in millions of positions; 200 with --mini. Longer runs play better
+    /// Train on this many million positions; longer runs play better. With --mini the default is
+    /// 200
     #[arg(long, default_value_t = 170.0, value_parser = positive)]
     pub millions: f32,
-    /// Another seed gives another network
+    /// Seed the random choices of training; another seed gives another network
     #[arg(long, default_value_t = 0)]
     pub seed: u64,
-    /// Go on training the network of this run or weights file
+    /// Continue training the network in this weights file or run directory
     #[arg(long, value_name = "PATH")]
     pub from: Option<PathBuf>,
-    /// Learn to copy the network of this run or weights file
+    /// Learn to imitate the network in this weights file or run directory (distillation), instead
+    /// of learning by self-play
     #[arg(long, value_name = "PATH")]
     pub teacher: Option<PathBuf>,
     /// Train a network that is small enough for a submission
     #[arg(long)]
     pub mini: bool,
-    /// The points that topping out loses, on average over a game. More makes the player more careful
+    /// Count topping out as a loss of this many points, on average over a game. A higher cost makes
+    /// the player more careful
     #[arg(long, value_name = "POINTS", default_value_t = 3400.0, value_parser = top_out_cost)]
     pub top_out: f32,
 
-    // The rest are for experiments, and `--help` leaves them out.
-    /// Millions of positions with the teacher or, from nothing, with an easier objective. With a teacher it is the
-    /// whole run unless given, since self-play after copying makes a small network worse
+    // The remaining settings are for experiments, so `--help` hides them.
+    /// Warm up for this many million positions. A run with a teacher uses it during the warm-up,
+    /// and a run from scratch uses an easier objective. With a teacher the default is the whole
+    /// run, because self-play after distillation makes a small network worse
     #[arg(long, hide = true, default_value_t = 2.0, value_parser = positive)]
     pub warm_up: f32,
-    /// Width of the first layer
+    /// Give the first layer this many units
     #[arg(long, hide = true, default_value = "192",
         value_parser = PossibleValuesParser::new(["32", "64", "128", "192", "256"]).try_map(|width| width.parse::<usize>()))]
     pub width: usize,
-    /// Round stored first-layer weights to this many 2048ths; coarser makes a smaller file
+    /// Quantise the weights of stored tables to this step, in units of 1/2048. A larger step makes
+    /// a smaller file
     #[arg(long, hide = true, default_value_t = 8, value_parser = clap::value_parser!(u8).range(1..))]
     pub grain: u8,
-    /// Round a generated network so that its text in a submission is at most this long
+    /// Quantise a generated network so that it takes at most this many bytes in a submission
     #[arg(long, hide = true, default_value_t = 28_900)]
     pub bytes: usize,
 
-    /// Whether a top-out costs less in each stage of a game. That is worth several points, since the player then takes its risks late. Off if a checkpoint lacks it
+    /// Make a top-out cost less in each later stage of a game. The player then takes its risks
+    /// late, which gains several points. A checkpoint that lacks this setting has it off
     #[arg(long, hide = true, default_value_t = true, action = ArgAction::Set)]
     #[serde(default)]
     pub staged: bool,
-    /// The share of games that begin on an untidy board, as `explain` meets them. 0 if a checkpoint lacks it
+    /// Start this fraction of the games on an untidy board, like those that `tumble tetris explain`
+    /// reviews. A checkpoint that lacks this setting has 0
     #[arg(long, hide = true, default_value_t = 0.5, value_parser = fraction)]
     #[serde(default)]
     pub untidy_starts: f32,
-    /// What a loss counts for, a round later
+    /// Discount future losses by this factor for each round
     #[arg(long, hide = true, default_value_t = 0.999, value_parser = share)]
     pub discount: f32,
-    /// Cost a round of each row that covers a hole
+    /// Charge this many points in every round for each row that covers a hole
     #[arg(long, hide = true, default_value_t = 0.002, value_parser = positive)]
     pub untidiness: f32,
-    /// Share of the next position's error in a target
+    /// Add this fraction of the next position's error to a target, as in TD(λ)
     #[arg(long, hide = true, default_value_t = 0.5, value_parser = share)]
     pub lambda: f32,
-    /// How far from the best move the games stray, as a share of its cost
+    /// Explore with this softmax temperature, as a fraction of the best move's cost
     #[arg(long, hide = true, default_value_t = 0.01, value_parser = share)]
     pub temperature: f32,
-    /// The meanest games deal pieces in proportion to their cost to this power
+    /// In the most biased games, deal each piece in proportion to its cost raised to this power
     #[arg(long, hide = true, default_value_t = 1.5, value_parser = positive)]
     pub malice: f32,
-    /// How far below its favourite, in nats, the policy lets a placement be
+    /// Evaluate the placements whose policy score is within this many nats of the best
     #[arg(long, hide = true, default_value_t = 3.0, value_parser = positive)]
     pub breadth: f32,
-    /// The search's effort for a target in danger: 1 is one ply. 7 is two, which costs more than it teaches
+    /// Search with this effort for the targets of dangerous positions. 1 looks one piece ahead; 7
+    /// looks two ahead, which takes more time than it is worth
     #[arg(long, hide = true, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
     pub effort: u16,
 
-    /// Learning rate of the first layer; both rates fall linearly to zero
+    /// Use this learning rate for the first layer's tables. Both learning rates fall linearly to
+    /// zero
     #[arg(long, hide = true, default_value_t = 0.0015, value_parser = share)]
     pub first_rate: f32,
-    /// Learning rate of the later layers, and of a generator's bases
+    /// Use this learning rate for the later layers, and for the bases of generated tables
     #[arg(long, hide = true, default_value_t = 0.001, value_parser = share)]
     pub rate: f32,
-    /// Weight decay
+    /// Use this weight decay
     #[arg(long, hide = true, default_value_t = 0.01, value_parser = share)]
     pub decay: f32,
-    /// Positions in an optimiser step
+    /// Put this many positions in each optimiser step
     #[arg(long, hide = true, default_value_t = 4096, value_parser = RangedU64ValueParser::<usize>::new().range(1..=65_536))]
     pub batch: usize,
-    /// Times that each position is learned from, on average
+    /// Train on each position this many times, on average
     #[arg(long, hide = true, default_value_t = 2, value_parser = RangedU64ValueParser::<usize>::new().range(1..=100))]
     pub reuse: usize,
-    /// Errors at values well above this count for less
+    /// Give less weight to errors in positions whose value is well above this
     #[arg(long, hide = true, default_value_t = 10.0, value_parser = positive)]
     pub calm: f32,
-    /// Errors are relative to a point this far from the value to the target. With more, bad news counts for less, and the player tops out more often
+    /// Divide each error by a point this fraction of the way from the value to the target. A higher
+    /// fraction discounts bad outcomes, so the player tops out more often
     #[arg(long, hide = true, default_value_t = 0.01, value_parser = share)]
     pub skew: f32,
-    /// The weight of the order of rival moves, against that of their values
+    /// Weight the ranking of candidate moves by this, relative to the error in their values
     #[arg(long, hide = true, default_value_t = 3.0, value_parser = positive)]
     pub ranking: f32,
 }
@@ -144,7 +156,7 @@ fn fraction(text: &str) -> Result<f32, &'static str> {
 }
 
 impl Recipe {
-    /// The defaults under `--mini`.
+    /// Returns the default settings for `--mini`.
     pub fn mini() -> Recipe {
         Recipe {
             mini: true,
@@ -167,12 +179,14 @@ impl Recipe {
     }
 
     fn by_name(&self) -> Result<Map<String, Value>> {
-        // Through text, which keeps a number as short as it was typed.
+        // Converting through text keeps each number as short as it was typed. A direct conversion
+        // would widen an `f32` to an `f64` with more digits.
         Ok(serde_json::from_str(&serde_json::to_string(self)?)?)
     }
 }
 
-/// The settings that a command line gives. They replace those of the run, or the defaults.
+/// Holds only the settings that were given on the command line, which override inherited and
+/// default settings.
 pub struct Flags(Map<String, Value>);
 
 impl Flags {
@@ -182,13 +196,15 @@ impl Flags {
         Ok(Flags(settings))
     }
 
+    /// Returns `base` with these settings applied.
     pub fn over(&self, base: &Recipe) -> Result<Recipe> {
         let mut settings = base.by_name()?;
         settings.extend(self.0.clone());
         Ok(serde_json::from_value(settings.into())?)
     }
 
-    /// The flags that `recipe` contradicts, each with the recipe's own value.
+    /// Lists the flags whose values differ from those in `recipe`. Each is formatted with the
+    /// recipe's value, for an error message.
     pub fn against(&self, recipe: &Recipe) -> Result<Vec<String>> {
         let mut settings = recipe.by_name()?;
         settings.retain(|name, own| self.0.get(name).is_some_and(|given| given != own));

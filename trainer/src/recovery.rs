@@ -1,6 +1,7 @@
-//! How often a player tops out when it takes over someone else's untidy board.
+//! Measures how often a player tops out when it takes over an untidy board from a careless player.
 //!
-//! The boards are made in another way than those of training, so that the figure is not one of memory.
+//! The boards are made differently from the untidy boards used in training, so the result shows
+//! whether the network generalises.
 
 use rayon::prelude::*;
 use std::fmt;
@@ -13,14 +14,14 @@ use tumble::unstable::Random;
 
 /// Each seed gives one board of each of these heights.
 const HEIGHTS: [usize; 2] = [12, 15];
-/// The builder of a board makes one move in this many at random.
+/// The player that builds a board makes one move in this many at random.
 const RANDOM_MOVE_EVERY: usize = 5;
 const ROUNDS_TO_SURVIVE: usize = 300;
 
 pub struct Recovery {
     boards: usize,
     top_outs: usize,
-    /// Those of Dellacherie's player, from the same boards and with the same pieces.
+    /// Counts the top-outs of Dellacherie's player from the same boards and with the same pieces.
     baseline_top_outs: usize,
 }
 
@@ -38,7 +39,8 @@ impl Recovery {
     }
 }
 
-/// What Dellacherie's player leaves if it slips now and then, once its stack is `height` high.
+/// Builds a board at least `height` rows high, by letting Dellacherie's player play with occasional
+/// random moves.
 fn untidy_board(seed: u64, height: usize) -> Board {
     let mut random = Random::stream(seed, height as u64);
     let mut builder = Builtin::Dellacherie.player();

@@ -1,4 +1,5 @@
-//! One training run: what it has learned, and a turn of playing and fitting.
+//! Runs the training loop. In each iteration, the actors play games to produce new samples, while
+//! the model is fitted to the samples of the last few iterations.
 
 use crate::games::Actor;
 use crate::model::loss::{FitMetrics, Group, Loss};
@@ -17,21 +18,24 @@ use tumble::unstable::player::weights::{Tensor, Weights};
 use tumble::unstable::Random;
 
 const ACTORS: usize = 256;
-/// This many share a search, and its memory.
+/// This many actors run in one parallel task, and share a search and its transposition tables.
 const ACTORS_PER_TASK: usize = 8;
-/// The samples that a bout yields in a turn of self-play, and in one with a teacher, whose targets never go stale.
+/// Each actor produces up to this many samples in an iteration of self-play.
 const SELF_PLAY_SAMPLES: usize = 128;
+/// Each actor produces up to this many samples in an iteration with a teacher. Iterations can be
+/// longer than in self-play, because a teacher's targets never go out of date.
 const DISTILLATION_SAMPLES: usize = 768;
-/// The turns whose samples are kept.
+/// The replay buffer keeps the samples of this many iterations.
 const BUFFERED_ITERATIONS: usize = 4;
-/// The value at which the best tenth of positions is held, by adjusting the drift.
+/// The drift is adjusted to keep the tenth percentile of the targets near this value.
 const ANCHOR: f32 = 2.0;
-/// Each stage gets as large a share of the bouts as it has of a game.
+/// Gives the stage of each eighth of a game. Actors are assigned by it, so each stage gets a share
+/// of the actors in proportion to its length.
 const STAGE_OF_EIGHTH: [u8; 8] = [0, 0, 0, 0, 1, 1, 2, 3];
-/// The shares of a run between which a generated model is quantised.
+/// A generated model is quantised between these two fractions of the run.
 const QUANTISING: (f32, f32) = (0.6, 0.96);
 
-/// All that training changes.
+/// Holds everything that training learns.
 pub struct LearnedState {
     pub model: Model,
     pub policy: PolicyFit,
@@ -61,10 +65,10 @@ impl Teacher {
 pub struct Training {
     pub recipe: Recipe,
     pub state: LearnedState,
-    /// Until the warm-up ends.
+    /// Holds the network that is being distilled, until the warm-up ends.
     pub teacher: Option<Teacher>,
     pub positions: u64,
-    /// Since it was last taken.
+    /// Accumulates the measures of fit since they were last reported.
     pub fit: FitMetrics,
     actors: Vec<Actor>,
     replay_buffer: VecDeque<Vec<Group>>,
@@ -72,9 +76,10 @@ pub struct Training {
 }
 
 impl Training {
-    /// A run whose games and schedule stand at `positions`.
+    /// Creates a run that has already trained on `positions` positions, which is 0 for a new run.
     pub fn new(recipe: Recipe, state: LearnedState, teacher: Option<Teacher>, positions: u64) -> Training {
-        // Stream 0 deals the games that are scored, so training never sees them.
+        // Measurements deal their pieces from stream 0. Training uses other streams, so it never
+        // sees those games.
         let stream = |n: usize| Random::stream(recipe.seed, (positions << 16) + 2 + n as u64);
         let actor = |n| Actor::new(stream(n), recipe.malice * (n % 4) as f32 / 3.0, STAGE_OF_EIGHTH[n / 4 % 8]);
         let actors = (0..ACTORS).map(actor).collect();
@@ -99,12 +104,13 @@ impl Training {
         self.positions as f32 / self.recipe.positions() as f32
     }
 
-    /// How much of the warm-up has passed: 1 or more once it is over.
+    /// Returns the fraction of the warm-up that has passed, which is 1 or more once the warm-up is
+    /// over.
     pub fn warm_up_progress(&self) -> f32 {
         self.positions as f32 / (self.recipe.warm_up * 1e6)
     }
 
-    /// Whether it started from nothing, and alone.
+    /// Returns whether the run started from random weights and without a teacher.
     fn is_from_scratch(&self) -> bool {
         self.recipe.teacher.is_none() && self.recipe.from.is_none()
     }
@@ -122,19 +128,22 @@ impl Training {
         Weights::new(tensors).expect("a model has a network's shape")
     }
 
-    /// The samples that each bout yields in the next turn.
+    /// Returns the number of samples that each actor should produce in the next iteration.
     fn samples_per_actor(&self) -> usize {
         let longest = match self.teacher {
             Some(_) => DISTILLATION_SAMPLES,
-            // From nothing, values move fast at first, and short turns keep the targets fresh.
+            // When training from scratch, values change fast at first, so short iterations keep the
+            // targets up to date.
             None if self.is_from_scratch() => SELF_PLAY_SAMPLES.min(8 + self.positions as usize / 100_000),
             None => SELF_PLAY_SAMPLES,
         };
-        // A short run has short turns, or its first would overrun it.
+        // A short run gets short iterations, or its first iteration would exceed the length of the
+        // whole run.
         longest.min(8 + self.recipe.positions() as usize / 20_000)
     }
 
-    /// Plays new positions while fitting the recent ones. The result is the same on any number of cores.
+    /// Runs one iteration, which plays new positions while it fits the model to the replay buffer.
+    /// The result is the same on any number of cores.
     pub fn advance(&mut self) {
         self.quantise();
         let own = self.weights().network();
@@ -154,7 +163,8 @@ impl Training {
         let learn = || {
             let rates = Rates { rate: recipe.rate * left, first_rate: recipe.first_rate * left, decay: recipe.decay };
             let loss = Loss { calm: recipe.calm, skew: recipe.skew, ranking: recipe.ranking };
-            // A short turn still takes several steps.
+            // A short iteration uses smaller batches, so that it still takes several optimiser
+            // steps.
             let size = recipe.batch.min(samples * ACTORS / 4);
             let steps = if replay_buffer.is_empty() { 0 } else { (recipe.reuse * samples * ACTORS).div_ceil(size) };
             for _ in 0..steps {
@@ -168,7 +178,8 @@ impl Training {
             let mut groups = Vec::new();
             for (n, actor) in actors.iter_mut().enumerate() {
                 groups.extend(match &mut teacher {
-                    // A student plays most of the games; the teacher's show it where it should be.
+                    // The student plays most of the games. The teacher plays the rest, to show the
+                    // student the boards that good play leads to.
                     Some(teacher) if n % 5 == 2 => actor.distil(teacher, None, recipe, samples),
                     Some(teacher) => actor.distil(teacher, Some(&mut own), recipe, samples),
                     None => actor.self_play(&mut own, recipe, objective, samples),
@@ -193,13 +204,15 @@ impl Training {
         if self.warm_up_progress() >= 1.0 {
             self.teacher = None;
         }
-        // In a very short run, one turn can pass the end of the quantising.
+        // In a very short run, one iteration can skip past the end of the quantisation phase, so
+        // the rest is rounded here.
         if self.is_finished() {
             self.quantise();
         }
     }
 
-    /// Relative value iteration: without a discount, values would otherwise grow for ever.
+    /// Adjusts each stage's drift so that the values of good positions stay near [`ANCHOR`]. This
+    /// is relative value iteration, without which undiscounted values would grow without limit.
     fn adjust_drifts(&mut self, played: &[Group]) {
         for (stage, drift) in self.state.drifts.iter_mut().enumerate() {
             let firsts = played.iter().map(|group| &group[0]).filter(|sample| usize::from(sample.stage) == stage);
@@ -211,7 +224,8 @@ impl Training {
         }
     }
 
-    /// Goes on quantising a generated model, once its time has come.
+    /// Rounds the next share of a generated model's weights. Does nothing before the quantisation
+    /// phase, or for a stored model.
     fn quantise(&mut self) {
         let share = (self.progress() - QUANTISING.0) / (QUANTISING.1 - QUANTISING.0);
         if share < 0.0 || !self.state.model.is_generated() {
@@ -222,13 +236,14 @@ impl Training {
             let mut tensors = weights.tensors().clone();
             tensors.extend(model.tensors(self.recipe.grain));
             let weights = Weights::new(tensors).expect("a model has a network's shape");
-            // One with a stored table cannot be submitted at any size.
+            // A network with a stored table cannot be packed or submitted, so its size does not
+            // matter.
             pack(&weights).map_or(0, |text| text.len())
         });
     }
 }
 
-/// Random groups that hold at least `size` samples.
+/// Draws random groups from the replay buffer until they hold at least `size` samples.
 fn draw_batch<'a>(replay_buffer: &'a VecDeque<Vec<Group>>, size: usize, random: &mut Random) -> Vec<&'a Group> {
     let mut batch = Vec::new();
     let mut count = 0;

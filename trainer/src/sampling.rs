@@ -1,8 +1,9 @@
-//! Unfair draws.
+//! Draws weighted random samples.
 
 use tumble::unstable::Random;
 
-/// An index drawn in proportion to `weights`, of which there is at least one, and the chance that it had.
+/// Draws an index with a probability in proportion to its weight, and returns the index and that
+/// probability. `weights` must not be empty.
 pub fn draw(random: &mut Random, weights: impl AsRef<[f32]>) -> (usize, f32) {
     let weights = weights.as_ref();
     let total: f32 = weights.iter().sum();

@@ -1,10 +1,12 @@
-//! Boards with holes and cliffs, such as weak players leave. A network's own play never makes them.
+//! Generates untidy boards, with the holes and cliffs that weak players leave. Training starts some
+//! games from these, because a good network's own play never produces them.
 
 use tumble::tetris::{Board, Piece, Placement};
 use tumble::unstable::player::core::position::Position;
 use tumble::unstable::Random;
 
-/// A board from 6 to 16 rows high or a little more, built by a player who looks at only a few moves.
+/// Returns a random untidy board, from 6 to about 16 rows high. It is built by a player that tries
+/// only a few random moves for each piece.
 pub fn board(random: &mut Random) -> Board {
     let height = 6 + random.below(11);
     let moves_seen = 3 + random.below(20);

@@ -1,4 +1,4 @@
-//! The trainer, run as its user would.
+//! Tests the trainer by running it as a user would.
 
 use std::fs;
 use std::path::Path;
@@ -17,7 +17,7 @@ fn trainer(directory: &Path, options: &str) -> Command {
     command
 }
 
-/// The millions of positions and the score on each line of a successful run's report.
+/// Parses each line that a successful run printed into its millions of positions and its score.
 fn progress(output: Output) -> Vec<(f64, f64)> {
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let line = |line: &str| {
@@ -78,7 +78,7 @@ fn a_recipe_gives_the_same_weights_on_any_number_of_cores() {
     }
 }
 
-/// A run that reports every second, and does not end by itself.
+/// Controls a trainer process that reports every second, and is too long to finish during a test.
 #[cfg(unix)]
 struct EndlessRun {
     child: std::process::Child,
@@ -87,7 +87,8 @@ struct EndlessRun {
 
 #[cfg(unix)]
 impl EndlessRun {
-    /// It starts with hang-ups handled by `on_hang_up`, however the tests were started.
+    /// Starts the run with its SIGHUP handler set to `on_hang_up`, so that it does not inherit the
+    /// test runner's.
     fn start(directory: &Path, on_hang_up: libc::sighandler_t) -> EndlessRun {
         use std::io::{BufRead, BufReader};
         use std::os::unix::process::CommandExt;
@@ -103,7 +104,8 @@ impl EndlessRun {
         EndlessRun { reports: BufReader::new(child.stdout.take().unwrap()).lines(), child }
     }
 
-    /// Waits until it reports more than `beyond` million positions.
+    /// Waits until the run reports more than `beyond` million positions, and returns the reported
+    /// number.
     fn passes(&mut self, beyond: f64) -> f64 {
         let millions = |line: String| line.split('M').next().unwrap().trim().parse::<f64>().unwrap();
         self.reports.by_ref().map(|line| millions(line.unwrap())).find(|&at| at > beyond).expect("it goes on")
@@ -196,7 +198,7 @@ fn weights_that_are_not_a_runs_own_are_never_replaced() {
     refuses("--millions 0.001");
 }
 
-/// Each sample is a finished run, so opening it only writes its weights again.
+/// Each sample checkpoint is of a finished run, so resuming it only writes its weights again.
 #[test]
 fn checkpoints_of_each_format_open_and_damaged_ones_are_refused() {
     let samples: [(&[u8], &[u8], _); 3] = [
@@ -227,7 +229,7 @@ fn checkpoints_of_each_format_open_and_damaged_ones_are_refused() {
         for name in ["second", "biases", "output", "policy"] {
             assert_eq!(now.tensors()[name], then.tensors()[name]);
         }
-        // A file that has one drift has it for every stage.
+        // A file with a single drift uses it for every stage.
         let drifts = then.tensors()["drift"].numbers.iter().cycle();
         assert!(now.tensors()["drift"].numbers.iter().zip(drifts).all(|(now, then)| now == then));
 

@@ -1,5 +1,6 @@
-//! The zip, held to each rule of DOMjudge's importer. They were read from `ImportProblemService.php`,
-//! `LanguageFixture.php` and the judge daemon, in 8.3.2, in 9.0.0 and on the main branch at a023fd3ec.
+//! Checks the DOMjudge zip against each rule of DOMjudge's importer. The rules were read from
+//! `ImportProblemService.php`, `LanguageFixture.php` and the judge daemon, in 8.3.2, in 9.0.0 and
+//! on the main branch at a023fd3ec.
 
 use crate::support::Desk;
 use std::collections::BTreeMap;
@@ -8,7 +9,7 @@ use std::io::read_to_string;
 
 type Entries = BTreeMap<String, String>;
 
-/// The extensions of the languages that a new installation takes.
+/// Lists the extensions of the languages that a new installation accepts.
 const SUBMITTABLE: [&str; 4] = ["c", "cpp", "java", "py"];
 
 fn entries(desk: &Desk, name: &str) -> Entries {
@@ -16,7 +17,7 @@ fn entries(desk: &Desk, name: &str) -> Entries {
     let count = zip.len();
     let entry = |index| {
         let file = zip.by_index(index).unwrap();
-        // An attachment without Unix permissions is made executable.
+        // The importer makes an attachment executable if it has no Unix permissions.
         assert_eq!(file.unix_mode().map(|mode| mode & 0o777), Some(0o644));
         (String::from_utf8(file.name_raw().to_vec()).unwrap(), read_to_string(file).unwrap())
     };
@@ -33,28 +34,33 @@ fn settings<'a>(text: &'a str, sign: &str) -> BTreeMap<&'a str, &'a str> {
 }
 
 fn check_settings(entries: &Entries, is_interactive: bool) {
-    // Both files are looked for at the root alone, and a missing time limit silently becomes 10 s.
+    // The importer looks for both files only at the root, and silently uses 10 seconds if it finds
+    // no time limit.
     let yaml = settings(&entries["problem.yaml"], ":");
     let ini = settings(&entries["domjudge-problem.ini"], "=");
     assert!(ini.len() == 1 && ini["timelimit"].parse::<f64>().unwrap() > 0.0);
-    // Without it, the memory limit would be the installation's, and not the statement's.
+    // Without this setting, the installation's memory limit would apply instead of the statement's.
     assert_eq!((yaml["limits"], yaml["  memory"]), ("", "1024"));
-    // Without a name the problem is called after the zip.
+    // A problem without a name would be named after the zip.
     assert!(!yaml["name"].is_empty());
-    // It is compared as a whole string, and anything else makes a problem that is not interactive.
+    // The importer compares this value as a whole string, and any other value makes the problem
+    // non-interactive.
     assert_eq!(yaml.get("validation").copied(), is_interactive.then_some("custom interactive"));
-    // The main branch refuses a scoring problem in a pass-fail contest, and a second, different time limit.
+    // DOMjudge's main branch refuses a scoring problem in a pass-fail contest, and refuses a second
+    // time limit that differs from the first.
     assert!(!yaml.contains_key("type") && !entries.contains_key(".timelimit"));
-    // It also aborts on a group file that is empty, or whose range is not two numbers.
+    // That branch also aborts if a test group's YAML file is empty, or if its range is not two
+    // numbers.
     assert!(under(entries, "data/").iter().all(|(name, _)| !name.ends_with(".yaml")));
 }
 
 fn check_statement(entries: &Entries) {
-    // The first that is found wins, and TeX is never read.
+    // The importer takes the first of these statements that it finds, and never reads TeX.
     let candidates =
         ["problem_statement/", ""].map(|at| ["pdf", "html", "txt"].map(|kind| format!("{at}problem.{kind}")));
     assert_eq!(candidates.as_flattened().iter().find(|name| entries.contains_key(*name)).unwrap(), "problem.html");
-    // That one file is stored, and it is served under a policy that allows inline styles and data: pictures.
+    // DOMjudge stores only that one file, and serves it under a policy that allows inline styles
+    // and `data:` images.
     let page = &entries["problem.html"];
     assert!(page.contains("<meta charset=\"utf-8\">") && page.contains("<h2>Sample</h2>"));
     assert!(page.split("src=").skip(1).all(|rest| rest.starts_with("\"data:image/png;base64,iVBOR")));
@@ -65,9 +71,10 @@ fn check_data(entries: &Entries) {
     for group in ["data/sample/", "data/secret/"] {
         let files = under(entries, group);
         let inputs: Vec<_> = files.iter().filter_map(|(name, _)| name.strip_suffix(".in")).collect();
-        // An input without an answer is skipped without a word, and a problem without tests is disabled.
+        // The importer silently skips an input without an answer, and disables a problem without
+        // tests.
         assert!(!inputs.is_empty() && inputs.iter().all(|name| entries.contains_key(&format!("{group}{name}.ans"))));
-        // Windows line ends and other encodings draw warnings.
+        // The importer warns about Windows line ends and about other encodings.
         assert!(files.iter().all(|(_, text)| text.is_ascii() && !text.contains('\r')));
     }
 }
@@ -82,11 +89,12 @@ fn check_programs(entries: &Entries, is_interactive: bool) {
     for verdict in ["accepted/", "wrong_answer/"] {
         assert!(solutions.iter().any(|(name, _)| name.starts_with(verdict)));
     }
-    // From release 9 on, any file whose path starts so becomes the validator. Release 8 wants the plural.
-    // They must share a directory, and without a build script only C, C++, Java and Python are built.
+    // From release 9 on, every file whose path starts with `output_validator` is part of the
+    // validator, while release 8 needs `output_validators`. The files must share a directory, and
+    // without a build script only C, C++, Java and Python are built.
     let validators: Vec<_> = under(entries, "output_validator").into_iter().map(|(name, _)| name).collect();
     assert_eq!(validators, Vec::from_iter(is_interactive.then_some("s/interactor/interactor.c")));
-    // An empty attachment is dropped, and the others are known by their last name alone.
+    // The importer drops an empty attachment, and ignores the directories in the others' paths.
     assert!(under(entries, "attachments/").iter().all(|(name, text)| !name.contains('/') && !text.is_empty()));
 }
 

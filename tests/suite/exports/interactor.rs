@@ -1,4 +1,4 @@
-//! The packages' interactor, in C, against the library's referee.
+//! Tests that the C interactor of the Tetris package agrees with the library's referee.
 
 use crate::support::{play, Desk};
 use std::fs;
@@ -7,7 +7,7 @@ use std::process::Stdio;
 use tumble::tetris::{Builtin, Deal, Game, Piece, Placement};
 use tumble::unstable::Random;
 
-/// A desk with the interactor on it, built as DOMjudge builds it.
+/// Returns a test directory that holds the interactor, compiled as DOMjudge compiles it.
 fn desk(options: &str) -> Desk {
     let desk = Desk::new();
     desk.run(&format!("tumble tetris package p --games 1 {options}")).exits(0);
@@ -16,7 +16,8 @@ fn desk(options: &str) -> Desk {
     desk
 }
 
-/// The score that both give, or none if both reject the replies.
+/// Checks that the interactor and the referee agree on `replies`. Returns the score, or `None` if
+/// both reject the replies.
 #[track_caller]
 fn agreed(desk: &Desk, pieces: &[Piece], replies: impl AsRef<[u8]>) -> Option<u64> {
     let replies = replies.as_ref();
@@ -49,7 +50,8 @@ fn it_scores_right_bots_as_the_referee_does() {
     assert!(game.tetrises() > 0 && game.bonuses() > 0 && game.burned() > 0);
     assert_eq!(agreed(&desk, &pieces, lines(&moves)), Some(game.score().into()));
 
-    // A good player who often slips, into any legal rotation, clears rows among holes until it tops out.
+    // A good player that often makes a random move, in any legal rotation, clears rows among holes
+    // until it tops out.
     for seed in 0..40 {
         let mut game = Game::new();
         let mut random = Random::new(seed);
@@ -99,7 +101,7 @@ fn it_judges_odd_replies_as_the_referee_does() {
 #[test]
 fn it_holds_a_bot_to_the_pass_mark_in_whole_games() {
     let desk = desk("--pass-mark 2");
-    // Each three pieces clear a row, and then a tower of six ends the game.
+    // Every three pieces clear a row, and then a tower of six pieces ends the game.
     let judge = |rows: usize| desk.feed("./run in ans .", "0 0\n0 4\n0 8\n".repeat(rows) + &"1 0\n".repeat(6));
     desk.write("in", "1\n".repeat(10_000));
     judge(2).exits(42);
@@ -120,7 +122,8 @@ fn it_never_blames_a_bot_for_bad_data() {
     }
 }
 
-/// Joined by pipes, as on a host. A bot that never ends is the host's to stop, so the interactor must not reject it.
+/// The bot and the interactor are joined by pipes, as on a contest system. Stopping a bot that
+/// never exits is that system's job, so the interactor must not reject such a bot.
 #[test]
 fn it_lets_a_bot_end_as_the_referee_does() {
     let desk = desk("");

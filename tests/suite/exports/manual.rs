@@ -1,11 +1,12 @@
-//! The manual's commands, run by someone who has installed tumble and has no checkout.
+//! Runs the manual's commands as a user would who has installed tumble and has no checkout.
 
 use crate::support::{quoted, Desk, Ran, TUMBLE};
 use pulldown_cmark::{Event, Parser, Tag};
 use std::path::Path;
 use std::{env, fs};
 
-/// Runs a page's `sh` blocks in order, in an empty directory. A block that needs another tool is marked `console`.
+/// Runs a page's `sh` blocks in order, in an empty directory, and returns their output. A block
+/// that needs another tool is marked `console` instead, and is not run.
 fn follow(page: &str) -> String {
     let text = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(page)).unwrap();
     let script: String = text.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
@@ -42,7 +43,7 @@ fn each_problems_sample_has_the_answer_that_its_page_gives() {
     }
 }
 
-/// The anchor of a heading, as GitHub makes it.
+/// Returns the anchor that GitHub gives to a heading.
 fn anchor(heading: &str) -> String {
     let kept = |c: &char| c.is_alphanumeric() || [' ', '-'].contains(c);
     heading.trim_start_matches('#').trim().to_lowercase().chars().filter(kept).collect::<String>().replace(' ', "-")

@@ -1,11 +1,11 @@
-//! The network's inputs against a slow reading of the board, cell by cell.
+//! Tests the network's inputs against a slow version that reads the board cell by cell.
 
 use super::positions;
 use tumble::tetris::{Piece, Placement};
 use tumble::unstable::player::core::inputs::{Inputs, TABLES, TABLE_NAMES};
 use tumble::unstable::player::core::position::Position;
 
-/// Each table that `position` selects a row from, with that row's indices.
+/// Returns the table's name and the indices of each row that `position` selects.
 fn plain_inputs(position: &Position) -> Vec<(&'static str, Vec<i32>)> {
     let board = &position.board;
     let height_of = |column: usize| (0..24).rfind(|&row| board.is_filled(column, row)).map_or(0, |row| row as i32 + 1);

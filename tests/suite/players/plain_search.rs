@@ -1,4 +1,5 @@
-//! The search against an expectimax that remembers nothing and plays its moves on a `Game`.
+//! Tests the search against a plain expectimax, which caches nothing and plays its moves on a
+//! `Game`.
 
 use super::positions;
 use tumble::tetris::{Builtin, Game, Piece, Placement};
@@ -15,7 +16,7 @@ fn network() -> &'static Network {
     Builtin::Mini.network()
 }
 
-/// The shortlist at the network's own costs, the cheapest first.
+/// Returns the policy's shortlist with each move's cost by the network alone, cheapest first.
 fn ranked(position: Position, piece: Piece, outlook: Outlook, broader: f32) -> Vec<(f32, Placement)> {
     let danger = log2(network().value(&position) / 4.0).max(0.0);
     let breadth = BUDGET.breadth + 1.5 * danger + 2.0 * outlook.row_credit() + broader;
@@ -63,7 +64,8 @@ fn cost(position: Position, placement: Placement, outlook: Outlook, effort: f32)
     now + (total / lists.len() as f32 - network().drift(&position))
 }
 
-/// The best move, and the passes that it took. Each pass drops the moves that are too far behind to overtake.
+/// Returns the best move and the number of passes made. Each pass drops the moves that are too far
+/// behind to overtake the best.
 fn best(position: Position, piece: Piece, outlook: Outlook) -> (Placement, i32) {
     let mut moves = ranked(position, piece, outlook, ROOT_BREADTH);
     let mut passes = 0;
@@ -97,14 +99,14 @@ fn the_deepening_agrees_with_a_plain_loop() {
         deepest = deepest.max(passes);
         changes_of_mind += usize::from(placement != ranked(position, piece, outlook, ROOT_BREADTH)[0].1);
 
-        // With nothing saved, there is no pass.
+        // A search without savings makes no deeper pass.
         let mut poor = Search::new(network(), Budget { allowance: 0, ..BUDGET });
         assert_eq!(poor.best(&position, piece, outlook), ranked(position, piece, outlook, ROOT_BREADTH)[0].1);
     }
     assert!(deepest >= 2 && changes_of_mind >= 3, "{deepest} passes, {changes_of_mind} changes of mind");
 }
 
-/// One search serves every case, so a result remembered under the wrong key would show.
+/// All the cases share one search, so a result cached under the wrong key would cause a failure.
 #[test]
 fn the_search_agrees_with_a_plain_expectimax() {
     let mut search = Search::new(network(), BUDGET);

@@ -1,10 +1,10 @@
-//! The Tetris submission, built and played.
+//! Tests the Tetris submission by compiling it and playing games against it.
 
 use super::weights::random_tensors;
 use crate::support::{compile, feed, run, Desk};
 use tumble::unstable::player::weights::Weights;
 
-/// Builds `source` as a form would send it.
+/// Compiles `source` with CRLF line ends, as a web form would send it.
 fn build(name: &str, source: &str) -> String {
     let with_crlf = source.replace('\n', "\r\n");
     assert!(with_crlf.is_ascii() && with_crlf.len() <= 50_000, "{} bytes", with_crlf.len());

@@ -1,4 +1,5 @@
-//! Networks of every shape: their passes, their files, and their text in a submission.
+//! Tests the forward passes, the weights files and the submission's encoding, on networks of every
+//! shape.
 
 use super::positions;
 use crate::support::{run, Desk};
@@ -16,7 +17,8 @@ use tumble::unstable::{checksum, Random};
 const FULL: &[u8] = include_bytes!("../../../weights/full.net");
 const MINI: &[u8] = include_bytes!("../../../weights/mini.net");
 
-/// A generated network whose numbers are up to `size` either way.
+/// Returns the tensors of a random generated network, whose numbers are at most `size` in
+/// magnitude.
 pub fn random_tensors(width: usize, size: i32) -> BTreeMap<String, Tensor> {
     let mut random = Random::new(width as u64);
     let mut tensor = |rows: usize, columns: usize| {
@@ -43,7 +45,7 @@ fn values(network: &Network) -> Vec<f32> {
     positions(200).map(|position| network.value(&position)).collect()
 }
 
-/// The largest numbers overflow every sum, and must do so alike.
+/// The largest numbers overflow every sum, and all the passes must overflow in the same way.
 #[test]
 fn every_pass_gives_the_same_values_at_every_width() {
     for (width, size) in (32..=WIDEST).step_by(32).flat_map(|width| [(width, 500), (width, 32_767)]) {
@@ -110,7 +112,7 @@ fn other_weights_load_and_bad_ones_are_refused() {
     assert_eq!(solve("--player mini --weights own.net").ok(), solve("--player mini").ok());
     assert_ne!(solve("--player fast --weights own.net").ok(), solve("--player fast").ok());
     solve("--player dellacherie --weights own.net").exits(2).says(&["has no network"]);
-    // Nonsense plays badly, but it plays.
+    // A network of random numbers plays badly, but its moves must still be legal.
     desk.write("wild.net", Weights::new(random_tensors(32, 32_767)).unwrap().encode());
     desk.run("tumble tetris play --player strong --weights wild.net").exits(0);
 

@@ -1,4 +1,5 @@
-//! Format 1's types, frozen: postcard has no field names, so nothing here may change.
+//! Reads checkpoints of format 1. The postcard encoding stores no field names, so the types and the
+//! order of the fields in these structs must not change.
 
 use super::Checkpoint;
 use crate::model::block::{shared_counts, Block};
@@ -23,7 +24,7 @@ struct Body {
     positions: u64,
     drift: f32,
     parameters: Parameters,
-    /// Each weight, with the sum of its squared gradients.
+    /// Pairs each weight of the policy with the sum of its squared gradients.
     policy: Vec<(f32, f32)>,
 }
 
@@ -55,11 +56,13 @@ struct Recipe {
 
 #[derive(Deserialize)]
 struct Parameters {
-    /// Every table's own parts, in row order, then every table's shared ones.
+    /// Holds the first layer's parts (see `model/block.rs`): first the rows' own parts for every
+    /// table, and then the shared parts for every table.
     parts: Vec<f32>,
-    /// One running mean square of the gradient for each part.
+    /// Holds the running mean of the squared gradient for each part.
     part_squares: Vec<f32>,
-    /// The second layer input by input, its biases, the output's weights, its bias.
+    /// Holds the second layer's weights input by input, then its biases, the output's weights and
+    /// the output's bias.
     dense: Vec<f32>,
     dense_means: Vec<f32>,
     dense_squares: Vec<f32>,
@@ -80,7 +83,8 @@ pub fn decode(body: &[u8]) -> Result<Checkpoint> {
         let second = ArrayView2::from_shape((recipe.width / 2, HIDDEN), second)?.reversed_axes();
         let (biases, output) = ArrayView2::from_shape((1, rest.len()), rest)?.split_at(Axis(1), HIDDEN);
         for (name, matrix) in [("second", second), ("biases", biases), ("output", output)] {
-            // Format 1 has a square for each weight, and the optimiser one for each row.
+            // Format 1 keeps a mean squared gradient for each weight, but the optimiser needs one
+            // for each row, so they are averaged.
             let matrix = match matrix.mean_axis(Axis(1)) {
                 Some(row_means) if ending == " squares" => row_means.insert_axis(Axis(1)),
                 _ => matrix.to_owned(),
@@ -97,7 +101,8 @@ pub fn decode(body: &[u8]) -> Result<Checkpoint> {
             }
         }
     }
-    // Tables that were converted have no squares, so their optimiser must warm up again.
+    // A mini network's converted tables have no squared gradients, so the optimiser must warm up
+    // again.
     model.steps = if recipe.mini { 0 } else { parameters.steps };
     let policy =
         PolicyFit(Array2::from_shape_fn((POLICY_ROWS, 2), |(row, column)| <[f32; 2]>::from(policy[row])[column]));
@@ -106,7 +111,8 @@ pub fn decode(body: &[u8]) -> Result<Checkpoint> {
     Ok(Checkpoint { recipe, positions, state, teacher: None, written: None })
 }
 
-/// Each table's parts and their squares, by name. The small set of inputs is converted to today's, row by row.
+/// Returns each table's parts and their mean squared gradients, keyed by their names in a
+/// checkpoint. The tables of a mini network are converted to the full set of tables.
 fn first_parts(recipe: &Recipe, parameters: &Parameters) -> Result<BTreeMap<String, Array2<f32>>> {
     let tables = tables(recipe.mini);
     let mut next_shared = tables.last().map_or(0, |(_, table)| table.end());

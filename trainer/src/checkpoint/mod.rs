@@ -1,4 +1,5 @@
-//! A run's state as bytes (see `docs/weights.md`).
+//! Encodes and decodes checkpoints, which hold all that is needed to resume a training run.
+//! `docs/weights.md` describes the file's header.
 
 mod format_1;
 
@@ -23,24 +24,28 @@ pub struct Checkpoint {
     pub positions: u64,
     pub state: LearnedState,
     pub teacher: Option<Weights>,
-    /// The checksums of the weights files that the run may have left beside it. Format 1 has none.
+    /// Lists the checksums of the weights files that this run may have written beside the
+    /// checkpoint. A checkpoint of format 1 has no such list.
     pub written: Option<Vec<u64>>,
 }
 
-/// Format 2, in postcard's encoding. That has no field names, so whatever may grow is kept by name inside it.
+/// Holds the body of a checkpoint of format 2, which is encoded with postcard. That encoding stores
+/// no field names, so anything that may gain entries is nested as JSON or as a map.
 #[derive(Serialize, Deserialize)]
 struct Body {
-    /// In JSON.
+    /// Holds the [`Recipe`] as JSON.
     recipe: String,
     positions: u64,
     steps: i32,
-    /// The first stage's. It stands for every stage's, unless `tensors` has those.
+    /// Holds the drift of the game's first stage. It is used for all stages if `tensors` has no
+    /// drifts.
     drift: f32,
-    /// Two weights files: the run's own, which gives the model's shape, and its teacher's.
+    /// Holds the run's weights file, from which the model's shape is restored.
     weights: Vec<u8>,
+    /// Holds the teacher's weights file, so that the run can resume even if that file has gone.
     teacher: Option<Vec<u8>>,
     written: Vec<u64>,
-    /// Each matrix, row by row.
+    /// Maps the name of each matrix to its numbers, in row-major order.
     tensors: BTreeMap<String, Vec<f32>>,
 }
 
@@ -63,7 +68,8 @@ impl Body {
     fn open(mut self) -> Result<Checkpoint> {
         let mut state = LearnedState::of(&Weights::decode(&self.weights)?);
         for (name, matrix) in matrices(&mut state.model, &mut state.policy) {
-            // A table that is newer than the checkpoint starts from zeros.
+            // A table that was added after the checkpoint was written is missing here, and starts
+            // from zeros.
             if let Some(numbers) = self.tensors.remove(&name) {
                 *matrix =
                     Array2::from_shape_vec(matrix.dim(), numbers).with_context(|| format!("{name:?} is misshapen"))?;
@@ -90,7 +96,8 @@ fn matrices<'a>(model: &'a mut Model, policy: &'a mut PolicyFit) -> Vec<(String,
     states.chain([("policy".into(), &mut policy.0)]).collect()
 }
 
-/// The checkpoint of `run`, whose weights file is `weights`.
+/// Encodes the checkpoint of `run`. `weights` is the run's weights file, and `written` becomes
+/// [`Checkpoint::written`].
 pub fn encode(run: &mut Training, weights: &[u8], written: &[u64]) -> Result<Vec<u8>> {
     let LearnedState { model, policy, drifts } = &mut run.state;
     let steps = model.steps;

@@ -1,8 +1,10 @@
-//! One table of the first layer. Each of its rows is a sum of trainable *parts*.
+//! Trains one table of the first layer. Each row of the table is built from a sum of trainable
+//! vectors, called *parts*.
 //!
-//! In a stored table, a row has a part of its own, and shares one with the rows that differ from it
-//! in one index: a rare pattern thus starts from what its relatives have learned. In a generated
-//! table the parts are embeddings, and their sum goes through a ReLU and a basis.
+//! A table is either stored or generated. In a *stored* table, a row is the sum of a part of its
+//! own and, for each index, a part that it shares with the rows that differ only in that index. A
+//! rare pattern therefore benefits from what similar patterns have learned. In a *generated* table,
+//! the parts are embeddings, and their sum goes through a ReLU and is multiplied by a basis.
 
 use super::kernels::{add, gather};
 use super::parameter::{rounded, Optimiser, Parameter};
@@ -15,22 +17,25 @@ use tumble::unstable::player::weights::Tensor;
 pub struct Block {
     pub table: Table,
     pub parts: Parameter,
-    /// Which of the model's bases generates it, if one does.
+    /// Indexes the model's basis that generates this table, or is `None` for a stored table.
     pub basis: Option<usize>,
-    /// The parts that sum to each row.
+    /// Lists, for each row, the indices of the parts that are added to make it.
     sums: Vec<Vec<u16>>,
-    /// The rows that the batch in hand uses and, if it is generated, their shares of the basis.
+    /// Lists the rows that the current batch uses.
     used: Vec<usize>,
+    /// Holds, in a generated table, each used row's sum of embeddings after the ReLU. The backward
+    /// pass needs these.
     coefficients: Array2<f32>,
 }
 
-/// How many parts a stored table shares along each axis, in the order in which they follow its own.
+/// Returns each axis that `table` uses, with the number of shared parts that a stored table has for
+/// that axis. The shared parts are stored in this order, after the rows' own parts.
 pub fn shared_counts(table: &Table) -> impl Iterator<Item = (usize, usize)> + '_ {
     (0..4).filter(|&axis| table.sizes[axis] > 1).map(|axis| (axis, table.rows() / table.sizes[axis]))
 }
 
 impl Block {
-    /// A stored table of zeros.
+    /// Creates a stored table whose parts are all zero.
     pub fn stored(name: &str, table: Table, width: usize) -> Block {
         let mut sums: Vec<_> = (0..table.rows()).map(|row| vec![row as u16]).collect();
         let mut count = table.rows();
@@ -44,7 +49,8 @@ impl Block {
         Block::new(name.into(), table, None, sums, (count, width))
     }
 
-    /// A generated table of zeros.
+    /// Creates a generated table whose embeddings are all zero. `index` is the position of `basis`
+    /// among the model's bases.
     pub fn generated(name: &str, table: Table, index: usize, basis: &Parameter) -> Block {
         let parts = |row| embeddings_of(&table, row).into_iter().map(|part| part as u16).collect();
         let shape = (embedding_count(&table), basis.values.nrows());
@@ -56,12 +62,13 @@ impl Block {
         Block { table, parts, basis, sums, used: Vec::new(), coefficients: Array2::zeros((0, 0)) }
     }
 
-    /// Tables with the same basis are a family, and so are the stored ones.
+    /// Returns the index of the table's family, whose gradients are whitened together. The stored
+    /// tables are one family, and the tables of each basis are another.
     pub fn family(&self) -> usize {
         self.basis.map_or(0, |basis| basis + 1)
     }
 
-    /// Writes the `used` ones of its `rows`.
+    /// Computes the rows that are marked in `used`, and writes them to `rows`.
     pub fn forward(&mut self, mut rows: ArrayViewMut2<f32>, used: &[bool], bases: &[Parameter]) {
         self.used = (0..used.len()).filter(|&row| used[row]).collect();
         let Some(basis) = self.basis else {
@@ -84,7 +91,7 @@ impl Block {
         }
     }
 
-    /// The slopes of the rows in use, summed over `shards`.
+    /// Returns the gradients of the rows in use, summed over `shards`.
     pub fn row_gradients(&self, shards: &[ArrayView2<f32>]) -> Array2<f32> {
         let mut gradients = Array2::zeros((self.used.len(), shards[0].ncols()));
         for (sums, &row) in gradients.rows_mut().into_iter().zip(&self.used) {
@@ -96,7 +103,8 @@ impl Block {
         gradients
     }
 
-    /// Passes the slopes of its rows back to their sums of parts, and to its basis if it has one.
+    /// Backpropagates the gradients of the rows. Returns the gradients of the rows' sums of parts
+    /// and, for a generated table, the gradient of its basis.
     pub fn backward(&self, row_gradients: Array2<f32>, bases: &[Parameter]) -> (Array2<f32>, Option<Array2<f32>>) {
         let Some(basis) = self.basis else { return (row_gradients, None) };
         let mut sum_gradients = row_gradients.dot(&bases[basis].values.t());
@@ -105,7 +113,7 @@ impl Block {
         (sum_gradients, Some(self.coefficients.t().dot(&row_gradients)))
     }
 
-    /// Gives each part the slopes of the sums that it is in.
+    /// Adds the gradient of each row's sum to every part in that sum.
     pub fn add_part_gradients(&mut self, sum_gradients: &Array2<f32>) {
         for (gradients, &row) in sum_gradients.as_standard_layout().rows().into_iter().zip(&self.used) {
             for &part in &self.sums[row] {
@@ -114,7 +122,8 @@ impl Block {
         }
     }
 
-    /// What a weights file holds for it: embeddings, or rows rounded to `quantisation_step`.
+    /// Returns the table's tensor for a weights file: the embeddings of a generated table, or the
+    /// rows of a stored table rounded to `quantisation_step`.
     pub fn tensor(&self, quantisation_step: u8) -> Tensor {
         if self.basis.is_some() {
             return self.parts.tensor();

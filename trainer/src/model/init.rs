@@ -1,4 +1,4 @@
-//! A model's first parameters: random ones, or those of a weights file.
+//! Initialises a model's parameters, either at random or from a weights file.
 
 use super::block::Block;
 use super::parameter::{real, Optimiser, Parameter};
@@ -10,7 +10,8 @@ use tumble::unstable::player::core::network::{FIRST_BITS, HIDDEN, LATER_BITS};
 use tumble::unstable::player::weights::{RowOrigin, Weights};
 use tumble::unstable::Random;
 
-/// Each basis of a generated model, its rows in sixteenths of the width, and the tables that share it.
+/// Lists the bases of a generated model. Each has a name, a number of rows in sixteenths of the
+/// width, and the tables that share it. The last basis takes all the remaining tables.
 const BASES: [(&str, usize, &[&str]); 3] = [
     ("/outline", 14, &["cliff", "three_steps"]),
     ("/holes", 6, &["cover", "dirt", "hole_shape", "hole_level", "next_row"]),
@@ -37,7 +38,7 @@ fn dense(width: usize, random: &mut Random) -> Dense {
 }
 
 impl Model {
-    /// A model whose tables are stored.
+    /// Creates a random model with stored tables, which is the large kind of network.
     pub fn stored(width: usize, random: &mut Random) -> Model {
         let mut blocks: Vec<_> =
             TABLE_NAMES.iter().zip(TABLES).map(|(name, table)| Block::stored(name, table, width)).collect();
@@ -45,26 +46,28 @@ impl Model {
             let shared = parts.values.slice_mut(s![table.rows().., ..]);
             noise(random, shared.dim(), 0.06).move_into(shared);
         }
-        // Signals start near 1, through the heights that every position has: a plain ReLU layer.
+        // Every signal starts near 1, so the gated layer starts as a plain ReLU layer. The offset
+        // goes in the height table, from which every position selects one row for each column.
         let Block { table: heights, parts, .. } = &mut blocks[0];
         parts.values.slice_mut(s![..heights.rows(), width / 2..]).fill(1.0 / heights.sizes[0] as f32);
         Model::new(blocks, Vec::new(), dense(width, random))
     }
 
-    /// A model whose tables are generated.
+    /// Creates a random model with generated tables, which is the small kind of network.
     pub fn generated(width: usize, random: &mut Random) -> Model {
         let basis = |(name, sixteenths, _): (_, usize, _)| {
             Parameter::new(name, FIRST_BITS, Optimiser::Muon, noise(random, (sixteenths * width / 16, width), 0.04))
         };
         let mut bases = Vec::from(BASES.map(basis));
-        // Signals start near 1, as in a stored model.
+        // This offset makes the signals start near 1, as in a stored model.
         bases[BASES.len() - 1].values.slice_mut(s![.., width / 2..]).mapv_inplace(|weight| weight + 1.2 / width as f32);
         let block = |(name, table)| {
             let basis = BASES.iter().position(|(_, _, tables)| tables.contains(&name)).unwrap_or(BASES.len() - 1);
             let mut block = Block::generated(name, table, basis, &bases[basis]);
             let depth = block.parts.values.ncols();
             let mut first = 0;
-            // Most indices are amounts, so neighbouring values start alike.
+            // Most indices are quantities, such as a height, so neighbouring values start with
+            // similar embeddings.
             for size in table.sizes.into_iter().filter(|&size| size > 1) {
                 let ramp = Array2::from_shape_fn((size, 1), |(n, _)| 2.0 * n as f32 / (size - 1) as f32 - 1.0);
                 let embeddings = ramp * noise(random, (1, depth), 0.25)
@@ -79,7 +82,7 @@ impl Model {
         Model::new(blocks, bases, dense(width, random))
     }
 
-    /// The model that gives `weights`, with an optimiser that has yet to step.
+    /// Creates a model with the parameters in `weights`, and with a fresh optimiser.
     pub fn of(weights: &Weights) -> Model {
         let tensors = weights.tensors();
         let width = weights.width();

@@ -1,20 +1,26 @@
-//! What a network learns from, and how its errors count.
+//! Defines the training samples and the loss function.
+//!
+//! The loss has two terms. A regression term pulls each value toward its target, and a ranking
+//! term, a cross-entropy, teaches the order of the candidate moves for one piece.
 
 use tumble::unstable::player::core::inputs::Inputs;
 use tumble::unstable::player::core::position::Position;
 
-/// The softmax over a group's costs has this temperature, as a share of the best cost.
+/// The ranking term's softmax has this temperature, as a fraction of the best move's cost.
 const TEMPERATURE: f32 = 0.05;
-/// The value of a move counts for half when its cost is this share above the best one's, by the network.
+/// A move's regression error has half weight if the network puts its cost this fraction above the
+/// best move's.
 const HALF_WEIGHT_GAP: f32 = 0.25;
-/// A target counts as at most this many times its value too high, so that one surprise cannot wreck a step.
+/// The relative error is clipped to this size when a target is far above its value, so that one
+/// outlier cannot ruin an optimiser step.
 const ERROR_CLIP: f32 = 8.0;
 
-/// The position after one move, and the value that it should have.
+/// Holds the features of the position after one move, and the value that the network should give
+/// that position.
 pub struct Sample {
     pub inputs: Inputs,
     pub stage: u8,
-    /// What the move itself lost.
+    /// Holds the points that the move itself lost in the game. This is not the training loss.
     pub loss: f32,
     pub target: f32,
 }
@@ -27,26 +33,31 @@ impl Sample {
     }
 }
 
-/// Rival moves of one piece on one board: at least one.
+/// Holds the samples for the candidate moves of one piece on one board. A group that is trained on
+/// is never empty.
 pub type Group = Vec<Sample>;
 
+/// Holds the settings of the loss function.
 #[derive(Clone, Copy)]
 pub struct Loss {
-    /// Errors at values well above this count for less, or danger would drown ordinary play.
+    /// Groups whose best cost is well above this get less weight. Otherwise dangerous boards would
+    /// swamp ordinary play.
     pub calm: f32,
-    /// Errors are relative to a point this far from the value to the target.
+    /// An error is divided by a point between the value and the target, which lies this fraction of
+    /// the way toward the target.
     pub skew: f32,
-    /// The weight of the order of a group's moves, against that of their values.
+    /// Weights the ranking term relative to the regression term.
     pub ranking: f32,
 }
 
-/// How well some groups were fitted: sums over them.
+/// Sums the measures of fit over some groups. Divide by `groups` to get their means.
 #[derive(Clone, Copy, Default)]
 pub struct FitMetrics {
     pub groups: f32,
-    /// The relative error of the best move's value.
+    /// Sums the relative error in the value of each group's best move.
     pub error: f32,
-    /// What the network's choice costs beyond the best move, as a share of it.
+    /// Sums the regret, which is how much more the network's choice costs than the best move, as a
+    /// fraction of the best move's cost.
     pub regret: f32,
 }
 
@@ -61,10 +72,12 @@ impl std::ops::AddAssign for FitMetrics {
 }
 
 impl Loss {
-    /// Writes the loss's slope in the logarithm of each of a group's `values`.
+    /// Writes to `gradients` the gradient of the loss with respect to the logarithm of each of the
+    /// group's `values`.
     ///
-    /// How much an error counts depends on the network's own costs alone. A weight that fell as the
-    /// target rose would hide bad news: values would settle below the mean, and the player would grow reckless.
+    /// The weight of an error depends only on the network's own costs, and never on the target. A
+    /// weight that fell as the target rose would discount bad outcomes, so values would settle
+    /// below their true mean and the player would become reckless.
     pub fn gradients(self, group: &[Sample], values: &[f32], gradients: &mut [f32]) -> FitMetrics {
         let true_costs: Vec<_> = group.iter().map(|sample| sample.loss + sample.target).collect();
         let own_costs: Vec<_> = group.iter().zip(values).map(|(sample, value)| sample.loss + value).collect();
@@ -78,7 +91,7 @@ impl Loss {
             let error = ((value - sample.target) / (value + self.skew * (sample.target - value))).max(-ERROR_CLIP);
             let behind = own_costs[n] / least - 1.0;
             let relevance = 1.0 / (1.0 + (behind / HALF_WEIGHT_GAP).powi(2));
-            // The slope of the cross-entropy between the two softmaxes.
+            // This is the gradient of the cross-entropy between the two softmax distributions.
             let misorder = (true_chances[n] - own_chances[n]) * (value / least).min(2.0);
             gradients[n] = weight * (error * relevance + self.ranking * TEMPERATURE * misorder);
         }
@@ -87,7 +100,7 @@ impl Loss {
     }
 }
 
-/// The index of the least cost.
+/// Returns the index of the lowest cost, or 0 if `costs` is empty.
 pub fn cheapest(costs: &[f32]) -> usize {
     (0..costs.len()).min_by(|&a, &b| costs[a].total_cmp(&costs[b])).unwrap_or(0)
 }

@@ -1,4 +1,5 @@
-//! The network as it is trained: its parameters, and one step of fitting them.
+//! Holds the floating-point form of the value network that is trained, and fits it to one batch at
+//! a time.
 
 pub mod block;
 mod init;
@@ -23,12 +24,15 @@ use tumble::unstable::player::core::inputs::ROWS;
 use tumble::unstable::player::weights::Tensor;
 use whitening::Whitening;
 
-/// A batch is cut into this many shares whatever the number of cores, so that its sums are always the same.
+/// A batch is split into this many shards whatever the number of cores, so that floating-point sums
+/// are always added in the same order.
 const SHARDS: usize = 2;
-/// Groups that go through the layers together: few enough to stay in the cache.
+/// This many groups go through the layers together, which is few enough to stay in the processor's
+/// cache.
 const GROUPS_AT_ONCE: usize = 24;
 
-/// The settings of one optimiser step.
+/// Holds the settings of one optimiser step: the learning rate of the first layer's tables
+/// (`first_rate`), that of all other parameters (`rate`), and the weight decay.
 #[derive(Clone, Copy)]
 pub struct Rates {
     pub rate: f32,
@@ -41,11 +45,12 @@ pub struct Model {
     bases: Vec<Parameter>,
     dense: Dense,
     pub steps: i32,
-    /// The first layer's rows, and which of them the batch in hand uses. The others are stale.
+    /// Holds the rows of the first layer, computed from the blocks. Only the rows marked in `used`
+    /// are up to date, and those are the ones that the current batch needs.
     first: Array2<f32>,
     used: Vec<bool>,
     shards: Vec<Gradients>,
-    /// For each family of tables.
+    /// Holds one whitening for each [family](Block::family) of tables.
     whitenings: Vec<Whitening>,
 }
 
@@ -72,7 +77,8 @@ impl Model {
         self.blocks.iter_mut().map(|block| &mut block.parts).chain(&mut self.bases).chain(&mut self.dense)
     }
 
-    /// Its share of a weights file. Stored rows are rounded to `quantisation_step`.
+    /// Returns the model's tensors for a weights file. The rows of stored tables are rounded to
+    /// `quantisation_step`.
     pub fn tensors(&self, quantisation_step: u8) -> BTreeMap<String, Tensor> {
         let blocks = self.blocks.iter().map(|block| (block.parts.name.clone(), block.tensor(quantisation_step)));
         blocks
@@ -80,14 +86,16 @@ impl Model {
             .collect()
     }
 
-    /// One optimiser step. Returns the fit before it.
+    /// Takes one optimiser step on `batch`, and returns how well the model fitted the batch before
+    /// the step.
     pub fn fit(&mut self, batch: &[&Group], loss: Loss, rates: Rates) -> FitMetrics {
         let fit = self.differentiate(batch, |group, outputs, gradients| {
             let values: Vec<_> = outputs.iter().map(|output| output.clamp(-8.0, 13.0).exp2()).collect();
             loss.gradients(group, &values, gradients)
         });
         self.steps += 1;
-        // The optimiser's scales are rough at first.
+        // The learning rate warms up over 100 steps, because the optimiser's estimates of scale are
+        // poor at first.
         let steps = self.steps;
         let warm = (self.steps as f32 / 100.0).min(1.0);
         let tables = self.blocks.len();
@@ -98,7 +106,9 @@ impl Model {
         fit
     }
 
-    /// Adds a batch's gradient to each parameter's slopes. `output_gradient` writes the slopes of a group's outputs.
+    /// Adds the gradient for `batch` to each parameter's `gradients`, by backpropagation.
+    /// `output_gradient` is given a group and the network's outputs for it, and writes the gradient
+    /// of the loss for each output.
     fn differentiate(
         &mut self,
         batch: &[&Group],

@@ -1,4 +1,5 @@
-//! The network in floating point: from the first layer's rows to values, and back again to slopes.
+//! Implements the network's forward and backward passes in floating point, from the rows of the
+//! first layer to the output.
 
 use super::kernels::{aligned_zeros, gather, scatter};
 use super::loss::Sample;
@@ -10,20 +11,23 @@ use tumble::unstable::player::core::network::{FIRST_BITS, HIDDEN};
 use tumble::unstable::player::core::vector::CLIP;
 
 const LIMIT: f32 = CLIP as f32 / (1 << FIRST_BITS) as f32;
-/// A sum that strays far past its clip would overflow the engine's sixteen bits, so it is pulled back this hard.
+/// Sets the strength of a penalty on first-layer sums that go far beyond their clipping range. Such
+/// sums could overflow the `i16` that the player computes in.
 const OVERFLOW_PENALTY: f32 = 1e-4;
 
-/// The second layer, its biases, and the output.
+/// Holds the dense parameters, in this order: the second layer's weights, its biases, and the
+/// output layer.
 pub type Dense = [Parameter; 3];
 
-/// The slopes of the first layer's rows and of the dense layers, summed over some samples.
+/// Holds the gradients of the first layer's rows and of the dense parameters, summed over some
+/// samples.
 pub struct Gradients {
     pub first: Array2<f32>,
     pub dense: [Array2<f32>; 3],
 }
 
 impl Gradients {
-    /// Zeroes the dense layers' slopes, and those of the `used` rows.
+    /// Resets to zero the dense gradients, and the gradients of the rows that are marked in `used`.
     pub fn clear(&mut self, used: &[bool]) {
         for (row, &used) in rows_of_mut(&mut self.first).zip(used) {
             if used {
@@ -36,13 +40,13 @@ impl Gradients {
     }
 }
 
-/// What the layers gave for some samples, a row each.
+/// Holds the results of each layer in a forward pass, with one row for each sample.
 pub struct Activations<'a> {
     samples: &'a [&'a Sample],
     sums: Array2<f32>,
     gated: Array2<f32>,
     units: Array2<f32>,
-    /// The logarithms of the values.
+    /// Holds the base-2 logarithm of each sample's value.
     pub outputs: Array1<f32>,
 }
 
@@ -55,7 +59,8 @@ fn rows_of_mut(matrix: &mut Array2<f32>) -> std::slice::ChunksExactMut<'_, f32> 
     matrix.as_slice_mut().expect("it is contiguous").chunks_exact_mut(columns)
 }
 
-/// The first half of the sums gates the second.
+/// Multiplies each gate, in the first half of `sums`, by its signal in the second half. Both are
+/// clipped first.
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 fn gate(sums: &[f32], gated: &mut [f32]) {
     let (gates, signals) = sums.split_at(gated.len());
@@ -64,7 +69,7 @@ fn gate(sums: &[f32], gated: &mut [f32]) {
     }
 }
 
-/// Replaces each sum by its slope.
+/// Backpropagates through [`gate`], replacing each of `sums` with its gradient.
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 fn gate_backward(sums: &mut [f32], gated_gradients: &[f32]) {
     let penalty = |sum: f32| OVERFLOW_PENALTY * (sum - sum.clamp(-1.5 * LIMIT, LIMIT));
@@ -98,11 +103,11 @@ impl<'a> Activations<'a> {
         Activations { samples, sums, gated, units, outputs }
     }
 
-    /// Adds to `gradients` what follows from those of the outputs.
+    /// Backpropagates `output_gradients` through the network, and adds the results to `gradients`.
     pub fn backward(mut self, output_gradients: &[f32], [second, _, output]: &Dense, gradients: &mut Gradients) {
         let [second_gradients, bias_gradients, last_gradients] = &mut gradients.dense;
         let last_gradients = last_gradients.as_slice_mut().expect("it is contiguous");
-        // Each unit is replaced by its slope.
+        // Each unit's activation is overwritten with its gradient.
         for (units, &gradient) in rows_of_mut(&mut self.units).zip(output_gradients) {
             last_gradients[HIDDEN] += gradient;
             for ((unit, weight), weight_gradient) in units.iter_mut().zip(output.row(0)).zip(&mut *last_gradients) {

@@ -1,31 +1,39 @@
-//! Quantises a generated model: rounds its numbers, a few at a time, until it fits in a submission.
+//! Quantises a generated model incrementally, until its encoded weights fit in a submission.
 //!
-//! A number is rounded once and for good, and those that are still free then learn to make up for it. That undoes most
-//! of the harm, so the first numbers are rounded three times as coarsely as the last, which nothing can make up for.
+//! Weights are rounded and frozen a few at a time, and those that are still free go on training and
+//! make up for the error. That undoes most of the harm. The first weights can therefore be rounded
+//! three times as coarsely as the last, for which nothing can make up.
 
 use super::parameter::{rounded, Parameter};
 use super::Model;
 use ndarray::Array2;
 use tumble::unstable::player::core::unpack::step_factor;
 
-/// A row's grain is that of its numbers with this step. The others are finer or coarser in proportion.
+/// A row's quantisation step applies to its weights with this [`step_factor`]. Its other weights
+/// are rounded more finely or more coarsely, in proportion to their factors.
 const MIDDLE_FACTOR: f32 = 4.0;
-/// A grain falls as this power of the row's mean squared slope. It would be a half if no error were made up for.
+/// A row's step is inversely proportional to this power of its mean squared gradient, so sensitive
+/// rows are rounded more finely. The best power would be a half if other weights did not make up
+/// for the error.
 const SENSITIVITY: f32 = 0.25;
-/// The coarsest grain against a typical number, so that a row which training has hardly met keeps its shape.
+/// A step is at most this fraction of the matrix's root-mean-square weight, so that a row that
+/// training rarely used is not rounded away.
 const COARSEST: f32 = 0.65;
 
-/// When a matrix's `nth` number has its turn, from 0 to 1: the larger its step, the sooner.
+/// Returns when a matrix's `nth` weight is rounded, as a fraction of the quantisation phase.
+/// Weights with larger step factors are rounded earlier.
 fn rounding_time(nth: usize) -> f32 {
-    // The golden ratio spreads the turns of one step evenly through the matrix.
+    // Multiplying by the golden ratio (Fibonacci hashing) spreads the times of one factor evenly
+    // through the matrix.
     let spread = (nth as u32).wrapping_mul(0x9e37_79b9) as f32 / u32::MAX as f32;
-    // The five steps are from 6 down to 2.
+    // The five factors, from 6 down to 2, each take a fifth of the phase.
     ((6 - step_factor(nth)) as f32 + spread) / 5.0
 }
 
 impl Parameter {
-    /// How coarse its grains may be, against an embedding's of the same slopes. Many rows lean on a basis together,
-    /// so its errors are the easiest to make up for.
+    /// Returns how coarsely this matrix may be rounded, relative to embeddings with the same
+    /// gradients. A basis (`/BASIS`) tolerates the most, because the many rows that use it can make
+    /// up for its errors. The dense layers tolerate the least.
     fn tolerance(&self) -> f32 {
         match self.name.find('/') {
             Some(0) => 1.5,
@@ -41,14 +49,16 @@ impl Parameter {
         let coarsest = COARSEST * self.values.mapv(|value| value * value).mean().unwrap_or(0.0).sqrt();
         self.quantisation_steps = squares.mapv(|square| {
             let wanted = (usual_step * (usual_square / square).powf(SENSITIVITY)).min(coarsest);
-            // Few kinds of grain are cheap to store: there are three to each doubling.
+            // Steps are limited to three sizes for each doubling, because a few distinct steps take
+            // less space to encode.
             let unit = (wanted * (1 << self.bits) as f32 / MIDDLE_FACTOR).max(1.0);
             MIDDLE_FACTOR * ((3.0 * unit.log2()).round() / 3.0).exp2().round()
         });
     }
 
-    /// Rounds the numbers whose turn has come. With `dead_zone`, from 0 to a half, a number goes toward zero unless it
-    /// is that much past half way.
+    /// Rounds and freezes the weights whose [`rounding_time`] is at most `share`. Each weight is
+    /// first moved toward zero by `dead_zone` steps, from 0 to a half, since smaller weights take
+    /// less space.
     fn quantise(&mut self, share: f32, dead_zone: f32) {
         let scale = (1 << self.bits) as f32;
         let columns = self.values.ncols();
@@ -66,7 +76,8 @@ impl Parameter {
     }
 }
 
-/// The least number from `low` to `high` that is `enough`, nearly, or else `high`.
+/// Finds by bisection roughly the least number in `low..=high` for which `enough` is true. Returns
+/// `high` if there is none.
 fn bisect(mut low: f32, mut high: f32, mut enough: impl FnMut(f32) -> bool) -> f32 {
     if enough(low) {
         return low;
@@ -83,11 +94,12 @@ fn bisect(mut low: f32, mut high: f32, mut enough: impl FnMut(f32) -> bool) -> f
 }
 
 impl Model {
-    /// Rounds this `share` of the numbers for good, so that in the end the model's `size` is at most `bytes`.
-    /// A larger share includes a smaller one.
+    /// Rounds and freezes the fraction `share` of the weights, aiming for a `size` of at most
+    /// `bytes` once all are rounded. A larger share includes every weight of a smaller one.
     pub fn quantise(&mut self, share: f32, bytes: usize, size: impl Fn(&Model) -> usize) {
         if self.dense[0].quantisation_steps[(0, 0)] == 0.0 {
-            // Numbers grow as they make up for others.
+            // Some room is kept in reserve, because the free weights grow as they make up for the
+            // frozen ones.
             let room = bytes - bytes / 40;
             let log_coarseness = bisect(-16.0, 8.0, |log_coarseness| {
                 self.choose_steps(log_coarseness.exp2());
@@ -95,7 +107,8 @@ impl Model {
             });
             self.choose_steps(log_coarseness.exp2());
         }
-        // If they grow by more, smaller numbers win the bytes back.
+        // If the weights have outgrown the reserve, a dead zone rounds more of them toward zero to
+        // win the bytes back.
         let dead_zone = bisect(0.0, 0.49, |dead_zone| self.size_if_quantised(dead_zone, &size) <= bytes);
         for parameter in self.parameters() {
             parameter.quantise(share, dead_zone);

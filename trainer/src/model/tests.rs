@@ -1,4 +1,5 @@
-//! The gradient against finite differences, fitted values against their targets' means, and the trainer's network against the engine's.
+//! Tests that the gradients match finite differences, that fitted values settle at the mean of
+//! their targets, and that the trainer's network agrees with the player's.
 
 use super::loss::{FitMetrics, Group, Loss, Sample};
 use super::pass::Activations;
@@ -10,7 +11,8 @@ use tumble::tetris::{Builtin, Deal, Game};
 use tumble::unstable::player::core::position::Position;
 use tumble::unstable::Random;
 
-/// A game in which every fourth piece is thrown into the corner, which makes holes.
+/// Returns the positions of a short game. Every fourth piece is dropped at the left wall, to make
+/// holes.
 fn positions() -> Vec<Position> {
     let mut game = Game::new();
     let mut player = Builtin::Dellacherie.player();
@@ -31,8 +33,8 @@ fn outputs(model: &mut Model, group: &Group) -> Vec<f32> {
     Activations::forward(&Vec::from_iter(group), &model.first, &model.dense).outputs.to_vec()
 }
 
-/// Each parameter is moved along its own gradient's signs, so that every one of its slopes counts,
-/// and along a random direction, so that a slope that is wrongly zero counts too.
+/// Each parameter is moved in two directions. Moving along the signs of its gradient tests every
+/// non-zero entry, and moving in a random direction catches an entry that is wrongly zero.
 #[test]
 fn the_gradient_agrees_with_finite_differences() {
     let group: Group =
@@ -97,7 +99,8 @@ fn the_ranking_term_is_the_gradient_of_a_cross_entropy() {
     }
 }
 
-/// The values of two rivals, fitted by the default recipe's loss to targets that are one of `targets` at random.
+/// Trains a model on two candidate moves, with each pair of `targets` equally often, and returns
+/// the two values that it learns.
 fn fitted(targets: &[[f32; 2]], ranking: f32) -> Vec<f32> {
     let positions = positions();
     let Recipe { calm, skew, .. } = Recipe::default();
@@ -117,14 +120,15 @@ fn fitted(targets: &[[f32; 2]], ranking: f32) -> Vec<f32> {
     outputs(&mut model, &groups[0]).into_iter().map(f32::exp2).collect()
 }
 
-/// A value below the mean would make a player reckless: danger is rare bad news.
+/// Danger shows up as rare, high targets, so a value that settled below the mean would make the
+/// player reckless.
 #[test]
 fn a_value_settles_at_the_mean_of_noisy_targets() {
     let is_near = |values: &[f32], means: [f32; 2]| values.iter().zip(means).all(|(a, b)| (a / b - 1.0).abs() < 0.03);
-    // Bad news for both rivals, one time in four.
+    // Both candidates get a high target one time in four.
     let values = fitted(&[[3.0, 3.3], [3.0, 3.3], [3.0, 3.3], [15.0, 16.5]], Recipe::default().ranking);
     assert!(is_near(&values, [6.0, 6.6]), "{values:?}");
-    // For one alone, which is otherwise as good as the best.
+    // Only the second candidate gets a high target, and otherwise it is as good as the first.
     let values = fitted(&[[3.0, 3.0], [3.0, 3.0], [3.0, 3.0], [3.0, 9.0]], 0.0);
     assert!(is_near(&values, [3.0, 4.5]), "{values:?}");
 }

@@ -1,16 +1,19 @@
-//! Evens out the slopes of the first layer across its units.
+//! Whitens the gradients of the first layer across its units.
 //!
-//! They all come through one small dense layer, so a few directions hold most of their size, and the
-//! others would hardly learn. Multiplying by the inverse square root of their covariance gives every
-//! direction its share, as one side of Shampoo does (Gupta, Koren and Singer, 2018).
+//! All those gradients come through one small dense layer, so a few directions dominate and the
+//! others would hardly learn. Multiplying by the inverse square root of the gradients' covariance
+//! evens the directions out. This is one side of the Shampoo preconditioner (Gupta, Koren and
+//! Singer, 2018).
 
 use ndarray::Array2;
 
-/// The share of the covariance that each new look replaces.
+/// Each observation replaces this fraction of the running covariance.
 const UPDATE_RATE: f32 = 0.1;
-/// A direction that is weaker than this share of the mean is not made up for in full.
+/// This fraction of the mean variance is added in every direction, so that very weak directions are
+/// not amplified without limit.
 const DAMPING: f32 = 0.01;
-/// Steps between looks at the slopes, and between new matrices. Both take time, and the covariance moves slowly.
+/// Gradients are observed once in `OBSERVE_EVERY` steps, and the whitening matrix is recomputed
+/// once in `RENEW_EVERY`. Both take time, and the covariance changes slowly.
 const OBSERVE_EVERY: u32 = 8;
 const RENEW_EVERY: u32 = 32;
 
@@ -18,7 +21,7 @@ pub struct Whitening {
     covariance: Array2<f32>,
     matrix: Array2<f32>,
     steps: u32,
-    /// The sum of the slopes' outer products, in a step that looks at them.
+    /// Sums the outer products of the gradients during a step in which they are observed.
     products: Option<Array2<f32>>,
 }
 
@@ -31,14 +34,15 @@ impl Whitening {
         gradients.dot(&self.matrix)
     }
 
-    /// Takes in one table's slopes.
+    /// Adds one table's gradients to the estimate of the covariance, if this step is one that is
+    /// observed.
     pub fn observe(&mut self, gradients: &Array2<f32>) {
         if (self.steps + 1).is_multiple_of(OBSERVE_EVERY) {
             *self.products.get_or_insert_with(|| Array2::zeros(self.covariance.dim())) += &gradients.t().dot(gradients);
         }
     }
 
-    /// Ends a step, once its tables have been observed.
+    /// Finishes an optimiser step. Call it after every table's gradients have been observed.
     pub fn step(&mut self) {
         self.steps += 1;
         let Some(products) = self.products.take() else { return };
@@ -49,7 +53,8 @@ impl Whitening {
         }
     }
 
-    /// By the coupled Newton-Schulz iteration, which needs eigenvalues of at most 1.
+    /// Recomputes the inverse square root of the covariance, by the coupled Newton-Schulz
+    /// iteration. That needs eigenvalues of at most 1, so the matrix is first divided by its norm.
     fn renew(&mut self) {
         let identity = Array2::<f32>::eye(self.matrix.nrows());
         let mut root = &self.covariance + &identity * DAMPING;
