@@ -128,11 +128,11 @@ fn start(flags: &Flags) -> Result<Training> {
     let is_generated = source.as_ref().is_some_and(|(state, _)| state.model.is_generated());
     let mut base = if asked.mini || is_generated { Recipe::mini() } else { Recipe::default() };
     if let Some(teacher) = &teacher {
-        base = Objective::read(teacher).given_to(base);
+        base = base.with_objective(objective_of(teacher));
         base.warm_up = flags.over(&base)?.millions;
     }
     if let Some((state, objective)) = &source {
-        base = objective.given_to(base);
+        base = base.with_objective(*objective);
         base.width = state.model.width();
     }
     let recipe = flags.over(&base)?;
@@ -162,14 +162,19 @@ fn start(flags: &Flags) -> Result<Training> {
 fn load_source(path: &Path) -> Result<(LearnedState, Objective)> {
     if path.is_dir() {
         let Checkpoint { state, recipe, .. } = load(&path.join(CHECKPOINT), Checkpoint::decode)?;
-        return Ok((state, Objective::of(&recipe)));
+        return Ok((state, recipe.objective()));
     }
     let weights = load_weights(path)?;
     if !weights.tensors().contains_key(OBJECTIVE) {
         let path = path.display();
         eprintln!("note: {path} does not record --discount and --untidiness; they have their defaults unless given");
     }
-    Ok((LearnedState::of(&weights), Objective::read(&weights)))
+    Ok((LearnedState::of(&weights), objective_of(&weights)))
+}
+
+/// Returns the objective that `weights` were trained for, with the defaults for any setting that they do not record.
+fn objective_of(weights: &Weights) -> Objective {
+    Objective::read(weights, Recipe::default().objective())
 }
 
 /// Loads the weights at `path`, which is a weights file or a run's directory.

@@ -1,6 +1,5 @@
 //! Defines the training objective, which says what losses the value of a position counts.
 
-use crate::recipe::Recipe;
 use std::collections::BTreeMap;
 use tumble::tetris::Board;
 use tumble::unstable::player::core::position::STAGES;
@@ -30,18 +29,6 @@ pub struct Objective {
 }
 
 impl Objective {
-    /// Returns the objective that `recipe` trains for once the warm-up is over.
-    pub fn of(recipe: &Recipe) -> Objective {
-        let &Recipe { discount, top_out, staged, untidiness, .. } = recipe;
-        Objective { discount, top_out, staged, untidiness, height_cost: 0.0 }
-    }
-
-    /// Returns `recipe` with its objective replaced by this one.
-    pub fn given_to(self, recipe: Recipe) -> Recipe {
-        let Objective { discount, top_out, staged, untidiness, .. } = self;
-        Recipe { discount, top_out, staged, untidiness, ..recipe }
-    }
-
     /// Returns an easier objective for the warm-up, which becomes this one as `warm_up_progress`
     /// goes from 0 to 1.
     ///
@@ -79,12 +66,12 @@ impl Objective {
     }
 
     /// Returns the objective that `weights` were trained for. A file without an `objective` tensor
-    /// records only the cost of a top-out, and the other settings get their defaults.
-    pub fn read(weights: &Weights) -> Objective {
+    /// records only the cost of a top-out, and the other settings come from `defaults`.
+    pub fn read(weights: &Weights, defaults: Objective) -> Objective {
         let top_outs = &weights.tensors()["top_out"].numbers;
         let staged = top_outs.len() > 1;
         let top_out = f32::from(top_outs[0]) / if staged { STAGE_FACTORS[0] } else { 1.0 };
-        let mut objective = Objective { top_out, staged, ..Objective::of(&Recipe::default()) };
+        let mut objective = Objective { top_out, staged, ..defaults };
         if let Some(Tensor { numbers, .. }) = weights.tensors().get(OBJECTIVE) {
             let whole =
                 |at: usize| f32::from_bits(u32::from(numbers[at] as u16) << 16 | u32::from(numbers[at + 1] as u16));

@@ -11,7 +11,7 @@
 //!     --millions 220 --first-rate 0.005 --rate 0.002
 //! ```
 
-use crate::objective::HIGHEST_TOP_OUT_COST;
+use crate::objective::{Objective, HIGHEST_TOP_OUT_COST};
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use clap::parser::ValueSource;
@@ -172,6 +172,18 @@ impl Recipe {
             ranking: 8.0,
             ..Recipe::default()
         }
+    }
+
+    /// Returns the objective that this recipe trains for once the warm-up is over.
+    pub fn objective(&self) -> Objective {
+        let &Recipe { discount, top_out, staged, untidiness, .. } = self;
+        Objective { discount, top_out, staged, untidiness, height_cost: 0.0 }
+    }
+
+    /// Returns this recipe, changed to train for `objective`.
+    pub fn with_objective(self, objective: Objective) -> Recipe {
+        let Objective { discount, top_out, staged, untidiness, .. } = objective;
+        Recipe { discount, top_out, staged, untidiness, ..self }
     }
 
     pub fn positions(&self) -> u64 {

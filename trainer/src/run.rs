@@ -116,7 +116,7 @@ impl Training {
     }
 
     fn objective(&self) -> Objective {
-        Objective::of(&self.recipe).eased(if self.is_from_scratch() { self.warm_up_progress() } else { 1.0 })
+        self.recipe.objective().eased(if self.is_from_scratch() { self.warm_up_progress() } else { 1.0 })
     }
 
     pub fn weights(&self) -> Weights {
