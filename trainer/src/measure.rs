@@ -201,7 +201,7 @@ impl Measurement {
         let top_outs = self.played.iter().filter(|stats| stats.topped_out_at.is_some()).count();
         let moves_evaluated =
             self.played.iter().map(|stats| stats.moves_evaluated as f64).sum::<f64>() / games / f64::from(ROUNDS);
-        format!("plain mean {mean:.1}  topped out {top_outs}/{games}  moves weighed {moves_evaluated:.1} a round")
+        format!("plain mean {mean:.1}  topped out {top_outs}/{games}  moves evaluated {moves_evaluated:.1} a round")
     }
 }
 

@@ -15,7 +15,7 @@ use std::path::PathBuf;
     after_help = "Examples:\n  tumble tetris compare new.jsonl old.jsonl\n  tumble tetris compare --json a.jsonl b.jsonl c.jsonl"
 )]
 pub struct Compare {
-    /// Read the results from these files, whose games must have the same seeds; `-` means standard
+    /// Read the results from these files, and compare the games that they all have; `-` means standard
     /// input
     #[arg(value_name = "FILE", default_value = "-")]
     files: Vec<PathBuf>,

@@ -111,9 +111,9 @@ pub const TABLE_NAMES: [&str; TABLES.len()] = [
     "stage",
 ];
 
-/// Bounds the number of rows that one position selects. Each column selects at most six (a height,
-/// its steps, a cliff and three for a hole), though the last columns start four fewer steps and
-/// cliffs. The board as a whole selects at most 14 more.
+/// Bounds the number of rows that one position selects. Each column selects at most six: one each
+/// from `HEIGHT`, `THREE_STEPS` and `CLIFF`, and three if it has a hole. Four of those would reach
+/// past the right wall and do not exist. The board as a whole selects at most 14 more.
 pub const MOST_ACTIVE: usize = 6 * COLUMNS - 4 + 14;
 
 /// Counts the placements that make no hole on three neighbouring columns.

@@ -11,6 +11,8 @@
 //! - An *expansion* finds the best moves for all seven pieces on one board.
 //! - *Effort* is roughly the number of expansions to spend on a move.
 //! - A *pass* is one iteration of the deepening.
+//! - The *shortlist* is the placements that the policy finds worth evaluating. The policy's scores are
+//!   natural logarithms, so the shortlist's breadth is measured in *nats*.
 
 use super::math::log2;
 use super::network::Network;
