@@ -1,12 +1,15 @@
-//! Tunes one weight of a small bot by playing thousands of games in process.
+//! Shows how to use the library to tune a bot. It tries five values of one weight, and plays 500
+//! games with each.
 //!
-//!     cargo run --release --example tune
+//! ```text
+//! cargo run --release --example tune
+//! ```
 
 use tumble::tetris::{Deal, Game, Piece, Placement, Player};
 
-/// Keeps the stack low and flat, and fears holes by some amount.
+/// Keeps the stack low and flat, and penalises each hole by `hole_weight`.
 struct Bot {
-    fear_of_holes: u32,
+    hole_weight: u32,
 }
 
 impl Player for Bot {
@@ -17,17 +20,18 @@ impl Player for Bot {
             let heights = trial.board().heights().map(u32::from);
             let bumps: u32 = heights.windows(2).map(|pair| pair[0].abs_diff(pair[1])).sum();
             let squares: u32 = heights.iter().map(|height| height * height).sum();
-            squares / 8 + 2 * bumps + self.fear_of_holes * trial.board().holes()
+            squares / 8 + 2 * bumps + self.hole_weight * trial.board().holes()
         };
         piece.placements().min_by_key(cost).expect("every piece has a placement")
     }
 }
 
-/// Every candidate gets the same seeds, so that luck cancels out.
-fn mean_score(fear_of_holes: u32, games: u32) -> f64 {
+/// Returns the bot's mean score over `games` games. Every weight is tried on the same seeds, so
+/// that all face the same pieces.
+fn mean_score(hole_weight: u32, games: u32) -> f64 {
     let score = |seed: u32| {
         let mut game = Game::new();
-        let mut bot = Bot { fear_of_holes };
+        let mut bot = Bot { hole_weight };
         for piece in Deal::Uniform.pieces(seed.into()) {
             game.play(bot.choose(&game, piece)).expect("the game is not over");
             if game.is_over() {
@@ -40,12 +44,12 @@ fn mean_score(fear_of_holes: u32, games: u32) -> f64 {
 }
 
 fn main() {
-    for fear_of_holes in [0, 2, 4, 8, 16] {
-        println!("fear of holes {fear_of_holes}: {:6.1} points a game", mean_score(fear_of_holes, 500));
+    for hole_weight in [0, 2, 4, 8, 16] {
+        println!("hole weight {hole_weight}: {:6.1} points a game", mean_score(hole_weight, 500));
     }
 }
 
 #[test]
-fn fearing_holes_pays() {
+fn penalising_holes_pays() {
     assert!(mean_score(16, 5) > 3.0 * mean_score(0, 5));
 }

@@ -1,4 +1,4 @@
-//! Files as people save them, and files that are wrong.
+//! Tests input files as different editors save them, and input files that are malformed.
 
 use crate::support::{data, feed, run, seeded, Desk};
 use proptest::prelude::*;
@@ -11,8 +11,8 @@ const DICE: &str = "2\n6 4\n6 4\n1\n1 2\n0\n";
 const SCHEDULE: &str = "11\n111111100\n111111100\n111111100\n111111100\n111111100\n";
 const PIECES: &str = "1\n7\n4\n0\n";
 
-/// The same text, saved in other ways.
-fn savings(clean: &str) -> Vec<Vec<u8>> {
+/// Returns the same text as various editors and systems might save it.
+fn saved_variants(clean: &str) -> Vec<Vec<u8>> {
     let utf16 = |bytes: fn(u16) -> [u8; 2]| {
         format!("\u{feff}{}", clean.replace('\n', "\r\n")).encode_utf16().flat_map(bytes).collect()
     };
@@ -43,7 +43,7 @@ fn every_reader_takes_a_file_however_it_was_saved() {
         ("tumble tetris compare -", &data("format-1/results.jsonl")),
     ] {
         let expected = feed(command, clean).ok();
-        for saved in savings(clean) {
+        for saved in saved_variants(clean) {
             assert_eq!(feed(command, &saved).ok(), expected, "{command}: {}", saved.escape_ascii());
         }
     }
@@ -114,7 +114,8 @@ fn validate_takes_only_the_exact_format() {
     for (problem, clean) in [("dice", DICE), ("schedule", SCHEDULE), ("tetris", PIECES)] {
         let command = format!("tumble {problem} validate");
         feed(&command, clean).exits(0);
-        for wrong in savings(clean).into_iter().chain([format!("0{clean}").into(), format!("{clean}\n").into()]) {
+        for wrong in saved_variants(clean).into_iter().chain([format!("0{clean}").into(), format!("{clean}\n").into()])
+        {
             feed(&command, wrong).exits(1).says(&["line ", "expected"]);
         }
     }
@@ -153,8 +154,9 @@ fn a_redirected_file_is_never_replaced() {
 proptest! {
     #![proptest_config(seeded(2_000))]
 
-    /// Whatever the bytes, there is no panic, and what is exact is also accepted as typed.
-    /// A buffer of one byte never takes the shortcut for plain lines, and must make no difference.
+    /// No input may cause a panic, and any input that `Layout::Exact` accepts must also pass
+    /// `Layout::Typed`. A one-byte buffer disables the reader's fast path, which must not change
+    /// the result.
     #[test]
     fn damaged_input_never_panics(edits in prop::collection::vec((0..DICE.len(), any::<u8>()), 0..4)) {
         let mut bytes = DICE.as_bytes().to_vec();

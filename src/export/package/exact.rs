@@ -1,4 +1,5 @@
-//! The packages of the two problems that have one right answer.
+//! Builds the packages for Dice and Schedule, the two problems where each input has exactly one
+//! right answer.
 
 use super::parts::{Judging, Package, Solution, Test};
 use super::statement::{pictures, Statement};
@@ -22,7 +23,7 @@ impl Package {
         let source = "ICPC Japan Domestic 2012, problem C";
         let mut package = Package::exact::<DiceCase>(Problem::Dice, source, statement, DICE_ANSWER, seed, cases)?;
         package.add_flawed::<DiceCase>(include_str!("../../../assets/solutions/flawed_dice.rs"))?;
-        package.add_slip("never_rolls_toward_a_four", "way[0] >= 4", "way[0] > 4")?;
+        package.add_wrong_python("never_rolls_toward_a_four", "way[0] >= 4", "way[0] > 4")?;
         Ok(package)
     }
 
@@ -32,11 +33,12 @@ impl Package {
         let mut package =
             Package::exact::<Question>(Problem::Schedule, source, statement, SCHEDULE_ANSWER, seed, cases)?;
         package.add_flawed::<Question>(include_str!("../../../assets/solutions/flawed_schedule.rs"))?;
-        package.add_slip("sleeps_ten_hours_at_least", "min(10,", "max(10,")?;
+        package.add_wrong_python("sleeps_ten_hours_at_least", "min(10,", "max(10,")?;
         Ok(package)
     }
 
-    /// The data and the right solutions.
+    /// Builds a package with the test data and the accepted solutions. The caller adds the wrong
+    /// solutions.
     fn exact<C: Case>(
         problem: Problem,
         source: &'static str,
@@ -52,7 +54,8 @@ impl Package {
                 secret.push(Test { name: format!("{index:04}-{name}"), input: case.input(), answer: case.answer() });
             }
         }
-        // The first edge case is the statement's example, which its text and `pile.png` show.
+        // The first edge case becomes the sample, because it is the one that the statement explains
+        // and `pile.png` shows.
         let sample = Test { name: "1".into(), ..secret.remove(0) };
         let solutions = vec![
             Solution::accepted("tumble.rs", submission::exact(problem)),
@@ -65,7 +68,8 @@ impl Package {
         Ok(Package { problem, seed, source, statement, time_limit, judging, sample, secret, solutions, attachments })
     }
 
-    /// One wrong solution for each mistake that `flawed` can make.
+    /// Adds one wrong solution for each common mistake. `flawed` is the source of a solution whose
+    /// `MISTAKE` constant selects the mistake that it makes.
     fn add_flawed<C: Case>(&mut self, flawed: &str) -> Result<()> {
         for mistake in C::mistakes().iter().filter(|mistake| !mistake.is_compound).map(|mistake| &mistake.name) {
             let source = edit(flawed, "MISTAKE: &str = \"none\"", &format!("MISTAKE: &str = \"{mistake}\""))?;
@@ -74,8 +78,9 @@ impl Package {
         Ok(())
     }
 
-    /// The Python solution with one slip, so that a host without Rust also has something to reject.
-    fn add_slip(&mut self, name: &str, right: &str, wrong: &str) -> Result<()> {
+    /// Adds the Python example with `right` replaced by `wrong`, so that a contest system without
+    /// Rust also has a wrong solution to reject.
+    fn add_wrong_python(&mut self, name: &str, right: &str, wrong: &str) -> Result<()> {
         let source = edit(example(self.problem, ExampleLanguage::Python), right, wrong)?;
         self.solutions.push(Solution::wrong(format!("{name}.py"), source));
         Ok(())

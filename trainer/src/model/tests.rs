@@ -1,16 +1,18 @@
-//! The gradient against finite differences, fitted values against their targets' means, and the trainer's network against the engine's.
+//! Tests that the gradients match finite differences, that fitted values settle at the mean of
+//! their targets, and that the trainer's network agrees with the player's.
 
-use super::loss::{Fit, Group, Loss, Sample};
+use super::loss::{FitMetrics, Group, Loss, Sample};
 use super::pass::Activations;
 use super::{Model, Rates};
 use crate::policy::PolicyFit;
 use crate::recipe::Recipe;
-use crate::run::{Learning, Training};
+use crate::run::{LearnedState, Training};
 use tumble::tetris::{Builtin, Deal, Game};
 use tumble::unstable::player::core::position::Position;
 use tumble::unstable::Random;
 
-/// A game in which every fourth piece is thrown into the corner, which makes holes.
+/// Returns the positions of a short game. Every fourth piece is dropped at the left wall, to make
+/// holes.
 fn positions() -> Vec<Position> {
     let mut game = Game::new();
     let mut player = Builtin::Dellacherie.player();
@@ -31,8 +33,8 @@ fn outputs(model: &mut Model, group: &Group) -> Vec<f32> {
     Activations::forward(&Vec::from_iter(group), &model.first, &model.dense).outputs.to_vec()
 }
 
-/// Each parameter is moved along its own gradient's signs, so that every one of its slopes counts,
-/// and along a random direction, so that a slope that is wrongly zero counts too.
+/// Each parameter is moved in two directions. Moving along the signs of its gradient tests every
+/// non-zero entry, and moving in a random direction catches an entry that is wrongly zero.
 #[test]
 fn the_gradient_agrees_with_finite_differences() {
     let group: Group =
@@ -42,27 +44,27 @@ fn the_gradient_agrees_with_finite_differences() {
     };
     let mut random = Random::new(2);
     for mut model in models() {
-        model.differentiate(&[&group], |group, _, slopes| {
-            for (slope, sample) in slopes.iter_mut().zip(group) {
-                *slope = sample.target;
+        model.differentiate(&[&group], |group, _, gradients| {
+            for (gradient, sample) in gradients.iter_mut().zip(group) {
+                *gradient = sample.target;
             }
-            Fit::default()
+            FitMetrics::default()
         });
         for n in 0..model.parameters().count() {
             let parameter = model.parameters().nth(n).unwrap();
             let name = parameter.name.clone();
             let values = parameter.values.clone();
-            let slopes = parameter.slopes.clone();
-            let size = f64::from(slopes.mapv(f32::abs).sum());
+            let gradients = parameter.gradients.clone();
+            let size = f64::from(gradients.mapv(f32::abs).sum());
             assert!(size > 0.0, "{name}");
-            for direction in [slopes.mapv(f32::signum), slopes.mapv(|_| random.pick(&[-1.0, 1.0]))] {
+            for direction in [gradients.mapv(f32::signum), gradients.mapv(|_| random.pick(&[-1.0, 1.0]))] {
                 const STEP: f32 = 2e-4;
                 let [up, down, _] = [STEP, -STEP, 0.0].map(|step| {
                     model.parameters().nth(n).unwrap().values = &values + &direction * step;
                     objective(&mut model)
                 });
                 let measured = (up - down) / f64::from(2.0 * STEP);
-                let claimed = f64::from((&slopes * &direction).sum());
+                let claimed = f64::from((&gradients * &direction).sum());
                 assert!((measured - claimed).abs() < 0.03 * size, "{name}: {measured} against {claimed}");
             }
         }
@@ -70,14 +72,14 @@ fn the_gradient_agrees_with_finite_differences() {
 }
 
 #[test]
-fn the_ranking_term_is_the_slope_of_a_cross_entropy() {
+fn the_ranking_term_is_the_gradient_of_a_cross_entropy() {
     let group =
         [(0.0, 4.0), (1.1, 3.0), (0.0, 4.3)].map(|(loss, target)| Sample::new(&Position::default(), loss, target));
     let values = [4.2f32, 2.9, 4.1];
-    let slopes = |ranking| {
-        let mut slopes = [0.0; 3];
-        Loss { calm: 1e9, skew: 0.4, ranking }.slopes(&group, &values, &mut slopes);
-        slopes
+    let gradients = |ranking| {
+        let mut gradients = [0.0; 3];
+        Loss { calm: 1e9, skew: 0.4, ranking }.gradients(&group, &values, &mut gradients);
+        gradients
     };
     let temperature = 0.05 * 4.0;
     let softmax = |values: [f64; 3]| {
@@ -92,23 +94,24 @@ fn the_ranking_term_is_the_slope_of_a_cross_entropy() {
             -softmax(moved).iter().zip(truth).map(|(own, truth)| truth * own.ln()).sum::<f64>()
         });
         let measured = 0.05 * 0.05 * (up - down) / 2e-6;
-        let claimed = slopes(1.0)[n] - slopes(0.0)[n];
+        let claimed = gradients(1.0)[n] - gradients(0.0)[n];
         assert!((measured / f64::from(claimed) - 1.0).abs() < 1e-2, "{measured} against {claimed}");
     }
 }
 
-/// The values of two rivals, fitted by the default recipe's loss to targets that are one of `targets` at random.
+/// Trains a model on two candidate moves, with each pair of `targets` equally often, and returns
+/// the two values that it learns.
 fn fitted(targets: &[[f32; 2]], ranking: f32) -> Vec<f32> {
     let positions = positions();
     let Recipe { calm, skew, .. } = Recipe::default();
-    let rivals = |targets: &[f32; 2]| -> Group {
+    let candidates = |targets: &[f32; 2]| -> Group {
         [&positions[3], &positions[20]]
             .into_iter()
             .zip(targets)
             .map(|(at, &target)| Sample::new(at, 0.0, target))
             .collect()
     };
-    let groups: Vec<_> = targets.iter().map(rivals).collect();
+    let groups: Vec<_> = targets.iter().map(candidates).collect();
     let mut model = Model::stored(32, &mut Random::new(1));
     for left in (0..300).rev() {
         let rate = 0.01 * left as f32 / 300.0;
@@ -117,14 +120,15 @@ fn fitted(targets: &[[f32; 2]], ranking: f32) -> Vec<f32> {
     outputs(&mut model, &groups[0]).into_iter().map(f32::exp2).collect()
 }
 
-/// A value below the mean would make a player reckless: danger is rare bad news.
+/// Danger shows up as rare, high targets, so a value that settled below the mean would make the
+/// player reckless.
 #[test]
 fn a_value_settles_at_the_mean_of_noisy_targets() {
     let is_near = |values: &[f32], means: [f32; 2]| values.iter().zip(means).all(|(a, b)| (a / b - 1.0).abs() < 0.03);
-    // Bad news for both rivals, one time in four.
+    // Both candidates get a high target one time in four.
     let values = fitted(&[[3.0, 3.3], [3.0, 3.3], [3.0, 3.3], [15.0, 16.5]], Recipe::default().ranking);
     assert!(is_near(&values, [6.0, 6.6]), "{values:?}");
-    // For one alone, which is otherwise as good as the best.
+    // Only the second candidate gets a high target, and otherwise it is as good as the first.
     let values = fitted(&[[3.0, 3.0], [3.0, 3.0], [3.0, 3.0], [3.0, 9.0]], 0.0);
     assert!(is_near(&values, [3.0, 4.5]), "{values:?}");
 }
@@ -134,8 +138,8 @@ fn the_engine_gives_a_models_values() {
     let group: Group = positions().iter().map(|position| Sample::new(position, 0.0, 1.0)).collect();
     for mut model in models() {
         let outputs = outputs(&mut model, &group);
-        let learning = Learning { model, policy: PolicyFit::new(), drifts: Default::default() };
-        let weights = Training::new(Recipe { grain: 1, ..Recipe::default() }, learning, None, 0).weights();
+        let state = LearnedState { model, policy: PolicyFit::new(), drifts: Default::default() };
+        let weights = Training::new(Recipe { grain: 1, ..Recipe::default() }, state, None, 0).weights();
         let network = weights.network();
         let again = self::outputs(&mut Model::of(&weights), &group);
         for ((position, output), again) in positions().iter().zip(outputs).zip(again) {

@@ -1,28 +1,31 @@
-//! Standard input that is not waited for without end.
+//! Reads standard input with a timeout, so that a silent bot cannot make the judge wait for ever.
 
 use std::io::{self, BufRead, Cursor, Read};
 use std::sync::mpsc::{sync_channel, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+/// Says how long to wait for input: without limit, up to a limit for each read, or up to a limit
+/// for all reads together.
 #[derive(Clone, Copy)]
-pub enum Patience {
-    Endless,
-    EachTime(Duration),
-    InAll(Duration),
+pub enum Timeout {
+    Never,
+    EachRead(Duration),
+    Total(Duration),
 }
 
-/// A thread does the reading, since not every system can give up on a read.
+/// Reads standard input, and fails with `TimedOut` when the wait is too long. A background thread
+/// does the reading, because not every system can put a timeout on a read.
 pub struct TimedStdin {
     chunks: Receiver<Vec<u8>>,
     chunk: Cursor<Vec<u8>>,
-    patience: Patience,
+    timeout: Timeout,
     start: Instant,
-    ran_out: bool,
+    timed_out: bool,
 }
 
 impl TimedStdin {
-    pub fn new(patience: Patience) -> TimedStdin {
+    pub fn new(timeout: Timeout) -> TimedStdin {
         let (sender, chunks) = sync_channel(0);
         thread::spawn(move || {
             let mut stdin = io::stdin().lock();
@@ -34,19 +37,19 @@ impl TimedStdin {
                 stdin.consume(length);
             }
         });
-        TimedStdin { chunks, chunk: Cursor::default(), patience, start: Instant::now(), ran_out: false }
+        TimedStdin { chunks, chunk: Cursor::default(), timeout, start: Instant::now(), timed_out: false }
     }
 
-    /// Whether a read has failed for want of patience.
-    pub fn ran_out(&self) -> bool {
-        self.ran_out
+    /// Returns whether any read has timed out.
+    pub fn timed_out(&self) -> bool {
+        self.timed_out
     }
 
     fn next_chunk(&self) -> Result<Vec<u8>, RecvTimeoutError> {
-        self.chunks.recv_timeout(match self.patience {
-            Patience::Endless => Duration::MAX,
-            Patience::EachTime(wait) => wait,
-            Patience::InAll(limit) => limit.checked_sub(self.start.elapsed()).ok_or(RecvTimeoutError::Timeout)?,
+        self.chunks.recv_timeout(match self.timeout {
+            Timeout::Never => Duration::MAX,
+            Timeout::EachRead(wait) => wait,
+            Timeout::Total(limit) => limit.checked_sub(self.start.elapsed()).ok_or(RecvTimeoutError::Timeout)?,
         })
     }
 }
@@ -58,7 +61,7 @@ impl BufRead for TimedStdin {
                 Ok(chunk) => self.chunk = Cursor::new(chunk),
                 Err(RecvTimeoutError::Disconnected) => {}
                 Err(RecvTimeoutError::Timeout) => {
-                    self.ran_out = true;
+                    self.timed_out = true;
                     return Err(io::ErrorKind::TimedOut.into());
                 }
             }

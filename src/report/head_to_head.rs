@@ -1,69 +1,73 @@
-//! One run against another, on the same games.
+//! Compares two bots that played the same games, and says whether one is significantly better.
 
 use super::scores::{noted, Scores};
 use crate::statistics::betting::Observations;
 use crate::statistics::{Estimate, Interval, PACES};
 use crate::text::{figure, table};
 
-/// A difference within this share of the possible scores is too small to ask for more games.
+/// Two bots count as equal once their difference is known to be within this fraction of the highest
+/// possible score. The report then stops suggesting more games.
 const NEGLIGIBLE: f64 = 0.002;
 const PACE_GAPS: Interval = Interval { low: -PACES.high, high: PACES.high };
 
-/// Everything is from the side of the first run.
-pub struct Duel {
+/// Holds a paired comparison of two runs. Every figure is from the first run's point of view, so a
+/// *lead* is the first bot's score minus the second's.
+pub struct HeadToHead {
     pub wins: usize,
     pub losses: usize,
     pub ties: usize,
     pub mean_lead: f64,
-    /// Over the games that neither failed.
+    /// Estimates the lead in points per round, over the games that neither bot failed.
     pub pace_lead: Option<Estimate>,
     leads: Observations,
-    risk: f64,
-    /// No lead can be greater in one game.
+    significance: f64,
+    /// Bounds the lead in any one game.
     widest_lead: f64,
-    /// No lead can be greater in the long run.
+    /// Bounds the mean lead over many games.
     widest_mean_lead: f64,
 }
 
-impl Duel {
-    pub fn new(ours: &Scores, theirs: &Scores, risk: f64) -> Duel {
+impl HeadToHead {
+    pub fn new(ours: &Scores, theirs: &Scores, significance: f64) -> HeadToHead {
         let games = || ours.0.iter().zip(&theirs.0);
         let leads: Vec<i64> = games().map(|(our, their)| i64::from(our.score) - i64::from(their.score)).collect();
         let (our_paces, their_paces): (Vec<_>, Vec<_>) =
             games().filter_map(|(our, their)| our.points_and_rounds().zip(their.points_and_rounds())).unzip();
         let widest_lead = ours.possible_scores().high.max(theirs.possible_scores().high);
-        Duel {
+        HeadToHead {
             wins: leads.iter().filter(|&&lead| lead > 0).count(),
             losses: leads.iter().filter(|&&lead| lead < 0).count(),
             ties: leads.iter().filter(|&&lead| lead == 0).count(),
             mean_lead: leads.iter().sum::<i64>() as f64 / leads.len() as f64,
             pace_lead: Estimate::of_ratios(&our_paces, &their_paces),
             leads: Observations::new(leads, Interval { low: -widest_lead, high: widest_lead }),
-            risk,
+            significance,
             widest_lead,
             widest_mean_lead: ours.highest_mean().max(theirs.highest_mean()),
         }
     }
 
     pub fn interval(&self) -> Interval {
-        self.leads.interval(self.risk).within(self.widest_mean_lead)
+        self.leads.interval(self.significance).within(self.widest_mean_lead)
     }
 
     pub fn pace_interval(&self) -> Option<Interval> {
         self.pace_lead?.interval(PACE_GAPS)
     }
 
+    /// Returns whether the first bot is significantly better than the second.
     pub fn is_won(&self) -> bool {
-        self.leads.above(0.0).is_won(self.risk / 2.0)
+        self.leads.above(0.0).is_significant(self.significance / 2.0)
     }
 
     pub fn is_lost(&self) -> bool {
-        self.leads.below(0.0).is_won(self.risk / 2.0)
+        self.leads.below(0.0).is_significant(self.significance / 2.0)
     }
 
-    /// Its figures, a line each.
+    /// Formats the lead in score, the lead in pace, and the counts of games won and lost, on one
+    /// line each.
     pub fn figures(&self) -> String {
-        let Duel { wins, losses, ties, .. } = self;
+        let HeadToHead { wins, losses, ties, .. } = self;
         let possible = Interval { low: -self.widest_mean_lead, high: self.widest_mean_lead };
         let leads = self.interval().if_narrow(possible);
         let mut rows = vec![vec!["score".into(), signed_estimate(self.mean_lead, leads, 1)]];
@@ -75,7 +79,8 @@ impl Duel {
         table("<<", &rows)
     }
 
-    /// What can be said of the two. The first must not be behind.
+    /// Says in words whether there is a winner. `leader` names the first run, whose mean score must
+    /// be at least that of `rival`.
     pub fn conclusion(&self, leader: &str, rival: &str) -> String {
         if self.is_won() {
             return format!("{leader} is better than {rival}, by about {} points a game.", figure(self.mean_lead, 0));
@@ -100,10 +105,11 @@ impl Duel {
         text
     }
 
-    /// Rounded up to two digits.
+    /// Estimates the total number of games that would make the lead significant, rounded up to two
+    /// significant digits. Returns `None` if no number would.
     fn games_needed(&self) -> Option<f64> {
         let games = self.wins + self.losses + self.ties;
-        let needed = self.leads.above(0.0).times_needed(self.risk / 2.0)? * games as f64;
+        let needed = self.leads.above(0.0).times_needed(self.significance / 2.0)? * games as f64;
         let step = 10f64.powf((needed.log10().floor() - 1.0).max(0.0));
         Some((needed / step).ceil() * step)
     }
