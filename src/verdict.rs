@@ -1,4 +1,4 @@
-//! The names of outcomes.
+//! The verdicts that a judge gives, such as `AC` and `WA`.
 
 use crate::text::{BAD, GOOD};
 use serde::{Deserialize, Serialize};
@@ -21,7 +21,7 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    /// The code in its colour.
+    /// Returns the verdict's short name, coloured for a terminal.
     pub fn painted(self) -> String {
         let style = if self == Verdict::Accepted { GOOD } else { BAD };
         format!("{style}{self}{style:#}")
@@ -46,7 +46,7 @@ impl Failure {
         Failure { verdict, reason: reason.into() }
     }
 
-    /// The same failure, told after what led to it.
+    /// Returns the same failure, with `lead` put before its reason.
     pub fn after(self, lead: &str) -> Failure {
         Failure::new(self.verdict, format!("{lead}; {}", self.reason))
     }

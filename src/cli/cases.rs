@@ -1,4 +1,4 @@
-//! `judge` and `grade`, for Dice and Schedule.
+//! The subcommands `judge` and `grade`, for Dice and Schedule.
 
 use super::driver::{drive, Build, Reporter};
 use super::exit::Exit;
@@ -90,10 +90,10 @@ fn shrunk<C: Case>(suite: &CaseSuite<C>, results: &Results<CaseSuite<C>>, time: 
 pub struct JudgeSolutions {
     #[command(flatten)]
     cases: CaseOptions,
-    /// Write the smallest failing input here; `-` is standard output
+    /// Write the smallest failing input to this file; `-` is standard output
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
-    /// Look for a smaller failing input for this long at most [default: 10]
+    /// Spend at most this long looking for a smaller failing input [default: 10]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     shrink_time: Option<Duration>,
     #[command(flatten)]

@@ -1,4 +1,4 @@
-//! `tumble dice`.
+//! The subcommands of `tumble dice`.
 
 use super::cases::{GradeSolutions, JudgeSolutions};
 use super::example::Example;
@@ -30,23 +30,23 @@ pub enum DiceVerb {
     Explain {
         #[command(flatten)]
         input: Input,
-        /// Only this dataset, counted from 1
+        /// Explain only this dataset, counted from 1
         #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
         dataset: Option<u64>,
-        /// Draw the pile of that dataset, or else of the first; `-` is standard output
+        /// Draw the pile of that dataset, or else of the first, in this file; `-` is standard output
         #[arg(long, value_name = "FILE")]
         svg: Option<PathBuf>,
     },
     /// Print a valid input
     #[command(after_help = "Example:\n  tumble dice gen --seed 7 --datasets 20000 --dice 100 > big.txt")]
     Gen {
-        /// The same seed gives the same input in every release
+        /// Seed of the input; the same seed gives the same input in every release
         #[arg(long, value_name = "N", default_value_t = 0)]
         seed: u64,
-        /// Datasets in the input
+        /// How many datasets the input has
         #[arg(long, value_name = "N", default_value_t = 5, value_parser = value_parser!(u64).range(1..=MOST_DATASETS as u64))]
         datasets: u64,
-        /// Dice in each dataset [default: random, from 1 to 100]
+        /// How many dice each dataset has [default: random, from 1 to 100]
         #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=MOST_DICE as i64))]
         dice: Option<u8>,
     },
@@ -67,7 +67,7 @@ pub enum DiceVerb {
   tumble dice grade --csv marks.csv class
   tumble dice grade --names canvas --report-dir reports submissions.zip")]
     Grade(GradeSolutions),
-    /// Print a plain solution, to read
+    /// Print a simple solution, to learn from
     #[command(after_help = "Example:\n  tumble dice example --lang cpp > solution.cpp")]
     Example(Example),
     /// Print our own solution, as one Rust file for an online judge

@@ -23,18 +23,18 @@ use std::path::PathBuf;
 
 /// Prints the results of a test suite, in the way that one command wants them.
 pub trait Reporter<C: TestSuite> {
-    /// Is called once, before the first test.
+    /// This is called once, before the first test.
     fn built(&mut self, _: &[Entrant<C::Player>]) -> Result<()> {
         Ok(())
     }
 
-    /// Is called for each test that counts, in order, with the entrant's number and its results up to this test. The
-    /// progress bar must be suspended while anything is printed.
+    /// This is called for each test that counts, in order, with the entrant's number and its results up to this test.
+    /// The progress bar must be suspended while anything is printed.
     fn finished(&mut self, _: usize, _: &Results<C>, _: &Attempt<C::Output>, _: &ProgressBar) -> Result<()> {
         Ok(())
     }
 
-    /// Is called once, when the tests are over or have been interrupted.
+    /// This is called once, when the tests are over or have been interrupted.
     fn ended(&mut self, all_results: &[Results<C>]) -> Result<()>;
 }
 

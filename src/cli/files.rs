@@ -1,4 +1,4 @@
-//! Writing to files and standard streams, with errors that name them.
+//! Writes to files and standard streams, with errors that name them.
 
 use super::exit::Exit;
 use crate::referee::find::kind::is_code;
@@ -19,7 +19,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-/// Whoever was reading our output has all that they want.
+/// The error for a closed stdout, as under `| head`. The reader has all that it wants, so this is no failure.
 #[derive(Debug)]
 pub struct StdoutClosed;
 
@@ -85,7 +85,7 @@ pub fn report(stdout_is_taken: bool, text: impl Display) -> Result<Exit> {
     print(text)
 }
 
-/// `outcome`, except that a closed stdout does not hide a failure that is already known.
+/// Returns `outcome`, but turns a closed stdout into [`Exit::Failed`] if something has `failed` already.
 pub fn fail_despite_closed_stdout(failed: bool, outcome: Result<Exit>) -> Result<Exit> {
     match outcome {
         Err(error) if failed && error.is::<StdoutClosed>() => Ok(Exit::Failed),
@@ -93,13 +93,13 @@ pub fn fail_despite_closed_stdout(failed: bool, outcome: Result<Exit>) -> Result
     }
 }
 
-/// Writes to stderr. If that fails there is nowhere left to say so.
+/// Writes to stderr. An error is ignored, since there is nowhere left to report it.
 pub fn note(text: impl Display) {
     let text = text.to_string();
     let _ = STDERR.write(move || write_out(AutoStream::auto(io::stderr().lock()), text.as_bytes()));
 }
 
-/// A bar on stderr, if that is a terminal. It vanishes when dropped.
+/// Shows a progress bar on stderr, if that is a terminal. The bar vanishes when it is dropped.
 pub fn progress(total: u64, unit: &str) -> Result<ProgressBar> {
     let style =
         ProgressStyle::with_template(&format!("{{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left"))?;
@@ -108,20 +108,20 @@ pub fn progress(total: u64, unit: &str) -> Result<ProgressBar> {
     Ok(bar)
 }
 
-/// The same, for work whose length is not known.
+/// Shows a spinner in the same way, for work whose length is not known.
 pub fn spinner(message: &'static str) -> ProgressBar {
     let spinner = ProgressBar::new_spinner().with_message(message).with_finish(ProgressFinish::AndClear);
     spinner.enable_steady_tick(Duration::from_millis(100));
     spinner
 }
 
-/// Whether a path is `-`, which stands for standard input or output.
+/// Returns whether a path is `-`, which stands for standard input or output.
 pub fn is_dash(path: &Path) -> bool {
     path == Path::new("-")
 }
 
-/// Refuses, before any work is done, to write over a file that is read. Any code may be read, since no command line
-/// shows what a program includes or imports.
+/// Fails if one of the `written` files is also one that is `read`. It also fails for any existing file of code, since a
+/// program may include or import that without naming it on the command line.
 pub fn refuse_overwriting(
     read: impl IntoIterator<Item = impl AsRef<Path>>,
     written: impl IntoIterator<Item = impl AsRef<Path>>,
@@ -149,12 +149,12 @@ pub fn refuse_overwriting(
     Ok(())
 }
 
-/// What tells a file from all others, without keeping it open.
+/// Returns a number that tells a file from all others, so that the file need not be kept open.
 fn identity(file: Option<Handle>) -> Option<u64> {
     Some(BuildHasherDefault::<DefaultHasher>::new().hash_one(file?))
 }
 
-/// Nothing else is opened, since opening a pipe can block.
+/// Opens a path only if it is a regular file, since opening a pipe can block.
 fn regular_file(path: &Path) -> Option<Handle> {
     if is_dash(path) || !path.is_file() {
         return None;
@@ -162,7 +162,7 @@ fn regular_file(path: &Path) -> Option<Handle> {
     Handle::from_path(path).ok()
 }
 
-/// A file is replaced by way of its folder, which would ignore the file's own permissions.
+/// Fails if an existing file may not be written. Renaming a new file over it would not check its permissions.
 fn ensure_writable(path: &Path) -> io::Result<()> {
     if fs::metadata(path)?.permissions().readonly() {
         return Err(io::Error::other("it is read-only"));
@@ -170,7 +170,7 @@ fn ensure_writable(path: &Path) -> io::Result<()> {
     File::options().append(true).open(path).map(drop)
 }
 
-/// Writes a file whole or not at all. `-` is standard output.
+/// Writes a file whole or not at all. The path `-` is standard output.
 pub fn save(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     let content = content.as_ref().to_vec();
     if is_stdout(path) {
@@ -179,7 +179,7 @@ pub fn save(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     let written = if leads_to(path, "/dev/stderr", Handle::stderr) {
         STDERR.write(move || write_out(io::stderr(), &content))
     } else if (path.exists() && !path.is_file()) || is_descriptor(path) {
-        // A device, a pipe or an open descriptor cannot be replaced.
+        // A device, a pipe or an open descriptor cannot be replaced, so it is appended to.
         let path = path.to_path_buf();
         Outlet::new().write(move || write_out(File::options().append(true).open(path)?, &content))
     } else {
@@ -188,7 +188,7 @@ pub fn save(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     written.with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// Whether saving to a path writes to standard output.
+/// Returns whether saving to a path would write to standard output.
 pub fn is_stdout(path: &Path) -> bool {
     is_dash(path) || leads_to(path, "/dev/stdout", Handle::stdout) || (is_descriptor(path) && path.ends_with("1"))
 }
@@ -206,7 +206,8 @@ fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
     if path.exists() {
         ensure_writable(path)?;
     }
-    // Links stay links: a new file would part a hard link from its twin, and replace a link that leads nowhere yet.
+    // A hard link, or a symbolic link to a file that does not exist yet, is written through. Renaming a new file over
+    // either would break the link.
     if fs::metadata(path).map_or(path.is_symlink(), |file| has_other_names(&file)) {
         return fs::write(path, content);
     }

@@ -1,4 +1,4 @@
-//! `grade`, for all three problems.
+//! The part of the `grade` subcommand that all three problems share.
 
 use super::driver::warn_of_a_small_stack;
 use super::exit::Exit;
@@ -52,7 +52,7 @@ pub struct Assignment<'a, C: Summary> {
     /// The files that the tests were read from.
     pub inputs: Vec<PathBuf>,
     pub usual_limits: Limits,
-    /// Words the part of a student's report that is about the program that counted.
+    /// Writes the part of a student's report that is about the program that counted.
     pub feedback: &'a (dyn Fn(&Results<C>) -> Result<String> + Sync),
 }
 

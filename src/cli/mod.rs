@@ -1,4 +1,4 @@
-//! The command line. Each verb parses its options, calls the library and prints.
+//! The command line. Each subcommand parses its options, calls the library and prints the result.
 
 mod cases;
 mod dice;
@@ -51,7 +51,7 @@ enum Command {
     /// Biased Dice: count the faces on top of a pile
     #[command(subcommand)]
     Dice(dice::DiceVerb),
-    /// Schedule: find the morning when he oversleeps
+    /// Schedule: find the morning when a pupil oversleeps
     #[command(subcommand)]
     Schedule(schedule::ScheduleVerb),
     /// Print how each language is built and run, in the format that --languages reads

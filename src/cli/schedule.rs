@@ -1,4 +1,4 @@
-//! `tumble schedule`.
+//! The subcommands of `tumble schedule`.
 
 use super::cases::{GradeSolutions, JudgeSolutions};
 use super::example::Example;
@@ -28,10 +28,10 @@ pub enum ScheduleVerb {
     /// Print a valid input
     #[command(after_help = "Example:\n  tumble schedule gen --seed 7 --k 1000")]
     Gen {
-        /// The same seed gives the same input in every release
+        /// Seed of the input; the same seed gives the same input in every release
         #[arg(long, value_name = "N", default_value_t = 0)]
         seed: u64,
-        /// The debt at which he oversleeps [default: random, from 1 to 1000]
+        /// The sleep debt at which the pupil oversleeps [default: random, from 1 to 1000]
         #[arg(long, short, value_name = "HOURS", value_parser = clap::value_parser!(u64).range(1..=MOST_HOURS))]
         k: Option<u64>,
     },
@@ -52,7 +52,7 @@ pub enum ScheduleVerb {
   tumble schedule grade --csv marks.csv class
   tumble schedule grade --names canvas --report-dir reports submissions.zip")]
     Grade(GradeSolutions),
-    /// Print a plain solution, to read
+    /// Print a simple solution, to learn from
     #[command(after_help = "Example:\n  tumble schedule example --lang cpp > solution.cpp")]
     Example(Example),
     /// Print our own solution, as one Rust file for an online judge

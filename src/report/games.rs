@@ -1,4 +1,4 @@
-//! Words the results of Tetris games, both as each one ends and after all of them.
+//! Reports the results of Tetris games, both as each one ends and after all of them.
 
 use super::comparison::{Comparison, Series};
 use super::program::{flakiness, identity, stderr_section, typed_mains, warnings_section, without_a_run, Audience};

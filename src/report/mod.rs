@@ -1,4 +1,4 @@
-//! Words what the referee found, as text, JSON and CSV. Nothing here runs a program or writes a file.
+//! Presents what the referee found, as text, JSON and CSV. Nothing here runs a program or writes a file.
 
 pub mod comparison;
 pub mod feedback;

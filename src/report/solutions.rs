@@ -1,4 +1,4 @@
-//! Words the results of solutions to Dice or Schedule: as a report on one, as a table of several, or as JSON.
+//! Reports the results of solutions to Dice or Schedule: in full for one, as a table for several, or as JSON.
 
 use super::program::{compiler_warnings, flakiness, identity, short_reason, stderr_section, warnings_section};
 use super::program::{without_a_run, Audience};

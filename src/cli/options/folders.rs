@@ -1,4 +1,4 @@
-//! Where a file is asked for, a folder stands for the files in it.
+//! Lets a folder stand for the input files in it, wherever an input file is asked for.
 
 use crate::cli::files::is_dash;
 use crate::referee::find::folder::files_in;
@@ -6,14 +6,15 @@ use crate::referee::find::kind::has_extension;
 use anyhow::{ensure, Result};
 use std::path::{Path, PathBuf};
 
-/// What lies beside inputs: answers, logs, results and notes.
+/// The extensions of what usually lies beside inputs: answers, logs, results and notes.
 const NOT_INPUTS: [&str; 8] = ["ans", "out", "a", "log", "jsonl", "md", "yaml", "html"];
 
 pub fn is_folder(path: &Path) -> bool {
     path.is_dir() && !is_dash(path)
 }
 
-/// A file itself, or a folder's inputs: its `.in` files if it has any, or else all that could be inputs.
+/// Returns the inputs at a path. For a folder, these are its `.in` files if it has any, and otherwise all its files
+/// that could be inputs.
 pub fn inputs_at(path: &Path) -> Result<Vec<PathBuf>> {
     if !is_folder(path) {
         return Ok(vec![path.to_path_buf()]);

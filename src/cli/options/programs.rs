@@ -82,7 +82,7 @@ impl NamedBot {
     pub fn parse(typed: &str) -> Result<NamedBot, &'static str> {
         const FORM: &str = "expected NAME=COMMAND, as in deep='./bot --depth 3'";
         let (name, line) = typed.split_once('=').ok_or(FORM)?;
-        // In `./bot --depth=3` the name has been forgotten.
+        // A value such as `./bot --depth=3` has a `=`, but its name has been forgotten.
         if name.trim().is_empty() || name.contains(" -") {
             return Err(FORM);
         }
@@ -94,7 +94,7 @@ impl NamedBot {
 
     fn named(&self, mains: &[PathBuf], languages: &Languages) -> Result<Named> {
         let NamedBot { name, path, arguments, .. } = self;
-        // A folder called `python3` or `java` does not hide the tool.
+        // A folder that is called `python3` or `java` must not be mistaken for the bot when the tool was meant.
         let named = if languages.of(path).is_some() || is_zip(path) || (path.is_dir() && which::which(path).is_err()) {
             Named::path(path, arguments, mains, languages)?
         } else {

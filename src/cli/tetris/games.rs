@@ -1,4 +1,4 @@
-//! Which games `judge` and `grade` deal.
+//! The options that say which games `judge` and `grade` play.
 
 use super::options::{read_hand, HandOptions};
 use crate::cli::files::note;
@@ -16,32 +16,32 @@ pub const USUAL_GAMES: u64 = 10;
 
 #[derive(clap::Args)]
 pub struct GameOptions {
-    /// Games for each bot [default: 10]
+    /// How many games each bot plays [default: 10]
     #[arg(long, value_name = "N", conflicts_with = "pieces", value_parser = value_parser!(u64).range(1..=10_000_000))]
     games: Option<u64>,
-    /// End each game after this many rounds, for a first look
+    /// End each game after this many rounds, for a quick first look
     #[arg(long, value_name = "N", default_value_t = ROUNDS, value_parser = value_parser!(u32).range(1..=i64::from(ROUNDS)))]
     rounds: u32,
     #[command(flatten)]
     pub hand: HandOptions,
 }
 
-/// Rewords the help of options that elsewhere are about one case or one game.
+/// Adapts the help of the shared options, which elsewhere speak of one case or of a single game.
 pub fn reword(option: clap::Arg) -> clap::Arg {
     match option.get_id().as_str() {
-        "time_limit" => option.help("Time for one game, not counting waits for a busy processor [default: 60]"),
+        "time_limit" => option.help("Time for one game, not counting time spent waiting for a busy processor [default: 60]"),
         "seed" => option
             .value_name("FIRST")
-            .help("The first game's seed; the others follow it [default: 0; in `grade`, a fresh one]"),
+            .help("Seed of the first game; each later game uses the next number [default: 0, but random in `grade`]"),
         "pieces" => {
-            option.value_name("PATH").help("Deal this list or recorded game instead, or each one in this folder")
+            option.value_name("PATH").help("Take the pieces from this list or recorded game, and not from seeds. A folder gives one game for each file")
         }
         _ => option,
     }
 }
 
 impl GameOptions {
-    /// The option that cuts games as short again, with a space after it.
+    /// Returns the `--rounds` option as it would be typed again, with a space after it, or nothing for whole games.
     pub fn typed_rounds(&self) -> String {
         if self.rounds == ROUNDS {
             return String::new();
@@ -49,7 +49,7 @@ impl GameOptions {
         format!("--rounds {} ", self.rounds)
     }
 
-    /// With the files that were read.
+    /// Returns the games, and the files that their pieces were read from.
     pub fn hands(&self, usual_games: u64, usual_seed: u64) -> Result<(Hands, Vec<PathBuf>)> {
         let Some(path) = &self.hand.pieces else {
             let seed = self.hand.seeding.seed.unwrap_or(usual_seed);

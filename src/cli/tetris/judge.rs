@@ -1,4 +1,4 @@
-//! `tumble tetris judge`.
+//! The subcommand `tumble tetris judge`.
 
 use super::commentator::Commentator;
 use super::games::{reword, GameOptions, USUAL_GAMES};
@@ -44,7 +44,7 @@ const USUAL_GAMES_TO_DECIDE: u64 = 1_000;
     mut_args = reword,
 )]
 pub struct JudgeBots {
-    /// Judge a source file, a folder or a command with its own arguments, under a name; may be repeated
+    /// Judge a source file, a folder or a command that has arguments of its own, and call it NAME; may be repeated
     #[arg(long, value_name = "NAME=COMMAND", value_parser = NamedBot::parse)]
     bot: Vec<NamedBot>,
     /// Judge a built-in player, alone or as a rival; may be repeated
@@ -55,13 +55,13 @@ pub struct JudgeBots {
     weights: Option<PathBuf>,
     #[command(flatten)]
     games: GameOptions,
-    /// Play until one bot is shown to be the best; stop after 1000 games, or --games
+    /// Play until one bot is shown to be the best, or for at most --games games, which is then 1000 by default
     #[arg(long)]
     until_decided: bool,
     /// Estimate the points that good or bad pieces were worth, and give the mean score without them
     #[arg(long)]
     luck: bool,
-    /// Write each game here, with the bot's stderr beside it
+    /// Record each game in this folder, with the bot's stderr beside it
     #[arg(long, value_name = "DIR")]
     record_dir: Option<PathBuf>,
     #[command(flatten)]
@@ -114,7 +114,7 @@ impl JudgeBots {
         drive(&tournament, &entrants, Purpose::Compare, running.jobs(), &mut commentator)
     }
 
-    /// `built` has the entrants of each of `named`.
+    /// Makes a bot of each program. `built` has the entrants that came of each of `named`, in the same order.
     fn program_bots(&self, named: &[Named], built: Vec<Vec<Entrant>>) -> Vec<Bot> {
         let options = self.games.typed_rounds() + &self.running.typed();
         let mut bots = Vec::new();
@@ -149,7 +149,7 @@ impl JudgeBots {
         Ok(bots)
     }
 
-    /// With the files that their pieces were read from.
+    /// Returns the games, and the files that their pieces were read from.
     fn hands(&self) -> Result<(Hands, Vec<PathBuf>)> {
         let (hands, files) =
             self.games.hands(if self.until_decided { USUAL_GAMES_TO_DECIDE } else { USUAL_GAMES }, 0)?;

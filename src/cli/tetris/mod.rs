@@ -1,4 +1,4 @@
-//! `tumble tetris`.
+//! The subcommands of `tumble tetris`.
 
 mod best;
 mod commentator;
@@ -31,7 +31,7 @@ use std::path::Path;
 
 #[derive(clap::Subcommand)]
 pub enum Verb {
-    /// Be a bot: read pieces on stdin, and reply with a built-in player's moves
+    /// Act as a bot: read pieces on stdin, and reply with a built-in player's moves
     #[command(after_help = "Example:\n  tumble tetris gen --rounds 5 | tumble tetris solve --player fast")]
     Solve(Playing),
     Play(play::Play),
@@ -42,7 +42,7 @@ pub enum Verb {
     Gen {
         #[command(flatten)]
         seeding: Seeding,
-        /// Pieces in the list
+        /// How many pieces the list has
         #[arg(long, value_name = "N", default_value_t = ROUNDS, value_parser = value_parser!(u32).range(1..=i64::from(ROUNDS)))]
         rounds: u32,
     },

@@ -1,4 +1,4 @@
-//! Who plays, and which pieces are dealt.
+//! The options that say who plays, and which pieces are dealt.
 
 use crate::cli::files::note;
 use crate::cli::input::Input;
@@ -13,7 +13,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-/// No shape of network needs more.
+/// No more than this many bytes of a weights file are read, since no network needs more.
 const LARGEST_WEIGHTS: u64 = 4 << 20;
 
 pub fn player_names(allowed: fn(Builtin) -> bool) -> impl TypedValueParser<Value = Builtin> {
@@ -46,10 +46,11 @@ impl Playing {
 
 #[derive(clap::Args)]
 pub struct Seeding {
-    /// Chooses the pieces; the same seed always gives the same ones [default: 0]
+    /// Seed of the pieces; the same seed always gives the same pieces [default: 0]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// Draw each piece at random, or deal all seven in a shuffled order again and again [default: uniform]
+    /// How pieces are drawn: `uniform` draws each one at random, and `bag` deals all seven in a shuffled order, again
+    /// and again [default: uniform]
     #[arg(long,
         value_parser = PossibleValuesParser::new(["uniform", "bag"]).map(|name| if name == "bag" { Deal::Bag } else { Deal::Uniform }))]
     pub deal: Option<Deal>,
@@ -69,7 +70,8 @@ impl Seeding {
 pub struct HandOptions {
     #[command(flatten)]
     pub seeding: Seeding,
-    /// Deal these pieces instead: a list of 1 to 10,000, one a line, or a recorded game
+    /// Take the pieces from this file, and not from a seed. It is a recorded game, or a list of up to 10,000 pieces
+    /// with one on each line
     #[arg(long, value_name = "FILE", conflicts_with_all = ["seed", "deal"])]
     pub pieces: Option<PathBuf>,
 }
@@ -83,7 +85,7 @@ impl HandOptions {
     }
 }
 
-/// The pieces in a list, or else in a recorded game.
+/// Reads the pieces in a list or in a recorded game.
 pub fn read_hand(path: &Path) -> Result<Hand> {
     let input = Input::at(path);
     let (pieces, reading) = input.read(read_deal)?;
@@ -91,7 +93,7 @@ pub fn read_hand(path: &Path) -> Result<Hand> {
     Ok(Hand::from_file(path, pieces))
 }
 
-/// Says how a log that tumble did not write was read.
+/// Tells the user how a log that tumble did not write was understood.
 pub fn tell_reading(input: &Input, reading: Option<&str>) {
     if let Some(reading) = reading {
         note(format_args!("{}: {reading}.\n", input.name()));

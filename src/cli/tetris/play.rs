@@ -1,4 +1,4 @@
-//! `tumble tetris play`.
+//! The subcommand `tumble tetris play`.
 
 use super::explain::{ensure_round, read_game};
 use super::options::{HandOptions, Playing};
@@ -58,7 +58,7 @@ pub struct Play {
     /// Animate the game: space pauses, + and - change the speed, q stops
     #[arg(long)]
     watch: bool,
-    /// Write the game here, for `explain`
+    /// Record the game in this file, for `explain`
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
     #[command(flatten)]
@@ -94,7 +94,7 @@ impl Play {
         )
     }
 
-    /// A built-in player plays the rounds after `opening`.
+    /// Has a built-in player play the rounds after `opening`. `since` is added to its name in the report.
     fn play_house(&self, hand: &Hand, opening: &[Placement], since: &str) -> Result<Exit> {
         let house = self.playing.load()?;
         interrupt::catch()?;
@@ -127,7 +127,7 @@ impl Play {
             if !is_watched {
                 return Ok(player.begin(&hand.pieces, opening, &hint)?.play_out());
             }
-            // A second try is not shown.
+            // If the game fails and is played again, the second try is not animated.
             is_watched = false;
             let mut game = player.begin(&hand.pieces, opening, &|| {})?;
             animate(&title(&bot.name, hand), Grid::after(opening), &mut game)?;

@@ -1,4 +1,4 @@
-//! One game by one bot, for `play` and `interact`. It is built and judged as under `judge`.
+//! Builds one bot and judges one game of it, for `play` and `interact`, in the same way that `judge` does.
 
 use crate::cli::driver::Build;
 use crate::cli::files::{note, refuse_overwriting};
@@ -17,7 +17,8 @@ use anyhow::{bail, ensure, Result};
 use std::path::Path;
 use std::sync::Once;
 
-/// The bot that was named, whose files `output` must not replace. From now on, interrupts are caught.
+/// Builds the bot that was named, after checking that `output` would replace none of its files. From now on, interrupts
+/// are caught.
 pub fn one_bot<Verb: clap::Args>(
     programs: &Programs,
     languages: &Languages,
@@ -36,7 +37,7 @@ pub fn hint_once(name: &str) -> impl Fn() + '_ {
     move || once.call_once(|| note(stall_hint(name)))
 }
 
-/// The game that counts, of one or two calls of `play`.
+/// Plays a game by calling `play`, and again if that fails. Returns the try that counts.
 pub fn confirmed_game(
     bot: &Entrant<TetrisPlayer>,
     mut play: impl FnMut(&TetrisPlayer) -> Result<Played>,

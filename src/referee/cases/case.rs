@@ -1,4 +1,4 @@
-//! What the judge needs to know of a problem that has one right answer.
+//! Defines what the judge needs to know of a problem that has one right answer.
 
 use super::mistakes::UsualMistake;
 use crate::problems::input::error::Error;
@@ -11,23 +11,24 @@ pub trait Case: Clone + Eq + Hash + Send + Sync {
     /// The problem's name on the command line.
     const PROBLEM: &'static str;
 
-    /// Inputs aimed at the usual mistakes, each with a name fit for a file. The first is the sample.
+    /// Returns inputs that are aimed at the usual mistakes, each with a name that suits a file. The first is the
+    /// sample.
     fn edge_cases() -> Vec<(&'static str, Self)>;
-    /// The `number`th random case of a suite.
+    /// Draws the `number`th random case of a suite.
     fn random(random: &mut Random, number: u64) -> Self;
-    /// Reads a file as people type it.
+    /// Reads an input, and forgives the spacing of one that was typed by hand.
     fn read(input: impl BufRead) -> Result<Self, Error>;
-    /// The input in the statement's exact format.
+    /// Returns the input in the statement's exact format.
     fn input(&self) -> String;
-    /// The right output, to the byte.
+    /// Returns the right output, with its exact spacing.
     fn answer(&self) -> String;
-    /// Inputs that are strictly simpler, the boldest cuts first.
+    /// Returns inputs that are strictly simpler, for shrinking. Those that remove the most come first.
     fn simpler(&self) -> impl Iterator<Item = Self>;
-    /// The usual ways to get it wrong.
+    /// Returns the mistakes that solutions usually make.
     fn mistakes() -> Vec<UsualMistake>;
 }
 
-/// The edge cases, and then `count` random ones, each with its name.
+/// Returns the edge cases and then `count` random cases, each with its name.
 pub fn suite<C: Case>(seed: u64, count: u64) -> Vec<(String, C)> {
     let edges = C::edge_cases().into_iter().map(|(name, case)| (name.to_string(), case));
     let mut random = Random::new(seed);

@@ -1,4 +1,4 @@
-//! Inputs for Biased Dice.
+//! Generates and shrinks inputs for Biased Dice.
 
 use super::case::Case;
 use super::mistakes::UsualMistake;
@@ -12,14 +12,15 @@ use std::io::BufRead;
 use std::iter::successors;
 
 const FULL: usize = MOST_DICE as usize;
-/// The statement sets no limit on datasets. This one bounds the memory of a file held whole.
+/// The most datasets in one input. The statement sets no limit, but a case is held in memory whole.
 pub const MOST_DATASETS: usize = 100_000;
 
-/// At least one dataset, each of 1 to 100 dice.
+/// One input, which has at least one dataset, each of 1 to 100 dice.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct DiceCase(pub Vec<Vec<Die>>);
 
-/// `dice` dice, or a random number of them. Some datasets repeat a few dice, which piles them high.
+/// Draws a dataset with `dice` dice, or with a random number of them. Some datasets use only a few orientations, which
+/// makes a high pile.
 pub fn random_dataset(random: &mut Random, dice: Option<usize>) -> Vec<Die> {
     let mut kinds: Vec<_> = Die::all().collect();
     random.shuffle(&mut kinds);
@@ -35,7 +36,8 @@ pub fn dataset_text(dice: &[Die]) -> String {
     text
 }
 
-/// Each way to cut a run out of `items` that leaves some: all but one, halves, quarters, and so on.
+/// Returns shorter lists that are not empty: the first item alone, the last alone, and then `items` without each half,
+/// without each quarter, and so on.
 fn cuts<T: Clone>(items: &[T]) -> impl Iterator<Item = Vec<T>> + '_ {
     let ends_alone = match items {
         [first, _, .., last] => vec![vec![first.clone()], vec![last.clone()]],
@@ -47,7 +49,7 @@ fn cuts<T: Clone>(items: &[T]) -> impl Iterator<Item = Vec<T>> + '_ {
     ends_alone.into_iter().chain(lengths.flat_map(cuts_of))
 }
 
-/// Each way to turn one die, or all its equals, into a die that is earlier in order.
+/// Returns each way to replace one die, or all dice that equal it, by an orientation that is earlier in [`Die::all`].
 fn plainer(dice: &[Die]) -> Vec<Vec<Die>> {
     let earlier = |die: Die| Die::all().take_while(move |&other| other != die);
     let mut ways = Vec::new();

@@ -1,6 +1,7 @@
-//! The usual mistakes, known by the answers that they give.
+//! Recognises the usual mistakes by the answers that they give.
 //!
-//! The wrong solutions that go into problem packages make each of them on demand, and are the one catalogue.
+//! The wrong solutions that go into problem packages can make each mistake on demand. They are included here, so that
+//! each mistake is written only once.
 
 #[allow(dead_code)]
 #[path = "../../../assets/solutions/flawed_dice.rs"]
@@ -9,7 +10,7 @@ mod flawed_dice;
 #[path = "../../../assets/solutions/flawed_schedule.rs"]
 mod flawed_schedule;
 
-/// The name by which a flawed solution knows it, and what it is in words.
+/// A mistake's name in a flawed solution, and its description.
 type Flaw = (&'static str, &'static str);
 
 const DICE: [Flaw; 7] = [
@@ -31,22 +32,22 @@ const SCHEDULE: [Flaw; 6] = [
     ("no-ten-hour-cap", "a night can be longer than ten hours"),
 ];
 
-/// Our three decisions about Schedule's statement, made the other way. No judge's data has ruled them out for us.
+/// The other ways to read the three points that Schedule's statement leaves open. No judge's data rules them out.
 const READINGS: [Flaw; 3] = [
     ("banks-sleep", "sleep can be banked, so that the debt goes below zero"),
     ("debt-must-exceed-k", "he oversleeps only when the debt is more than k"),
     ("only-weekends-repay", "only weekends repay the debt"),
 ];
 
-/// Every choice of those, the fewest first.
+/// Every combination of [`READINGS`], as indices, with the smallest combinations first.
 const MIXED_READINGS: [&[usize]; 7] = [&[0], &[1], &[2], &[0, 1], &[0, 2], &[1, 2], &[0, 1, 2]];
 
 const GIVES_UP: Flaw = ("gives-up-early", "it says -1 where he oversleeps in a later week");
 
-/// From an input, and a test of which flaws to have, to an output.
+/// A solution that turns an input into an output. It calls its second argument to ask whether to make each mistake.
 type FlawedSolution = fn(&str, &dyn Fn(&str) -> bool) -> String;
 
-/// Whether two outputs differ in their blanks at most.
+/// Returns whether two outputs are the same apart from their whitespace.
 pub fn same_tokens(a: &[u8], b: &[u8]) -> bool {
     let tokens = |text| <[u8]>::split(text, u8::is_ascii_whitespace).filter(|token| !token.is_empty());
     tokens(a).eq(tokens(b))
@@ -55,9 +56,9 @@ pub fn same_tokens(a: &[u8], b: &[u8]) -> bool {
 pub struct UsualMistake {
     pub name: String,
     pub words: String,
-    /// Whether the statement might be read that way.
+    /// Whether this is another reading of the statement, and not plainly a mistake.
     is_a_reading: bool,
-    /// Whether it is several mistakes at once.
+    /// Whether this is several mistakes at once.
     pub is_compound: bool,
     flaws: Vec<Flaw>,
     solution: FlawedSolution,
@@ -68,7 +69,8 @@ impl UsualMistake {
         DICE.into_iter().map(|flaw| UsualMistake::new(flawed_dice::output, vec![flaw])).collect()
     }
 
-    /// Those that could be mistaken for a later one come first.
+    /// Returns the mistakes of Schedule. The first that fits a program's answers is reported, so simpler ones come
+    /// first.
     pub fn of_schedule() -> Vec<UsualMistake> {
         let mut mistakes = Vec::new();
         for mix in MIXED_READINGS {
@@ -92,10 +94,10 @@ impl UsualMistake {
         }
     }
 
-    /// Whether it could have led from an input to an output.
+    /// Returns whether a solution with this mistake could print `output` for `input`.
     pub fn explains(&self, input: &str, output: &[u8]) -> bool {
         if self.flaws == [GIVES_UP] {
-            // Whatever number of weeks it tries.
+            // We do not know after how many weeks the program gives up, so -1 fits any answer after the first week.
             let right = (self.solution)(input, &|_| false);
             return same_tokens(output, right.as_bytes()) || (same_tokens(output, b"-1") && !right.starts_with("1 "));
         }
@@ -103,7 +105,7 @@ impl UsualMistake {
         same_tokens(output, flawed.as_bytes())
     }
 
-    /// What a report says of it.
+    /// Returns the sentence that tells of this mistake in a report.
     pub fn sentence(&self) -> String {
         let UsualMistake { name, words, .. } = self;
         if self.is_a_reading {

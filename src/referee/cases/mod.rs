@@ -1,4 +1,4 @@
-//! Judging a solution to a problem that has one right answer, and shrinking its failures.
+//! Judges solutions to the problems that have one right answer, and shrinks the inputs that they fail on.
 
 mod case;
 pub mod dice;

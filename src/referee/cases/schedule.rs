@@ -1,4 +1,4 @@
-//! Inputs for Schedule.
+//! Generates and shrinks inputs for Schedule.
 
 use super::case::Case;
 use super::mistakes::UsualMistake;
@@ -11,16 +11,18 @@ use std::array;
 use std::io::BufRead;
 
 const FREE: usize = LESSONS;
-/// One random case in so many has the answer -1. Left to chance it is half, and printing -1 would earn half the marks.
+/// One random case in this many has the answer -1. By chance half of them would, and a program could pass those by
+/// always printing -1.
 const CASES_TO_A_NEVER: u64 = 10;
 
-/// Each day has lessons from `first` to the seventh, or that one alone if it is later.
+/// Makes an input from the first lesson of each day. A day's lessons go on to the seventh, and a day that starts later
+/// than that has only one.
 fn question(k: u64, firsts: [usize; SCHOOL_DAYS]) -> Question {
     let day = |first: usize| array::from_fn(|lesson| (first..=first.max(6)).contains(&lesson));
     Question { k, week: Week::new(firsts.map(day)) }
 }
 
-/// Early starts are favoured, since most weeks drawn evenly would never build a debt.
+/// Draws an input. Early lessons are favoured, since most weeks that were drawn evenly would never build a debt.
 pub fn random_question(random: &mut Random, k: Option<u64>) -> Question {
     let most = random.pick(&[12, 60, MOST_HOURS as usize]);
     let drawn = 1 + random.below(most) as u64;
@@ -31,11 +33,11 @@ pub fn random_question(random: &mut Random, k: Option<u64>) -> Question {
     Question { k: k.unwrap_or(drawn), week: Week::new(lessons) }
 }
 
-/// Days with one lesson or none, and then this day less each of its lessons.
+/// Returns simpler days than `day`: those with one lesson or none, and then `day` without each of its lessons.
 fn plainer_days(day: [bool; LESSONS]) -> impl Iterator<Item = [bool; LESSONS]> {
     let lone = (0..=FREE).rev().map(|first| array::from_fn(|lesson| lesson == first));
     let without = (0..LESSONS).map(move |cut| array::from_fn(|lesson| day[lesson] && lesson != cut));
-    // In the order of arrays, a later start and fewer lessons both come first.
+    // Arrays compare from their first item, so a day that starts later or has fewer lessons is the smaller.
     lone.chain(without).filter(move |&plainer| plainer < day)
 }
 

@@ -1,4 +1,4 @@
-//! From a failing input to one in which nothing can be removed or simplified.
+//! Shrinks a failing input until nothing in it can be removed or simplified, as property-based testing does.
 
 use super::case::Case;
 use super::trial::{try_case, Trial};
@@ -10,12 +10,12 @@ use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 use std::time::{Duration, Instant};
 
-/// Runs in which a wrong answer or a crash must come again on the input that is shown.
+/// A wrong answer or a crash must happen this many more times on the shrunken input before that input is shown.
 const REPEATS: u32 = 3;
 
 pub struct Shrunk<C> {
     pub case: C,
-    /// Its run, unless it is the first input still.
+    /// The failing run of `case`. This is `None` if no simpler input than the first was found.
     pub simpler_trial: Option<Trial>,
     pub runs: u64,
     pub extent: Extent,
@@ -24,13 +24,13 @@ pub struct Shrunk<C> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Extent {
     Minimal,
-    /// The time ran out first, or it was interrupted.
+    /// Shrinking ran out of time, or was interrupted.
     Stopped,
-    /// It is the first input still, since a failure that does not repeat would lead anywhere.
+    /// The first input is kept, because the failure does not always happen, and so cannot guide the shrinking.
     Flaky,
 }
 
-/// Keeps any simpler input that gets the same verdict, until a whole pass finds none.
+/// Tries simpler inputs and keeps any that gets the same verdict, until none does or the `budget` is spent.
 pub fn shrink<C: Case>(program: &Program, case: &C, trial: &Trial, budget: Duration) -> Result<Shrunk<C>> {
     let unshrunk = |runs, extent| Shrunk { case: case.clone(), simpler_trial: None, runs, extent };
     if trial.flaky {
@@ -50,7 +50,7 @@ fn simplify<C: Case>(program: &Program, verdict: Verdict, budget: Duration, best
     let started = Instant::now();
     let hasher = RandomState::new();
     let mut tried = HashSet::new();
-    // After a success the pass goes on where it was: the bolder cuts before it have just failed.
+    // After a success, the next pass starts at the same index, since the larger cuts before it have just failed.
     let mut resume = 0;
     'passes: loop {
         for (index, simpler) in best.case.clone().simpler().enumerate().skip(resume) {
@@ -78,7 +78,7 @@ fn simplify<C: Case>(program: &Program, verdict: Verdict, budget: Duration, best
 }
 
 fn repeats(program: &Program, verdict: Verdict, case: &impl Case) -> Result<bool> {
-    // An input that is shrunk for time or memory ends at the limit's edge, where chance has a say.
+    // An input that was shrunk for time or memory is just past the limit, so it cannot be expected to fail every time.
     if matches!(verdict, Verdict::TimeLimit | Verdict::MemoryLimit) {
         return Ok(true);
     }

@@ -1,4 +1,4 @@
-//! Many pieces of work at once.
+//! Runs many pieces of work at once, on a given number of threads.
 
 use super::interrupt;
 use anyhow::Result;
@@ -7,15 +7,15 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc;
 use std::thread;
 
-/// Work pauses when so many results are waiting for a slow `receive`.
+/// The threads pause when this many results are waiting for a slow `receive`.
 const MOST_WAITING: usize = 256;
 
 pub fn cores() -> usize {
     thread::available_parallelism().map_or(1, usize::from)
 }
 
-/// Starts `work` on each index below `count`, in order, on `jobs` threads. `receive` gets the results as they come,
-/// until it breaks. After an interrupt no more work is started, and what was started is still received.
+/// Starts `work` on each index below `count`, in order, on `jobs` threads. `receive` gets each result as it is ready,
+/// until `receive` breaks. After an interrupt no more work is started, but the work in progress is still received.
 pub fn as_they_finish<T: Send>(
     count: u64,
     jobs: usize,
@@ -47,7 +47,7 @@ pub fn as_they_finish<T: Send>(
     })
 }
 
-/// The result of `work` on each item, in their order. An error if it was interrupted.
+/// Returns the result of `work` on each item, in the order of the items. Fails if it is interrupted.
 pub fn map<I: Sync, T: Send>(items: &[I], jobs: usize, work: impl Fn(&I) -> T + Sync) -> Result<Vec<T>> {
     let mut results = Vec::new();
     let keep = |index, result| {

@@ -1,4 +1,7 @@
-//! The environment of every compiler and program. The caller's shell says only where tools are installed.
+//! Chooses the environment variables of every compiler and program.
+//!
+//! Of the caller's variables, only those that say where tools are installed are passed on. A verdict then does not
+//! depend on whose shell it was found in.
 
 #![cfg_attr(not(unix), allow(dead_code, reason = "only Unix runs programs"))]
 
@@ -7,7 +10,7 @@ use std::ffi::OsString;
 use std::path::{self, PathBuf};
 use std::sync::LazyLock;
 
-/// What tools, and the managers of their versions, find themselves by. A `*` stands for any ending.
+/// The variables by which tools and their version managers find their own files. A `*` stands for any ending.
 const TOOLS: [&str; 21] = [
     "LD_LIBRARY_PATH",
     "DYLD_LIBRARY_PATH",
@@ -31,11 +34,11 @@ const TOOLS: [&str; 21] = [
     "NVM_*",
     "DOTNET_ROOT",
 ];
-/// The lists of folders in which a compiler looks for headers and libraries.
+/// The variables that list the folders in which a compiler looks for headers and libraries.
 pub const COMPILERS_PATHS: [&str; 4] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"];
-/// The caller's own folders, which a confined program has no use for.
+/// The variables that name the caller's own folders. A confined program cannot read those, so it does not get these.
 const PERSONAL: [&str; 5] = ["HOME", "XDG_*", "CARGO_HOME", "GOPATH", "GOCACHE"];
-/// Files that choose the version of a tool, for their folder and all below it.
+/// The files that choose the version of a tool, for their own folder and every folder below it.
 pub const VERSION_FILES: [&str; 7] = [
     ".python-version",
     "rust-toolchain.toml",
@@ -49,7 +52,7 @@ const LOCALE: &str = if cfg!(target_vendor = "apple") { "en_US.UTF-8" } else { "
 
 type Variables = Vec<(OsString, OsString)>;
 
-/// What every program gets.
+/// The variables that every program gets.
 pub static COMMON: LazyLock<Variables> = LazyLock::new(|| {
     let mut variables = callers(&TOOLS);
     variables.push(("LANG".into(), LOCALE.into()));
@@ -62,20 +65,20 @@ pub static COMMON: LazyLock<Variables> = LazyLock::new(|| {
     variables
 });
 
-/// What a program that is not confined gets too.
+/// The variables that a program also gets if it is not confined.
 pub static UNCONFINED: LazyLock<Variables> = LazyLock::new(|| {
     let mut variables = callers(&PERSONAL);
     variables.extend(path::absolute(env::temp_dir()).map(|folder| ("TMPDIR".into(), folder.into())));
     variables
 });
 
-/// The folders that a variable lists. They are absolute, since a program may start in another folder than ours.
+/// Returns the folders that a variable lists. They are made absolute, since a program may start in another folder.
 pub fn folders_in(variable: &str) -> Vec<PathBuf> {
     let list = env::var_os(variable).unwrap_or_default();
     env::split_paths(&list).filter_map(|folder| path::absolute(folder).ok()).collect()
 }
 
-/// The files that choose the caller's versions of tools: the nearest of each name.
+/// Returns the [`VERSION_FILES`] that apply in the current folder, which are the nearest of each name.
 pub fn callers_version_files() -> Vec<PathBuf> {
     let here = env::current_dir().unwrap_or_default();
     let nearest = |name| here.ancestors().map(|folder| folder.join(name)).find(|file| file.is_file());

@@ -1,4 +1,4 @@
-//! Ctrl-C and its kin, turned into a flag so that programs are killed and results are kept.
+//! Turns Ctrl-C and similar signals into a flag, so that tumble can kill its programs and report what is finished.
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -10,7 +10,7 @@ use std::{fmt, io};
 static REQUESTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 static IS_CAUGHT: AtomicBool = AtomicBool::new(false);
 
-/// The error of work that an interrupt has cut short.
+/// The error that work returns when an interrupt has cut it short.
 #[derive(Debug)]
 pub struct Interrupted;
 
@@ -22,7 +22,7 @@ impl fmt::Display for Interrupted {
 
 impl std::error::Error for Interrupted {}
 
-/// From now on, the signals set the flag instead of ending this process.
+/// Makes the signals set the flag from now on, instead of ending this process.
 pub fn catch() -> io::Result<()> {
     for &signal in [SIGINT, SIGTERM].iter().chain(super::os::other_interrupts()) {
         signal_hook::flag::register(signal, Arc::clone(&REQUESTED))?;
@@ -32,7 +32,7 @@ pub fn catch() -> io::Result<()> {
     Ok(())
 }
 
-/// Stops the work in hand as a signal would.
+/// Sets the flag, which stops the work in progress as a signal would.
 pub fn request() {
     REQUESTED.store(true, Ordering::Relaxed);
 }
@@ -48,8 +48,8 @@ pub fn check() -> Result<(), Interrupted> {
     Ok(())
 }
 
-/// Does something that may block for ever, as a write to a full pipe does. None if it was still
-/// blocked a second after an interrupt: it is then left behind, on a thread of its own.
+/// Runs work that may block for ever, such as a write to a full pipe. Returns `None` if the work is still blocked a
+/// second after an interrupt. It is then left behind on a thread of its own.
 pub fn unless_stuck<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Option<T> {
     if !IS_CAUGHT.load(Ordering::Relaxed) {
         return Some(work());

@@ -1,4 +1,4 @@
-//! How a run ended, and what came of it.
+//! Describes how a run ended, and which verdict that gives.
 
 use super::copies::LARGEST_FILE_MIB;
 use super::stderr::StderrLog;
@@ -12,16 +12,16 @@ use std::time::Duration;
 pub enum Ending {
     Exited(ExitStatus),
     OutOfTime,
-    /// It waited for input while the judge waited for its output.
+    /// The program waited for input while the judge waited for its output.
     Deadlock,
     OutOfMemory {
         mib: u64,
     },
-    /// Its runtime refused it memory past the limit, so that it crashed without ever holding too much.
+    /// The language's runtime refused the program more memory than the limit, so it crashed without ever exceeding it.
     OutOfHeap,
-    /// It crashed when a file of its own reached the sandbox's limit.
+    /// The program crashed when a file that it wrote reached [`LARGEST_FILE_MIB`].
     FileTooLarge,
-    /// The judge had seen enough.
+    /// The judge ended the program, because it needed no more of its output.
     #[default]
     Dismissed,
     Interrupted,
@@ -31,18 +31,18 @@ pub enum Ending {
 #[derive(Default)]
 pub struct Run {
     pub ending: Ending,
-    /// What counts against the limit: its time on a processor or asleep.
+    /// The time that counts against the limit, which the program spent on a processor or asleep.
     pub time: Duration,
     pub cpu: Duration,
-    /// It is known to have read none of its input.
+    /// Whether the program is known to have read none of its input.
     pub ignored_input: bool,
-    /// It wrote nothing on stdout.
+    /// Whether the program wrote nothing on stdout.
     pub is_silent: bool,
     pub stderr: StderrLog,
 }
 
 impl Run {
-    /// What was wrong with the way that it ended, whatever it printed.
+    /// Returns what was wrong with the way that the run ended, whatever the program printed.
     pub fn failure(&self) -> Option<Failure> {
         let (verdict, reason) = match self.ending {
             Ending::Exited(status) if !status.success() => (Verdict::RuntimeError, format!("it ended with {status}")),
@@ -66,12 +66,12 @@ impl Run {
         Some(Failure { verdict, reason })
     }
 
-    /// Whether its time went mostly on waiting, not on computing.
+    /// Returns whether the run timed out after spending most of its time waiting, and not computing.
     pub fn timed_out_idle(&self) -> bool {
         matches!(self.ending, Ending::OutOfTime) && self.cpu < self.time / 2
     }
 
-    /// Whether it crashed as a program does when its stack is full.
+    /// Returns whether the program crashed in the way that a stack overflow does.
     pub fn may_have_overflowed(&self) -> bool {
         #[cfg(unix)]
         if let Ending::Exited(status) = &self.ending {
@@ -79,7 +79,7 @@ impl Run {
                 return true;
             }
         }
-        // Rust catches that signal, and aborts.
+        // A Rust program catches that signal itself, prints a message and aborts.
         let stderr = self.stderr.text();
         stderr.contains("thread 'main'") && stderr.contains("has overflowed its stack")
     }
@@ -87,13 +87,13 @@ impl Run {
 
 /// One run of one test, and its verdict.
 pub struct Attempt<T> {
-    /// What the program made: its output, or its game.
+    /// What the program made: the bytes that it printed, or the game that it played.
     pub output: T,
     pub failure: Option<Failure>,
     pub run: Run,
-    /// It failed, but not in the same way when it was run again.
+    /// Whether the test failed, but not in the same way when it was run again.
     pub flaky: bool,
-    /// An earlier try ran out of time, and this one did not.
+    /// Whether an earlier try of this test ran out of time, although this one did not.
     pub was_slow: bool,
 }
 

@@ -1,4 +1,4 @@
-//! A program that is ready to run, and its limits.
+//! Describes a program that is ready to run, and its limits.
 
 #![cfg_attr(not(unix), allow(dead_code, reason = "only Unix runs programs"))]
 
@@ -14,9 +14,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-/// macOS allows a little less than 64 MiB. Elsewhere each thread reserves as much, which is refused if it is absurd.
+/// The largest stack that a program is given. macOS allows a little less than 64 MiB. On other systems each of the
+/// program's threads reserves this much too, so a larger value would make starting threads fail.
 const LARGEST_STACK_MIB: u64 = if cfg!(target_vendor = "apple") { 63 } else { 2048 };
-/// Endless recursion must end, and soon.
+/// The default stack. It is large enough for deep recursion, and small enough that endless recursion soon crashes.
 const USUAL_STACK_MIB: u64 = if cfg!(target_vendor = "apple") { LARGEST_STACK_MIB } else { 256 };
 
 #[derive(Clone, Copy, Debug)]
@@ -27,12 +28,12 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// For one input of Dice or Schedule, unless the user says otherwise.
+    /// The default limits for one case of Dice or Schedule.
     pub const CASE: Limits = Limits { time: Duration::from_secs(2), memory_mib: None, stack_mib: USUAL_STACK_MIB };
-    /// For a game of Tetris, unless the user says otherwise.
+    /// The default limits for one game of Tetris.
     pub const GAME: Limits = Limits { time: Duration::from_secs(60), ..Limits::CASE };
 
-    /// As on contest judges, the stack may take all of it.
+    /// Sets the memory limit. As on contest judges, the stack may then use all of that memory.
     pub fn with_memory(self, mib: u64) -> Limits {
         Limits { memory_mib: Some(mib), stack_mib: mib.min(LARGEST_STACK_MIB), ..self }
     }
@@ -42,13 +43,13 @@ impl Limits {
 pub struct Command {
     pub path: OsString,
     pub arguments: Vec<OsString>,
-    /// Environment variables, on top of those that every program gets.
+    /// Environment variables that are added to those which every program gets.
     pub environment: Vec<(OsString, OsString)>,
-    /// Where it starts, if not in the caller's folder.
+    /// The folder to start in, if that is not the caller's.
     pub folder: Option<PathBuf>,
-    /// None if it has the caller's rights.
+    /// The paths that the program may use. Without a confinement, it has all the caller's rights.
     pub confinement: Option<Confinement>,
-    /// The size past which a file that it writes cannot grow.
+    /// The size past which no file that the program writes can grow.
     pub largest_file_mib: Option<u64>,
 }
 
@@ -57,7 +58,7 @@ impl Command {
         Command { path: path.into(), arguments: arguments.to_vec(), ..Command::default() }
     }
 
-    /// The command as a shell would need it.
+    /// Returns the command as it would be typed in a shell.
     pub fn line(&self) -> String {
         let mut line = shell_word(&self.path.to_string_lossy()).into_owned();
         for argument in &self.arguments {
@@ -68,28 +69,28 @@ impl Command {
     }
 }
 
-/// The command that starts a program in one copy of its files.
+/// A function that returns the command which starts a program in a given working copy.
 pub type CommandIn = Box<dyn Fn(&WorkingCopy) -> Result<Command> + Send + Sync>;
 
 /// How each run of a program is started.
 pub enum Start {
-    /// By the same command, among the caller's own files.
+    /// Every run uses the same command, among the caller's own files.
     InPlace(Command),
-    /// In a copy of a student's files.
+    /// Every run gets a working copy of the project's files.
     InCopy(Arc<Copies>, CommandIn),
 }
 
 pub struct Program {
     pub start: Start,
     pub limits: Limits,
-    /// What its language's runtime may hold on top of the memory limit. The runtime is told of the limit, and so
-    /// collects its garbage before the judge has cause to complain.
+    /// The memory that the language's runtime may use on top of the limit. The runtime is told the limit itself, so it
+    /// collects garbage before the program would be stopped.
     pub runtime_mib: u64,
-    /// What that runtime says when the limit is not enough.
+    /// The words that the runtime prints when the memory limit is too small for the program.
     pub out_of_memory: Option<String>,
-    /// The caller's files that each run loads anew.
+    /// The caller's scripts that each run loads again. They must not change while the program is judged.
     pub stamps: Vec<Stamp>,
-    /// Where it was built. The folder goes when its last program does.
+    /// The folder that the program was built in, which is kept for as long as some program needs it.
     pub _build: Option<Arc<TempFolder>>,
 }
 
@@ -98,7 +99,7 @@ impl Program {
         Program { start, limits, runtime_mib: 0, out_of_memory: None, stamps: Vec::new(), _build: None }
     }
 
-    /// The same program, given all the settings of the caller's shell.
+    /// Returns the same program with all the caller's environment variables.
     pub fn with_callers_environment(mut self) -> Program {
         if let Start::InPlace(command) = &mut self.start {
             command.environment.splice(..0, std::env::vars_os());
@@ -106,7 +107,7 @@ impl Program {
         self
     }
 
-    /// The command for one run, and the copy that must be held until it ends.
+    /// Returns the command for one run. A working copy that comes with it must be held until the run ends.
     pub fn prepare(&self) -> Result<(Command, Option<WorkingCopy<'_>>)> {
         match &self.start {
             Start::InPlace(command) => Ok((command.clone(), None)),

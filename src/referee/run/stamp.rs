@@ -1,11 +1,11 @@
-//! Noticing that a program is edited while it is judged.
+//! Notices when a script is edited while it is being judged.
 
 use crate::text::path_text;
 use anyhow::{ensure, Result};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-/// A file, as it was when judging began.
+/// The size and the date that a file had when judging began.
 pub struct Stamp {
     path: PathBuf,
     version: Option<(u64, SystemTime)>,

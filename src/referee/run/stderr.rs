@@ -1,20 +1,21 @@
-//! What a program wrote on stderr.
+//! Keeps what a program writes on stderr.
 
 use crate::text::tells_of_a_crash;
 use std::collections::VecDeque;
 
-/// All of it, or its beginning and its end.
+/// A program's stderr. Past 1 MiB, only its beginning and its end are kept.
 #[derive(Clone, Default)]
 pub struct StderrLog {
     first: Vec<u8>,
     last: VecDeque<u8>,
     dropped: u64,
-    /// Temporary folders, which would mean nothing to the reader and differ from run to run.
+    /// The paths of temporary folders, which are cut from the text. They differ from run to run, and would mean nothing
+    /// to the reader.
     hidden: Vec<String>,
 }
 
 impl StderrLog {
-    /// A log that leaves these beginnings of paths out.
+    /// Makes an empty log that cuts the `hidden` paths from its text.
     #[cfg(unix)]
     pub fn hiding(hidden: Vec<String>) -> StderrLog {
         StderrLog { hidden, ..StderrLog::default() }
@@ -56,7 +57,7 @@ impl StderrLog {
         String::from_utf8_lossy(&self.to_bytes()).into_owned()
     }
 
-    /// A runtime's own account of a crash, in one line.
+    /// Finds the line in which the language's runtime says why the program crashed.
     pub fn crash(&self) -> Option<String> {
         let text = self.text();
         let lines: Vec<&str> = text.lines().collect();
@@ -67,7 +68,7 @@ impl StderrLog {
             }
         }
         let at = lines.iter().position(|line| tells_of_a_crash(line))?;
-        // Rust and C++ give it on the next line.
+        // Rust and C++ give the cause on the line after the one that tells of the crash.
         Some(match (lines[at].split_once("panicked at "), lines.get(at + 1)) {
             (Some((_, place)), Some(cause)) => format!("panicked at {place} {cause}"),
             (None, Some(cause)) if cause.trim_start().starts_with("what():") => cause.trim().to_string(),

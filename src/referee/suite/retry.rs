@@ -1,11 +1,12 @@
-//! When a failed test is run again, and when a program is given up.
+//! Decides when a failed test is run again, and when a program is given up.
 //!
-//! A failed test is run once more, unless an earlier test has failed twice in that way. A time-out that does not come
-//! again is dropped, as a cold start. Any other failure stands, and is called flaky if it does not come again.
+//! A failed test is run once more, unless an earlier test has already got the same verdict twice. A time-out that does
+//! not happen again is forgiven, since a first run may be slow only because its files were not cached. Any other
+//! failure stands, and is called flaky if it does not happen again.
 //!
-//! "Earlier" means in the order of the tests, which may finish in any order. So [`History::run`] makes every try that
-//! could be needed, for all that it knows yet. [`History::settle`] is called when the earlier tests are in, and ignores
-//! a try that was not needed after all.
+//! "Earlier" refers to the order of the tests, which may finish in any order. So [`History::run`] makes every try that
+//! might be needed, as far as it knows at the time. [`History::settle`] is called once the earlier tests are in, and
+//! ignores a try that was not needed after all.
 
 use crate::referee::run::interrupt::Interrupted;
 use crate::referee::run::outcome::{Attempt, Ending};
@@ -15,18 +16,19 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-/// A program is given up if it hangs without a word on its first tests: as many as take this long, within these bounds.
+/// A program is given up if it times out with no output on each of its first tests. The number of those tests is as
+/// many as fit in this time, but at least [`FEWEST_HANGS`] and at most [`MOST_HANGS`].
 const LONGEST_HANGING: Duration = Duration::from_secs(60);
 const FEWEST_HANGS: u64 = 3;
 const MOST_HANGS: u64 = 7;
 
-/// How many tests a program must hang on, from the first, before it is given up.
+/// Returns on how many of its first tests a program must hang before it is given up.
 pub fn hangs_allowed(time_limit: Duration) -> u64 {
     let tests = LONGEST_HANGING.div_duration_f64(time_limit).ceil() as u64;
     tests.clamp(FEWEST_HANGS, MOST_HANGS)
 }
 
-/// The runs of one test.
+/// The one or two runs of one test.
 pub struct Tries<T> {
     first: Attempt<T>,
     second: Option<Result<Attempt<T>>>,
@@ -38,9 +40,9 @@ pub struct History(Mutex<Facts>);
 
 #[derive(Default)]
 struct Facts {
-    /// For each verdict, the first test that got it twice.
+    /// For each verdict, the first test that got it in both of its runs.
     first_repeat: BTreeMap<Verdict, u64>,
-    /// Among the first few tests, those whose first try ran out of time with nothing written.
+    /// The tests among the first [`MOST_HANGS`] whose first run timed out with no output.
     hung: BTreeSet<u64>,
 }
 
@@ -63,7 +65,7 @@ impl History {
         Ok(Tries { first, second: Some(second) })
     }
 
-    /// The try that counts. Every earlier test must have been run.
+    /// Returns the try that counts. Every earlier test must have been run.
     pub fn settle<T>(&self, test: u64, Tries { first, second }: Tries<T>) -> Result<Attempt<T>> {
         if !self.needs_second_try(test, first.verdict()) {
             return Ok(first);
@@ -71,7 +73,7 @@ impl History {
         let second = match second {
             Some(Ok(second)) if !matches!(second.run.ending, Ending::Interrupted) => second,
             Some(Err(error)) if !error.is::<Interrupted>() => return Err(error),
-            // It was interrupted.
+            // The second try was interrupted, so the first one stands.
             _ => return Ok(first),
         };
         if second.verdict() == first.verdict() {
@@ -83,7 +85,7 @@ impl History {
         }
     }
 
-    /// Whether the tests before this one are known to be reason enough not to run it.
+    /// Returns whether a test can be failed without running it, because the program has hung on all its first tests.
     pub fn gives_up(&self, test: u64, time_limit: Duration) -> bool {
         let allowed = hangs_allowed(time_limit);
         let facts = self.facts();

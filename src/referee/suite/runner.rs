@@ -1,7 +1,7 @@
 //! Takes entrants through the tests of a test suite.
 //!
-//! A [`Runner`] runs tests, in any order and on any thread. A [`Scorer`] takes what they gave in the order of the
-//! tests, and decides everything. So the all_results are the same for any number of jobs.
+//! A [`Runner`] runs the tests, in any order and on any thread. A [`Scorer`] takes their outcomes in the order of the
+//! tests, and decides everything. The results are therefore the same for any number of jobs.
 
 #[cfg(test)]
 mod tests;
@@ -21,29 +21,30 @@ use std::sync::Once;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
-    /// One entrant after another, each up to its first failure.
+    /// The entrants go one after another, and each stops at its first failure.
     FindFault,
-    /// One entrant after another, each on every test unless it never answers.
+    /// The entrants go one after another, and each takes every test unless it never answers.
     Mark,
-    /// One test after another, each with every entrant.
+    /// The tests go one after another, and every entrant takes each.
     Compare,
 }
 
-/// What is told at once, from any thread.
+/// An event that is reported as soon as it happens, from any thread.
 pub enum Progress<'a> {
-    /// One more of all the entrants' tests is done with.
+    /// One entrant has finished or skipped one test.
     Advanced,
-    /// The entrant of this name has been silent and asleep for a while. This is told once at most.
+    /// The entrant of this name has been silent and asleep for a while. This is reported at most once for each.
     Stalled(&'a str),
 }
 
-/// Hears of each test that counts, in order: the entrant's number, its results up to this test, and the attempt.
+/// A function that is called for each test that counts, in order. It gets the entrant's number, its results up to this
+/// test, and the attempt.
 pub type Listener<'a, C> = dyn FnMut(usize, &Results<C>, &Attempt<<C as TestSuite>::Output>) -> Result<()> + 'a;
 
-/// What came of running a test. None if it was known not to be needed.
+/// The outcome of running a test. It is `None` if the test was skipped, because it could no longer count.
 type Ran<C> = Option<Result<Tries<<C as TestSuite>::Output>>>;
 
-/// What the threads that run an entrant's tests share.
+/// The state that is shared by the threads which run one entrant's tests.
 struct Lane {
     history: History,
     is_closed: AtomicBool,
@@ -63,7 +64,7 @@ impl<'a, C: TestSuite> Runner<'a, C> {
         Runner { suite, entrants, purpose, lanes: entrants.iter().map(lane).collect() }
     }
 
-    /// The all_results, as far as they got before any interrupt.
+    /// Runs the tests, and returns each entrant's results. After an interrupt, those may be incomplete.
     pub fn run(
         &self,
         jobs: usize,
@@ -76,13 +77,14 @@ impl<'a, C: TestSuite> Runner<'a, C> {
             progress(Progress::Advanced);
             ran
         };
-        // After an error the runs in hand are of no use: end them rather than wait.
+        // After an error the runs in progress are of no use, so they are interrupted and not waited for.
         let receive = |turn, ran| scorer.receive(turn, ran, listener).inspect_err(|_| interrupt::request());
         as_they_finish(self.turns(), jobs, work, receive)?;
         Ok(scorer.all_results)
     }
 
-    /// A turn is one entrant's go at one test. They are numbered in the order in which they are started.
+    /// Counts the turns. A turn is one entrant taking one test, and turns are numbered in the order in which they
+    /// start.
     fn turns(&self) -> u64 {
         self.entrants.len() as u64 * self.suite.tests()
     }
@@ -116,7 +118,8 @@ impl<'a, C: TestSuite> Runner<'a, C> {
 struct Scorer<'r, 'a, C: TestSuite> {
     runner: &'r Runner<'a, C>,
     all_results: Vec<Results<'a, C>>,
-    /// In a comparison all turns wait in one queue. Otherwise each entrant has its own, and holds up nobody else.
+    /// The outcomes that have finished before their turn. A comparison has one queue for everyone. Otherwise each
+    /// entrant has its own, so that a slow one holds up nobody else.
     queues: Vec<Queue<C>>,
 }
 
@@ -137,7 +140,7 @@ impl<'r, 'a, C: TestSuite> Scorer<'r, 'a, C> {
         scorer
     }
 
-    /// Takes this turn and those that were waiting for it, if it is due. Breaks when no more are needed.
+    /// Queues a turn's outcome, and then scores every outcome that is next in order. Breaks when no more are needed.
     fn receive(&mut self, turn: u64, ran: Ran<C>, listener: &mut Listener<C>) -> Result<ControlFlow<()>> {
         let queue = match self.runner.purpose {
             Purpose::Compare => 0,
@@ -159,7 +162,7 @@ impl<'r, 'a, C: TestSuite> Scorer<'r, 'a, C> {
     }
 
     fn close_if_decided(&mut self) {
-        // An interrupt leaves gaps, after which the all_results' last tests are not the same one.
+        // An interrupt leaves gaps in the results, after which the entrants' last tests need not be the same test.
         if interrupt::requested() || !self.runner.suite.is_decided(&self.all_results) {
             return;
         }
@@ -172,7 +175,8 @@ impl<'r, 'a, C: TestSuite> Scorer<'r, 'a, C> {
     fn take(&mut self, number: usize, test: u64, ran: Ran<C>, listener: &mut Listener<C>) -> Result<()> {
         let Runner { suite, purpose, lanes, .. } = self.runner;
         let results = &mut self.all_results[number];
-        // A failure after a gap may not be the first. In a comparison each test stands by itself.
+        // After an interrupt has left a gap, a failure may not be the first, so it is dropped. In a comparison each
+        // test stands by itself, and is kept.
         let follows_a_gap = test > results.finished() && *purpose != Purpose::Compare;
         if results.is_complete || follows_a_gap {
             return Ok(());

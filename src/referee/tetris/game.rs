@@ -1,4 +1,4 @@
-//! One game by a built-in player or by someone's program.
+//! Plays one game with a built-in player or with someone's program.
 
 use crate::player::builtin_player::BuiltinPlayer;
 use crate::problems::tetris::game::Player;
@@ -16,7 +16,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 pub enum TetrisPlayer {
-    /// With its time for a game.
+    /// A built-in player, with its time limit for a game.
     House(Arc<BuiltinPlayer>, Duration),
     Program(Box<Program>),
 }
@@ -31,7 +31,7 @@ impl From<Program> for TetrisPlayer {
 }
 
 impl TetrisPlayer {
-    /// The checksum of a built-in player's network.
+    /// Returns the checksum of a built-in player's network.
     pub fn weights(&self) -> Option<u64> {
         match self {
             TetrisPlayer::House(house, _) => house.weights,
@@ -39,8 +39,8 @@ impl TetrisPlayer {
         }
     }
 
-    /// A game of `pieces`. Only a built-in player can take over from an `opening`, the moves for the first of them.
-    /// An error if the program cannot be started.
+    /// Begins a game of `pieces`, and fails if the program cannot be started. `opening` holds moves that have been made
+    /// already, which only a built-in player can take over from.
     pub fn begin<'a>(
         &'a self,
         pieces: &'a [Piece],
@@ -62,7 +62,7 @@ impl TetrisPlayer {
         Ok(LiveGame { mover, pieces, record, last_move: Instant::now() })
     }
 
-    /// An error if the program cannot be started, or was interrupted.
+    /// Plays a whole game. Fails if the program cannot be started, or is interrupted.
     pub fn play(&self, pieces: &[Piece], on_stall: &dyn Fn()) -> Result<Played> {
         let played = self.begin(pieces, &[], on_stall)?.play_out();
         ensure!(!matches!(played.run.ending, Ending::Interrupted), Interrupted);
@@ -78,7 +78,7 @@ enum Mover<'a> {
     Program(Box<BufReader<Process<'a>>>),
 }
 
-/// A built-in player never sleeps, so its time is its thread's.
+/// The clock of a built-in player. Such a player never sleeps, so its time is the processor time of its thread.
 struct ThreadClock {
     limit: Duration,
     started: Instant,
@@ -94,14 +94,15 @@ impl ThreadClock {
         thread_time() - self.thread_time_at_start
     }
 
-    /// The thread's time takes a system call, which costs more than some players' moves. The wall's does not, and
-    /// is never less.
+    /// Returns whether the time is up. Reading the thread's time takes a system call, which costs more than some
+    /// players' moves. The wall time is cheap and never smaller, so it is checked first.
     fn has_run_out(&self) -> bool {
         self.started.elapsed() > self.limit && self.time() > self.limit
     }
 }
 
-/// A game under the referee, which yields each legal move. Time between moves is not charged to the bot.
+/// A game in progress. As an iterator, it asks the player for each move and yields the legal ones. The time between two
+/// calls is not charged to the bot.
 pub struct LiveGame<'a> {
     mover: Mover<'a>,
     pieces: &'a [Piece],
@@ -118,13 +119,13 @@ impl LiveGame<'_> {
         self.pieces.get(moves.len()).copied()
     }
 
-    /// Plays the rest of it.
+    /// Plays the rest of the game.
     pub fn play_out(mut self) -> Played {
         while self.next().is_some() {}
         self.finish()
     }
 
-    /// Ends the game where it stands. One that is stopped or interrupted early has no failure.
+    /// Ends the game where it stands. A game that is stopped or interrupted early is not counted as a failure.
     pub fn finish(self) -> Played {
         let is_whole = self.next_piece().is_none();
         let LiveGame { mover, mut record, last_move, .. } = self;
@@ -201,8 +202,8 @@ impl Bot for BufReader<Process<'_>> {
     }
 }
 
-/// Why a game failed, given what was wrong with the way that its bot `ended`.
-/// The output is judged first, so a crash counts only once the replies have run out.
+/// Returns why a game failed, if it did. `ended` is what was wrong with the way that the bot's process ended. A bad
+/// reply comes first, so a crash is the verdict only if every reply before it was good.
 pub fn failure_of(record: &Record, ended: Option<Failure>) -> Option<Failure> {
     let complaint = record.complaint().unwrap_or_else(|| "it did not exit cleanly after the closing 0".into());
     match &record.fault {

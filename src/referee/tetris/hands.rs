@@ -1,4 +1,4 @@
-//! The games of a run: consecutive seeds, or files.
+//! Says which games a run consists of: those of consecutive seeds, or those in some files.
 
 use crate::deal::Deal;
 use crate::records::hand::Hand;
@@ -10,7 +10,7 @@ pub enum Hands {
         games: u64,
         rounds: u32,
     },
-    /// Each with the name of its record.
+    /// The pieces of each file, with the name for its recorded game.
     Files(Vec<(String, Hand)>),
 }
 
@@ -29,7 +29,7 @@ impl Hands {
         }
     }
 
-    /// What a game's record is called, without the extension.
+    /// Returns the name for a game's record, without the extension.
     pub fn record_name(&self, index: u64) -> String {
         match self {
             Hands::Seeds { first, .. } => format!("seed-{}", first + index),
@@ -37,7 +37,7 @@ impl Hands {
         }
     }
 
-    /// The length of the longest game.
+    /// Returns the number of rounds in the longest game.
     pub fn rounds(&self) -> u32 {
         match self {
             Hands::Seeds { rounds, .. } => *rounds,
@@ -45,7 +45,7 @@ impl Hands {
         }
     }
 
-    /// Whether one of these games has a record of this name.
+    /// Returns whether the record of one of these games would have this name.
     pub fn has_record(&self, name: &str) -> bool {
         match self {
             Hands::Seeds { first, games, .. } => match name.strip_prefix("seed-").map(str::parse::<u64>) {

@@ -1,4 +1,4 @@
-//! Games between a Tetris bot and the judge.
+//! Runs games between a Tetris bot and the judge.
 
 pub mod game;
 pub mod hands;

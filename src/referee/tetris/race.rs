@@ -1,11 +1,11 @@
-//! Deciding, as the games come in, that one bot is better than every other.
+//! Decides, as the games come in, whether one bot is better than every other.
 
 use crate::statistics::betting::BettingTest;
 use crate::statistics::{pair_significance, PACES};
 
-/// Watches games come in, for a bot that has beaten every other.
+/// A sequential test for each ordered pair of bots.
 pub struct Race {
-    /// `wagers[a][b]` is on `a` beating `b`.
+    /// `tests[a][b]` tests whether bot `a` scores more than bot `b`.
     wagers: Vec<Vec<BettingTest>>,
 }
 
@@ -15,7 +15,8 @@ impl Race {
         Race { wagers: vec![vec![BettingTest::new(worst_lead, 0.0); bots]; bots] }
     }
 
-    /// Takes one more game: the number and the score of each bot that is still in the race.
+    /// Takes one more game, and returns whether some bot has now beaten all the others. `scores` has the number and the
+    /// score of each bot that is still in the race.
     pub fn is_decided_by(&mut self, scores: &[(usize, u32)]) -> bool {
         let risk = pair_significance(scores.len()) / 2.0;
         let mut has_winner = false;

@@ -1,4 +1,4 @@
-//! Where `--record-dir` keeps each bot's games.
+//! Chooses where `--record-dir` keeps each bot's games.
 
 use super::hands::Hands;
 use crate::text::fresh_name;
@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 const LONGEST_NAME: usize = 60;
 
-/// A folder for each bot: `directory` itself, or with rivals one inside it that is named after the bot.
+/// Returns a folder for each bot. A single bot uses `directory` itself, and rivals each get a folder inside it.
 pub fn folders(directory: &Path, bots: &[&str]) -> Vec<PathBuf> {
     if bots.len() == 1 {
         return vec![directory.to_path_buf()];
@@ -24,7 +24,7 @@ pub fn folders(directory: &Path, bots: &[&str]) -> Vec<PathBuf> {
     folders
 }
 
-/// The files in a folder that the records of these games would replace.
+/// Returns the files in a folder that the records of these games would replace.
 pub fn replaced(folder: &Path, hands: &Hands) -> Vec<PathBuf> {
     let is_record =
         |name: &str| name.strip_suffix(".txt").or(name.strip_suffix(".log")).is_some_and(|name| hands.has_record(name));

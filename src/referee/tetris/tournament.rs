@@ -1,4 +1,4 @@
-//! Tetris as a test suite for the runner: each test is a game.
+//! Makes Tetris a test suite, in which each test is a game.
 
 use super::game::TetrisPlayer;
 use super::hands::Hands;
@@ -16,25 +16,25 @@ use crate::referee::suite::results::{Results, TestSuite};
 use anyhow::Result;
 use std::sync::{Mutex, PoisonError};
 
-/// A race ends with no winner after so many games, if every bot has failed them all.
+/// A race ends with no winner if every bot has failed this many games and passed none.
 const GAMES_TO_START_SCORING: u64 = 10;
 
 pub struct Tournament {
     pub hands: Hands,
     pub prices_luck: bool,
-    /// If it ends as soon as there is a winner.
+    /// This is set if the tournament is to end as soon as there is a winner.
     pub race: Option<Mutex<Race>>,
 }
 
 pub struct PlayedHand {
-    /// Its place among the tournament's hands.
+    /// The game's index in the tournament.
     pub index: u64,
     pub hand: Hand,
     pub record: Record,
     luck: Option<f64>,
 }
 
-/// A result, and the place of its hand.
+/// A game's result, with the game's index in the tournament.
 pub struct Noted {
     pub index: u64,
     pub result: GameResult,
@@ -139,10 +139,10 @@ pub fn shortest_game() -> Sample {
     Sample { input: "1\n0\n".into(), answer: None }
 }
 
-/// The luck of every piece that was dealt, to three decimals.
+/// Returns the total luck of every piece that was dealt, to three decimals.
 ///
-/// That takes in a piece that got no legal move, and a failed game keeps its luck though it loses its
-/// score. Whether a bot fails may depend on the piece, so luck averages zero only if none is left out.
+/// A piece that got no legal move is included, and a failed game keeps its luck although it loses its score. Whether a
+/// bot fails may depend on the piece, so luck averages zero only if no piece is left out.
 fn luck(record: &Record) -> f64 {
     let mut moves = record.moves.clone();
     if let Some(Fault::BadReply { piece, .. } | Fault::NoReply { piece, .. }) = record.fault {

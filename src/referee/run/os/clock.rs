@@ -1,7 +1,7 @@
-//! A program's time: what it spends on a processor or asleep, and never more than the wall time.
+//! Measures a program's time, which is what it spends on a processor or asleep. It is never more than the wall time.
 //!
-//! What that leaves out is the time in which it waits for a processor, or for a judge that is waiting for one.
-//! The system counts processor time. It does not count sleep, so the judge looks at the program at intervals.
+//! The time in which a program only waits for a busy processor is left out, so a loaded machine gives no `TLE`. The
+//! system counts processor time, but not sleep. The judge therefore polls the program to see whether it is asleep.
 
 use std::time::Duration;
 
@@ -9,29 +9,29 @@ use std::time::Duration;
 pub struct Clock {
     pub cpu: Duration,
     pub asleep: Duration,
-    /// The wall time of the last look.
+    /// The wall time of the last poll.
     pub looked: Duration,
     was_asleep: bool,
 }
 
 impl Clock {
-    /// What a look finds is taken to have lasted since the one before it.
+    /// Records a poll. A program that is asleep now is taken to have slept since the poll before.
     pub fn look(&mut self, wall: Duration, cpu: Duration, is_asleep: bool) {
         if is_asleep {
             self.asleep += wall.saturating_sub(self.looked);
         }
-        // The time of a process that is changing parents can be missed for a moment.
+        // A poll can miss the time of a process that is just being adopted, so the total is never allowed to fall.
         self.cpu = self.cpu.max(cpu);
         self.looked = wall;
         self.was_asleep = is_asleep;
     }
 
-    /// Its time up to the last look.
+    /// Returns the program's time up to the last poll.
     pub fn time(self) -> Duration {
         self.looked.min(self.cpu + self.asleep)
     }
 
-    /// Its whole time. It is taken to have done until its end what it did at the last look.
+    /// Returns the program's whole time. If it was asleep at the last poll, it is taken to have slept until its end.
     pub fn stop(mut self, wall: Duration, cpu: Duration) -> Duration {
         self.look(wall, cpu, self.was_asleep);
         self.time()
@@ -42,7 +42,7 @@ impl Clock {
 mod tests {
     use super::*;
 
-    /// The time of a program that was seen asleep or not each second, and used so much processor time in all.
+    /// Returns the time of a program that was polled once a second, and that used `cpu` seconds of processor time.
     fn seconds(looks: &[bool], cpu: u64) -> u64 {
         let mut clock = Clock::default();
         for (second, &is_asleep) in (1..).zip(looks) {

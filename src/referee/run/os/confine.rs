@@ -1,4 +1,4 @@
-//! Having Linux confine a process, and all that it starts: Landlock for files and signals, seccomp for sockets.
+//! Has Linux confine a process and all that it starts. Landlock restricts files and signals, and seccomp sockets.
 
 use crate::referee::run::sandbox::{Confinement, SHARED_MEMORY};
 use anyhow::Result;
@@ -7,10 +7,10 @@ use landlock::{Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetStatus};
 use seccompiler::{BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition};
 use seccompiler::{SeccompFilter, SeccompRule};
 
-/// The rights that we ask for. An older kernel enforces those that it knows.
+/// The version of Landlock whose restrictions we ask for. An older kernel enforces those of them that it knows.
 const WANTED: ABI = ABI::V9;
 
-/// What this kernel cannot do, or None if it cannot even confine files.
+/// Lists the protections that this kernel lacks. Returns `None` if it has no Landlock, and so can confine nothing.
 pub fn gaps_in_confinement() -> Option<Vec<&'static str>> {
     strict().handle_access(AccessFs::from_all(ABI::V1)).ok()?;
     let mut gaps = Vec::new();
@@ -23,11 +23,11 @@ pub fn gaps_in_confinement() -> Option<Vec<&'static str>> {
     Some(gaps)
 }
 
-/// Confines this process for good. It must have one thread.
+/// Confines this process for the rest of its life. The process must have only one thread.
 pub fn confine(confinement: &Confinement) -> Result<()> {
     let read = AccessFs::from_read(WANTED);
     let own = AccessFs::from_all(WANTED) & !make_bitflags!(AccessFs::{MakeBlock | MakeChar});
-    // Without a listing, a program can use only the files whose names it has made up.
+    // A program cannot list the shared folder, so it can use only the files whose names it has chosen itself.
     let unlisted = make_bitflags!(AccessFs::{ReadFile | WriteFile | Truncate | MakeReg | RemoveFile});
     let status = Ruleset::default()
         .handle_access(AccessFs::from_all(WANTED))?
@@ -42,15 +42,16 @@ pub fn confine(confinement: &Confinement) -> Result<()> {
     forbid_sockets()
 }
 
-/// Landlock alone would leave UDP open, and on older kernels TCP too.
+/// Forbids opening sockets, which Landlock alone would allow for UDP, and on older kernels for TCP too. Local sockets
+/// stay allowed if Landlock can keep them from reaching the caller's servers.
 fn forbid_sockets() -> Result<()> {
-    // A call with no rule is always refused.
+    // seccompiler refuses a listed call whenever one of its rules matches, and always if it has no rules.
     let mut refused_sockets = Vec::new();
     if confines_local_sockets() {
         let is_not_local = SeccompCondition::new(0, SeccompCmpArgLen::Dword, SeccompCmpOp::Ne, libc::AF_UNIX as u64)?;
         refused_sockets.push(SeccompRule::new(vec![is_not_local])?);
     }
-    // An io_uring can open a socket too.
+    // `io_uring` is refused too, since a program could open a socket through it.
     let calls = [(libc::SYS_socket, refused_sockets), (libc::SYS_io_uring_setup, Vec::new())];
     let refusal = SeccompAction::Errno(libc::EACCES as u32);
     let filter = SeccompFilter::new(calls.into(), SeccompAction::Allow, refusal, std::env::consts::ARCH.try_into()?)?;
@@ -61,7 +62,7 @@ fn confines_local_sockets() -> bool {
     strict().handle_access(AccessFs::ResolveUnix).is_ok()
 }
 
-/// A ruleset that fails when it is asked for what the kernel lacks.
+/// Returns an empty ruleset that fails when it is asked for something that the kernel lacks.
 fn strict() -> Ruleset {
     Ruleset::default().set_compatibility(CompatLevel::HardRequirement)
 }

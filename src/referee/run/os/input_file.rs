@@ -1,4 +1,4 @@
-//! A program's input as a real file, which it may map or seek in.
+//! Gives a program its input as a real file, which it can map into memory or seek in.
 
 use std::fs::{File, FileTimes};
 use std::io::{self, Seek, Write};
@@ -20,14 +20,16 @@ impl InputFile {
         Ok(self.0.try_clone()?.into())
     }
 
-    /// A program that maps it, or opens `/dev/stdin`, moves no position of ours. That shows in its time of access.
+    /// Returns whether the program has read the file. An ordinary read moves the position that we share with it.
+    /// Mapping the file or opening `/dev/stdin` does not, but changes the time of last access.
     pub fn was_read(&self) -> bool {
         let accessed = self.0.metadata().and_then(|file| file.accessed());
         (&self.0).stream_position().ok() != Some(0) || accessed.ok() != Some(SystemTime::UNIX_EPOCH)
     }
 }
 
-/// It is in no folder, so a confined program may open it again, and it needs no room on the disk.
+/// Makes a file in memory. It needs no room on the disk, and is in no folder, so even a confined program can open it
+/// again as `/dev/stdin`.
 #[cfg(target_os = "linux")]
 fn nameless_file() -> io::Result<File> {
     Ok(rustix::fs::memfd_create("input", rustix::fs::MemfdFlags::CLOEXEC)?.into())

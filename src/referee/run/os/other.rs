@@ -1,4 +1,4 @@
-//! Without Unix's process groups, everything works but running other people's programs.
+//! Stands in for the Unix code on other systems, where everything works except running other people's programs.
 
 use crate::referee::run::outcome::Run;
 use crate::referee::run::program::Program;
@@ -16,7 +16,7 @@ pub fn has_other_names(_: &std::fs::Metadata) -> bool {
     false
 }
 
-/// Wall time, for want of a thread's clock.
+/// Returns the wall time, since there is no portable clock for one thread.
 pub fn thread_time() -> Duration {
     static START: LazyLock<Instant> = LazyLock::new(Instant::now);
     START.elapsed()
@@ -58,7 +58,7 @@ fn unsupported() -> io::Error {
 
 pub fn supervise_if_asked() {}
 
-/// No value of it can exist.
+/// A process can never be started here, so no value of this type can exist.
 pub struct Process<'a>(&'a Infallible);
 
 impl<'a> Process<'a> {

@@ -1,4 +1,5 @@
-//! The judge's ends of a program's standard streams. None ever blocks: input is queued, and stderr is drained.
+//! Serves the judge's ends of a program's standard streams without ever blocking. Input is queued until the program
+//! takes it, and stderr is read as it comes.
 
 use crate::referee::run::stderr::StderrLog;
 use rustix::event::{poll, PollFd, PollFlags};
@@ -8,20 +9,20 @@ use std::os::fd::{AsFd, BorrowedFd};
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout};
 use std::time::Duration;
 
-/// Each is dropped when it closes.
+/// The pipes to one program. A pipe becomes `None` when it closes.
 pub struct Pipes {
     stdin: Option<ChildStdin>,
     stdout: Option<ChildStdout>,
     stderr: Option<ChildStderr>,
     unsent: Vec<u8>,
-    /// The bytes that have gone into the pipe.
+    /// The number of bytes that have been written to stdin.
     sent: u64,
     is_input_complete: bool,
     pub has_written: bool,
     pub log: StderrLog,
 }
 
-/// What can be read without waiting.
+/// Which of the awaited streams can be read without blocking.
 pub struct Ready {
     pub output: bool,
     pub news: bool,
@@ -51,7 +52,7 @@ impl Pipes {
         self.write_some();
     }
 
-    /// Ends the input, once all that is queued has gone.
+    /// Closes the program's stdin as soon as all the queued input has been written.
     pub fn close_input(&mut self) {
         self.is_input_complete = true;
         self.write_some();
@@ -65,22 +66,23 @@ impl Pipes {
         self.stdout.is_some()
     }
 
-    /// Whether its input is open, and it has read all that we sent.
+    /// Returns whether stdin is still open, and the program has read all that was written to it.
     pub fn has_read_everything(&self) -> bool {
         end(&self.stdin).is_some_and(|pipe| ioctl_fionread(pipe) == Ok(0))
     }
 
-    /// Whether all that we sent is known to be in the pipe still.
+    /// Returns whether stdin is still open, and all that was written to it is still in the pipe.
     pub fn has_read_nothing(&self) -> bool {
         end(&self.stdin).is_some_and(|pipe| ioctl_fionread(pipe) == Ok(self.sent))
     }
 
-    /// If so, the program may be asleep only because the judge is late.
+    /// Returns whether output is waiting to be read. The program may then be asleep only because its pipe is full.
     pub fn has_unread_output(&self) -> bool {
         [end(&self.stdout), end(&self.stderr)].into_iter().flatten().any(|pipe| ioctl_fionread(pipe) != Ok(0))
     }
 
-    /// Waits so long at most for any pipe or for `news`, and tends stdin and stderr.
+    /// Waits for at most `longest`, until a pipe or `exit_notice` is ready. Meanwhile it writes queued input and reads
+    /// stderr.
     pub fn wait(&mut self, news: Option<BorrowedFd>, longest: Duration) -> Ready {
         let hungry_stdin = if self.unsent.is_empty() { None } else { end(&self.stdin) };
         let wanted = [
@@ -91,7 +93,7 @@ impl Pipes {
         ];
         let mut watched: Vec<PollFd> =
             wanted.iter().filter_map(|&(pipe, flags)| Some(PollFd::from_borrowed_fd(pipe?, flags))).collect();
-        // A signal makes this fail, which is the same as nothing being ready.
+        // A signal makes the poll fail, which is treated as if nothing were ready.
         let _ = poll(&mut watched, longest.try_into().ok().as_ref());
         let mut events = watched.iter().map(|pipe| !pipe.revents().is_empty());
         let [output, errors, input, news] = wanted.map(|(pipe, _)| pipe.is_some() && events.next() == Some(true));
@@ -104,7 +106,7 @@ impl Pipes {
         Ready { output, news }
     }
 
-    /// The number of bytes that were read, which is 0 if there are none yet. At its end, stdout is closed.
+    /// Reads from stdout, and returns the number of bytes. That is 0 if none have come yet, or if stdout has ended.
     pub fn read_output(&mut self, buffer: &mut [u8]) -> usize {
         let length = read_some(&mut self.stdout, buffer);
         self.has_written |= length > 0;

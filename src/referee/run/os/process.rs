@@ -1,6 +1,6 @@
-//! One running program, under a supervisor of its own, served from a single thread.
+//! Runs one program under a supervisor of its own, and enforces its limits.
 //!
-//! Its limits are checked while we wait for its pipes.
+//! All of this happens on the calling thread: the limits are checked while that thread waits for the program's output.
 
 use super::clock::Clock;
 use super::input_file::InputFile;
@@ -20,27 +20,27 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::{ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
-/// How often memory, time and interrupts are looked at.
+/// How often the program's memory and time are polled, and interrupts are checked for.
 const TICK: Duration = Duration::from_millis(20);
-/// How often a silent program is looked at, to see whether it waits for us.
+/// How often a silent program is examined, to see whether it is waiting for input.
 const SILENCE: Duration = Duration::from_millis(500);
-/// How long it may sleep on an unanswered line before that is worth a hint.
+/// If a bot sleeps this long without replying, the user gets a hint.
 const STALL: Duration = Duration::from_secs(2);
-/// How long its children may go on computing with its output open, once it has written and ended.
+/// Once a program has written output and exited, its children may go on computing for this long.
 const GRACE: Duration = Duration::from_secs(1);
 
 pub struct Process<'a> {
     program: &'a Program,
     state: State,
     supervisor: Supervisor,
-    /// After the supervisor, so that the folder goes back only when nothing runs in it.
+    /// This is declared after `supervisor`, so that it is dropped later, when nothing runs in the copy any more.
     working_copy: Option<WorkingCopy<'a>>,
     input_file: Option<InputFile>,
     pipes: Pipes,
     tree: Tree,
     clock: Clock,
     started: Instant,
-    /// The judge's own pauses.
+    /// The total of the judge's own pauses, which do not count as the program's time.
     excused: Duration,
     next_tick: Instant,
     silence: Silence,
@@ -50,30 +50,31 @@ pub struct Process<'a> {
 #[derive(Clone, Copy)]
 enum State {
     Running,
-    /// It held too much at the last look. It must do so twice running, since a child that is being started seems for
-    /// a moment to hold all its parent's memory again.
+    /// The program was over the memory limit at the last poll. It is stopped only if it is so twice in a row, since a
+    /// child that is just being started seems to hold all its parent's memory a second time.
     Swollen,
-    /// It has ended, but its children may have its output still to write.
+    /// The program has exited, but its children may still write its output.
     Outlived,
-    /// Nothing of it is left, and all that it wrote is in the pipe.
+    /// The program and its children are gone, and all that they wrote is in the pipe.
     Gone,
-    /// The judge has given up on it.
+    /// The judge has stopped the program, for this reason.
     Stopped(Ending),
 }
 
-/// The time since something last passed between a program and the judge.
+/// Keeps track of the time since anything last passed between the program and the judge.
 struct Silence {
     last_look: Instant,
     asleep_before: Duration,
 }
 
 impl<'a> Process<'a> {
-    /// Its input is a pipe, fed by [`Process::send`]. `on_stall` is called if it sleeps for long without replying.
+    /// Starts a program whose input is a pipe, which [`Process::send`] feeds. `on_stall` is called if the program
+    /// sleeps for long without replying.
     pub fn start(program: &'a Program, on_stall: &'a dyn Fn()) -> Result<Process<'a>> {
         Ok(Process { on_stall: Some(on_stall), ..Process::with_stdin(program, Stdio::piped())? })
     }
 
-    /// Its input is a real file.
+    /// Starts a program whose input is a file that holds `input`.
     pub fn start_on(program: &'a Program, input: &[u8]) -> Result<Process<'a>> {
         let file = InputFile::new(input).context("cannot write its input")?;
         let process = Process::with_stdin(program, file.stdin()?)?;
@@ -113,12 +114,12 @@ impl<'a> Process<'a> {
         self.pipes.close_input();
     }
 
-    /// Takes a pause of the judge's own off its clock.
+    /// Takes a pause that the judge has made off the program's time.
     pub fn excuse(&mut self, pause: Duration) {
         self.excused += pause;
     }
 
-    /// Lets it run to its end or to a limit. Any more output is dropped.
+    /// Lets the program run until it ends or passes a limit. Any further output is dropped.
     pub fn wait(mut self) -> Run {
         let _ = io::copy(&mut self, &mut io::sink());
         while !self.is_stopped() && self.supervisor.exit().is_none() {
@@ -127,7 +128,7 @@ impl<'a> Process<'a> {
         self.finish()
     }
 
-    /// Ends it now.
+    /// Ends the program now.
     pub fn dismiss(mut self) -> Run {
         if !self.is_stopped() {
             self.state = State::Stopped(Ending::Dismissed);
@@ -143,11 +144,11 @@ impl<'a> Process<'a> {
         let wall = self.wall();
         let exit = self.supervisor.exit();
         let usage = self.supervisor.release();
-        // A pipe's worth at most: a writer that could not be killed must not hold us here.
+        // The rest of stderr is read only up to the size of a pipe, so that a writer that survived cannot keep us here.
         for _ in 0..64 {
             self.pipes.read_stderr();
         }
-        // It may have passed a limit and ended between two ticks.
+        // The limits are checked once more, since the program may have passed one and ended between two polls.
         let mib = usage.peak_bytes.div_ceil(1 << 20);
         let cpu = usage.cpu + self.tree.unrecorded_cpu();
         let time = self.clock.stop(wall, cpu);
@@ -165,7 +166,7 @@ impl<'a> Process<'a> {
         Run { ending, time, cpu, ignored_input, is_silent: !self.pipes.has_written, stderr: self.pipes.log }
     }
 
-    /// A crash may come of a limit that the kernel or the language's runtime enforces.
+    /// Finds out whether a crash came from a limit that the kernel or the language's runtime enforces.
     fn ending_with(&self, status: ExitStatus) -> Ending {
         let wrote_too_much = |copy: &WorkingCopy| status.signal() == Some(libc::SIGXFSZ) || copy.has_full_file();
         if status.success() {
@@ -183,7 +184,7 @@ impl<'a> Process<'a> {
         self.silence = Silence { last_look: Instant::now(), asleep_before: self.clock.asleep };
     }
 
-    /// Until it ended, or for as long as its children were on the clock.
+    /// Returns the wall time that counts. It runs until the program exits, or later if its children were charged for.
     fn wall(&self) -> Duration {
         let wall = match self.supervisor.exit() {
             Some((_, wall)) => wall,
@@ -192,9 +193,9 @@ impl<'a> Process<'a> {
         wall.saturating_sub(self.excused).max(self.clock.looked)
     }
 
-    /// Waits for any pipe until the next tick, and tends all but stdout. True if stdout is ready.
+    /// Waits until a pipe is ready or the next poll is due, and serves all but stdout. Returns whether stdout is ready.
     fn serve(&mut self) -> bool {
-        // Ticks keep their own time. If they came only with replies, they would never find a bot asleep between two.
+        // Polls follow a timer of their own. If they came only with replies, they would never find a bot asleep.
         let ready = self.pipes.wait(self.supervisor.news(), self.next_tick.saturating_duration_since(Instant::now()));
         if ready.output {
             self.break_silence();
@@ -235,7 +236,8 @@ impl<'a> Process<'a> {
         }
     }
 
-    /// Children that are left to find the answer are on the clock. A forgotten one would hold the pipe for ever.
+    /// Polls the children of a program that has exited. Until they have written something, their time counts as the
+    /// program's. After that they get [`GRACE`], since a forgotten child would keep the pipe open for ever.
     fn look_at_children(&mut self) -> State {
         let is_forgotten = self.pipes.has_written && self.tree.cpu() > self.clock.cpu + GRACE;
         if self.tree.is_idle() || is_forgotten {
@@ -255,7 +257,7 @@ impl<'a> Process<'a> {
         self.clock.look(self.started.elapsed().saturating_sub(self.excused), self.tree.cpu(), false);
     }
 
-    /// Whether it has read all that we sent, written nothing, and is waiting for more.
+    /// Returns whether the program has read all that was sent, has written nothing, and is waiting for more input.
     fn awaits_us(&mut self) -> bool {
         if self.silence.last_look.elapsed() < SILENCE {
             return false;
@@ -265,7 +267,7 @@ impl<'a> Process<'a> {
     }
 }
 
-/// The program's stdout. It ends when the program does, and fails when a limit is passed.
+/// Reads the program's stdout. The stream ends when the program does, and fails if the program passes a limit.
 impl Read for Process<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         loop {

@@ -1,4 +1,4 @@
-//! The descendants of a process, as Linux's `/proc` tells of them.
+//! Watches the descendants of a process through Linux's `/proc`.
 
 use super::waiting::{standstill, Standstill};
 use procfs::process::{Process, Stat};
@@ -10,12 +10,12 @@ pub const CAN_BE_SEEN: bool = true;
 
 pub struct Tree {
     root: i32,
-    /// Processes known to lie outside it, whose files need not be read again.
+    /// The processes that are known to be outside the tree, whose files in `/proc` need not be read again.
     strangers: HashSet<i32>,
-    /// The living and the dead, as they were at the last look, and its wall time.
+    /// The processes of the tree at the last poll, including the zombies.
     members: Vec<Stat>,
     looked: Duration,
-    /// What the kernel has added to parents' accounts for their dead children.
+    /// The totals that the kernel has added to parents for the children that they have reaped.
     reaped: Reaped,
     unrecorded_cpu: Duration,
     standstill: Option<Standstill>,
@@ -24,12 +24,13 @@ pub struct Tree {
 #[derive(Clone, Copy, Default)]
 struct Reaped {
     ticks: u64,
-    /// Every process has page faults, however short its life, so these show whether it was added at all.
+    /// The page faults of the reaped children. Even the shortest process has some, so they show whether the kernel
+    /// counted a child at all.
     faults: u64,
 }
 
 impl Tree {
-    /// `root` must adopt orphans, and is not itself a member.
+    /// Watches the descendants of `root`, without `root` itself. `root` must be a subreaper, which adopts orphans.
     pub fn under(root: Pid) -> Tree {
         Tree {
             root: root.as_raw_pid(),
@@ -42,7 +43,7 @@ impl Tree {
         }
     }
 
-    /// Finds the members, of which the other methods then tell.
+    /// Reads the tree's processes from `/proc`. The other methods answer from what this found.
     pub fn look(&mut self, wall: Duration) {
         let root = Process::new(self.root).and_then(|root| root.stat()).ok();
         let members = self.find_members();
@@ -53,7 +54,7 @@ impl Tree {
         }
 
         // The kernel keeps no account of a child whose parent ignores SIGCHLD. Such a child is charged what it had used
-        // when it was last seen, and all the time since, in which others may have come and gone unseen.
+        // at the last poll. The whole time since then is charged too, since others like it may have come and gone.
         let ids: HashSet<i32> = members.iter().map(|member| member.pid).collect();
         let gone: Vec<&Stat> = self.members.iter().filter(|member| !ids.contains(&member.pid)).collect();
         let faults_due = self.reaped.faults + gone.iter().map(|member| member.minflt).sum::<u64>();
@@ -66,7 +67,8 @@ impl Tree {
         self.reaped = reaped;
     }
 
-    /// A process whose first thread has ended looks dead while its other threads run.
+    /// Returns the processes that are still running. One whose first thread has ended shows as a zombie, but still runs
+    /// if it has other threads.
     fn living(&self) -> impl Iterator<Item = &Stat> {
         self.members.iter().filter(|stat| stat.state != 'Z' || stat.num_threads > 1)
     }
@@ -75,23 +77,23 @@ impl Tree {
         self.living().filter_map(|stat| Pid::from_raw(stat.pid)).collect()
     }
 
-    /// The processor time of its members, living or dead.
+    /// Returns the processor time of the tree's processes, including those that have ended.
     pub fn cpu(&self) -> Duration {
         let own: u64 = self.members.iter().map(|member| member.utime + member.stime).sum();
         duration_of(own + self.reaped.ticks) + self.unrecorded_cpu
     }
 
-    /// The part of that which the kernel's totals leave out.
+    /// Returns the part of [`Tree::cpu`] that the kernel's own totals leave out.
     pub fn unrecorded_cpu(&self) -> Duration {
         self.unrecorded_cpu
     }
 
-    /// Whether it has members, and none of their threads is on a processor or waiting for one.
+    /// Returns whether the tree has processes, and none of their threads is on a processor or waiting for one.
     pub fn is_asleep(&self) -> bool {
         self.living().next().is_some() && !self.has_thread_in(&['R'])
     }
 
-    /// Whether no member is computing or waiting for a disk.
+    /// Returns whether no process of the tree is computing or waiting for a disk.
     pub fn is_idle(&self) -> bool {
         !self.has_thread_in(&['R', 'D'])
     }
@@ -112,14 +114,14 @@ impl Tree {
         false
     }
 
-    /// Whether it waits for input, and has not stirred since this was last asked.
+    /// Returns whether the tree is waiting for input, and none of its threads has run since the last call.
     pub fn is_stuck(&mut self) -> bool {
         let before = self.standstill.take();
         self.standstill = standstill(self.living().map(|stat| stat.pid));
         before.is_some() && before == self.standstill
     }
 
-    /// The bytes that it holds if they are more than `limit`, with shared pages counted once.
+    /// Returns the bytes that the tree holds, if that is more than `limit`. Shared pages are counted once.
     pub fn memory_past(&self, limit: u64) -> Option<u64> {
         let resident: Vec<u64> = self.living().map(|stat| stat.rss * procfs::page_size()).collect();
         if resident.iter().sum::<u64>() <= limit {
@@ -129,7 +131,8 @@ impl Tree {
         if largest > limit {
             return Some(largest);
         }
-        // Shares cost far more to read, and they grow when a sharer leaves: they count only if none did.
+        // Proportional sizes are slow to read, so they come last. A process's size jumps when another that shares its
+        // pages exits, so each is read twice and the smaller value is used.
         let shares = || self.living().map(|stat| share(stat.pid)).collect::<Option<Vec<u64>>>();
         let before = shares()?;
         let after = shares()?;
@@ -148,7 +151,8 @@ impl Tree {
             }
         }
 
-        // Each pass places those whose parents are placed. One whose parent has just died waits for the next look.
+        // Each pass sorts the processes whose parents are already sorted. A process whose parent has just died is left
+        // for the next poll.
         let mut family = HashSet::from([self.root]);
         let mut members = Vec::new();
         loop {
@@ -174,7 +178,7 @@ fn duration_of(ticks: u64) -> Duration {
     Duration::from_millis(ticks * 1000 / procfs::ticks_per_second())
 }
 
-/// A process's proportional set size: each page is divided among those that map it.
+/// Returns a process's proportional set size, in which each page is divided among the processes that map it.
 fn share(id: i32) -> Option<u64> {
     let rollup = Process::new(id).ok()?.smaps_rollup().ok()?;
     rollup.memory_map_rollup.0.first()?.extension.map.get("Pss").copied()

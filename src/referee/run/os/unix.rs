@@ -1,4 +1,4 @@
-//! Clocks, signals and standard streams on Unix.
+//! Wraps the Unix calls for signals, clocks, permissions, disks and standard streams.
 
 use rustix::time::{clock_gettime, ClockId};
 use signal_hook::consts::{SIGHUP, SIGQUIT};
@@ -11,7 +11,7 @@ use std::time::Duration;
 
 pub use std::os::unix::fs::symlink;
 
-/// The signals besides SIGINT and SIGTERM that should end a run. Under `nohup`, a hang-up should not.
+/// Returns the signals besides SIGINT and SIGTERM that should interrupt tumble. Under `nohup`, SIGHUP is not one.
 pub fn other_interrupts() -> &'static [i32] {
     #[cfg(target_os = "linux")]
     if let Ok(status) = procfs::process::Process::myself().and_then(|us| us.status()) {
@@ -22,28 +22,28 @@ pub fn other_interrupts() -> &'static [i32] {
     &[SIGHUP, SIGQUIT]
 }
 
-/// Whether a signal is in one of the sets that `/proc` shows.
+/// Returns whether a signal is in one of the bit masks that `/proc` shows.
 #[cfg(target_os = "linux")]
 pub(super) fn is_in_mask(signal: i32, mask: u64) -> bool {
     mask & (1 << (signal - 1)) != 0
 }
 
-/// Lets us read, write and run a file of ours.
+/// Gives a file or a folder of ours the permissions `rwx------`.
 pub fn allow_all_to_owner(file: &Path) -> io::Result<()> {
     std::fs::set_permissions(file, PermissionsExt::from_mode(0o700))
 }
 
-/// Whether a file has hard links.
+/// Returns whether a file has other hard links.
 pub fn has_other_names(file: &std::fs::Metadata) -> bool {
     file.nlink() > 1
 }
 
-/// The CPU time that this thread has used.
+/// Returns the processor time that this thread has used.
 pub fn thread_time() -> Duration {
     clock_gettime(ClockId::ThreadCPUTime).try_into().unwrap_or_default()
 }
 
-/// Standard input, read a byte at a time so that what is not needed is left for the next reader.
+/// Returns standard input, read one byte at a time, so that whatever is not needed is left for the next reader.
 pub fn sparing_stdin() -> io::Result<impl BufRead> {
     Ok(BufReader::with_capacity(1, File::from(io::stdin().as_fd().try_clone_to_owned()?)))
 }
@@ -59,19 +59,19 @@ pub fn unblock_signals() {
     }
 }
 
-/// Whether the terminal on stdout has been closed.
+/// Returns whether the terminal on stdout has been closed.
 pub fn has_hung_up() -> bool {
     rustix::termios::tcgetattr(io::stdout()).is_err_and(|error| error != rustix::io::Errno::INTR)
 }
 
-/// The room that is left on a folder's disk.
+/// Returns the room that is left on a folder's disk.
 pub fn free_mib(folder: &Path) -> Option<u64> {
     // Some virtual disks give no size at all.
     let disk = rustix::fs::statvfs(folder).ok().filter(|disk| disk.f_blocks > 0)?;
     Some(disk.f_bavail.saturating_mul(disk.f_frsize) >> 20)
 }
 
-/// Whether a folder's disk is mounted with `noexec`.
+/// Returns whether a folder's disk is mounted with `noexec`.
 #[cfg(target_os = "linux")]
 pub(super) fn forbids_running(folder: &Path) -> bool {
     rustix::fs::statvfs(folder).is_ok_and(|disk| disk.f_flag.contains(rustix::fs::StatVfsMountFlags::NOEXEC))
@@ -82,12 +82,12 @@ pub(super) fn forbids_running(_: &Path) -> bool {
     false
 }
 
-/// The most stack that a program can be given, if there is a limit.
+/// Returns the largest stack that a program can be given, if the system has a limit.
 pub fn largest_stack_mib() -> Option<u64> {
     rustix::process::getrlimit(rustix::process::Resource::Stack).maximum.map(|bytes| bytes >> 20)
 }
 
-/// Whether `chmod +x` would change nothing. Its disk may still forbid running it.
+/// Returns whether a file has permission to be run. Its disk may still forbid running it.
 pub fn is_executable(path: &Path) -> bool {
     path.metadata().is_ok_and(|file| file.mode() & 0o111 != 0)
 }

@@ -1,4 +1,4 @@
-//! Without Linux's `/proc`, a program's descendants are known only as its process group.
+//! Stands in for `tree.rs` on systems without Linux's `/proc`, where a program's descendants cannot be watched.
 
 use rustix::process::Pid;
 use std::time::Duration;
@@ -26,7 +26,7 @@ impl Tree {
         Duration::ZERO
     }
 
-    /// So a program's time is its wall time.
+    /// Always answers yes, which makes a program's time equal to its wall time.
     pub fn is_asleep(&self) -> bool {
         true
     }

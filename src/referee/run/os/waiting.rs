@@ -1,23 +1,24 @@
-//! Knowing for certain that a program waits for input, by each thread's system call.
+//! Finds out for certain that a program is waiting for input, from the system call that each of its threads is in.
 //!
-//! Anything that is not understood here counts for the program, which then has its whole time limit.
+//! A call that is not understood here is taken to be useful work, and the program then has its whole time limit.
 
 use super::unix::is_in_mask;
 use procfs::process::{FDTarget, MMPermissions, Process, Task};
 use std::fs;
 
-/// Every thread, with the number of times that it has run. If two are equal, nothing happened between them.
+/// The id of every thread, with the number of times that it has been scheduled. If two snapshots are equal, no thread
+/// ran between them.
 #[derive(PartialEq, Eq)]
 pub struct Standstill(Vec<(i32, u64)>);
 
 #[derive(PartialEq, Eq)]
 enum Wait {
     ForInput,
-    /// For a lock or a child, and so for another thread of the program.
+    /// The thread waits for a lock or a child, which only another part of the same program can release.
     ForKin,
 }
 
-/// None unless some thread waits for input, and nothing else could wake any of them.
+/// Takes a snapshot of the processes' threads, if one of them waits for input and nothing else could wake any.
 pub fn standstill(processes: impl Iterator<Item = i32>) -> Option<Standstill> {
     let mut threads = Vec::new();
     let mut wants_input = false;
@@ -29,7 +30,7 @@ pub fn standstill(processes: impl Iterator<Item = i32>) -> Option<Standstill> {
         for thread in process.tasks().ok()? {
             let thread = thread.ok()?;
             let status = thread.status().ok()?;
-            // An alarm that has been set cannot be seen, but its handler can.
+            // `/proc` does not show a pending `alarm`, so a handler for its signal is taken as the sign of one.
             let awaits_alarm = is_in_mask(libc::SIGALRM, status.sigcgt);
             if awaits_alarm || !status.state.starts_with('S') {
                 return None;
@@ -42,7 +43,7 @@ pub fn standstill(processes: impl Iterator<Item = i32>) -> Option<Standstill> {
     wants_input.then_some(Standstill(threads))
 }
 
-/// None if the wait could end of itself, or from outside.
+/// Returns what a thread waits for, or `None` if the wait could end by a time-out or through another program.
 fn wait_of(process: &Process, thread: &Task) -> Option<Wait> {
     let call = fs::read_to_string(format!("/proc/{}/task/{}/syscall", thread.pid, thread.tid)).ok()?;
     let mut words = call.split_whitespace();
@@ -52,14 +53,15 @@ fn wait_of(process: &Process, thread: &Task) -> Option<Wait> {
         (libc::SYS_read | libc::SYS_readv, [0, ..]) => {
             matches!(process.fd_from_fd(0).ok()?.target, FDTarget::Pipe(_)).then_some(Wait::ForInput)
         }
-        // With no time-out.
+        // The fourth argument of a futex call is its time-out, and 0 means that it has none.
         (libc::SYS_futex, &[address, _, _, 0, ..]) if is_private(process, address) => Some(Wait::ForKin),
         (libc::SYS_wait4 | libc::SYS_waitid, _) => Some(Wait::ForKin),
         _ => None,
     }
 }
 
-/// Whether no other process can reach a lock. The call's own flag will not do: joining a thread does not set it.
+/// Returns whether a futex lies in memory that no other process can reach. The call's own `PRIVATE` flag cannot be
+/// used, since joining a thread does not set it.
 fn is_private(process: &Process, address: u64) -> bool {
     let Ok(maps) = process.maps() else { return false };
     let map = maps.iter().find(|map| (map.address.0..map.address.1).contains(&address));

@@ -1,4 +1,4 @@
-//! The runner and the second tries, on a test suite that follows a script: no processes, and no clocks.
+//! Tests the runner and its retries on a scripted test suite, which needs no processes and no clocks.
 
 use super::*;
 use crate::random::Random;
@@ -7,8 +7,9 @@ use crate::referee::run::program::Limits;
 use anyhow::bail;
 use std::sync::Mutex;
 
-/// A player whose script has a word for each test, and in it a letter for each try. The last letter repeats.
-/// `A` passes, `W` is wrong, `H` never answers, `S` is slow, `X` cannot be started, and `I` is interrupted.
+/// A player that follows a script. The script has a word for each test, and the word has a letter for each try, of
+/// which the last repeats. `A` passes, `W` is wrong, `H` never answers, `S` is slow, `X` cannot be started, and `I` is
+/// interrupted.
 struct Scripted {
     words: Vec<Vec<char>>,
     tries: Mutex<Vec<usize>>,
@@ -16,7 +17,7 @@ struct Scripted {
 
 struct Play {
     tests: u64,
-    /// It is decided once everyone has had so many tests.
+    /// The comparison is decided once everyone has had this many tests.
     decided_after: Option<u64>,
 }
 
@@ -76,7 +77,7 @@ fn summary(results: &Results<Play>) -> String {
     words.join(" ")
 }
 
-/// The all_results when the turns are run in one order, and their results come in that order too, `delay` turns late.
+/// Returns everyone's results when the turns are run in the given order, and each is scored `delay` turns late.
 fn all_results(
     play: &Play,
     entrants: &[Entrant<Scripted>],
@@ -95,7 +96,7 @@ fn all_results(
     scorer.all_results.iter().map(summary).collect()
 }
 
-/// One player's results when its tests are run one by one, and the number of its runs.
+/// Runs one player's tests one by one, and returns its results and its number of runs.
 fn alone(script: &str, purpose: Purpose, limits: Limits) -> (String, usize) {
     let entrants = [entrant(script, limits)];
     let tests = script.split(' ').count() as u64;

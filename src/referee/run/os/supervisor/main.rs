@@ -1,4 +1,4 @@
-//! The work of a [supervisor](super), in its own process.
+//! This is the code that runs inside a [supervisor](super)'s own process.
 
 #![allow(unsafe_code)]
 
@@ -19,7 +19,7 @@ use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-/// Does a supervisor's work and exits, if this process was started as one.
+/// If this process was started as a supervisor, does that work and exits. Otherwise it returns at once.
 pub fn supervise_if_asked() {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
     let [mark, descriptor, stack_mib, largest_file_mib, rest @ ..] = &arguments[..] else { return };
@@ -39,7 +39,7 @@ pub fn supervise_if_asked() {
     std::process::exit(0)
 }
 
-/// The program's command, which follows the paths that it is confined to, if there are any.
+/// Reads the rest of a supervisor's arguments: any paths to confine the program to, and then the program's command.
 fn command_in(mut words: &[OsString]) -> Option<Command> {
     let mut confinement = Confinement::default();
     while let [word, path, rest @ ..] = words {
@@ -55,13 +55,15 @@ fn command_in(mut words: &[OsString]) -> Option<Command> {
     command.args(arguments);
     if !confinement.writable.is_empty() {
         let confine = move || crate::referee::run::os::confine::confine(&confinement).map_err(io::Error::other);
-        // SAFETY: a supervisor has one thread, so its fork may do anything. The supervisor stays outside, and out of reach.
+        // SAFETY: a supervisor has one thread, so its fork may allocate before `exec`. Only the fork is confined, which
+        // keeps the supervisor out of the program's reach.
         unsafe { command.pre_exec(confine) };
     }
     Some(command)
 }
 
-/// An error means that the program was not started.
+/// Starts the program, reports on it, and kills its whole tree once the judge closes the socket. Fails only if the
+/// program could not be started.
 fn supervise(line: &UnixStream, command: &mut Command) -> io::Result<()> {
     fcntl_setfd(line, FdFlags::CLOEXEC)?;
     let wakes = reset_signals()?;
@@ -69,13 +71,13 @@ fn supervise(line: &UnixStream, command: &mut Command) -> io::Result<()> {
     let _ = rustix::process::set_child_subreaper(Some(getpid()));
     let nowhere = std::fs::File::open("/dev/null")?;
     let (program, started) = spawn(command.process_group(0))?;
-    // The pipes must close when the program closes them.
+    // The supervisor lets go of the pipes, so that they close as soon as the program closes them.
     let _ = rustix::stdio::dup2_stdin(&nowhere);
     let _ = rustix::stdio::dup2_stdout(&nowhere);
     send(line, [0, program.as_raw_pid() as u64]);
 
     let mut has_ended = false;
-    // Collects the dead, and says whether any child is left.
+    // This reaps every child that has ended, and returns whether any child is left.
     let reap = |has_ended: &mut bool| loop {
         match wait(WaitOptions::NOHANG) {
             Ok(Some((id, status))) if id == program && !*has_ended => {
@@ -109,13 +111,14 @@ fn supervise(line: &UnixStream, command: &mut Command) -> io::Result<()> {
     Ok(())
 }
 
-/// The program, and when it started.
+/// Starts the program, and returns its id and the moment at which it started.
 fn spawn(command: &mut Command) -> io::Result<(Pid, Instant)> {
     let first_try = Instant::now();
     loop {
         let started = Instant::now();
         match command.spawn() {
-            // A script that has just been copied is busy until each fork that the judge made meanwhile has gone on.
+            // A script that has just been copied cannot be run while some fork of the judge still holds it open for
+            // writing. That lasts only until the fork calls `exec`.
             Err(error) if error.kind() == io::ErrorKind::ExecutableFileBusy && first_try.elapsed() < PATIENCE => {
                 std::thread::sleep(Duration::from_millis(1));
             }
@@ -124,7 +127,7 @@ fn spawn(command: &mut Command) -> io::Result<(Pid, Instant)> {
     }
 }
 
-/// Undoes the caller's `ulimit`, as far as its hard limits allow.
+/// Sets the program's resource limits. They replace the caller's `ulimit`, as far as its hard limits allow.
 fn reset_limits(stack_mib: u64, largest_file_mib: Option<u64>) {
     const OPEN_FILES: u64 = 1024;
     for (resource, wanted) in [
@@ -136,7 +139,7 @@ fn reset_limits(stack_mib: u64, largest_file_mib: Option<u64>) {
         (Resource::Data, None),
         (Resource::Fsize, largest_file_mib.map(|mib| mib << 20)),
     ] {
-        // None stands for no limit.
+        // `None` stands for no limit.
         let maximum = getrlimit(resource).maximum;
         let current = [wanted, maximum].into_iter().flatten().min();
         // A program must not be able to lift the limit on files.
@@ -145,14 +148,14 @@ fn reset_limits(stack_mib: u64, largest_file_mib: Option<u64>) {
     }
 }
 
-/// Undoes whatever the judge inherited. Returns a socket that gets a byte when a child ends.
+/// Resets the signal handling that the judge inherited. Returns a socket that gets a byte when a child ends.
 fn reset_signals() -> io::Result<UnixStream> {
     for signal in (1..=64).filter(|&signal| signal != libc::SIGPIPE) {
         // SAFETY: the default action needs no handler, and a number that is no signal is refused.
         unsafe { libc::signal(signal, libc::SIG_DFL) };
     }
     let (wakes, waker) = UnixStream::pair()?;
-    // A signal that is caught, unlike one that is ignored, is back to its default in the program.
+    // These signals are caught and not ignored, because `exec` resets a caught signal but keeps an ignored one.
     for signal in [SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM] {
         signal_hook::low_level::pipe::register(signal, waker.try_clone()?)?;
     }
@@ -183,6 +186,6 @@ fn usage_of_children() -> [u64; 2] {
 }
 
 fn send(mut line: &UnixStream, numbers: [u64; 2]) {
-    // If the judge is gone, there is only the killing left to do.
+    // An error means that the judge is gone. The supervisor must still go on to kill the program.
     let _ = line.write_all(numbers.map(u64::to_ne_bytes).as_flattened());
 }

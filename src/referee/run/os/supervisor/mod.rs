@@ -1,9 +1,9 @@
-//! The small process that stands between the judge and each program.
+//! The supervisor is a small process that stands between the judge and each program.
 //!
-//! It is tumble itself, started again. It gives the program a clean start, adopts its orphans, and
-//! kills them all when its line to the judge closes, which happens even if the judge is killed.
-//! Over that line it sends three pairs of numbers: how the start went, how the program ended, and
-//! what the whole tree used. This file is the judge's end of the line, and [`main`] the supervisor's.
+//! It is tumble itself, started again. It gives the program clean limits and signals, and adopts its orphans. When its
+//! socket to the judge closes, it kills them all, and that happens even if the judge itself is killed. Over the socket
+//! it sends three pairs of numbers: how the start went, how the program ended, and what the whole tree used. This file
+//! is the judge's end of the socket, and [`main`] is the supervisor's.
 
 #![allow(unsafe_code)]
 
@@ -26,27 +26,27 @@ use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::Duration;
 
-/// The first argument of a supervisor.
+/// This first argument tells tumble that it has been started as a supervisor.
 const MARK: &str = "(supervise)";
 /// This argument stands in the place of a limit that is not set.
 const NO_LIMIT: &str = "(unlimited)";
-/// Each stands before a path that a confined program may use.
+/// In a supervisor's arguments, one of these stands before each path that the confined program may read or write.
 const READ: &str = "(read)";
 const WRITE: &str = "(write)";
-/// How long a process that has been killed may take to go. Another user's never does.
+/// How long to wait for a killed process to go. A process that has become another user's cannot be killed at all.
 const PATIENCE: Duration = Duration::from_secs(10);
 
 /// What a program and all its descendants used.
 #[derive(Clone, Copy, Default)]
 pub struct Usage {
     pub cpu: Duration,
-    /// The most that any one of them held.
+    /// The most memory that any one of the processes held.
     pub peak_bytes: u64,
 }
 
-/// The judge's end.
+/// The judge's handle on one supervisor.
 pub struct Supervisor {
-    /// Its pipes are the program's, for the taking.
+    /// The supervisor's process. Its standard streams are the program's.
     pub child: Child,
     line: UnixStream,
     program: Option<Pid>,
@@ -63,7 +63,7 @@ impl Supervisor {
         let (line, far_end) = UnixStream::pair()?;
         line.set_read_timeout(Some(6 * PATIENCE))?;
         let descriptor = far_end.as_raw_fd();
-        // Linux's name for it still works after tumble has been rebuilt.
+        // On Linux, `/proc/self/exe` still works after tumble's file has been replaced by a new build.
         let tumble = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { env::current_exe()? };
         let mut command = Command::new(tumble);
         command.arg0("supervisor").args([MARK, &descriptor.to_string(), &limits.stack_mib.to_string()]);
@@ -89,19 +89,20 @@ impl Supervisor {
             Ok([0, id]) => supervisor.program = Pid::from_raw(id as i32),
             Ok([code, _]) => return Err(io::Error::from_raw_os_error(code as i32)),
             Err(error) if error.kind() != io::ErrorKind::UnexpectedEof => return Err(error),
-            // A program that kills its parent gets the same verdict however soon it does so.
+            // A program may kill its supervisor before that has reported the start. It gets the same verdict as one
+            // that does so later.
             Err(_) if supervisor.child.wait()?.signal() == Some(libc::SIGKILL) => {}
             Err(error) => return Err(error),
         }
         Ok(supervisor)
     }
 
-    /// The program's status and wall time, once they have been heard.
+    /// Returns the program's status and wall time, once the supervisor has reported them.
     pub fn exit(&self) -> Option<(ExitStatus, Duration)> {
         self.exit
     }
 
-    /// Becomes readable when the program ends.
+    /// Returns a descriptor that becomes readable when the program ends, unless the end has been reported already.
     pub fn news(&self) -> Option<BorrowedFd<'_>> {
         match self.exit {
             None => Some(self.line.as_fd()),
@@ -109,7 +110,7 @@ impl Supervisor {
         }
     }
 
-    /// Waits for the program's end.
+    /// Waits until the supervisor reports that the program has ended.
     pub fn hear_exit(&mut self) {
         if self.exit.is_some() {
             return;
@@ -118,14 +119,14 @@ impl Supervisor {
             self.exit = Some((ExitStatus::from_raw(status as i32), Duration::from_micros(wall)));
             return;
         }
-        // Someone has killed the supervisor, so its last duty is ours.
+        // The supervisor has been killed, so the judge must kill the program itself.
         if let Some(group) = self.program {
             let _ = kill_process_group(group, Signal::KILL);
         }
         self.exit = Some((ExitStatus::from_raw(libc::SIGKILL), Duration::ZERO));
     }
 
-    /// Has the whole tree killed, and waits until it is gone.
+    /// Has the supervisor kill the whole tree, and returns what the tree used once it is gone.
     pub fn release(&mut self) -> Usage {
         let _ = self.line.shutdown(Shutdown::Write);
         self.hear_exit();
