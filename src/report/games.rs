@@ -11,7 +11,7 @@ use crate::referee::find::archive::is_zip;
 use crate::referee::run::outcome::{Attempt, Ending};
 use crate::referee::suite::results::Results;
 use crate::referee::tetris::hands::Hands;
-use crate::referee::tetris::tournament::{Noted, PlayedHand, Tournament};
+use crate::referee::tetris::tournament::{IndexedResult, PlayedHand, Tournament};
 use crate::text::{count, figure, fresh_name, plain_path, printable, table, typed_word};
 use std::path::{Path, PathBuf};
 
@@ -47,7 +47,7 @@ pub fn advice<T>(attempt: &Attempt<T>, audience: Audience) -> String {
 /// Reports the game that a bot has just failed. If it has rivals, only its first failure is reported. `typed` is the
 /// part of a command that names the bot and its limits.
 pub fn failure(results: &Results<Tournament>, attempt: &Attempt<PlayedHand>, typed: &str, has_rivals: bool) -> String {
-    let Some(Noted { result, .. }) = results.notes.last() else { return String::new() };
+    let Some(IndexedResult { result, .. }) = results.notes.last() else { return String::new() };
     if has_rivals && results.failed > 1 {
         String::new()
     } else if results.failed > FAILURES_IN_FULL {
@@ -143,7 +143,7 @@ pub fn feedback(results: &Results<Tournament>, options: &str) -> String {
         }
     }
     let mut rows = vec![["game", "verdict", "score", "rounds", "ending"].map(String::from).to_vec()];
-    for Noted { result, .. } in &results.notes {
+    for IndexedResult { result, .. } in &results.notes {
         let ending = match &result.reason {
             Some(reason) => reason,
             None if result.topped_out => "topped out",

@@ -80,7 +80,7 @@ impl JudgeBots {
         let limits = running.limits(Limits::GAME);
         let named = self.programs.named::<Self>(&self.bot, &languages)?;
         ensure!(!named.is_empty() || limits.memory_mib.is_none(), "--memory-limit does not apply to a --player");
-        let house_bots = self.house_bots(limits)?;
+        let builtin_bots = self.builtin_bots(limits)?;
         let (hands, mut read) = self.hands()?;
 
         let build = Build {
@@ -91,7 +91,7 @@ impl JudgeBots {
             jobs: running.jobs(),
         };
         let mut bots = self.program_bots(&named, build.entrants(&named)?);
-        bots.extend(house_bots);
+        bots.extend(builtin_bots);
         let (entrants, typed): (Vec<_>, Vec<_>) = bots.into_iter().unzip();
         let names: Vec<&str> = entrants.iter().map(|entrant| &*entrant.name).collect();
         let mut seen = HashSet::new();
@@ -136,14 +136,15 @@ impl JudgeBots {
         bots
     }
 
-    fn house_bots(&self, limits: Limits) -> Result<Vec<Bot>> {
+    fn builtin_bots(&self, limits: Limits) -> Result<Vec<Bot>> {
         ensure!(self.weights.is_none() || self.player.len() == 1, "--weights is for one --player");
         let weights = self.weights.as_ref().map(|file| format!("--weights={} ", typed_word(file))).unwrap_or_default();
         let options = self.games.typed_rounds() + &self.running.typed_time_limit() + &weights;
         let mut bots = Vec::new();
         for &player in &self.player {
-            let house = Playing { player: Some(player), weights: self.weights.clone() }.load()?;
-            let entrant = Entrant::ready(house.name.clone(), TetrisPlayer::House(house.into(), limits.time), limits);
+            let builtin = Playing { player: Some(player), weights: self.weights.clone() }.load()?;
+            let entrant =
+                Entrant::ready(builtin.name.clone(), TetrisPlayer::Builtin(builtin.into(), limits.time), limits);
             bots.push((entrant, format!("{options}--player {}", player.name())));
         }
         Ok(bots)

@@ -77,7 +77,7 @@ impl Play {
         match self.from.take().zip(self.round) {
             Some((path, round)) => self.take_over(&path, round),
             None if self.program.is_some() || !self.command.is_empty() => self.play_program(),
-            None => self.play_house(&self.hand.load()?, &[], ""),
+            None => self.play_builtin(&self.hand.load()?, &[], ""),
         }
     }
 
@@ -87,7 +87,7 @@ impl Play {
         ensure_round(&input, &transcript, round)?;
         self.playing.player.get_or_insert(ADVISER);
         let hand = Hand::from_file(path, transcript.pieces());
-        self.play_house(
+        self.play_builtin(
             &hand,
             &transcript.record.moves[..round - 1],
             &format!(" from round {round} of {}", input.name()),
@@ -95,11 +95,14 @@ impl Play {
     }
 
     /// Has a built-in player play the rounds after `opening`. `since` is added to its name in the report.
-    fn play_house(&self, hand: &Hand, opening: &[Placement], since: &str) -> Result<Exit> {
-        let house = self.playing.load()?;
+    fn play_builtin(&self, hand: &Hand, opening: &[Placement], since: &str) -> Result<Exit> {
+        let builtin = self.playing.load()?;
         interrupt::catch()?;
-        let bot =
-            Entrant::ready(house.name.clone() + since, TetrisPlayer::House(house.into(), Duration::MAX), Limits::GAME);
+        let bot = Entrant::ready(
+            builtin.name.clone() + since,
+            TetrisPlayer::Builtin(builtin.into(), Duration::MAX),
+            Limits::GAME,
+        );
         self.play(&bot, hand, opening)
     }
 

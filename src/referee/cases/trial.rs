@@ -37,7 +37,7 @@ pub fn try_case(program: &Program, case: &impl Case) -> Result<Trial> {
     // An error means that a limit was passed, and the run says which.
     let _ = process.by_ref().take(most as u64).read_to_end(&mut output);
     let flooded = output.len() == most;
-    let run = if flooded { process.dismiss() } else { process.wait() };
+    let run = if flooded { process.kill() } else { process.wait() };
     ensure!(!matches!(run.ending, Ending::Interrupted), Interrupted);
     program.ensure_unchanged()?;
 

@@ -16,7 +16,7 @@
 use super::environment::callers_version_files;
 use super::os;
 use super::sandbox::{Confinement, Sandbox};
-use super::temp::{cannot_write, look_at_the_disk, remove_folder, TempFolder};
+use super::temp::{cannot_write, check_for_a_shortage, remove_folder, TempFolder};
 use anyhow::{Context, Result};
 use std::collections::BTreeMap;
 use std::fs::{self, File, Metadata};
@@ -219,7 +219,7 @@ impl WorkingCopy<'_> {
 impl Drop for WorkingCopy<'_> {
     /// Cleans the copy at once, so that the room that a run took is free for everyone else.
     fn drop(&mut self) {
-        look_at_the_disk();
+        check_for_a_shortage();
         if self.copies.restore(&self.top).is_ok() {
             self.copies.idle().push(self.top.clone());
         } else {

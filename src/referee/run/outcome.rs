@@ -23,7 +23,7 @@ pub enum Ending {
     FileTooLarge,
     /// The judge ended the program, because it needed no more of its output.
     #[default]
-    Dismissed,
+    Killed,
     Interrupted,
 }
 
@@ -61,7 +61,7 @@ impl Run {
             Ending::FileTooLarge => {
                 (Verdict::RuntimeError, format!("a file that it wrote reached the limit of {LARGEST_FILE_MIB} MiB"))
             }
-            Ending::Exited(_) | Ending::Dismissed | Ending::Interrupted => return None,
+            Ending::Exited(_) | Ending::Killed | Ending::Interrupted => return None,
         };
         Some(Failure { verdict, reason })
     }

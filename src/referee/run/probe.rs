@@ -43,7 +43,7 @@ fn behaviour(program: &Program, input: &str, answer: Option<&str>) -> Option<Beh
     let mut output = Vec::new();
     // An error means that a limit was passed, and the run says which.
     let _ = process.by_ref().take(most).read_to_end(&mut output);
-    let run = if output.len() as u64 == most { process.dismiss() } else { process.wait() };
+    let run = if output.len() as u64 == most { process.kill() } else { process.wait() };
     let printed = String::from_utf8_lossy(&output);
     Some(Behaviour {
         is_right: answer.is_some_and(|answer| answer.split_whitespace().eq(printed.split_whitespace())),

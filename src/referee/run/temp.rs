@@ -34,7 +34,7 @@ impl TempFolder {
 
 impl Drop for TempFolder {
     fn drop(&mut self) {
-        look_at_the_disk();
+        check_for_a_shortage();
         let _ = remove_folder(&self.0);
     }
 }
@@ -72,7 +72,7 @@ pub fn ensure_room() -> Result<(), Obstacle> {
 }
 
 /// Counts a shortage if there is one now. This is called before anything is cleaned up, so that none goes unseen.
-pub fn look_at_the_disk() {
+pub fn check_for_a_shortage() {
     let _ = ensure_room();
 }
 

@@ -17,7 +17,7 @@ use std::time::{Duration, Instant};
 
 pub enum TetrisPlayer {
     /// A built-in player, with its time limit for a game.
-    House(Arc<BuiltinPlayer>, Duration),
+    Builtin(Arc<BuiltinPlayer>, Duration),
     Program(Box<Program>),
 }
 
@@ -34,7 +34,7 @@ impl TetrisPlayer {
     /// Returns the checksum of a built-in player's network.
     pub fn weights(&self) -> Option<u64> {
         match self {
-            TetrisPlayer::House(house, _) => house.weights,
+            TetrisPlayer::Builtin(builtin, _) => builtin.weights,
             TetrisPlayer::Program(_) => None,
         }
     }
@@ -49,11 +49,11 @@ impl TetrisPlayer {
     ) -> Result<LiveGame<'a>> {
         let mut record = Record::default();
         let mover = match self {
-            TetrisPlayer::House(house, time_limit) => {
+            TetrisPlayer::Builtin(builtin, time_limit) => {
                 for &placement in opening {
                     record.push(placement);
                 }
-                Mover::House { player: house.take_over(opening), clock: ThreadClock::start(*time_limit) }
+                Mover::Builtin { player: builtin.take_over(opening), clock: ThreadClock::start(*time_limit) }
             }
             TetrisPlayer::Program(program) => {
                 Mover::Program(Box::new(BufReader::new(Process::start(program, on_stall)?)))
@@ -74,7 +74,7 @@ impl TetrisPlayer {
 }
 
 enum Mover<'a> {
-    House { player: Box<dyn Player + 'a>, clock: ThreadClock },
+    Builtin { player: Box<dyn Player + 'a>, clock: ThreadClock },
     Program(Box<BufReader<Process<'a>>>),
 }
 
@@ -130,14 +130,14 @@ impl LiveGame<'_> {
         let is_whole = self.next_piece().is_none();
         let LiveGame { mover, mut record, last_move, .. } = self;
         let run = match mover {
-            Mover::House { clock, .. } => {
+            Mover::Builtin { clock, .. } => {
                 let time = clock.time();
                 let ending = if !is_whole && interrupt::requested() {
                     Ending::Interrupted
                 } else if time > clock.limit {
                     Ending::OutOfTime
                 } else {
-                    Ending::Dismissed
+                    Ending::Killed
                 };
                 Run { ending, time, cpu: time, ..Run::default() }
             }
@@ -150,7 +150,7 @@ impl LiveGame<'_> {
                 }
                 match record.fault {
                     Some(Fault::NoReply { .. }) | None if is_whole => bot.into_inner().wait(),
-                    _ => bot.into_inner().dismiss(),
+                    _ => bot.into_inner().kill(),
                 }
             }
         };
@@ -168,8 +168,8 @@ impl Iterator for LiveGame<'_> {
     fn next(&mut self) -> Option<Placement> {
         let piece = self.next_piece()?;
         let reply = match &mut self.mover {
-            Mover::House { .. } if interrupt::requested() => return None,
-            Mover::House { player, clock } => {
+            Mover::Builtin { .. } if interrupt::requested() => return None,
+            Mover::Builtin { player, clock } => {
                 let placement = player.choose(&self.record.game, piece);
                 if clock.has_run_out() {
                     Err(Fault::NoReply { piece, text: Vec::new() })

@@ -35,7 +35,7 @@ pub struct PlayedHand {
 }
 
 /// A game's result, with the game's index in the tournament.
-pub struct Noted {
+pub struct IndexedResult {
     pub index: u64,
     pub result: GameResult,
 }
@@ -50,7 +50,7 @@ impl Tournament {
 impl TestSuite for Tournament {
     type Player = TetrisPlayer;
     type Output = PlayedHand;
-    type Notes = Vec<Noted>;
+    type Notes = Vec<IndexedResult>;
 
     fn tests(&self) -> u64 {
         self.hands.len()
@@ -92,7 +92,7 @@ impl TestSuite for Tournament {
             flaky: attempt.flaky,
             was_slow: attempt.was_slow,
         };
-        results.notes.push(Noted { index: test, result });
+        results.notes.push(IndexedResult { index: test, result });
     }
 
     fn is_decided(&self, all_results: &[Results<Self>]) -> bool {

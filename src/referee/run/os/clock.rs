@@ -10,30 +10,30 @@ pub struct Clock {
     pub cpu: Duration,
     pub asleep: Duration,
     /// The wall time of the last poll.
-    pub looked: Duration,
+    pub polled_at: Duration,
     was_asleep: bool,
 }
 
 impl Clock {
     /// Records a poll. A program that is asleep now is taken to have slept since the poll before.
-    pub fn look(&mut self, wall: Duration, cpu: Duration, is_asleep: bool) {
+    pub fn poll(&mut self, wall: Duration, cpu: Duration, is_asleep: bool) {
         if is_asleep {
-            self.asleep += wall.saturating_sub(self.looked);
+            self.asleep += wall.saturating_sub(self.polled_at);
         }
         // A poll can miss the time of a process that is just being adopted, so the total is never allowed to fall.
         self.cpu = self.cpu.max(cpu);
-        self.looked = wall;
+        self.polled_at = wall;
         self.was_asleep = is_asleep;
     }
 
     /// Returns the program's time up to the last poll.
     pub fn time(self) -> Duration {
-        self.looked.min(self.cpu + self.asleep)
+        self.polled_at.min(self.cpu + self.asleep)
     }
 
     /// Returns the program's whole time. If it was asleep at the last poll, it is taken to have slept until its end.
     pub fn stop(mut self, wall: Duration, cpu: Duration) -> Duration {
-        self.look(wall, cpu, self.was_asleep);
+        self.poll(wall, cpu, self.was_asleep);
         self.time()
     }
 }
@@ -43,12 +43,12 @@ mod tests {
     use super::*;
 
     /// Returns the time of a program that was polled once a second, and that used `cpu` seconds of processor time.
-    fn seconds(looks: &[bool], cpu: u64) -> u64 {
+    fn seconds(polls: &[bool], cpu: u64) -> u64 {
         let mut clock = Clock::default();
-        for (second, &is_asleep) in (1..).zip(looks) {
-            clock.look(Duration::from_secs(second), Duration::ZERO, is_asleep);
+        for (second, &is_asleep) in (1..).zip(polls) {
+            clock.poll(Duration::from_secs(second), Duration::ZERO, is_asleep);
         }
-        clock.stop(Duration::from_secs(looks.len() as u64 + 1), Duration::from_secs(cpu)).as_secs()
+        clock.stop(Duration::from_secs(polls.len() as u64 + 1), Duration::from_secs(cpu)).as_secs()
     }
 
     #[test]

@@ -80,7 +80,7 @@ impl<'a> Process<'a> {
         match *self.0 {}
     }
 
-    pub fn dismiss(self) -> Run {
+    pub fn kill(self) -> Run {
         match *self.0 {}
     }
 }

@@ -25,7 +25,7 @@ pub struct Pipes {
 /// Which of the awaited streams can be read without blocking.
 pub struct Ready {
     pub output: bool,
-    pub news: bool,
+    pub exit_notice: bool,
 }
 
 impl Pipes {
@@ -83,27 +83,28 @@ impl Pipes {
 
     /// Waits for at most `longest`, until a pipe or `exit_notice` is ready. Meanwhile it writes queued input and reads
     /// stderr.
-    pub fn wait(&mut self, news: Option<BorrowedFd>, longest: Duration) -> Ready {
+    pub fn wait(&mut self, exit_notice: Option<BorrowedFd>, longest: Duration) -> Ready {
         let hungry_stdin = if self.unsent.is_empty() { None } else { end(&self.stdin) };
         let wanted = [
             (end(&self.stdout), PollFlags::IN),
             (end(&self.stderr), PollFlags::IN),
             (hungry_stdin, PollFlags::OUT),
-            (news, PollFlags::IN),
+            (exit_notice, PollFlags::IN),
         ];
         let mut watched: Vec<PollFd> =
             wanted.iter().filter_map(|&(pipe, flags)| Some(PollFd::from_borrowed_fd(pipe?, flags))).collect();
         // A signal makes the poll fail, which is treated as if nothing were ready.
         let _ = poll(&mut watched, longest.try_into().ok().as_ref());
         let mut events = watched.iter().map(|pipe| !pipe.revents().is_empty());
-        let [output, errors, input, news] = wanted.map(|(pipe, _)| pipe.is_some() && events.next() == Some(true));
+        let [output, errors, input, exit_notice] =
+            wanted.map(|(pipe, _)| pipe.is_some() && events.next() == Some(true));
         if errors {
             self.read_stderr();
         }
         if input {
             self.write_some();
         }
-        Ready { output, news }
+        Ready { output, exit_notice }
     }
 
     /// Reads from stdout, and returns the number of bytes. That is 0 if none have come yet, or if stdout has ended.

@@ -12,7 +12,7 @@ use crate::referee::run::interrupt;
 use crate::referee::run::outcome::{Ending, Run};
 use crate::referee::run::program::Program;
 use crate::referee::run::stderr::StderrLog;
-use crate::referee::run::temp::look_at_the_disk;
+use crate::referee::run::temp::check_for_a_shortage;
 use anyhow::{ensure, Context, Result};
 use rustix::process::Pid;
 use std::io::{self, Read};
@@ -52,9 +52,9 @@ enum State {
     Running,
     /// The program was over the memory limit at the last poll. It is stopped only if it is so twice in a row, since a
     /// child that is just being started seems to hold all its parent's memory a second time.
-    Swollen,
+    OverMemory,
     /// The program has exited, but its children may still write its output.
-    Outlived,
+    ChildrenLeft,
     /// The program and its children are gone, and all that they wrote is in the pipe.
     Gone,
     /// The judge has stopped the program, for this reason.
@@ -63,7 +63,7 @@ enum State {
 
 /// Keeps track of the time since anything last passed between the program and the judge.
 struct Silence {
-    last_look: Instant,
+    last_poll: Instant,
     asleep_before: Duration,
 }
 
@@ -100,7 +100,7 @@ impl<'a> Process<'a> {
             started,
             excused: Duration::ZERO,
             next_tick: started + TICK,
-            silence: Silence { last_look: started, asleep_before: Duration::ZERO },
+            silence: Silence { last_poll: started, asleep_before: Duration::ZERO },
             on_stall: None,
         })
     }
@@ -129,9 +129,9 @@ impl<'a> Process<'a> {
     }
 
     /// Ends the program now.
-    pub fn dismiss(mut self) -> Run {
+    pub fn kill(mut self) -> Run {
         if !self.is_stopped() {
-            self.state = State::Stopped(Ending::Dismissed);
+            self.state = State::Stopped(Ending::Killed);
         }
         self.finish()
     }
@@ -157,7 +157,7 @@ impl<'a> Process<'a> {
             _ if self.program.most_mib().is_some_and(|limit| mib > limit) => Ending::OutOfMemory { mib },
             _ if time > self.program.limits.time => Ending::OutOfTime,
             (_, Some((status, _))) => self.ending_with(status),
-            (_, None) => Ending::Dismissed,
+            (_, None) => Ending::Killed,
         };
         let ignored_input = match &self.input_file {
             Some(file) => !file.was_read(),
@@ -181,7 +181,7 @@ impl<'a> Process<'a> {
     }
 
     fn break_silence(&mut self) {
-        self.silence = Silence { last_look: Instant::now(), asleep_before: self.clock.asleep };
+        self.silence = Silence { last_poll: Instant::now(), asleep_before: self.clock.asleep };
     }
 
     /// Returns the wall time that counts. It runs until the program exits, or later if its children were charged for.
@@ -190,37 +190,38 @@ impl<'a> Process<'a> {
             Some((_, wall)) => wall,
             None => self.started.elapsed(),
         };
-        wall.saturating_sub(self.excused).max(self.clock.looked)
+        wall.saturating_sub(self.excused).max(self.clock.polled_at)
     }
 
     /// Waits until a pipe is ready or the next poll is due, and serves all but stdout. Returns whether stdout is ready.
     fn serve(&mut self) -> bool {
         // Polls follow a timer of their own. If they came only with replies, they would never find a bot asleep.
-        let ready = self.pipes.wait(self.supervisor.news(), self.next_tick.saturating_duration_since(Instant::now()));
+        let ready =
+            self.pipes.wait(self.supervisor.exit_notice(), self.next_tick.saturating_duration_since(Instant::now()));
         if ready.output {
             self.break_silence();
         }
-        if ready.news {
-            self.supervisor.hear_exit();
+        if ready.exit_notice {
+            self.supervisor.await_exit();
         }
         if Instant::now() >= self.next_tick {
-            self.state = self.look();
+            self.state = self.poll();
             self.next_tick = Instant::now() + TICK;
         }
         ready.output
     }
 
-    fn look(&mut self) -> State {
+    fn poll(&mut self) -> State {
         if interrupt::requested() {
             return State::Stopped(Ending::Interrupted);
         }
-        look_at_the_disk();
+        check_for_a_shortage();
         let wall = self.wall();
-        self.tree.look(wall);
+        self.tree.poll(wall);
         if self.supervisor.exit().is_some() {
-            return self.look_at_children();
+            return self.poll_children();
         }
-        self.clock.look(wall, self.tree.cpu(), self.tree.is_asleep() && !self.pipes.has_unread_output());
+        self.clock.poll(wall, self.tree.cpu(), self.tree.is_asleep() && !self.pipes.has_unread_output());
         if self.clock.asleep > self.silence.asleep_before + STALL && !self.pipes.is_input_complete() {
             if let Some(on_stall) = self.on_stall.take() {
                 on_stall();
@@ -228,17 +229,17 @@ impl<'a> Process<'a> {
         }
         let held = self.program.most_mib().and_then(|limit| self.tree.memory_past(limit.saturating_mul(1 << 20)));
         match (self.state, held) {
-            (State::Swollen, Some(bytes)) => State::Stopped(Ending::OutOfMemory { mib: bytes.div_ceil(1 << 20) }),
+            (State::OverMemory, Some(bytes)) => State::Stopped(Ending::OutOfMemory { mib: bytes.div_ceil(1 << 20) }),
             _ if self.clock.time() > self.program.limits.time => State::Stopped(Ending::OutOfTime),
             _ if self.awaits_us() => State::Stopped(Ending::Deadlock),
-            (_, Some(_)) => State::Swollen,
+            (_, Some(_)) => State::OverMemory,
             (_, None) => State::Running,
         }
     }
 
     /// Polls the children of a program that has exited. Until they have written something, their time counts as the
     /// program's. After that they get [`GRACE`], since a forgotten child would keep the pipe open for ever.
-    fn look_at_children(&mut self) -> State {
+    fn poll_children(&mut self) -> State {
         let is_forgotten = self.pipes.has_written && self.tree.cpu() > self.clock.cpu + GRACE;
         if self.tree.is_idle() || is_forgotten {
             self.supervisor.release();
@@ -250,19 +251,19 @@ impl<'a> Process<'a> {
         if self.clock.time() > self.program.limits.time {
             return State::Stopped(Ending::OutOfTime);
         }
-        State::Outlived
+        State::ChildrenLeft
     }
 
     fn charge_children(&mut self) {
-        self.clock.look(self.started.elapsed().saturating_sub(self.excused), self.tree.cpu(), false);
+        self.clock.poll(self.started.elapsed().saturating_sub(self.excused), self.tree.cpu(), false);
     }
 
     /// Returns whether the program has read all that was sent, has written nothing, and is waiting for more input.
     fn awaits_us(&mut self) -> bool {
-        if self.silence.last_look.elapsed() < SILENCE {
+        if self.silence.last_poll.elapsed() < SILENCE {
             return false;
         }
-        self.silence.last_look = Instant::now();
+        self.silence.last_poll = Instant::now();
         self.tree.is_stuck() && self.pipes.has_read_everything() && !self.pipes.has_unread_output()
     }
 }
@@ -275,11 +276,11 @@ impl Read for Process<'_> {
                 State::Stopped(_) => return Err(io::Error::other("the program was stopped")),
                 _ if !self.pipes.is_output_open() => return Ok(0),
                 State::Gone => return Ok(self.pipes.read_output(buffer)),
-                State::Running | State::Swollen | State::Outlived => {}
+                State::Running | State::OverMemory | State::ChildrenLeft => {}
             }
             if self.serve() {
                 if let length @ 1.. = self.pipes.read_output(buffer) {
-                    if matches!(self.state, State::Outlived) {
+                    if matches!(self.state, State::ChildrenLeft) {
                         self.charge_children();
                     }
                     return Ok(length);

@@ -1,6 +1,6 @@
 //! Watches the descendants of a process through Linux's `/proc`.
 
-use super::waiting::{standstill, Standstill};
+use super::waiting::{snapshot, Snapshot};
 use procfs::process::{Process, Stat};
 use rustix::process::Pid;
 use std::collections::HashSet;
@@ -11,14 +11,14 @@ pub const CAN_BE_SEEN: bool = true;
 pub struct Tree {
     root: i32,
     /// The processes that are known to be outside the tree, whose files in `/proc` need not be read again.
-    strangers: HashSet<i32>,
+    outsiders: HashSet<i32>,
     /// The processes of the tree at the last poll, including the zombies.
     members: Vec<Stat>,
-    looked: Duration,
+    polled_at: Duration,
     /// The totals that the kernel has added to parents for the children that they have reaped.
     reaped: Reaped,
     unrecorded_cpu: Duration,
-    standstill: Option<Standstill>,
+    snapshot: Option<Snapshot>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -34,17 +34,17 @@ impl Tree {
     pub fn under(root: Pid) -> Tree {
         Tree {
             root: root.as_raw_pid(),
-            strangers: HashSet::new(),
+            outsiders: HashSet::new(),
             members: Vec::new(),
-            looked: Duration::ZERO,
+            polled_at: Duration::ZERO,
             reaped: Reaped::default(),
             unrecorded_cpu: Duration::ZERO,
-            standstill: None,
+            snapshot: None,
         }
     }
 
     /// Reads the tree's processes from `/proc`. The other methods answer from what this found.
-    pub fn look(&mut self, wall: Duration) {
+    pub fn poll(&mut self, wall: Duration) {
         let root = Process::new(self.root).and_then(|root| root.stat()).ok();
         let members = self.find_members();
         let mut reaped = Reaped::default();
@@ -60,10 +60,10 @@ impl Tree {
         let faults_due = self.reaped.faults + gone.iter().map(|member| member.minflt).sum::<u64>();
         if !gone.is_empty() && reaped.faults < faults_due {
             let seen: u64 = gone.iter().map(|member| member.utime + member.stime).sum();
-            self.unrecorded_cpu += duration_of(seen) + wall.saturating_sub(self.looked);
+            self.unrecorded_cpu += duration_of(seen) + wall.saturating_sub(self.polled_at);
         }
         self.members = members;
-        self.looked = wall;
+        self.polled_at = wall;
         self.reaped = reaped;
     }
 
@@ -116,9 +116,9 @@ impl Tree {
 
     /// Returns whether the tree is waiting for input, and none of its threads has run since the last call.
     pub fn is_stuck(&mut self) -> bool {
-        let before = self.standstill.take();
-        self.standstill = standstill(self.living().map(|stat| stat.pid));
-        before.is_some() && before == self.standstill
+        let before = self.snapshot.take();
+        self.snapshot = snapshot(self.living().map(|stat| stat.pid));
+        before.is_some() && before == self.snapshot
     }
 
     /// Returns the bytes that the tree holds, if that is more than `limit`. Shared pages are counted once.
@@ -143,10 +143,10 @@ impl Tree {
     fn find_members(&mut self) -> Vec<Stat> {
         let entries = std::fs::read_dir("/proc").into_iter().flatten().flatten();
         let ids: HashSet<i32> = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();
-        self.strangers.retain(|id| ids.contains(id));
+        self.outsiders.retain(|id| ids.contains(id));
         let mut unplaced = Vec::new();
         for &id in &ids {
-            if id != self.root && !self.strangers.contains(&id) {
+            if id != self.root && !self.outsiders.contains(&id) {
                 unplaced.extend(Process::new(id).and_then(|process| process.stat()));
             }
         }
@@ -161,8 +161,8 @@ impl Tree {
                 if family.contains(&stat.ppid) {
                     family.insert(stat.pid);
                     members.push(stat);
-                } else if stat.ppid == 0 || self.strangers.contains(&stat.ppid) {
-                    self.strangers.insert(stat.pid);
+                } else if stat.ppid == 0 || self.outsiders.contains(&stat.ppid) {
+                    self.outsiders.insert(stat.pid);
                 } else {
                     unplaced.push(stat);
                 }

@@ -12,7 +12,7 @@ impl Tree {
         Tree
     }
 
-    pub fn look(&mut self, _: Duration) {}
+    pub fn poll(&mut self, _: Duration) {}
 
     pub fn ids(&self) -> Vec<Pid> {
         Vec::new()

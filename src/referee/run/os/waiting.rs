@@ -9,17 +9,17 @@ use std::fs;
 /// The id of every thread, with the number of times that it has been scheduled. If two snapshots are equal, no thread
 /// ran between them.
 #[derive(PartialEq, Eq)]
-pub struct Standstill(Vec<(i32, u64)>);
+pub struct Snapshot(Vec<(i32, u64)>);
 
 #[derive(PartialEq, Eq)]
 enum Wait {
     ForInput,
     /// The thread waits for a lock or a child, which only another part of the same program can release.
-    ForKin,
+    ForOwnProgram,
 }
 
 /// Takes a snapshot of the processes' threads, if one of them waits for input and nothing else could wake any.
-pub fn standstill(processes: impl Iterator<Item = i32>) -> Option<Standstill> {
+pub fn snapshot(processes: impl Iterator<Item = i32>) -> Option<Snapshot> {
     let mut threads = Vec::new();
     let mut wants_input = false;
     for id in processes {
@@ -40,7 +40,7 @@ pub fn standstill(processes: impl Iterator<Item = i32>) -> Option<Standstill> {
         }
     }
     threads.sort_unstable();
-    wants_input.then_some(Standstill(threads))
+    wants_input.then_some(Snapshot(threads))
 }
 
 /// Returns what a thread waits for, or `None` if the wait could end by a time-out or through another program.
@@ -54,8 +54,8 @@ fn wait_of(process: &Process, thread: &Task) -> Option<Wait> {
             matches!(process.fd_from_fd(0).ok()?.target, FDTarget::Pipe(_)).then_some(Wait::ForInput)
         }
         // The fourth argument of a futex call is its time-out, and 0 means that it has none.
-        (libc::SYS_futex, &[address, _, _, 0, ..]) if is_private(process, address) => Some(Wait::ForKin),
-        (libc::SYS_wait4 | libc::SYS_waitid, _) => Some(Wait::ForKin),
+        (libc::SYS_futex, &[address, _, _, 0, ..]) if is_private(process, address) => Some(Wait::ForOwnProgram),
+        (libc::SYS_wait4 | libc::SYS_waitid, _) => Some(Wait::ForOwnProgram),
         _ => None,
     }
 }

@@ -31,10 +31,10 @@ pub fn supervise_if_asked() {
     let Some(stack_mib) = number(stack_mib) else { return };
     let Some(mut command) = command_in(rest) else { return };
     // SAFETY: the judge left this descriptor open for us, and nothing else here owns it.
-    let line = unsafe { UnixStream::from_raw_fd(descriptor) };
+    let socket = unsafe { UnixStream::from_raw_fd(descriptor) };
     reset_limits(stack_mib as u64, number(largest_file_mib).map(|mib| mib as u64));
-    if let Err(error) = supervise(&line, &mut command) {
-        send(&line, [error.raw_os_error().unwrap_or(libc::EINVAL) as u64, 0]);
+    if let Err(error) = supervise(&socket, &mut command) {
+        send(&socket, [error.raw_os_error().unwrap_or(libc::EINVAL) as u64, 0]);
     }
     std::process::exit(0)
 }
@@ -64,8 +64,8 @@ fn command_in(mut words: &[OsString]) -> Option<Command> {
 
 /// Starts the program, reports on it, and kills its whole tree once the judge closes the socket. Fails only if the
 /// program could not be started.
-fn supervise(line: &UnixStream, command: &mut Command) -> io::Result<()> {
-    fcntl_setfd(line, FdFlags::CLOEXEC)?;
+fn supervise(socket: &UnixStream, command: &mut Command) -> io::Result<()> {
+    fcntl_setfd(socket, FdFlags::CLOEXEC)?;
     let wakes = reset_signals()?;
     #[cfg(target_os = "linux")]
     let _ = rustix::process::set_child_subreaper(Some(getpid()));
@@ -74,7 +74,7 @@ fn supervise(line: &UnixStream, command: &mut Command) -> io::Result<()> {
     // The supervisor lets go of the pipes, so that they close as soon as the program closes them.
     let _ = rustix::stdio::dup2_stdin(&nowhere);
     let _ = rustix::stdio::dup2_stdout(&nowhere);
-    send(line, [0, program.as_raw_pid() as u64]);
+    send(socket, [0, program.as_raw_pid() as u64]);
 
     let mut has_ended = false;
     // This reaps every child that has ended, and returns whether any child is left.
@@ -82,13 +82,13 @@ fn supervise(line: &UnixStream, command: &mut Command) -> io::Result<()> {
         match wait(WaitOptions::NOHANG) {
             Ok(Some((id, status))) if id == program && !*has_ended => {
                 *has_ended = true;
-                send(line, [status.as_raw() as u64, started.elapsed().as_micros() as u64]);
+                send(socket, [status.as_raw() as u64, started.elapsed().as_micros() as u64]);
             }
             Ok(Some(_)) => {}
             left => return left.is_ok(),
         }
     };
-    while !is_closed_before_a_wake(line, &wakes) {
+    while !is_closed_before_a_wake(socket, &wakes) {
         reap(&mut has_ended);
     }
 
@@ -96,7 +96,7 @@ fn supervise(line: &UnixStream, command: &mut Command) -> io::Result<()> {
     let mut tree = Tree::under(getpid());
     let released = Instant::now();
     while reap(&mut has_ended) && released.elapsed() < PATIENCE {
-        tree.look(Duration::ZERO);
+        tree.poll(Duration::ZERO);
         for id in tree.ids() {
             let _ = kill_process(id, Signal::KILL);
         }
@@ -106,7 +106,7 @@ fn supervise(line: &UnixStream, command: &mut Command) -> io::Result<()> {
         std::thread::sleep(Duration::from_millis(1));
     }
     if has_ended {
-        send(line, usage_of_children());
+        send(socket, usage_of_children());
     }
     Ok(())
 }
@@ -163,8 +163,8 @@ fn reset_signals() -> io::Result<UnixStream> {
     Ok(wakes)
 }
 
-fn is_closed_before_a_wake(line: &UnixStream, mut wakes: &UnixStream) -> bool {
-    let mut watched = [line, wakes].map(|socket| PollFd::new(socket, PollFlags::IN));
+fn is_closed_before_a_wake(socket: &UnixStream, mut wakes: &UnixStream) -> bool {
+    let mut watched = [socket, wakes].map(|socket| PollFd::new(socket, PollFlags::IN));
     let _ = poll(&mut watched, None);
     let [closed, woken] = watched.map(|socket| !socket.revents().is_empty());
     if woken {
@@ -185,7 +185,7 @@ fn usage_of_children() -> [u64; 2] {
     [micros(usage.ru_utime) + micros(usage.ru_stime), usage.ru_maxrss as u64 * unit]
 }
 
-fn send(mut line: &UnixStream, numbers: [u64; 2]) {
+fn send(mut socket: &UnixStream, numbers: [u64; 2]) {
     // An error means that the judge is gone. The supervisor must still go on to kill the program.
-    let _ = line.write_all(numbers.map(u64::to_ne_bytes).as_flattened());
+    let _ = socket.write_all(numbers.map(u64::to_ne_bytes).as_flattened());
 }

@@ -48,7 +48,7 @@ pub struct Usage {
 pub struct Supervisor {
     /// The supervisor's process. Its standard streams are the program's.
     pub child: Child,
-    line: UnixStream,
+    socket: UnixStream,
     program: Option<Pid>,
     exit: Option<(ExitStatus, Duration)>,
     usage: Usage,
@@ -60,8 +60,8 @@ impl Supervisor {
     }
 
     fn spawn(program: &program::Command, limits: Limits, stdin: Stdio) -> io::Result<Supervisor> {
-        let (line, far_end) = UnixStream::pair()?;
-        line.set_read_timeout(Some(6 * PATIENCE))?;
+        let (socket, far_end) = UnixStream::pair()?;
+        socket.set_read_timeout(Some(6 * PATIENCE))?;
         let descriptor = far_end.as_raw_fd();
         // On Linux, `/proc/self/exe` still works after tumble's file has been replaced by a new build.
         let tumble = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { env::current_exe()? };
@@ -84,7 +84,7 @@ impl Supervisor {
         unsafe { command.pre_exec(move || Ok(fcntl_setfd(&far_end, FdFlags::empty())?)) };
         let child = command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
         drop(command);
-        let mut supervisor = Supervisor { child, line, program: None, exit: None, usage: Usage::default() };
+        let mut supervisor = Supervisor { child, socket, program: None, exit: None, usage: Usage::default() };
         match supervisor.receive() {
             Ok([0, id]) => supervisor.program = Pid::from_raw(id as i32),
             Ok([code, _]) => return Err(io::Error::from_raw_os_error(code as i32)),
@@ -103,15 +103,15 @@ impl Supervisor {
     }
 
     /// Returns a descriptor that becomes readable when the program ends, unless the end has been reported already.
-    pub fn news(&self) -> Option<BorrowedFd<'_>> {
+    pub fn exit_notice(&self) -> Option<BorrowedFd<'_>> {
         match self.exit {
-            None => Some(self.line.as_fd()),
+            None => Some(self.socket.as_fd()),
             Some(_) => None,
         }
     }
 
     /// Waits until the supervisor reports that the program has ended.
-    pub fn hear_exit(&mut self) {
+    pub fn await_exit(&mut self) {
         if self.exit.is_some() {
             return;
         }
@@ -128,8 +128,8 @@ impl Supervisor {
 
     /// Has the supervisor kill the whole tree, and returns what the tree used once it is gone.
     pub fn release(&mut self) -> Usage {
-        let _ = self.line.shutdown(Shutdown::Write);
-        self.hear_exit();
+        let _ = self.socket.shutdown(Shutdown::Write);
+        self.await_exit();
         if let Ok([cpu, peak_bytes]) = self.receive() {
             self.usage = Usage { cpu: Duration::from_micros(cpu), peak_bytes };
         }
@@ -138,7 +138,7 @@ impl Supervisor {
 
     fn receive(&mut self) -> io::Result<[u64; 2]> {
         let mut numbers = [[0; 8]; 2];
-        self.line.read_exact(numbers.as_flattened_mut())?;
+        self.socket.read_exact(numbers.as_flattened_mut())?;
         Ok(numbers.map(u64::from_ne_bytes))
     }
 }
@@ -162,7 +162,7 @@ fn not_started(program: &program::Command, error: &io::Error) -> anyhow::Error {
 
 impl Drop for Supervisor {
     fn drop(&mut self) {
-        let _ = self.line.shutdown(Shutdown::Both);
+        let _ = self.socket.shutdown(Shutdown::Both);
         let _ = self.child.wait();
     }
 }
