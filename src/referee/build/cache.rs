@@ -4,7 +4,7 @@
 //! The language's `prepare` command is run once instead, and each build gets its own copy of the files that it left.
 //! No student's code is involved in making those, and no student can write to them.
 
-use super::launch::{run_tool, Launch, COMPILER_LIMITS};
+use super::launch::{copy_files, run_tool, Launch, COMPILER_LIMITS};
 use super::Builder;
 use crate::referee::languages::template::{Template, Values};
 use crate::referee::languages::Language;
@@ -13,10 +13,7 @@ use crate::referee::run::program::{Program, Start};
 use crate::referee::run::sandbox::Sandbox;
 use crate::referee::run::temp::TempFolder;
 use anyhow::{ensure, Context, Result};
-use std::fs;
-use std::path::Path;
 use std::sync::{Arc, PoisonError};
-use walkdir::WalkDir;
 
 impl Builder<'_> {
     /// Returns what the language's `prepare` command leaves in its home. If the command fails, the build goes ahead
@@ -43,17 +40,4 @@ fn prepare(command: Template, sandbox: &Arc<Sandbox>) -> Result<TempFolder> {
     let kept = TempFolder::new()?;
     copy_files(&copy.home().context("the run had no home")?, kept.path())?;
     Ok(kept)
-}
-
-/// Copies the files below one folder to the same places below another. Links are left out.
-pub fn copy_files(from: &Path, to: &Path) -> Result<()> {
-    for entry in WalkDir::new(from) {
-        let entry = entry?;
-        if entry.file_type().is_file() {
-            let copy = to.join(entry.path().strip_prefix(from)?);
-            fs::create_dir_all(copy.with_file_name(""))?;
-            fs::copy(entry.path(), copy)?;
-        }
-    }
-    Ok(())
 }

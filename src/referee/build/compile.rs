@@ -3,7 +3,6 @@
 use super::error::{BuildFailure, CompileError};
 use super::launch::{run_tool, Launch, COMPILER_LIMITS};
 use super::left_files::LeftFiles;
-use super::objects::ObjectFile;
 use super::Builder;
 use crate::referee::find::archive::Archive;
 use crate::referee::find::folder::{walk, Item, Kind};
@@ -20,7 +19,6 @@ use anyhow::{Context, Result};
 use std::ffi::OsString;
 use std::fs;
 use std::path::{self, Path, PathBuf};
-use std::sync::Arc;
 
 /// What a call of the language's `build` command is to do.
 #[derive(Clone, Copy)]
@@ -29,8 +27,8 @@ pub enum Step<'a> {
     Whole(&'a [PathBuf]),
     /// Compile one source to an object file.
     Object,
-    /// Link these object files into a program.
-    Link(&'a [Arc<ObjectFile>]),
+    /// Link a program from these sources' object files.
+    Link(&'a [Input<'a>]),
 }
 
 pub struct Compiled {
@@ -92,7 +90,7 @@ impl Builder<'_> {
     /// Returns each of the program's sources, with the file that the tool is given for it.
     fn inputs<'p>(&self, main: &'p Path, language: &Language, step: Step<'p>, build: &Path) -> Result<Vec<Input<'p>>> {
         let parts = match step {
-            Step::Link(objects) => return Ok(objects.iter().map(|it| (&*it.source, it.path.clone())).collect()),
+            Step::Link(objects) => return Ok(objects.to_vec()),
             Step::Whole(parts) => parts,
             Step::Object => &[],
         };
@@ -197,7 +195,7 @@ impl Builder<'_> {
 }
 
 /// A source, and the file that a tool is given for it.
-type Input<'a> = (&'a Path, PathBuf);
+pub type Input<'a> = (&'a Path, PathBuf);
 
 impl Step<'_> {
     fn links(self) -> bool {

@@ -1,6 +1,5 @@
 //! Turns a command of the table into one that can be started, in the caller's folder or in a working copy.
 
-use super::cache::copy_files;
 use crate::referee::languages::template::{Template, Values};
 use crate::referee::run::copies::{Copies, WorkingCopy, LARGEST_FILE_MIB};
 use crate::referee::run::interrupt::Interrupted;
@@ -10,10 +9,12 @@ use crate::referee::run::program::{Command, Limits, Program, Start};
 use crate::referee::run::temp::{cannot_write, TempFolder};
 use anyhow::{ensure, Context, Result};
 use std::ffi::{OsStr, OsString};
+use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
+use walkdir::WalkDir;
 
 pub const COMPILER_LIMITS: Limits = Limits {
     time: Duration::from_secs(120),
@@ -87,4 +88,17 @@ pub fn run_tool(tool: &Program) -> Result<(Run, String)> {
     ensure!(!matches!(run.ending, Ending::Interrupted), Interrupted);
     output.extend(run.stderr.to_bytes());
     Ok((run, String::from_utf8_lossy(&output).into_owned()))
+}
+
+/// Copies the files below one folder to the same places below another. Links are left out.
+pub fn copy_files(from: &Path, to: &Path) -> Result<()> {
+    for entry in WalkDir::new(from) {
+        let entry = entry?;
+        if entry.file_type().is_file() {
+            let copy = to.join(entry.path().strip_prefix(from)?);
+            fs::create_dir_all(copy.with_file_name(""))?;
+            fs::copy(entry.path(), copy)?;
+        }
+    }
+    Ok(())
 }

@@ -160,9 +160,13 @@ impl<'a> Builder<'a> {
 
     fn build_without_blame(&self, plan: &Plan) -> Result<Vec<Starts>, BuildFailure> {
         let main = &*plan.main;
+        let objects;
         let (language, step) = match &plan.method {
             Method::Compile => (self.languages.for_program(main), Step::Whole(&plan.parts)),
-            Method::Link(linking) => (linking.linker(), Step::Link(&linking.objects)),
+            Method::Link(linking) => {
+                objects = linking.inputs();
+                (linking.linker(), Step::Link(&objects))
+            }
             Method::Fail(failure) => return Err(failure.clone()),
         };
         let run = language.run.with_tool_chosen()?;

@@ -1,8 +1,7 @@
 //! Compiles each C and C++ source of a project once, and links programs from the object files.
 
-use super::compile::{Compiled, Step};
+use super::compile::{Compiled, Input, Step};
 use super::error::{BuildFailure, CompileError};
-use super::plan::{Method, Plan};
 use super::resolve::{choices, Unit};
 use super::Builder;
 use crate::referee::find::project::{distance, Project};
@@ -28,9 +27,9 @@ pub struct Library {
     broken: Vec<(PathBuf, BuildFailure)>,
 }
 
-pub struct ObjectFile {
-    pub source: PathBuf,
-    pub path: PathBuf,
+struct ObjectFile {
+    source: PathBuf,
+    path: PathBuf,
     /// The language that the source was compiled in.
     language: Arc<Language>,
     /// What the compiler wrote.
@@ -41,7 +40,9 @@ pub struct ObjectFile {
 /// The object files of one program.
 pub struct Linking {
     /// The first has `main`.
-    pub objects: Vec<Arc<ObjectFile>>,
+    objects: Vec<Arc<ObjectFile>>,
+    /// Whether the same `main` can be linked in more ways than were listed.
+    pub has_untried_choices: bool,
     /// The error of the nearest source that has no `main` and did not compile, if there is one.
     broken_part: Option<CompileError>,
 }
@@ -125,28 +126,25 @@ impl Library {
         self.objects.iter().any(|object| Arc::ptr_eq(&object.language, language))
     }
 
-    /// Returns a plan for each program whose `main` is in `source`. `seems_a_program` guesses whether a source that
-    /// did not compile has `main`.
-    pub fn plans(&self, source: &Path, seems_a_program: impl Fn(&Path) -> bool) -> Vec<Plan> {
-        if let Some((_, failure)) = self.broken.iter().find(|(file, _)| file == source && seems_a_program(file)) {
-            return vec![Plan { method: Method::Fail(failure.clone()), ..Plan::alone(source) }];
-        }
+    /// Returns why a source did not compile, if it did not.
+    pub fn failure_of(&self, source: &Path) -> Option<&BuildFailure> {
+        self.broken.iter().find(|(file, _)| file == source).map(|(_, failure)| failure)
+    }
+
+    /// Returns the object files of each program whose `main` is in `source`. `seems_a_program` guesses whether a source
+    /// that did not compile has `main`.
+    pub fn linkings(&self, source: &Path, seems_a_program: impl Fn(&Path) -> bool) -> Vec<Linking> {
         let has_main = |unit: &Unit| unit.defines.contains(MAIN);
         let is_the_main = |&number: &usize| self.units[number].source == source && has_main(&self.units[number]);
         let mains: Vec<usize> = (0..self.units.len()).filter(is_the_main).collect();
         let choices = choices(&mains, &self.units, |unit| !has_main(unit));
 
-        let mut plans = Vec::new();
-        for units in &choices.programs {
-            let objects: Vec<_> = units.iter().map(|&unit| Arc::clone(&self.objects[unit])).collect();
-            plans.push(Plan {
-                main: source.into(),
-                parts: objects[1..].iter().map(|object| object.source.clone()).collect(),
-                has_untried_choices: choices.are_cut_short,
-                method: Method::Link(Linking { objects, broken_part: self.broken_part(source, &seems_a_program) }),
-            });
-        }
-        plans
+        let linking = |units: &Vec<usize>| Linking {
+            objects: units.iter().map(|&unit| Arc::clone(&self.objects[unit])).collect(),
+            has_untried_choices: choices.are_cut_short,
+            broken_part: self.broken_part(source, &seems_a_program),
+        };
+        choices.programs.iter().map(linking).collect()
     }
 
     fn broken_part(&self, main: &Path, seems_a_program: impl Fn(&Path) -> bool) -> Option<CompileError> {
@@ -159,6 +157,16 @@ impl Library {
 }
 
 impl Linking {
+    /// Returns each source with its object file.
+    pub fn inputs(&self) -> Vec<Input<'_>> {
+        self.objects.iter().map(|object| (&*object.source, object.path.clone())).collect()
+    }
+
+    /// Returns the sources that have no `main`.
+    pub fn parts(&self) -> Vec<PathBuf> {
+        self.objects[1..].iter().map(|object| object.source.clone()).collect()
+    }
+
     /// Returns the language whose command links the program. That is C++ if any object file is, since only it adds
     /// its own standard library.
     pub fn linker(&self) -> &Arc<Language> {

@@ -58,7 +58,7 @@ impl Builder<'_> {
         for &file in &files {
             let language = self.languages.for_program(file);
             let mut own_plans = if library.has_objects_in(language) {
-                library.plans(file, |file| self.seems_a_program(file))
+                self.plans_from(&library, file)
             } else if !self.seems_a_program(file) {
                 Vec::new()
             } else if let Some(main) = classes.iter().position(|unit| unit.source == *file) {
@@ -74,6 +74,20 @@ impl Builder<'_> {
             plans.extend(files.iter().map(|file| Plan::alone(file)));
         }
         Ok(plans)
+    }
+
+    /// Returns a plan for each way to link a C or C++ source. There is none if it has no `main`.
+    fn plans_from(&self, library: &Library, source: &Path) -> Vec<Plan> {
+        if let Some(failure) = library.failure_of(source).filter(|_| self.seems_a_program(source)) {
+            return vec![Plan { method: Method::Fail(failure.clone()), ..Plan::alone(source) }];
+        }
+        let plan = |linking: Linking| Plan {
+            main: source.into(),
+            parts: linking.parts(),
+            has_untried_choices: linking.has_untried_choices,
+            method: Method::Link(linking),
+        };
+        library.linkings(source, |file| self.seems_a_program(file)).into_iter().map(plan).collect()
     }
 
     /// Returns whether a file of code seems, by its text, to be a program. A source that cannot be read does, so that

@@ -197,6 +197,31 @@ fn the_remedy_for_a_tool_is_one_that_helps() {
 }
 
 #[test]
+fn a_compilers_cache_is_filled_once_and_each_build_has_its_own_copy() {
+    if skips_without_a_sandbox() {
+        return;
+    }
+    let desk = desk_with_a_free_week();
+    // The tool is a binary, whose installation has a part that only the table names.
+    desk.shell("mkdir -p sdk/bin; cp /bin/sh sdk/bin/tool").exits(0);
+    desk.write("sdk/src/fill", "echo $$ > $HOME/cache");
+    desk.write(
+        "mine.toml",
+        format!(
+            "[a]\nextensions = ['a']\ninstallation = ['src']\nprepare = 'tool {}/sdk/src/fill'\n\
+            build = \"tool -c 'cat $HOME/cache; echo spoiled >> $HOME/cache; test -z $(cat $0)' {{source}}\"\nrun = '{{build}}/a'\n",
+            desk.path().display()
+        ),
+    );
+    write_class(&desk, &[("ann.a", "fails"), ("bob.a", "fails"), ("cy.a", "fails")]);
+    let options = "--languages mine.toml --report-dir reports --jobs 2";
+    desk.shell(&format!("PATH=$PWD/sdk/bin:$PATH; tumble schedule grade {FREE_WEEK} {options} class")).exits(1);
+    // Each build has printed its cache, which holds the id of the process that filled it.
+    let caches = desk.shell("tail -qn 1 reports/* | uniq").ok();
+    assert!(caches.trim().parse::<u32>().is_ok(), "{caches}");
+}
+
+#[test]
 fn a_read_only_folder_leaves_no_copy_behind() {
     let desk = desk_with_a_free_week();
     // Root may delete anything, unless it gives up that right.
