@@ -15,7 +15,8 @@ fn rivals_play_the_same_seeds_and_a_broken_one_stops_no_other() {
     desk.write("bots/broken.c", "int main(void) { return nothing; }");
     desk.script("bots/copy", "exec $tumble tetris solve --player dellacherie");
     desk.script("bots/quits", "read piece");
-    let ran = desk.run("tumble tetris judge --games 2 --rounds 90 --json --record-dir games --player dellacherie bots");
+    let options = "--games 2 --rounds 90 --json --record-dir games --player dellacherie";
+    let ran = desk.run(&format!("tumble tetris judge {} {options} bots", *OUR_TOOLS));
     let ran =
         ran.exits(1).notes(&["CE for bots/broken.c", "RTE for bots/quits on seed 0", "the same score in every game"]);
     let games = ran.json_lines();
