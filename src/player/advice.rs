@@ -4,7 +4,7 @@ use super::core::learned::Learned;
 use super::core::position::{Position, ROW_WORTH};
 use super::core::search::Choice;
 use super::house::HousePlayer;
-use super::luck::PLAIN_COST;
+use super::luck::DANGER_COST;
 use super::roster::Builtin;
 use super::weights::BadWeights;
 use crate::problems::tetris::board::Board;
@@ -114,8 +114,8 @@ pub(crate) fn rank(mut player: Learned, game: &Game, piece: Piece) -> Vec<Ranked
     let at_risk = left_to_win(game, ROUNDS) - usual_loss() * f64::from(ROUNDS - game.rounds());
     let top_out = player.search.network.top_out(&position);
     let points = |cost: f32| {
-        let risk = ((cost - PLAIN_COST) / (top_out - PLAIN_COST)).clamp(0.0, 1.0);
-        f64::from(cost.min(PLAIN_COST)) + f64::from(risk) * at_risk
+        let risk = ((cost - DANGER_COST) / (top_out - DANGER_COST)).clamp(0.0, 1.0);
+        f64::from(cost.min(DANGER_COST)) + f64::from(risk) * at_risk
     };
     let least = points(choices[0].cost);
     let loses = |cost: f32| (points(cost) - least).min(at_risk).max(0.0);

@@ -10,7 +10,7 @@ use crate::problems::tetris::piece::{Piece, Placement};
 use std::f32::consts::LN_2;
 
 /// Costs above this count by their logarithm, since the network's error grows with them.
-pub const PLAIN_COST: f32 = 12.0;
+pub const DANGER_COST: f32 = 12.0;
 
 /// Prices each piece that is dealt against the six that might have been.
 ///
@@ -52,7 +52,7 @@ impl Luck {
 
 /// The luck of `piece`, given each piece's cost.
 pub fn luck(costs: [f32; 7], after_tetris: bool, piece: Piece) -> f32 {
-    let mut costs = costs.map(tempered);
+    let mut costs = costs.map(log_scaled);
     // Costs take the chance of a bonus for granted, but only an I brings it.
     if after_tetris {
         costs[0] -= BONUS_POINTS as f32;
@@ -60,7 +60,7 @@ pub fn luck(costs: [f32; 7], after_tetris: bool, piece: Piece) -> f32 {
     costs.iter().sum::<f32>() / 7.0 - costs[piece.index()]
 }
 
-/// A cost, counted by its logarithm above [`PLAIN_COST`].
-pub fn tempered(cost: f32) -> f32 {
-    cost.min(PLAIN_COST) + PLAIN_COST * LN_2 * log2((cost / PLAIN_COST).max(1.0))
+/// A cost, counted by its logarithm above [`DANGER_COST`].
+pub fn log_scaled(cost: f32) -> f32 {
+    cost.min(DANGER_COST) + DANGER_COST * LN_2 * log2((cost / DANGER_COST).max(1.0))
 }

@@ -1,6 +1,6 @@
 //! What to try first.
 
-use super::account::Lost;
+use super::attribution::Lost;
 use super::habit::Habit;
 use super::kind::Kind;
 use super::review::Review;

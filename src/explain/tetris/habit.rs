@@ -34,12 +34,12 @@ pub struct Example {
 
 /// A round, with the name of its game's file.
 #[derive(Clone, Copy)]
-pub struct FiledRound<'a> {
+pub struct RoundInFile<'a> {
     pub file: &'a str,
     pub round: &'a Round,
 }
 
-impl FiledRound<'_> {
+impl RoundInFile<'_> {
     pub fn example(self) -> Example {
         Example { file: self.file.into(), round: self.round.number, measure: self.round.measure }
     }
@@ -48,14 +48,14 @@ impl FiledRound<'_> {
 /// The mistakes among some rounds of `games` games, the dearest kind first.
 /// `examples` chooses among those of one kind, which it gets with the dearest first.
 pub fn habits<'a>(
-    rounds: impl Iterator<Item = FiledRound<'a>>,
+    rounds: impl Iterator<Item = RoundInFile<'a>>,
     games: usize,
-    examples: fn(&[FiledRound]) -> Vec<Example>,
+    examples: fn(&[RoundInFile]) -> Vec<Example>,
 ) -> Vec<Habit> {
-    let mut by_kind = BTreeMap::<Kind, Vec<FiledRound>>::new();
-    for filed in rounds {
-        if let Some(kind) = filed.round.grade.kind() {
-            by_kind.entry(kind).or_default().push(filed);
+    let mut by_kind = BTreeMap::<Kind, Vec<RoundInFile>>::new();
+    for entry in rounds {
+        if let Some(kind) = entry.round.grade.kind() {
+            by_kind.entry(kind).or_default().push(entry);
         }
     }
     let mut habits = Vec::new();
@@ -73,15 +73,15 @@ pub fn habits<'a>(
     habits
 }
 
-pub fn worst(mistakes: &[FiledRound]) -> Vec<Example> {
+pub fn worst(mistakes: &[RoundInFile]) -> Vec<Example> {
     vec![mistakes[0].example()]
 }
 
 /// A few on low stacks, of about the usual price.
-pub fn typical(mistakes: &[FiledRound]) -> Vec<Example> {
+pub fn typical(mistakes: &[RoundInFile]) -> Vec<Example> {
     // The cheaper half are near ties, where the remedy is hard to see.
-    let dearer_half = mistakes.len().div_ceil(2).max(EXAMPLES);
-    let mut candidates: Vec<_> = mistakes.iter().take(dearer_half).collect();
+    let costlier_half = mistakes.len().div_ceil(2).max(EXAMPLES);
+    let mut candidates: Vec<_> = mistakes.iter().take(costlier_half).collect();
     let usual = candidates[candidates.len() / 2].round.points;
     candidates.sort_by(|a, b| (a.round.points - usual).abs().total_cmp(&(b.round.points - usual).abs()));
     candidates.sort_by_key(|candidate| candidate.round.position.board.height() > LOW_STACK);

@@ -3,9 +3,9 @@
 //! A `review` holds the facts about one game, and a `summary` those about several. Serde writes them as they are.
 //! A `report` puts them into words, once, and `text` and `page` lay that out.
 
-mod account;
 mod advice;
-mod critic;
+mod analysis;
+mod attribution;
 pub mod grid;
 mod habit;
 mod kind;
@@ -15,9 +15,9 @@ pub mod ranking;
 mod report;
 mod rescue;
 pub mod review;
+mod rotation;
 mod round;
-mod story;
+mod sentences;
 pub mod summary;
 pub mod text;
 mod top_out;
-mod turning;

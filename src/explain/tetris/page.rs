@@ -5,7 +5,7 @@ use super::kind::Kind;
 use super::report::Report;
 use super::review::Review;
 use super::round::Round;
-use super::story;
+use super::sentences;
 use super::summary::Findings;
 use crate::explain::scene::hex;
 use crate::notation::{move_name, piece_name};
@@ -29,7 +29,7 @@ struct Page<'a> {
     columns: usize,
     rows: usize,
     usable_rows: usize,
-    pieces: [Swatch; 7],
+    pieces: [PieceStyle; 7],
     trouble: Option<usize>,
     report: Report,
     groups: Vec<Group>,
@@ -38,7 +38,7 @@ struct Page<'a> {
 }
 
 #[derive(Serialize)]
-struct Swatch {
+struct PieceStyle {
     name: String,
     colour: String,
 }
@@ -72,13 +72,13 @@ pub fn page(findings: &Findings, start: Option<usize>) -> serde_json::Result<Str
     let mut grid = Grid::default();
     let page = Page {
         title: &review.file,
-        notes: story::notes(review),
-        ending: story::ending(review),
+        notes: sentences::notes(review),
+        ending: sentences::ending(review),
         ends_in_fault: review.ending.is_fault(),
         columns: COLUMNS,
         rows: ROWS,
         usable_rows: USABLE_ROWS,
-        pieces: Piece::ALL.map(|piece| Swatch { name: piece_name(piece), colour: hex(colour(piece)) }),
+        pieces: Piece::ALL.map(|piece| PieceStyle { name: piece_name(piece), colour: hex(colour(piece)) }),
         trouble: review.top_out.map(|top_out| top_out.trouble_began),
         report: Report::of(findings, WORST_MOVES),
         groups: groups(review),
@@ -101,7 +101,7 @@ fn frame(round: &Round, grid: &mut Grid) -> Frame {
         piece: round.played.piece().number(),
         played,
         preferred,
-        text: format!("Piece {piece}: {}. {}", move_name(round.played), story::comment(round)),
+        text: format!("Piece {piece}: {}. {}", move_name(round.played), sentences::comment(round)),
         luck: round.luck.map(|luck| luck as f32),
         full_rows,
         score: grid.game().score(),

@@ -1,6 +1,6 @@
 //! The moves on one board, as text and for serde.
 
-use super::critic::LEAST_REGRET;
+use super::analysis::LEAST_REGRET;
 use super::grid::{landing_cells, side_by_side, Picture};
 use super::kind::Kind;
 use super::points::rounded;

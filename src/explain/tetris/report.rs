@@ -1,13 +1,13 @@
 //! The findings as tables and sentences. The text and the page both show this, so they cannot disagree.
 
-use super::account::Lost;
 use super::advice::Advice;
-use super::habit::{Example, FiledRound, Habit};
+use super::attribution::Lost;
+use super::habit::{Example, Habit, RoundInFile};
 use super::kind::Kind;
 use super::points::price;
 use super::review::Review;
 use super::round::Phase;
-use super::story::{self, Claim};
+use super::sentences::{self, Sentence};
 use super::summary::{Findings, Summary};
 use super::top_out::Cause;
 use crate::text::{count, figure};
@@ -54,7 +54,7 @@ impl Row {
         Row { points, text: text.into(), ..Row::default() }
     }
 
-    fn of_claim(review: &Review, Claim { text, round }: Claim) -> Row {
+    fn of_sentence(review: &Review, Sentence { text, round }: Sentence) -> Row {
         Row { text, examples: vec![Example { file: review.file.clone(), round, measure: None }], ..Row::default() }
     }
 }
@@ -103,9 +103,9 @@ fn ending(findings: &Findings) -> Section {
     let Summary { top_out_habits, lost, .. } = &findings.summary;
     let mut sentences = Vec::new();
     if let Some(review) = findings.only_game() {
-        sentences.extend(story::early_end(review).into_iter().map(|claim| Row::of_claim(review, claim)));
+        sentences.extend(sentences::early_end(review).into_iter().map(|sentence| Row::of_sentence(review, sentence)));
     } else {
-        let tallies = [tally_of_top_outs(&findings.games), tally_of_faults(&findings.games)];
+        let tallies = [count_top_outs(&findings.games), count_faults(&findings.games)];
         sentences.extend(tallies.into_iter().flatten().map(|text| Row { text, ..Row::default() }));
     }
     Section {
@@ -116,7 +116,7 @@ fn ending(findings: &Findings) -> Section {
     }
 }
 
-fn tally_of_top_outs(reviews: &[Review]) -> Option<String> {
+fn count_top_outs(reviews: &[Review]) -> Option<String> {
     let mut lost: Vec<_> = reviews.iter().filter(|review| review.top_out.is_some()).collect();
     if lost.is_empty() {
         return None;
@@ -133,11 +133,11 @@ fn tally_of_top_outs(reviews: &[Review]) -> Option<String> {
     ))
 }
 
-fn tally_of_faults(reviews: &[Review]) -> Option<String> {
+fn count_faults(reviews: &[Review]) -> Option<String> {
     let failed: Vec<_> = reviews.iter().filter(|review| review.ending.is_fault()).collect();
     let first = failed.first()?;
     let games = count(failed.len(), "game", "games");
-    Some(format!("{games} ended in a bad or missing reply, such as {}. {}", first.file, story::ending(first)))
+    Some(format!("{games} ended in a bad or missing reply, such as {}. {}", first.file, sentences::ending(first)))
 }
 
 fn habits(summary: &Summary) -> Section {
@@ -182,7 +182,7 @@ fn worst(review: &Review, most: usize) -> Section {
     let mut rows = Vec::new();
     for round in review.mistakes().into_iter().filter(|round| round.phase == Phase::Ordinary).take(most) {
         let kind = round.grade.kind().map_or("", Kind::name);
-        let example = FiledRound { file: &review.file, round }.example();
+        let example = RoundInFile { file: &review.file, round }.example();
         rows.push(Row { examples: vec![example], ..Row::new(price(round.points), kind) });
     }
     Section {

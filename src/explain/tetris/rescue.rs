@@ -1,6 +1,6 @@
 //! The last round from which a game that topped out could still have been saved.
 
-use super::critic::Opinion;
+use super::analysis::Evaluation;
 use crate::deal::Deal;
 use crate::player::advice::{adviser, ADVISER};
 use crate::player::core::learned::Learned;
@@ -35,17 +35,17 @@ pub struct Rescue {
 impl Rescue {
     /// The latest, in the rounds from index `first` on. An earlier round can be harder than a later one, so each
     /// is tried, from the end.
-    pub fn last(opinions: &[Opinion], first: usize) -> Option<Rescue> {
-        let moves: Vec<_> = opinions.iter().map(|opinion| opinion.played).collect();
+    pub fn last(evaluations: &[Evaluation], first: usize) -> Option<Rescue> {
+        let moves: Vec<_> = evaluations.iter().map(|evaluation| evaluation.played).collect();
         let pieces: Vec<_> = moves.iter().map(|placement| placement.piece()).collect();
-        let mut hasty = Hasty(adviser());
+        let mut greedy = Greedy(adviser());
         for index in (first..moves.len()).rev() {
-            let game = opinions[index].game;
+            let game = evaluations[index].game;
             let recorded = &pieces[index..pieces.len().min(index + RECORDED_ROUNDS)];
             if let Some(survivals) = survivals(&mut Dellacherie, game, recorded) {
                 return Some(Rescue { round: index + 1, player: Builtin::Dellacherie, survivals });
             }
-            if let Some(survivals) = survivals(&mut hasty, game, recorded) {
+            if let Some(survivals) = survivals(&mut greedy, game, recorded) {
                 // `play --from` does search, and must bear it out.
                 if play(&mut adviser().after(&moves[..index]), game, recorded).is_some() {
                     return Some(Rescue { round: index + 1, player: ADVISER, survivals });
@@ -57,9 +57,9 @@ impl Rescue {
 }
 
 /// Our player, without its search or a memory of earlier pieces, since many rounds are tried.
-struct Hasty(Learned<'static>);
+struct Greedy(Learned<'static>);
 
-impl Player for Hasty {
+impl Player for Greedy {
     fn choose(&mut self, game: &Game, piece: Piece) -> Placement {
         let search = &mut self.0.search;
         search.savings = 0;

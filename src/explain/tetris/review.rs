@@ -1,11 +1,11 @@
 //! A recorded game, move by move, against our own player's judgement.
 
-use super::account::{par, settle, Lost};
-use super::critic::opinions;
+use super::analysis::analyse;
+use super::attribution::{attribute, expected_score, Lost};
 use super::points::rounded;
+use super::rotation::turns_the_wrong_way;
 use super::round::{piece_number, Round};
 use super::top_out::TopOut;
-use super::turning::turns_the_wrong_way;
 use crate::problems::tetris::game::Game;
 use crate::problems::tetris::judge::Fault;
 use crate::problems::tetris::piece::Piece;
@@ -20,7 +20,7 @@ pub struct Review {
     pub ending: Ending,
     complaint: Option<String>,
     #[serde(flatten)]
-    tallies: Tallies,
+    totals: Totals,
     /// What our player would score in the rounds on offer.
     #[serde(serialize_with = "rounded")]
     pub our_score: f64,
@@ -46,7 +46,7 @@ pub enum Ending {
 }
 
 #[derive(Serialize)]
-struct Tallies {
+struct Totals {
     score: u32,
     rounds: u32,
     tetrises: u32,
@@ -72,18 +72,21 @@ pub enum Turn<'a> {
 impl Review {
     pub fn new(file: String, transcript: Transcript) -> Review {
         let game = transcript.record.game;
-        let opinions = opinions(&transcript.record.moves);
-        let top_out = if game.topped_out() { Some(TopOut::of(&opinions)) } else { None };
-        let (lost, prices) = settle(&transcript, &opinions, top_out);
-        let rounds =
-            opinions.iter().zip(prices).map(|(opinion, points)| Round::new(opinion, points, top_out)).collect();
+        let evaluations = analyse(&transcript.record.moves);
+        let top_out = if game.topped_out() { Some(TopOut::of(&evaluations)) } else { None };
+        let (lost, prices) = attribute(&transcript, &evaluations, top_out);
+        let rounds = evaluations
+            .iter()
+            .zip(prices)
+            .map(|(evaluation, points)| Round::new(evaluation, points, top_out))
+            .collect();
         Review {
             file,
             notes: transcript.notes.lines(),
             ending: Ending::of(&transcript),
             complaint: transcript.record.complaint(),
-            tallies: Tallies::of(&game),
-            our_score: par(transcript.length()),
+            totals: Totals::of(&game),
+            our_score: expected_score(transcript.length()),
             lost,
             top_out,
             turns_the_wrong_way: turns_the_wrong_way(&transcript.record),
@@ -139,9 +142,9 @@ impl Ending {
     }
 }
 
-impl Tallies {
-    fn of(game: &Game) -> Tallies {
-        Tallies {
+impl Totals {
+    fn of(game: &Game) -> Totals {
+        Totals {
             score: game.score(),
             rounds: game.rounds(),
             tetrises: game.tetrises(),

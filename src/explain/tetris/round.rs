@@ -1,6 +1,6 @@
 //! One round, as our player sees it.
 
-use super::critic::Opinion;
+use super::analysis::Evaluation;
 use super::kind::{Kind, Measure};
 use super::points::rounded;
 use super::top_out::TopOut;
@@ -60,8 +60,8 @@ pub enum Grade {
 }
 
 impl Round {
-    pub fn new(opinion: &Opinion, points: f64, top_out: Option<TopOut>) -> Round {
-        let &Opinion { game, played, preferred, regret, luck, is_at_a_glance, .. } = opinion;
+    pub fn new(evaluation: &Evaluation, points: f64, top_out: Option<TopOut>) -> Round {
+        let &Evaluation { game, played, preferred, regret, luck, is_at_a_glance, .. } = evaluation;
         let index = game.rounds() as usize;
         let phase = match top_out.map(TopOut::in_time) {
             Some(in_time) if index >= in_time.end => Phase::TooLate,

@@ -1,8 +1,8 @@
 //! What one game or many have in common: the mean account, the mistakes by kind, and what to try.
 
-use super::account::Lost;
 use super::advice::Advice;
-use super::habit::{habits, typical, worst, FiledRound, Habit};
+use super::attribution::Lost;
+use super::habit::{habits, typical, worst, Habit, RoundInFile};
 use super::points::rounded;
 use super::review::Review;
 use super::round::Phase;
@@ -61,9 +61,9 @@ impl Summary {
         };
         let rounds = reviews
             .iter()
-            .flat_map(|review| review.rounds.iter().map(|round| FiledRound { file: &review.file, round }));
-        let is_ordinary = |filed: &FiledRound| filed.round.phase == Phase::Ordinary;
-        let top_out_habits = habits(rounds.clone().filter(|filed| !is_ordinary(filed)), games, worst);
+            .flat_map(|review| review.rounds.iter().map(|round| RoundInFile { file: &review.file, round }));
+        let is_ordinary = |entry: &RoundInFile| entry.round.phase == Phase::Ordinary;
+        let top_out_habits = habits(rounds.clone().filter(|entry| !is_ordinary(entry)), games, worst);
         let habits = habits(rounds.filter(is_ordinary), games, typical);
         Summary {
             games,

@@ -5,7 +5,7 @@ use super::grid::{headline, side_by_side, Grid, Picture};
 use super::habit::Example;
 use super::report::{Report, Section};
 use super::review::{Review, Turn};
-use super::story;
+use super::sentences;
 use super::summary::Findings;
 use crate::notation::piece_name;
 use crate::problems::tetris::game::Game;
@@ -48,8 +48,8 @@ pub fn findings(findings: &Findings) -> String {
 
 fn one_game(review: &Review) -> String {
     let grid = Grid::after(&review.transcript.record.moves);
-    let mut text = format!("{grid}{}\n{}\n", headline(review.game()), story::ending(review));
-    for note in story::notes(review) {
+    let mut text = format!("{grid}{}\n{}\n", headline(review.game()), sentences::ending(review));
+    for note in sentences::notes(review) {
         text += &format!("  {note}\n");
     }
     text
@@ -89,7 +89,7 @@ pub fn turn(review: &Review, turn: &Turn) -> String {
         Turn::Played(round) => round,
         Turn::Failed { round, piece, .. } => {
             let title = format!("{BOLD}Round {round}{BOLD:#}, piece {}", piece_name(piece));
-            let ending = story::ending(review);
+            let ending = sentences::ending(review);
             return format!("{title}\n{}{ending}\n{}", Grid::after(moves), how_to_rank(review.game(), piece));
         }
     };
@@ -101,7 +101,7 @@ pub fn turn(review: &Review, turn: &Turn) -> String {
     let picture =
         |word, placement| Picture { caption: format!("{word} {placement}"), rows: grid.digits(Some(placement)) };
     text += &side_by_side(&[picture("played", round.played), picture("preferred", round.preferred)]);
-    text += &format!("{}\n", story::comment(round));
+    text += &format!("{}\n", sentences::comment(round));
     if let Some(kind) = round.grade.kind() {
         text += &format!("{}\n", kind.remedy());
     }

@@ -1,8 +1,8 @@
 //! How a game came to top out.
 
-use super::critic::{regrets, Opinion};
+use super::analysis::{regrets, Evaluation};
 use super::rescue::Rescue;
-use crate::player::luck::PLAIN_COST;
+use crate::player::luck::DANGER_COST;
 use crate::problems::tetris::piece::Piece;
 use serde::{Serialize, Serializer};
 use std::ops::Range;
@@ -41,19 +41,19 @@ pub struct Drought {
 }
 
 impl TopOut {
-    pub fn of(opinions: &[Opinion]) -> TopOut {
-        let first = opinions.iter().rposition(|opinion| opinion.is_calm).unwrap_or(0);
-        let last_rescue = Rescue::last(opinions, first);
+    pub fn of(evaluations: &[Evaluation]) -> TopOut {
+        let first = evaluations.iter().rposition(|evaluation| evaluation.is_safe).unwrap_or(0);
+        let last_rescue = Rescue::last(evaluations, first);
         let mut top_out =
             TopOut { trouble_began: first + 1, last_rescue, blame: 0.0, cause: Cause::Luck, drought: None };
 
         // The moves multiplied the risk, and answer for the part of it that they added.
-        let risk_factor = (regrets(&opinions[top_out.in_time()]) / f64::from(PLAIN_COST)).exp();
+        let risk_factor = (regrets(&evaluations[top_out.in_time()]) / f64::from(DANGER_COST)).exp();
         top_out.blame = 1.0 - 1.0 / risk_factor;
         if top_out.blame > 0.5 {
             top_out.cause = Cause::Mistakes;
         } else {
-            let pieces: Vec<_> = opinions.iter().map(|opinion| opinion.played.piece()).collect();
+            let pieces: Vec<_> = evaluations.iter().map(|evaluation| evaluation.played.piece()).collect();
             top_out.drought = drought_in(&pieces, top_out.trouble_began);
         }
         top_out

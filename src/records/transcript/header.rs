@@ -1,7 +1,7 @@
 //! The header of a table, and the rows under it.
 
 use super::line::{is_number, uncommented, words, Line};
-use super::name::{names_a_part, Name, MOVE};
+use super::name::{names_a_move_field, Name, MOVE};
 
 const DELIMITERS: [char; 4] = ['\t', ';', '|', ','];
 
@@ -18,7 +18,7 @@ impl Header {
         if restates_the_protocol(line) {
             return None;
         }
-        readings(line).into_iter().find(|header| {
+        candidates(line).into_iter().find(|header| {
             let has = |name: Name| header.headings.iter().any(|heading| Name::of(heading) == Some(name));
             MOVE.into_iter().all(has) && !header.headings.iter().any(|heading| is_number(heading))
         })
@@ -45,8 +45,8 @@ impl Header {
 /// Whether a line that is no [`Header`] seems meant as one, for rows of `width` values.
 pub fn is_partial_header(line: Line, width: usize) -> bool {
     let words = words(line.text);
-    let is_as_wide = words.len() == width || readings(line).iter().any(|header| header.headings.len() == width);
-    let has_names = words.iter().any(|word| names_a_part(word)) && !words.iter().any(|word| is_number(word));
+    let is_as_wide = words.len() == width || candidates(line).iter().any(|header| header.headings.len() == width);
+    let has_names = words.iter().any(|word| names_a_move_field(word)) && !words.iter().any(|word| is_number(word));
     is_as_wide && has_names && !restates_the_protocol(line)
 }
 
@@ -57,7 +57,7 @@ fn restates_the_protocol(line: Line) -> bool {
 }
 
 /// The line split by each delimiter that it has, or else by spaces.
-fn readings(line: Line) -> Vec<Header> {
+fn candidates(line: Line) -> Vec<Header> {
     let text = line.text.trim_start_matches([' ', '#', '/']);
     let split = |delimiter| Header { line: line.number, delimiter, headings: cells(text, delimiter) };
     let mut delimiters: Vec<_> = DELIMITERS.into_iter().filter(|&mark| text.trim().contains(mark)).map(Some).collect();

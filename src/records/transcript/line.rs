@@ -1,11 +1,11 @@
 //! A log's lines, and the words and values in them.
 
-use super::name::names_a_part;
+use super::name::names_a_move_field;
 use crate::notation::piece_lettered;
 use crate::problems::input::error::{quote, Error, Place};
 use crate::problems::tetris::piece::{Piece, Placement, COLUMNS};
 
-pub const REMEDY: &str = "print one line for each move of one game, as in \"piece 6 rot 0 col 3\", \
+pub const HINT: &str = "print one line for each move of one game, as in \"piece 6 rot 0 col 3\", \
                           and start any other line with #";
 
 #[derive(Clone, Copy)]
@@ -34,9 +34,9 @@ impl<'a> Line<'a> {
         let words = self.words();
         let fits_a_move = |word: &str| whole_number(word).is_some_and(|number| (0..COLUMNS as i64).contains(&number));
         let is_mostly_a_move = 2 * words.iter().filter(|word| fits_a_move(word)).count() > words.len();
-        let gives_a_part = words.windows(2).any(|pair| names_a_part(pair[0]) && is_value(pair[1]));
-        let holds_a_move = words.windows(3).any(|three| spelled_move(three).is_some());
-        !words.iter().all(|word| is_value(word)) && !is_mostly_a_move && !gives_a_part && !holds_a_move
+        let gives_a_field = words.windows(2).any(|pair| names_a_move_field(pair[0]) && is_value(pair[1]));
+        let holds_a_move = words.windows(3).any(|three| move_in(three).is_some());
+        !words.iter().all(|word| is_value(word)) && !is_mostly_a_move && !gives_a_field && !holds_a_move
     }
 
     pub fn reject(self, expected: &str) -> Error {
@@ -47,12 +47,12 @@ impl<'a> Line<'a> {
 
     /// The error for a line of a log, with what to print instead.
     pub fn refuse(self, expected: &str) -> Error {
-        self.reject(&format!("{expected}; {REMEDY}"))
+        self.reject(&format!("{expected}; {HINT}"))
     }
 }
 
 /// The legal move that three words make. The first may be the end of something printed without a line feed.
-fn spelled_move(words: &[&str]) -> Option<Placement> {
+fn move_in(words: &[&str]) -> Option<Placement> {
     let number = words[0].trim_start_matches(|c: char| !c.is_ascii_digit()).parse().ok();
     let piece = piece_lettered(words[0]).or_else(|| Piece::from_number(number?))?;
     Placement::new(piece, whole_number(words[1])?, whole_number(words[2])?).ok()

@@ -3,7 +3,7 @@
 //! The first move decides a file's `form`, and `replay` then plays each `line` in that form. Nothing is guessed:
 //! a line among the moves that does not fit is refused.
 
-mod form;
+mod format;
 mod header;
 mod line;
 mod name;

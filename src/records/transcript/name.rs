@@ -27,6 +27,6 @@ impl Name {
 }
 
 /// Whether a word names the piece, the rotation or the column.
-pub fn names_a_part(word: &str) -> bool {
+pub fn names_a_move_field(word: &str) -> bool {
     Name::of(word).is_some_and(|name| MOVE.contains(&name))
 }

@@ -21,13 +21,13 @@ impl Notes {
     /// The notes in a file, and whether it says that tumble wrote it.
     pub fn read(text: &str) -> Result<(Notes, bool), Error> {
         let mut notes = Notes::default();
-        let mut is_signed = false;
+        let mut is_record = false;
         for line in lines(text) {
             let Some(comment) = line.text.trim().strip_prefix('#').map(str::trim) else { continue };
             let (key, value) = comment.split_once(char::is_whitespace).unwrap_or((comment, ""));
             let note = match key {
                 SIGNATURE if value.split_whitespace().next() == Some(VERSION) => {
-                    is_signed = true;
+                    is_record = true;
                     continue;
                 }
                 SIGNATURE => {
@@ -41,7 +41,7 @@ impl Notes {
             };
             note.get_or_insert_with(|| printable(&String::from_iter(value.trim().chars().take(LONGEST_NOTE))));
         }
-        Ok((notes, is_signed))
+        Ok((notes, is_record))
     }
 
     /// Each note after its name.

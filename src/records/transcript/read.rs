@@ -1,7 +1,7 @@
 //! From the text of a record or a log to a game, or to its pieces.
 
-use super::form::Form;
-use super::line::{lines, whole_number, words, Line, REMEDY};
+use super::format::Format;
+use super::line::{lines, whole_number, words, Line, HINT};
 use super::name::Name;
 use super::notes::Notes;
 use super::replay::Replay;
@@ -44,20 +44,21 @@ impl Transcript {
     }
 
     fn parse(text: &str) -> Result<Transcript, Error> {
-        let (notes, is_signed) = Notes::read(text)?;
-        let no_move = || ended(text, &format!("a piece and its reply; {REMEDY}"));
-        let (form, first) = if is_signed { Form::of_record(text) } else { Form::find(text)?.ok_or_else(no_move)? };
-        let Replay { record, is_closed, last, .. } = Replay::run(text, &form, first, is_signed)?;
+        let (notes, is_record) = Notes::read(text)?;
+        let no_move = || ended(text, &format!("a piece and its reply; {HINT}"));
+        let (format, first) =
+            if is_record { Format::of_record(text) } else { Format::find(text)?.ok_or_else(no_move)? };
+        let Replay { record, is_closed, last, .. } = Replay::run(text, &format, first, is_record)?;
 
         let mut bad_line = None;
         if let Some(Fault::BadReply { .. }) = record.fault {
             let unread = lines(text).filter(|line| line.number > last && !line.content().is_empty()).count();
             bad_line = Some(BadLine { number: last, unread });
-        } else if record.moves.is_empty() && !is_signed {
+        } else if record.moves.is_empty() && !is_record {
             return Err(no_move());
         }
         let moves = count(record.moves.len(), "move", "moves");
-        let reading = (!is_signed).then(|| format!("read {moves} from lines {first} to {last}"));
+        let reading = (!is_record).then(|| format!("read {moves} from lines {first} to {last}"));
         Ok(Transcript { record, notes, bad_line, is_closed, reading })
     }
 
@@ -92,8 +93,8 @@ pub fn read_deal(input: impl BufRead) -> Result<(Vec<Piece>, Option<String>), Er
         Ok(pieces) => return Ok((pieces, None)),
         Err(error) => error,
     };
-    let (_, is_signed) = Notes::read(text)?;
-    if !is_signed && !lines(text).any(shows_a_reply) {
+    let (_, is_record) = Notes::read(text)?;
+    if !is_record && !lines(text).any(shows_a_reply) {
         return Err(list_error);
     }
     let game = Transcript::parse(text)?;

@@ -1,6 +1,6 @@
 //! Plays a file's lines as a game.
 
-use super::form::{Content, Entry, Form, Reply};
+use super::format::{Content, Entry, Format, Reply};
 use super::line::{lines, whole_number, Line};
 use super::name::Name;
 use crate::problems::input::error::Error;
@@ -25,24 +25,24 @@ pub struct Replay {
 }
 
 impl Replay {
-    /// Plays from line `first` to the end, or to a bad reply. `is_signed` says that tumble wrote the file.
-    pub fn run(text: &str, form: &Form, first: u64, is_signed: bool) -> Result<Replay, Error> {
+    /// Plays from line `first` to the end, or to a bad reply. `is_record` says that tumble wrote the file.
+    pub fn run(text: &str, format: &Format, first: u64, is_record: bool) -> Result<Replay, Error> {
         // A record ends with its bad reply, if it has one, and a comment in that is the bot's own text.
-        let whole_reply = lines(text).filter(|line| is_signed && !is_blank_or_note(line.text)).last();
+        let whole_reply = lines(text).filter(|line| is_record && !is_blank_or_note(line.text)).last();
         let mut replay = Replay::default();
         // Why the first remark is no move. That is the error if a move follows it.
         let mut remark = None;
         for line in lines(text).filter(|line| line.number >= first) {
             let is_whole_reply = whole_reply.is_some_and(|whole| whole.number == line.number);
             let reply = if is_whole_reply { line.text.trim() } else { line.content() };
-            match (form, replay.waiting) {
-                (Form::Protocol, Some(piece)) if !reply.is_empty() => replay.play(piece, reply, line),
-                _ if form.skips(line) => {}
-                _ => match form.entry(line) {
+            match (format, replay.waiting) {
+                (Format::Protocol, Some(piece)) if !reply.is_empty() => replay.play(piece, reply, line),
+                _ if format.skips(line) => {}
+                _ => match format.entry(line) {
                     Ok(Entry { content: Content::Closing, .. }) => replay.close(line)?,
                     Ok(entry) => match remark {
                         Some(error) => return Err(error),
-                        None => replay.take(entry, form, line)?,
+                        None => replay.take(entry, format, line)?,
                     },
                     Err(error) if line.number > first && line.is_prose() => remark = remark.or(Some(error)),
                     Err(error) => return Err(error),
@@ -65,7 +65,7 @@ impl Replay {
         Ok(())
     }
 
-    fn take(&mut self, entry: Entry, form: &Form, line: Line) -> Result<(), Error> {
+    fn take(&mut self, entry: Entry, format: &Format, line: Line) -> Result<(), Error> {
         self.ensure_in_play(line)?;
         for (name, value) in &entry.pairs {
             self.ensure_in_order(name, value, line)?;
@@ -83,7 +83,7 @@ impl Replay {
         self.play(piece, &format!("{rotation} {column}"), line);
         match &self.record.fault {
             // Values without names are more likely in another order than the bot is to have broken the rules.
-            Some(Fault::BadReply { cause, .. }) if !form.has_names() => {
+            Some(Fault::BadReply { cause, .. }) if !format.has_names() => {
                 Err(line.refuse(&format!("a legal move in the order piece, rotation, column ({cause})")))
             }
             _ => Ok(()),

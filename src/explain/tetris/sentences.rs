@@ -12,7 +12,7 @@ use crate::text::{count, figure};
 use crate::verdict::Verdict;
 
 /// A sentence, and the round that shows it.
-pub struct Claim {
+pub struct Sentence {
     pub text: String,
     pub round: usize,
 }
@@ -78,11 +78,11 @@ pub fn comment(round: &Round) -> String {
     }
 }
 
-/// Why the game ended early, if it did. The first claim names the cause.
-pub fn early_end(review: &Review) -> Vec<Claim> {
+/// Why the game ended early, if it did. The first sentence names the cause.
+pub fn early_end(review: &Review) -> Vec<Sentence> {
     if review.ending.is_fault() {
         let round = review.rounds.len() + 1;
-        return vec![Claim {
+        return vec![Sentence {
             text: format!("A bad or missing reply ended the game, in round {}.", shown(round)),
             round,
         }];
@@ -90,12 +90,12 @@ pub fn early_end(review: &Review) -> Vec<Claim> {
     review.top_out.map_or(Vec::new(), |end| top_out(review, end))
 }
 
-fn top_out(review: &Review, top_out: TopOut) -> Vec<Claim> {
+fn top_out(review: &Review, top_out: TopOut) -> Vec<Sentence> {
     let round = top_out.trouble_began;
     let began = format!("The trouble began in round {}, the last with next to no risk of topping out.", shown(round));
-    let mut claims = vec![cause(review, top_out)];
+    let mut sentences = vec![cause(review, top_out)];
     if round < review.rounds.len() {
-        claims.push(Claim { text: began, round });
+        sentences.push(Sentence { text: began, round });
     }
     if let Some(Rescue { round, player, survivals }) = top_out.last_rescue {
         let text = format!(
@@ -103,26 +103,26 @@ fn top_out(review: &Review, top_out: TopOut) -> Vec<Claim> {
             shown(round),
             player.name()
         );
-        claims.push(Claim { text, round });
+        sentences.push(Sentence { text, round });
     }
-    claims.extend(needless_top_out(review));
-    claims
+    sentences.extend(needless_top_out(review));
+    sentences
 }
 
 /// How many moves were safe, if the game's last move topped out though one was.
-fn needless_top_out(review: &Review) -> Option<Claim> {
+fn needless_top_out(review: &Review) -> Option<Sentence> {
     let last = review.rounds.last().filter(|last| last.grade == Grade::Mistake(Kind::NeedlessTopOut))?;
     let moves: Vec<_> = last.played.piece().placements().collect();
     let safe = moves.iter().filter(|&&placement| !last.position.step(placement).topped_out).count();
     let text = format!("In round {} it topped out, with {safe} of its {} moves safe.", shown(last.number), moves.len());
-    Some(Claim { text, round: last.number })
+    Some(Sentence { text, round: last.number })
 }
 
-fn cause(review: &Review, top_out: TopOut) -> Claim {
+fn cause(review: &Review, top_out: TopOut) -> Sentence {
     let worst = review.mistakes().into_iter().find(|round| round.phase == Phase::Trouble);
     if let (Cause::Mistakes, Some(worst)) = (top_out.cause, worst) {
         let text = format!("Mistakes ended the game. The worst was in round {}.", shown(worst.number));
-        return Claim { text, round: worst.number };
+        return Sentence { text, round: worst.number };
     }
     let (reason, round) = match (top_out.drought, top_out.last_rescue) {
         (Some(drought), _) => {
@@ -132,7 +132,7 @@ fn cause(review: &Review, top_out: TopOut) -> Claim {
         (None, None) => ("our players do not get clear of these pieces either".into(), top_out.trouble_began),
         (None, Some(_)) => ("its moves added little to the risk".into(), top_out.trouble_began),
     };
-    Claim { text: format!("Bad luck ended the game: {reason}."), round }
+    Sentence { text: format!("Bad luck ended the game: {reason}."), round }
 }
 
 fn shown(number: usize) -> String {

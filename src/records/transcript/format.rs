@@ -2,14 +2,14 @@
 
 use super::header::{is_partial_header, Header};
 use super::line::{is_value, lines, whole_number, Line};
-use super::name::{names_a_part, Name};
+use super::name::{names_a_move_field, Name};
 use crate::notation::piece_lettered;
 use crate::problems::input::error::Error;
 use crate::problems::tetris::judge::two_numbers;
 use crate::problems::tetris::piece::Piece;
 use serde_json::{Map, Value};
 
-pub enum Form {
+pub enum Format {
     /// `6` and then `0 3`, just as the judge and the bot sent them.
     Protocol,
     /// The same values, on one line or between marks: `6 -> 0 3`.
@@ -40,33 +40,33 @@ pub struct Reply {
     pub column: i64,
 }
 
-impl Form {
+impl Format {
     /// The form of a log, and the number of the line where its moves start. None if it is all titles.
-    pub fn find(text: &str) -> Result<Option<(Form, u64)>, Error> {
+    pub fn find(text: &str) -> Result<Option<(Format, u64)>, Error> {
         let mut header = None;
         for line in lines(text) {
             if let Some(found) = Header::of(line) {
                 header = Some(found);
-            } else if named_pairs(line).is_some_and(|pairs| pairs.iter().any(|(name, _)| names_a_part(name))) {
-                return Ok(Some((Form::Pairs, line.number)));
+            } else if named_pairs(line).is_some_and(|pairs| pairs.iter().any(|(name, _)| names_a_move_field(name))) {
+                return Ok(Some((Format::Pairs, line.number)));
             } else if line.words().is_empty() && !header.as_ref().is_some_and(|header| header.is_error_row(line)) {
                 continue;
             } else if let Some(header) = header {
-                return Ok(Some((Form::Table(header), line.number)));
+                return Ok(Some((Format::Table(header), line.number)));
             } else if !line.is_prose() {
-                return Ok(Some((Form::without_names(text, line)?, line.number)));
+                return Ok(Some((Format::without_names(text, line)?, line.number)));
             }
         }
         Ok(None)
     }
 
     /// The same for a game that tumble wrote. That may have no moves, or start with a bad reply.
-    pub fn of_record(text: &str) -> (Form, u64) {
+    pub fn of_record(text: &str) -> (Format, u64) {
         let first = lines(text).find(|line| !line.words().is_empty() && !line.is_prose());
-        (Form::Protocol, first.map_or(u64::MAX, |line| line.number))
+        (Format::Protocol, first.map_or(u64::MAX, |line| line.number))
     }
 
-    fn without_names(text: &str, first: Line) -> Result<Form, Error> {
+    fn without_names(text: &str, first: Line) -> Result<Format, Error> {
         let mut titles = lines(text).take_while(|line| line.number < first.number);
         let width = first.words().len();
         if let Some(title) = titles.find(|&title| is_partial_header(title, width)) {
@@ -74,16 +74,16 @@ impl Form {
         }
         let second = lines(text).find(|line| line.number > first.number && !line.content().is_empty());
         let is_protocol = width == 1 && second.is_some_and(|line| two_numbers(line.content().as_bytes()).is_some());
-        Ok(if is_protocol { Form::Protocol } else { Form::Values })
+        Ok(if is_protocol { Format::Protocol } else { Format::Values })
     }
 
     pub fn has_names(&self) -> bool {
-        matches!(self, Form::Pairs | Form::Table(_))
+        matches!(self, Format::Pairs | Format::Table(_))
     }
 
     /// Whether a line holds only blanks, marks or a comment.
     pub fn skips(&self, line: Line) -> bool {
-        line.words().is_empty() && !matches!(self, Form::Table(header) if header.is_error_row(line))
+        line.words().is_empty() && !matches!(self, Format::Table(header) if header.is_error_row(line))
     }
 
     pub fn entry(&self, line: Line) -> Result<Entry, Error> {
@@ -91,11 +91,11 @@ impl Form {
             return Ok(Entry { content: Content::Closing, pairs: Vec::new() });
         }
         let pairs = match self {
-            Form::Protocol | Form::Values => {
+            Format::Protocol | Format::Values => {
                 unnamed_pairs(line).ok_or_else(|| line.refuse("a piece, a rotation and a column, and nothing else"))?
             }
-            Form::Pairs => named_pairs(line).ok_or_else(|| line.refuse("pairs of a name and a value"))?,
-            Form::Table(header) => {
+            Format::Pairs => named_pairs(line).ok_or_else(|| line.refuse("pairs of a name and a value"))?,
+            Format::Table(header) => {
                 let expected = || format!("one cell under each heading of line {}", header.line);
                 header.row(line).ok_or_else(|| line.refuse(&expected()))?
             }

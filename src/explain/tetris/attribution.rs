@@ -4,7 +4,7 @@
 //! up over a weak bot's game, regrets can be many times what it lost. So they only give each move's
 //! share: the sum is taken from what the game really lost.
 
-use super::critic::{regrets, Opinion};
+use super::analysis::{regrets, Evaluation};
 use super::points::rounded;
 use super::top_out::TopOut;
 use crate::player::advice::{left_to_win, worth_of_rounds, ADVISERS_SCORE};
@@ -49,27 +49,27 @@ impl Lost {
 }
 
 /// The account, and each move's price.
-pub fn settle(transcript: &Transcript, opinions: &[Opinion], top_out: Option<TopOut>) -> (Lost, Vec<f64>) {
+pub fn attribute(transcript: &Transcript, evaluations: &[Evaluation], top_out: Option<TopOut>) -> (Lost, Vec<f64>) {
     let last = &transcript.record.game;
     let length = transcript.length();
-    let ordinary_rounds = top_out.map_or(opinions.len(), |top_out| top_out.in_time().start);
-    let (ordinary, trouble) = opinions.split_at(ordinary_rounds);
-    let reached = trouble.first().map_or(last, |opinion| &opinion.game);
+    let ordinary_rounds = top_out.map_or(evaluations.len(), |top_out| top_out.in_time().start);
+    let (ordinary, trouble) = evaluations.split_at(ordinary_rounds);
+    let reached = trouble.first().map_or(last, |evaluation| &evaluation.game);
     let mut prices =
-        share(cost_of_ordinary_play(ordinary, reached), ordinary.iter().map(|opinion| opinion.regret).collect());
+        share(cost_of_ordinary_play(ordinary, reached), ordinary.iter().map(|evaluation| evaluation.regret).collect());
 
-    let shortfall = par(length) - f64::from(last.score());
-    let after_ordinary_play = (shortfall - behind_par(reached)).max(0.0);
+    let shortfall = expected_score(length) - f64::from(last.score());
+    let after_ordinary_play = (shortfall - points_behind(reached)).max(0.0);
     let mut lost = Lost::default();
     if let Some(top_out) = top_out {
-        prices.extend(share(after_ordinary_play * top_out.blame, faded_regrets(&opinions[top_out.in_time()])));
-        prices.resize(opinions.len(), 0.0);
+        prices.extend(share(after_ordinary_play * top_out.blame, decayed_regrets(&evaluations[top_out.in_time()])));
+        prices.resize(evaluations.len(), 0.0);
         lost.top_out_by_luck = after_ordinary_play * (1.0 - top_out.blame);
     } else {
         lost.forfeit = after_ordinary_play;
     }
-    for (price, opinion) in prices.iter_mut().zip(opinions) {
-        *price = price.min(left_to_win(&opinion.game, length));
+    for (price, evaluation) in prices.iter_mut().zip(evaluations) {
+        *price = price.min(left_to_win(&evaluation.game, length));
     }
 
     lost.ordinary_play = prices[..ordinary_rounds].iter().sum();
@@ -79,40 +79,44 @@ pub fn settle(transcript: &Transcript, opinions: &[Opinion], top_out: Option<Top
 }
 
 /// What our player has scored after some rounds, on average.
-pub fn par(rounds: u32) -> f64 {
+pub fn expected_score(rounds: u32) -> f64 {
     let share_of_a_game = f64::from(rounds.saturating_sub(ROUNDS_IN_STACK)) / f64::from(ROUNDS - ROUNDS_IN_STACK);
     ADVISERS_SCORE * share_of_a_game
 }
 
-fn behind_par(game: &Game) -> f64 {
-    par(game.rounds()) - f64::from(game.score())
+fn points_behind(game: &Game) -> f64 {
+    expected_score(game.rounds()) - f64::from(game.score())
 }
 
-fn bad_luck(opinions: &[Opinion]) -> f64 {
-    -opinions.iter().filter_map(|opinion| opinion.luck).sum::<f64>()
+fn bad_luck(evaluations: &[Evaluation]) -> f64 {
+    -evaluations.iter().filter_map(|evaluation| evaluation.luck).sum::<f64>()
 }
 
 /// What the mistakes cost in the rounds that led to `reached`.
-fn cost_of_ordinary_play(opinions: &[Opinion], reached: &Game) -> f64 {
-    let excess = behind_par(reached) - bad_luck(opinions);
-    let most = worth_of_rounds(reached.rounds()) - f64::from(reached.score()) - bad_luck(opinions);
-    reconcile(regrets(opinions), excess, reached.rounds()).min(most)
+fn cost_of_ordinary_play(evaluations: &[Evaluation], reached: &Game) -> f64 {
+    let excess = points_behind(reached) - bad_luck(evaluations);
+    let most = worth_of_rounds(reached.rounds()) - f64::from(reached.score()) - bad_luck(evaluations);
+    reconcile(regrets(evaluations), excess, reached.rounds()).min(most)
 }
 
 /// What some mistakes cost, from two estimates that are each weighted by their precision.
 ///
 /// The sum of their regrets may be off by half of itself. What `rounds` rounds lost in `excess` of our
-/// player is off by a fixed noise. So a lone slip keeps its regret, and thousands share the excess.
+/// player is off by a fixed excess_variance. So a lone slip keeps its regret, and thousands share the excess.
 fn reconcile(regrets: f64, excess: f64, rounds: u32) -> f64 {
-    let doubt = (regrets / 2.0).powi(2);
-    let noise = ROUND_VARIANCE * f64::from(rounds) + LAST_BOARD_SPREAD.powi(2);
-    (regrets * noise + excess.max(0.0) * doubt) / (noise + doubt)
+    let regrets_variance = (regrets / 2.0).powi(2);
+    let excess_variance = ROUND_VARIANCE * f64::from(rounds) + LAST_BOARD_SPREAD.powi(2);
+    (regrets * excess_variance + excess.max(0.0) * regrets_variance) / (excess_variance + regrets_variance)
 }
 
 /// An old mistake counts for less, since there was time to mend it.
-fn faded_regrets(opinions: &[Opinion]) -> Vec<f64> {
-    let ages = (0..opinions.len()).rev();
-    opinions.iter().zip(ages).map(|(opinion, age)| opinion.regret * 0.5f64.powf(age as f64 / HALF_LIFE)).collect()
+fn decayed_regrets(evaluations: &[Evaluation]) -> Vec<f64> {
+    let ages = (0..evaluations.len()).rev();
+    evaluations
+        .iter()
+        .zip(ages)
+        .map(|(evaluation, age)| evaluation.regret * 0.5f64.powf(age as f64 / HALF_LIFE))
+        .collect()
 }
 
 /// `points`, in proportion to each weight.
