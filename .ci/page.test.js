@@ -204,8 +204,7 @@ visit("a remedy stands only under a round of its kind", whole.url, DESK, async (
 });
 
 visit("the advice names its mistake, and the page explains its words", whole.url, DESK, async (page) => {
-  assert.match(await page.innerText("#conclusion"), /^Try first, against a needless burn: /);
-  assert.match(await page.innerText("#conclusion code"), /^tumble tetris judge /);
+  assert.match(await page.innerText("#conclusion"), /^Try first, against a needless burn: Keep a well/);
   assert.match(await page.innerText("#words"), /To burn is/);
 });
 

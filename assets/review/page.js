@@ -180,14 +180,7 @@ function fillReport() {
   fillSection("#ending", report.ending);
   fillSection("#habits", report.habits);
   fillSection("#mistakes", report.worstMoves);
-  for (const line of report.conclusion?.split("\n") ?? []) {
-    if (line.startsWith(" ")) {
-      const command = add(part("#conclusion"), "code");
-      for (const word of line.trim().split(" ")) add(command, "span", `${word} `);
-    } else {
-      add(part("#conclusion"), "p", line);
-    }
-  }
+  for (const line of report.conclusion?.split("\n") ?? []) add(part("#conclusion"), "p", line);
   part("#conclusion").hidden = report.conclusion === null;
 }
 

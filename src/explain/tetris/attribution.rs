@@ -41,13 +41,6 @@ pub struct Lost {
     pub rest: f64,
 }
 
-impl Lost {
-    /// Playing for tetrises makes a top-out likelier, and weights can win back only a part of ordinary play.
-    pub fn top_outs_come_first(&self) -> bool {
-        self.top_out_by_mistakes > self.ordinary_play / 4.0
-    }
-}
-
 /// The account, and each move's price.
 pub fn attribute(transcript: &Transcript, evaluations: &[Evaluation], top_out: Option<TopOut>) -> (Lost, Vec<f64>) {
     let last = &transcript.record.game;

@@ -123,13 +123,16 @@ impl Kind {
     /// What a bot's cost should count. It sets no weight, since that depends on the rest of the cost.
     pub fn remedy(self) -> &'static str {
         match self {
-            Kind::NeedlessTopOut => "Charge for a move that leaves a cell above row 20.",
+            Kind::NeedlessTopOut => "Never play a move that leaves a cell above row 20 while another move is safe.",
             Kind::BonusPassedUp => "Right after a tetris, reward a move that makes another.",
             Kind::TetrisPassedUp => "Reward a move that clears four rows.",
             Kind::NoBurnInDanger => "On a stack 14 or more high, reward each row that a move clears.",
             Kind::BlockedWell => "Charge for a piece that lands in the well, or over it, and clears no row.",
             Kind::NeedlessHole => "Charge for each hole, or charge more.",
-            Kind::NeedlessBurn => "On a stack under 14 high, charge for each row cleared outside a tetris.",
+            Kind::NeedlessBurn => {
+                "Keep a well: reward an empty column by a wall. Then, on a stack under 14 high, charge for each row \
+                 cleared outside a tetris. Without a well, that charge only raises the stack."
+            }
             Kind::DeepGap => "Charge for each cell of a gap that is one column wide and 3 or more deep.",
             Kind::RoughStack => "Charge for the steps in height between neighbouring columns, the well aside.",
             Kind::BuriedHole => "Charge for each filled cell above a hole.",

@@ -70,7 +70,7 @@ impl Summary {
             top_outs: reviews.iter().filter(|review| review.top_out.is_some()).count(),
             score: mean(|review| review.game().score().into()),
             our_score: mean(|review| review.our_score),
-            advice: Advice::of(reviews, &lost, &habits, &top_out_habits),
+            advice: Advice::of(reviews, &habits, &top_out_habits),
             lost,
             habits,
             top_out_habits,

@@ -29,11 +29,7 @@ pub fn findings(findings: &Findings) -> String {
         }
     };
     let report = Report::of(findings, WORST_MOVES);
-    let sections = if summary.lost.top_outs_come_first() {
-        [&report.lost, &report.ending, &report.habits, &report.worst_moves]
-    } else {
-        [&report.lost, &report.habits, &report.ending, &report.worst_moves]
-    };
+    let sections = [&report.lost, &report.ending, &report.habits, &report.worst_moves];
     let arguments = |Example { file, round, .. }: &Example| match findings.only_game() {
         Some(_) => format!("--round {round}"),
         None => format!("{} --round {round}", shell_word(file)),

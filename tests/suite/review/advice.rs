@@ -1,9 +1,11 @@
 //! Every mistake bears out its kind, and the advice helps the bot that gets it.
 
 use super::{
-    board_after, cells_in_deep_gaps, findings, game_after, log, moves_by, review, round_number, PlainBot, WEAK_BOTS,
+    board_after, cells_in_deep_gaps, findings, game_after, log, moves_by, number, review, round_number, thrown_away,
+    PlainBot, WEAK_BOTS,
 };
 use crate::support::{feed, play, Desk};
+use serde_json::Value;
 use std::collections::HashSet;
 use tumble::tetris::{Board, Builtin, Deal, Game, Placement, COLUMNS};
 
@@ -80,13 +82,31 @@ fn a_weak_bot_that_follows_the_advice_lives_longer() {
 }
 
 #[test]
-fn the_advices_command_compares_the_weights() {
-    let advice = findings(log(&moves_by(Builtin::Dellacherie, 0, 100)))["summary"]["advice"].clone();
-    let command = advice.as_str().unwrap().lines().last().unwrap();
+fn the_advice_is_the_remedy_of_the_named_kind_that_cost_most_in_all() {
+    let long_and_sound = moves_by(Builtin::Dellacherie, 0, 2_500);
+    let weak = play(&mut { WEAK_BOTS[0] }, Deal::Uniform.pieces(1)).1;
+    for moves in [long_and_sound, weak, thrown_away()] {
+        let summary = &findings(log(&moves))["summary"];
+        let habits = ["habits", "top_out_habits"].map(|list| summary[list].as_array().unwrap().clone()).concat();
+        let total = |kind: &Value| -> f64 {
+            habits.iter().filter(|habit| &habit["kind"] == kind).map(|habit| number(&habit["points"])).sum()
+        };
+        let named = habits.iter().filter(|habit| habit["kind"] != "other");
+        let costliest = named.max_by(|a, b| total(&a["kind"]).total_cmp(&total(&b["kind"]))).unwrap();
+        let advice = summary["advice"].as_str().unwrap();
+        assert!(
+            advice.contains(costliest["remedy"].as_str().unwrap()) && advice.contains("write-a-bot.md"),
+            "{advice}"
+        );
+    }
+}
+
+#[test]
+fn one_bad_reply_comes_before_any_mistake() {
     let desk = Desk::new();
-    desk.write("bot.py", "import sys\nfloat(sys.argv[1])\nwhile input() != '0':\n    print(0, 0, flush=True)\n");
-    let quick = command.replace("BOT", "bot.py").replace("--games 40", "--games 1");
-    assert_eq!(desk.run(&quick).ok().matches("1 AC").count(), 5);
+    desk.write("lost.txt", log(&thrown_away()));
+    desk.write("failed.txt", "# deal: 2 rounds\n1\n0 0\n2\n7 0\n");
+    desk.run("tumble tetris explain lost.txt failed.txt").exits(0).prints(&["against the bad or missing reply"]);
 }
 
 /// The moves that the judge sees from a bot that means `moves`, and takes a rotation to be anticlockwise.
@@ -110,7 +130,7 @@ fn a_bot_that_turns_the_wrong_way_is_told_so_first() {
 }
 
 #[test]
-fn a_bot_without_a_well_is_not_told_to_charge_for_burns() {
+fn the_remedy_for_a_burn_starts_with_a_well() {
     let text = feed("tumble tetris explain", log(&moves_by(Builtin::Dellacherie, 0, 400))).ok();
-    assert!(text.contains("Try first, against a needless burn: Play for tetrises"), "{text}");
+    assert!(text.contains("Try first, against a needless burn: Keep a well"), "{text}");
 }
