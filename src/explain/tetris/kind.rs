@@ -59,7 +59,7 @@ impl Kind {
         for kind in Kind::MEASURED {
             let (name, after_played) = kind.count(position, played);
             let (_, after_preferred) = kind.count(position, preferred);
-            if kind.fits(position, after_played, after_preferred) {
+            if kind.fits(position, played, after_played, after_preferred) {
                 return (kind, Some(Measure { name, played: after_played, preferred: after_preferred }));
             }
         }
@@ -80,14 +80,15 @@ impl Kind {
             }
             Kind::NeedlessHole => ("holes", board.holes()),
             Kind::NeedlessBurn => ("rows cleared outside a tetris", step.cleared % 4),
-            Kind::DeepGap => ("cells in deep gaps", cells_in_deep_gaps(board)),
+            Kind::DeepGap => ("cells in deep gaps", deep_gaps(board).map(|x| u32::from(depth(board, x))).sum()),
             Kind::RoughStack => ("steps between columns", steps(board, well)),
             Kind::BuriedHole => ("cells above holes", cells_above_holes(board)),
             Kind::Other => ("nothing", 0),
         }
     }
 
-    fn fits(self, position: &Position, played: u32, preferred: u32) -> bool {
+    /// Whether the move `placement` is a mistake of this kind, given the kind's count for it and for the preferred move.
+    fn fits(self, position: &Position, placement: Placement, played: u32, preferred: u32) -> bool {
         let before = &position.board;
         let is_low = before.height() < DANGEROUS_HEIGHT;
         match self {
@@ -98,7 +99,12 @@ impl Kind {
             Kind::BlockedWell => played > 0 && preferred == 0,
             Kind::NeedlessHole => played > preferred && played > before.holes(),
             Kind::NeedlessBurn => played > preferred && is_low,
-            Kind::DeepGap | Kind::RoughStack => played >= preferred + VISIBLE_DIFFERENCE,
+            Kind::DeepGap => {
+                let after = position.step(placement).position.board;
+                played >= preferred + VISIBLE_DIFFERENCE
+                    && deep_gaps(&after).any(|x| depth(&after, x) > depth(before, x))
+            }
+            Kind::RoughStack => played >= preferred + VISIBLE_DIFFERENCE,
             Kind::BuriedHole => played > preferred && played > cells_above_holes(before),
             Kind::Other => true,
         }
@@ -133,7 +139,9 @@ impl Kind {
                 "Keep a well: reward an empty column by a wall. Then, on a stack under 14 high, charge for each row \
                  cleared outside a tetris. Without a well, that charge only raises the stack."
             }
-            Kind::DeepGap => "Charge for each cell of a gap that is one column wide and 3 or more deep.",
+            Kind::DeepGap => {
+                "Charge for each cell of a gap that is one column wide and 3 or more deep, other than a well."
+            }
             Kind::RoughStack => "Charge for the steps in height between neighbouring columns, the well aside.",
             Kind::BuriedHole => "Charge for each filled cell above a hole.",
             Kind::Other => "No simple count tells the two moves apart.",
@@ -155,17 +163,20 @@ fn depth(board: &Board, column: usize) -> u8 {
     left.min(right).saturating_sub(heights[column])
 }
 
-/// The column that is open for an I: the only one so low, and by a wall or already deep.
+/// Returns the column that is kept open for an I: a gap that reaches as low as any column, and is by a wall or deep.
+/// If there are several, a wall's column is preferred, and the right wall's to the left's.
 fn well(board: &Board) -> Option<usize> {
     let heights = board.heights();
-    let column = (0..COLUMNS).min_by_key(|&x| heights[x])?;
-    let is_alone = heights.iter().filter(|&&height| height == heights[column]).count() == 1;
-    let is_by_a_wall = column == 0 || column == COLUMNS - 1;
-    (is_alone && (is_by_a_wall || depth(board, column) >= DEEP)).then_some(column)
+    let lowest = heights.iter().min()?;
+    let by_a_wall = [COLUMNS - 1, 0].into_iter().filter(|&x| depth(board, x) > 0);
+    let deep = (0..COLUMNS).filter(|&x| depth(board, x) >= DEEP);
+    by_a_wall.chain(deep).find(|&x| heights[x] == *lowest)
 }
 
-fn cells_in_deep_gaps(board: &Board) -> u32 {
-    (0..COLUMNS).map(|x| depth(board, x)).filter(|&depth| depth >= DEEP).map(u32::from).sum()
+/// Returns the columns that are deep gaps, other than the well.
+fn deep_gaps(board: &Board) -> impl Iterator<Item = usize> + '_ {
+    let well = well(board);
+    (0..COLUMNS).filter(move |&x| depth(board, x) >= DEEP && Some(x) != well)
 }
 
 /// The differences in height between neighbouring columns, as if the well were not there.
@@ -192,6 +203,7 @@ mod tests {
         let ready = |rows: usize| Board::from_rows(vec!["###########."; rows]).unwrap();
         let step = Board::from_rows(["##..........", "###########."]).unwrap();
         let holed = Board::from_rows(["##########..", ".##########."]).unwrap();
+        let gapped = Board::from_rows([".##########."; 4]).unwrap();
         let tower = Board::from_rows([vec!["#..........."], vec!["####........"; 18]].concat()).unwrap();
         for (board, after_tetris, piece, played, preferred, kind, measure) in [
             // It makes a hole too.
@@ -202,7 +214,11 @@ mod tests {
             (ready(3), false, O, (0, 10), (0, 0), Kind::BlockedWell, "cells blocking the well: 2, against 0"),
             (step, false, O, (0, 1), (0, 2), Kind::NeedlessHole, "holes: 1, against 0"),
             (ready(2), false, I, (1, 11), (0, 0), Kind::NeedlessBurn, "rows cleared outside a tetris: 2, against 0"),
-            (empty, false, I, (1, 1), (0, 0), Kind::DeepGap, "cells in deep gaps: 4, against 0"),
+            (ready(1), false, I, (1, 1), (0, 0), Kind::DeepGap, "cells in deep gaps: 4, against 0"),
+            // The move only makes the well deeper.
+            (ready(3), false, O, (0, 9), (0, 0), Kind::Other, ""),
+            // The move leaves a gap unfilled, but did not make it.
+            (gapped, false, I, (0, 4), (1, 0), Kind::RoughStack, "steps between columns: 6, against 0"),
             // Its gap is only two deep.
             (empty, false, O, (0, 1), (0, 0), Kind::RoughStack, "steps between columns: 4, against 2"),
             (holed, false, O, (0, 0), (0, 4), Kind::BuriedHole, "cells above holes: 3, against 1"),

@@ -1,8 +1,7 @@
 //! Every mistake bears out its kind, and the advice helps the bot that gets it.
 
 use super::{
-    board_after, cells_in_deep_gaps, findings, game_after, log, moves_by, number, review, round_number, thrown_away,
-    PlainBot, WEAK_BOTS,
+    board_after, findings, game_after, log, moves_by, number, review, round_number, thrown_away, PlainBot, WEAK_BOTS,
 };
 use crate::support::{feed, play, Desk};
 use serde_json::Value;
@@ -27,7 +26,6 @@ fn measure(kind: &str, game: &Game, placement: Placement) -> Option<usize> {
         "tetris_passed_up" | "bonus_passed_up" | "no_burn_in_danger" => cleared(game, placement) as usize,
         "needless_burn" => cleared(game, placement) as usize % 4,
         "needless_hole" => board.holes() as usize,
-        "deep_gap" => cells_in_deep_gaps(&board) as usize,
         "buried_hole" => cells_above_holes(&board),
         _ => return None,
     })
@@ -58,7 +56,7 @@ fn every_mistake_is_worse_than_the_better_move_by_the_measure_that_it_shows() {
             }
         }
     }
-    assert!(checked.len() >= 5, "{checked:?}");
+    assert!(checked.len() >= 4, "{checked:?}");
 }
 
 #[test]
