@@ -91,6 +91,7 @@ impl Kind {
     fn fits(self, position: &Position, placement: Placement, played: u32, preferred: u32) -> bool {
         let before = &position.board;
         let is_low = before.height() < DANGEROUS_HEIGHT;
+        let is_visibly_worse = played >= preferred + VISIBLE_DIFFERENCE;
         match self {
             Kind::NeedlessTopOut => played as usize > USABLE_ROWS && preferred as usize <= USABLE_ROWS,
             Kind::BonusPassedUp => played < 4 && preferred == 4 && position.after_tetris,
@@ -101,10 +102,9 @@ impl Kind {
             Kind::NeedlessBurn => played > preferred && is_low,
             Kind::DeepGap => {
                 let after = position.step(placement).position.board;
-                played >= preferred + VISIBLE_DIFFERENCE
-                    && deep_gaps(&after).any(|x| depth(&after, x) > depth(before, x))
+                is_visibly_worse && deep_gaps(&after).any(|x| depth(&after, x) > depth(before, x))
             }
-            Kind::RoughStack => played >= preferred + VISIBLE_DIFFERENCE,
+            Kind::RoughStack => is_visibly_worse && played > steps(before, well(before)),
             Kind::BuriedHole => played > preferred && played > cells_above_holes(before),
             Kind::Other => true,
         }
@@ -204,6 +204,7 @@ mod tests {
         let step = Board::from_rows(["##..........", "###########."]).unwrap();
         let holed = Board::from_rows(["##########..", ".##########."]).unwrap();
         let gapped = Board::from_rows([".##########."; 4]).unwrap();
+        let dented = Board::from_rows([vec![".###....###."], vec![".##########."; 4]].concat()).unwrap();
         let tower = Board::from_rows([vec!["#..........."], vec!["####........"; 18]].concat()).unwrap();
         for (board, after_tetris, piece, played, preferred, kind, measure) in [
             // It makes a hole too.
@@ -219,6 +220,8 @@ mod tests {
             (ready(3), false, O, (0, 9), (0, 0), Kind::Other, ""),
             // The move leaves a gap unfilled, but did not make it.
             (gapped, false, I, (0, 4), (1, 0), Kind::RoughStack, "steps between columns: 6, against 0"),
+            // The same, but the move leaves the stack smoother than it was.
+            (dented, false, I, (0, 4), (1, 0), Kind::Other, ""),
             // Its gap is only two deep.
             (empty, false, O, (0, 1), (0, 0), Kind::RoughStack, "steps between columns: 4, against 2"),
             (holed, false, O, (0, 0), (0, 4), Kind::BuriedHole, "cells above holes: 3, against 1"),
