@@ -7,12 +7,13 @@
  * @typedef {{piece: number, played: number[], preferred: number[], text: string, luck: number | null,
  *   fullRows: number, score: number, height: number}} Frame
  */
+/** @typedef {{piece: number, cells: number[], text: string}} Fault */
 /** @typedef {{name: string, remedy: string, rounds: number[]}} Group */
 /** @typedef {{points: string, moves: string, text: string, examples: {round: number}[]}} Row */
 /** @typedef {{title: string, sentences: Row[], rows: Row[]}} Section */
 /** @typedef {{lost: Section, ending: Section, habits: Section, worstMoves: Section, conclusion: string | null}} Sections */
 /**
- * @typedef {{title: string, notes: string[], ending: string, endsInFault: boolean, columns: number, rows: number,
+ * @typedef {{title: string, notes: string[], ending: string, fault: Fault | null, columns: number, rows: number,
  *   usableRows: number, pieces: {name: string, colour: string}[], trouble: number | null, report: Sections,
  *   groups: Group[], frames: Frame[], start: number | null}} Review
  */
@@ -57,7 +58,7 @@ const review = JSON.parse(element("#data", HTMLScriptElement).text);
 const { columns, rows, frames: rounds, report } = review;
 /** The stop after the last move: the round of a fault, or else the final board. */
 const END = rounds.length + 1;
-const lastRound = review.endsInFault ? END : rounds.length;
+const lastRound = review.fault ? END : rounds.length;
 const roundBox = element("#round", HTMLInputElement);
 const slider = element("#slider", HTMLInputElement);
 const speed = element("#speed", HTMLSelectElement);
@@ -145,6 +146,7 @@ function drawChart() {
 /** Shows a round that was picked in the review, which on a small screen is far below the board. @param {number} round */
 function visit(round) {
   jump(round);
+  part("#board").focus({ preventScroll: true });
   part("#viewer").scrollIntoView({ block: "nearest" });
 }
 
@@ -201,9 +203,10 @@ const cells = buildBoard();
 
 /** @param {Frame | undefined} round */
 function drawBoard(round) {
+  const dealt = round ? { piece: round.piece, cells: round.played } : review.fault;
   boards[shown - 1].forEach((resting, cell) => {
-    const played = round?.played.includes(cell) ?? false;
-    const piece = round && played ? round.piece : resting;
+    const played = dealt?.cells.includes(cell) ?? false;
+    const piece = dealt && played ? dealt.piece : resting;
     const { classList, style } = cells[cell];
     classList.toggle("filled", piece > 0);
     classList.toggle("played", played);
@@ -232,7 +235,7 @@ function show(number) {
   say("#score", figure(after?.score ?? 0));
   say("#height", figure(after?.height ?? 0));
   say("#luck", typeof round?.luck === "number" ? signed.format(round.luck) : "\u2013");
-  say("#move", round?.text ?? review.ending);
+  say("#move", round?.text ?? (review.fault ? `${review.fault.text} ${review.ending}` : review.ending));
   say("#remedy", groupOf.get(shown)?.remedy ?? "");
   roundBox.value = boxText();
   // So that the next round typed replaces this one.

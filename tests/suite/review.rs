@@ -9,7 +9,7 @@ mod tutorial;
 
 use crate::support::{data, feed, play, run, Desk};
 use serde_json::Value;
-use tumble::tetris::{Board, Builtin, Deal, Game, Piece, Placement, Player};
+use tumble::tetris::{Adviser, Board, Builtin, Deal, Game, Piece, Placement, Player};
 
 /// Sixteen rows are ready but for the last column, and the last reply is `reply` to an I.
 fn tetris_ready(reply: &str) -> String {
@@ -190,6 +190,36 @@ fn the_preferred_move_is_the_one_that_a_takeover_plays() {
         let ending = format!("{}\n{} {}\n0\n", piece.number(), preferred["rotation"], preferred["column"]);
         let taken = desk.run("tumble tetris play --from game.txt --round 41 --record -").ok();
         assert!(round["grade"] == "mistake" && taken.ends_with(&(log(&opening) + &ending)), "{round}\n{taken}");
+    }
+}
+
+#[test]
+fn every_move_that_is_singled_out_is_the_one_that_best_ranks_first() {
+    let moves = play(&mut { WEAK_BOTS[0] }, Deal::Uniform.pieces(4)).1;
+    let record = log(&moves);
+    let assert_best = |round: &Value| {
+        let index = round_number(&round["round"]) - 1;
+        let game = game_after(&moves[..index]);
+        let best = Adviser::new().rank(&game, moves[index].piece())[0].placement;
+        let [rotation, column] = ["rotation", "column"].map(|part| round["preferred"][part].as_i64().unwrap());
+        let preferred = Placement::new(best.piece(), rotation, column).unwrap();
+        assert_eq!(board_after(&game, preferred), board_after(&game, best), "{round}");
+    };
+
+    let all = findings(&record);
+    let mistakes = all["games"][0]["mistakes"].as_array().unwrap();
+    mistakes[..10].iter().for_each(assert_best);
+    for list in ["habits", "top_out_habits"] {
+        for habit in all["summary"][list].as_array().unwrap() {
+            for example in habit["examples"].as_array().unwrap() {
+                assert_best(mistakes.iter().find(|mistake| mistake["round"] == example["round"]).unwrap());
+            }
+        }
+    }
+    for number in [moves.len() - 30, moves.len() - 20] {
+        let explain = format!("tumble tetris explain --round {number}");
+        assert_best(&feed(&format!("{explain} --json"), &record).exits(0).json_lines()[0]);
+        assert!(!feed(&explain, &record).ok().contains("without looking ahead"));
     }
 }
 

@@ -5,7 +5,7 @@ use crate::cli::exit::Exit;
 use crate::cli::files::{is_dash, is_stdout, note, progress, refuse_overwriting, report, save};
 use crate::cli::input::Input;
 use crate::explain::tetris::page::page;
-use crate::explain::tetris::review::Review;
+use crate::explain::tetris::review::{Review, Scope};
 use crate::explain::tetris::summary::Findings;
 use crate::explain::tetris::text;
 use crate::records::transcript::Transcript;
@@ -67,8 +67,9 @@ impl Explain {
             }
             games.push((input.name(), transcript));
         }
+        let scope = if games.len() == 1 { Scope::OneGame { round: self.round } } else { Scope::Summary };
         let bar = progress(games.len() as u64, "games")?;
-        let reviews = games.into_par_iter().map(|(name, transcript)| Review::new(name, transcript));
+        let reviews = games.into_par_iter().map(|(name, transcript)| Review::new(name, transcript, scope));
         Ok(reviews.inspect(|_| bar.inc(1)).collect())
     }
 

@@ -4,9 +4,9 @@
 //! up over a weak bot's game, regrets can be many times what it lost. So they only give each move's
 //! share: the sum is taken from what the game really lost.
 
-use super::analysis::{regrets, Evaluation};
+use super::analysis::Evaluation;
 use super::points::rounded;
-use super::top_out::TopOut;
+use super::top_out::{Cause, TopOut};
 use crate::player::advice::{left_to_win, worth_of_rounds, ADVISERS_SCORE};
 use crate::problems::tetris::game::{Game, ROUNDS};
 use crate::records::transcript::Transcript;
@@ -54,13 +54,14 @@ pub fn attribute(transcript: &Transcript, evaluations: &[Evaluation], top_out: O
     let shortfall = expected_score(length) - f64::from(last.score());
     let after_ordinary_play = (shortfall - points_behind(reached)).max(0.0);
     let mut lost = Lost::default();
-    if let Some(top_out) = top_out {
-        prices.extend(share(after_ordinary_play * top_out.blame, decayed_regrets(&evaluations[top_out.in_time()])));
-        prices.resize(evaluations.len(), 0.0);
-        lost.top_out_by_luck = after_ordinary_play * (1.0 - top_out.blame);
-    } else {
-        lost.forfeit = after_ordinary_play;
+    match top_out {
+        Some(top_out) if top_out.cause == Cause::Mistakes => {
+            prices.extend(share(after_ordinary_play, decayed_regrets(&evaluations[top_out.in_time()])));
+        }
+        Some(_) => lost.top_out_by_luck = after_ordinary_play,
+        None => lost.forfeit = after_ordinary_play,
     }
+    prices.resize(evaluations.len(), 0.0);
     for (price, evaluation) in prices.iter_mut().zip(evaluations) {
         *price = price.min(left_to_win(&evaluation.game, length));
     }
@@ -89,7 +90,8 @@ fn bad_luck(evaluations: &[Evaluation]) -> f64 {
 fn cost_of_ordinary_play(evaluations: &[Evaluation], reached: &Game) -> f64 {
     let excess = points_behind(reached) - bad_luck(evaluations);
     let most = worth_of_rounds(reached.rounds()) - f64::from(reached.score()) - bad_luck(evaluations);
-    reconcile(regrets(evaluations), excess, reached.rounds()).min(most)
+    let regrets = evaluations.iter().map(|evaluation| evaluation.regret).sum();
+    reconcile(regrets, excess, reached.rounds()).min(most)
 }
 
 /// What some mistakes cost, from two estimates that are each weighted by their precision.

@@ -1,30 +1,35 @@
-//! Mistakes, gathered by kind.
+//! Groups mistakes by kind, and chooses examples of each.
 
 use super::kind::{Kind, Measure};
 use super::points::rounded;
+use super::review::Review;
 use super::round::Round;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
+/// This many of the costliest habits get `EXAMPLES` examples each, and the others get one.
+const MAIN_HABITS: usize = 3;
 const EXAMPLES: usize = 3;
-/// An example on a stack this low is easy to take in, and nobody would excuse it by the danger.
+/// Examples on stacks up to this height are preferred. They are easy to take in, and danger does not excuse them.
 const LOW_STACK: usize = 8;
-/// Examples from one game are this many rounds apart, so that they show different boards.
+/// Examples from one game are this many rounds apart if they can be, so that they show different boards.
 const APART: usize = 10;
 
-/// The mistakes of one kind. Both figures are means for one game.
+/// The mistakes of one kind.
 #[derive(Serialize)]
 pub struct Habit {
     pub kind: Kind,
+    /// The mean points that they cost in a game.
     #[serde(serialize_with = "rounded")]
     pub points: f64,
+    /// The mean number of them in a game.
     #[serde(serialize_with = "rounded")]
     pub moves: f64,
     remedy: &'static str,
     pub examples: Vec<Example>,
 }
 
-/// A round to look at.
+/// A round for the reader to look at.
 #[derive(Clone, Serialize)]
 pub struct Example {
     pub file: String,
@@ -32,67 +37,83 @@ pub struct Example {
     pub measure: Option<Measure>,
 }
 
-/// A round, with the name of its game's file.
+/// A round, with the game that it belongs to.
 #[derive(Clone, Copy)]
-pub struct RoundInFile<'a> {
-    pub file: &'a str,
+pub struct RoundInGame<'a> {
+    pub review: &'a Review,
     pub round: &'a Round,
 }
 
-impl RoundInFile<'_> {
+impl RoundInGame<'_> {
     pub fn example(self) -> Example {
-        Example { file: self.file.into(), round: self.round.number, measure: self.round.measure }
+        Example { file: self.review.file.clone(), round: self.round.number, measure: self.round.measure }
+    }
+
+    /// Whether the full search prefers the same move as the review did.
+    fn is_confirmed(self) -> bool {
+        let searched = self.round.evaluation.with_full_search(&self.review.transcript.record.moves);
+        searched.preferred == self.round.preferred
+    }
+
+    fn is_near(self, other: RoundInGame) -> bool {
+        self.review.file == other.review.file && self.round.number.abs_diff(other.round.number) < APART
     }
 }
 
-/// The mistakes among some rounds of `games` games, the dearest kind first.
-/// `examples` chooses among those of one kind, which it gets with the dearest first.
-pub fn habits<'a>(
-    rounds: impl Iterator<Item = RoundInFile<'a>>,
-    games: usize,
-    examples: fn(&[RoundInFile]) -> Vec<Example>,
-) -> Vec<Habit> {
-    let mut by_kind = BTreeMap::<Kind, Vec<RoundInFile>>::new();
+/// A function that sorts the mistakes of one kind so that the best examples come first.
+pub type ExampleOrder = fn(&mut [RoundInGame]);
+
+/// Groups the mistakes among `rounds` by kind, the costliest kind first. The rounds come from `games` games.
+pub fn habits<'a>(rounds: impl Iterator<Item = RoundInGame<'a>>, games: usize, order: ExampleOrder) -> Vec<Habit> {
+    let mut by_kind = BTreeMap::<Kind, Vec<RoundInGame>>::new();
     for entry in rounds {
         if let Some(kind) = entry.round.grade.kind() {
             by_kind.entry(kind).or_default().push(entry);
         }
     }
+    let total = |mistakes: &[RoundInGame]| mistakes.iter().map(|mistake| mistake.round.points).sum::<f64>();
+    let mut kinds: Vec<_> = by_kind.into_iter().collect();
+    kinds.sort_by(|(_, a), (_, b)| total(b).total_cmp(&total(a)));
+
     let mut habits = Vec::new();
-    for (kind, mut mistakes) in by_kind {
-        mistakes.sort_by(|a, b| b.round.points.total_cmp(&a.round.points));
+    for (rank, (kind, mut mistakes)) in kinds.into_iter().enumerate() {
+        order(&mut mistakes);
         habits.push(Habit {
             kind,
-            points: mistakes.iter().map(|mistake| mistake.round.points).sum::<f64>() / games as f64,
+            points: total(&mistakes) / games as f64,
             moves: mistakes.len() as f64 / games as f64,
             remedy: kind.remedy(),
-            examples: examples(&mistakes),
+            examples: examples(mistakes, if rank < MAIN_HABITS { EXAMPLES } else { 1 }),
         });
     }
-    habits.sort_by(|a, b| b.points.total_cmp(&a.points));
     habits
 }
 
-pub fn worst(mistakes: &[RoundInFile]) -> Vec<Example> {
-    vec![mistakes[0].example()]
-}
-
-/// A few on low stacks, of about the usual price.
-pub fn typical(mistakes: &[RoundInFile]) -> Vec<Example> {
-    // The cheaper half are near ties, where the remedy is hard to see.
-    let costlier_half = mistakes.len().div_ceil(2).max(EXAMPLES);
-    let mut candidates: Vec<_> = mistakes.iter().take(costlier_half).collect();
-    let usual = candidates[candidates.len() / 2].round.points;
-    candidates.sort_by(|a, b| (a.round.points - usual).abs().total_cmp(&(b.round.points - usual).abs()));
-    candidates.sort_by_key(|candidate| candidate.round.position.board.height() > LOW_STACK);
-
-    let mut chosen: Vec<Example> = Vec::new();
-    for candidate in candidates {
-        let is_near =
-            |other: &Example| other.file == candidate.file && other.round.abs_diff(candidate.round.number) < APART;
-        if chosen.len() < EXAMPLES && !chosen.iter().any(is_near) {
-            chosen.push(candidate.example());
+/// Takes the first few `candidates` that the full search confirms.
+fn examples(mut candidates: Vec<RoundInGame>, wanted: usize) -> Vec<Example> {
+    let mut chosen: Vec<RoundInGame> = Vec::new();
+    while chosen.len() < wanted && !candidates.is_empty() {
+        let apart = candidates.iter().position(|&candidate| !chosen.iter().any(|other| other.is_near(candidate)));
+        let candidate = candidates.remove(apart.unwrap_or(0));
+        if candidate.is_confirmed() {
+            chosen.push(candidate);
         }
     }
-    chosen
+    chosen.into_iter().map(RoundInGame::example).collect()
+}
+
+/// Puts the costliest mistakes first.
+pub fn worst_first(mistakes: &mut [RoundInGame]) {
+    mistakes.sort_by(|a, b| b.round.points.total_cmp(&a.round.points));
+}
+
+/// Puts first the mistakes that are on low stacks, and of about the usual price.
+pub fn typical_first(mistakes: &mut [RoundInGame]) {
+    worst_first(mistakes);
+    // The cheaper half are near ties, in which the remedy is hard to see, so they stay at the end.
+    let half = mistakes.len().div_ceil(2);
+    let costlier_half = &mut mistakes[..half];
+    let median = costlier_half[half / 2].round.points;
+    costlier_half.sort_by(|a, b| (a.round.points - median).abs().total_cmp(&(b.round.points - median).abs()));
+    costlier_half.sort_by_key(|mistake| mistake.round.position.board.height() > LOW_STACK);
 }

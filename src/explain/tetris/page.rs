@@ -3,7 +3,7 @@
 use super::grid::{colour, Grid, ROWS};
 use super::kind::Kind;
 use super::report::Report;
-use super::review::Review;
+use super::review::{Review, WORST_MOVES};
 use super::round::Round;
 use super::sentences;
 use super::summary::Findings;
@@ -17,7 +17,6 @@ use std::collections::BTreeMap;
 const PAGE: &str = include_str!("../../../assets/review/page.html");
 const STYLE: &str = include_str!("../../../assets/review/page.css");
 const SCRIPT: &str = include_str!("../../../assets/review/page.js");
-const WORST_MOVES: usize = 10;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -25,7 +24,7 @@ struct Page<'a> {
     title: &'a str,
     notes: Vec<String>,
     ending: String,
-    ends_in_fault: bool,
+    fault: Option<Fault>,
     columns: usize,
     rows: usize,
     usable_rows: usize,
@@ -41,6 +40,15 @@ struct Page<'a> {
 struct PieceStyle {
     name: String,
     colour: String,
+}
+
+/// The piece that got a bad reply, or none.
+#[derive(Serialize)]
+struct Fault {
+    piece: u8,
+    /// The cells in which the page draws the piece.
+    cells: Vec<usize>,
+    text: String,
 }
 
 /// The mistakes of one kind, which the reader can step through.
@@ -74,7 +82,7 @@ pub fn page(findings: &Findings, start: Option<usize>) -> serde_json::Result<Str
         title: &review.file,
         notes: sentences::notes(review),
         ending: sentences::ending(review),
-        ends_in_fault: review.ending.is_fault(),
+        fault: review.transcript.unplaced().map(fault),
         columns: COLUMNS,
         rows: ROWS,
         usable_rows: USABLE_ROWS,
@@ -107,6 +115,13 @@ fn frame(round: &Round, grid: &mut Grid) -> Frame {
         score: grid.game().score(),
         height: grid.game().board().height(),
     }
+}
+
+/// Draws the piece as it was dealt, in the middle of the rows above the stack.
+fn fault(piece: Piece) -> Fault {
+    let cells = Placement::trusted(piece, 0, COLUMNS / 2 - 2).cells().map(|(x, y)| (USABLE_ROWS + 1 + y) * COLUMNS + x);
+    let text = format!("Piece {}, drawn at the top in rotation 0, was not placed.", piece_name(piece));
+    Fault { piece: piece.number(), cells: cells.collect(), text }
 }
 
 fn groups(review: &Review) -> Vec<Group> {

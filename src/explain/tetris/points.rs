@@ -3,6 +3,11 @@
 use crate::text::figure;
 use serde::Serializer;
 
+/// Whether some points are enough to show as more than 0.00.
+pub fn is_visible(points: f64) -> bool {
+    points >= 0.005
+}
+
 /// For people.
 pub fn price(points: f64) -> String {
     let decimals = match points.abs() {

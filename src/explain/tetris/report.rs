@@ -2,11 +2,10 @@
 
 use super::advice::Advice;
 use super::attribution::Lost;
-use super::habit::{Example, Habit, RoundInFile};
+use super::habit::{Example, Habit, RoundInGame};
 use super::kind::Kind;
-use super::points::price;
+use super::points::{is_visible, price};
 use super::review::Review;
-use super::round::Phase;
 use super::sentences::{self, Sentence};
 use super::summary::{Findings, Summary};
 use super::top_out::Cause;
@@ -14,8 +13,6 @@ use crate::text::{count, figure};
 use serde::Serialize;
 
 const EARLIEST_GAMES: usize = 3;
-/// So many of the dearest habits come with all their examples.
-const MAIN_HABITS: usize = 3;
 /// A kind with less than this share of the points is too small to act on.
 const LEAST_SHARE: f64 = 0.05;
 
@@ -111,7 +108,7 @@ fn ending(findings: &Findings) -> Section {
     Section {
         title: "Why it ended early".into(),
         sentences,
-        headings: Some(["points", "moves", "mistake", "worst example"]),
+        headings: Some(["points", "moves", "mistake", "worst examples"]),
         rows: habit_rows(top_out_habits, lost.top_out_by_mistakes),
     }
 }
@@ -151,18 +148,15 @@ fn habits(summary: &Summary) -> Section {
 
 /// `points` is what the habits add up to.
 fn habit_rows(habits: &[Habit], points: f64) -> Vec<Row> {
-    let (mut large, mut small): (Vec<_>, Vec<_>) =
-        habits.iter().partition(|habit| habit.points >= LEAST_SHARE * points);
+    let charged = habits.iter().filter(|habit| is_visible(habit.points));
+    let (mut large, mut small): (Vec<_>, Vec<_>) = charged.partition(|habit| habit.points >= LEAST_SHARE * points);
     if small.len() == 1 {
         large.append(&mut small);
     }
 
     let mut rows = Vec::new();
-    for (rank, habit) in large.into_iter().enumerate() {
-        let mut examples = habit.examples.clone();
-        if rank >= MAIN_HABITS {
-            examples.truncate(1);
-        }
+    for habit in large {
+        let examples = habit.examples.clone();
         rows.push(Row { moves: mean_moves(habit.moves), examples, ..Row::new(price(habit.points), habit.kind.name()) });
     }
     if !small.is_empty() {
@@ -180,13 +174,13 @@ fn mean_moves(moves: f64) -> String {
 
 fn worst(review: &Review, most: usize) -> Section {
     let mut rows = Vec::new();
-    for round in review.mistakes().into_iter().filter(|round| round.phase == Phase::Ordinary).take(most) {
+    for round in review.mistakes().into_iter().filter(|round| is_visible(round.points)).take(most) {
         let kind = round.grade.kind().map_or("", Kind::name);
-        let example = RoundInFile { file: &review.file, round }.example();
+        let example = RoundInGame { review, round }.example();
         rows.push(Row { examples: vec![example], ..Row::new(price(round.points), kind) });
     }
     Section {
-        title: "Its worst moves in ordinary play".into(),
+        title: "Its worst moves".into(),
         headings: Some(["points", "", "mistake", "see"]),
         rows,
         ..Section::default()

@@ -1,4 +1,4 @@
-//! The last round from which a game that topped out could still have been saved.
+//! Finds out whether a game that topped out could have been saved, by letting our players take it over.
 
 use super::analysis::Evaluation;
 use crate::deal::Deal;
@@ -10,44 +10,44 @@ use crate::player::dellacherie::Dellacherie;
 use crate::player::roster::Builtin;
 use crate::problems::tetris::game::{Game, Player, ROUNDS};
 use crate::problems::tetris::piece::{Piece, Placement};
+use std::ops::Range;
 
-/// A player is given at most this many of the recorded pieces. With all that remain, the search through a long struggle
-/// would grow with its square.
+/// The most recorded pieces that a player must survive in a rescue. Without a limit, the time to try every round of
+/// a long trouble would grow with the square of its length.
 const RECORDED_ROUNDS: usize = 100;
-/// It must last this many rounds beyond those, or it has only put off the end.
-const FURTHER_ROUNDS: usize = 300;
-/// It may stop sooner, once it has brought the stack down to this height.
+/// The number of rollouts that follow the recorded pieces. A rollout plays on with random pieces, and shows whether
+/// the player has saved the game or only put off its end.
+pub const ROLLOUTS: u64 = 8;
+/// The fewest rollouts that a player must survive.
+const LEAST_SURVIVALS: u64 = 3;
+/// A player survives a rollout by lasting this many rounds, or by bringing the stack down to `SAFE_HEIGHT`.
+const ROLLOUT_ROUNDS: usize = 300;
 const SAFE_HEIGHT: usize = 12;
-/// It tries this many hands of further pieces, and must survive some of them.
-pub const TRIES: u64 = 8;
-const SURVIVALS: u64 = 3;
 
-/// A player that takes over, survives the recorded pieces, and has a fair chance to live on.
+/// A takeover that saves the game: the player survives the recorded pieces, and then enough of the rollouts.
 #[derive(Clone, Copy)]
 pub struct Rescue {
-    /// From 1.
+    /// The round in which the player takes over, counted from 1.
     pub round: usize,
     pub player: Builtin,
-    /// How many of the `TRIES` it survives.
+    /// How many of the rollouts the player survives.
     pub survivals: u64,
 }
 
 impl Rescue {
-    /// The latest, in the rounds from index `first` on. An earlier round can be harder than a later one, so each
-    /// is tried, from the end.
+    /// Finds the latest rescue in the rounds from index `first` on. An earlier round can be harder than a later one,
+    /// which rules out a binary search, so each round is tried, from the end.
     pub fn last(evaluations: &[Evaluation], first: usize) -> Option<Rescue> {
-        let moves: Vec<_> = evaluations.iter().map(|evaluation| evaluation.played).collect();
-        let pieces: Vec<_> = moves.iter().map(|placement| placement.piece()).collect();
         let mut greedy = Greedy(adviser());
-        for index in (first..moves.len()).rev() {
-            let game = evaluations[index].game;
-            let recorded = &pieces[index..pieces.len().min(index + RECORDED_ROUNDS)];
-            if let Some(survivals) = survivals(&mut Dellacherie, game, recorded) {
+        for index in (first..evaluations.len()).rev() {
+            let rounds = index..evaluations.len().min(index + RECORDED_ROUNDS);
+            let recorded = &evaluations[rounds.clone()];
+            if let Some(survivals) = survivals(&mut Dellacherie, recorded) {
                 return Some(Rescue { round: index + 1, player: Builtin::Dellacherie, survivals });
             }
-            if let Some(survivals) = survivals(&mut greedy, game, recorded) {
-                // `play --from` does search, and must bear it out.
-                if play(&mut adviser().after(&moves[..index]), game, recorded).is_some() {
+            if let Some(survivals) = survivals(&mut greedy, recorded) {
+                // The reader can check the claim with `play --from`, so it must hold with the search too.
+                if our_player_survives(evaluations, rounds) {
                     return Some(Rescue { round: index + 1, player: ADVISER, survivals });
                 }
             }
@@ -56,7 +56,13 @@ impl Rescue {
     }
 }
 
-/// Our player, without its search or a memory of earlier pieces, since many rounds are tried.
+/// Whether our player survives the pieces of some `rounds` of a game, if it takes over as in `play --from`.
+pub fn our_player_survives(evaluations: &[Evaluation], rounds: Range<usize>) -> bool {
+    let earlier: Vec<_> = evaluations[..rounds.start].iter().map(|evaluation| evaluation.played).collect();
+    take_over(&mut adviser().after(&earlier), &evaluations[rounds]).is_some()
+}
+
+/// Our player without its search or its count of earlier pieces, which makes it quick enough for many rollouts.
 struct Greedy(Learned<'static>);
 
 impl Player for Greedy {
@@ -67,23 +73,24 @@ impl Player for Greedy {
     }
 }
 
-/// How many of the tries `player` survives after the `recorded` pieces. None if that is too few.
-fn survivals(player: &mut impl Player, game: Game, recorded: &[Piece]) -> Option<u64> {
-    let reached = play(player, game, recorded)?;
+/// Counts the rollouts that `player` survives after taking over the `recorded` rounds. Returns `None` if they are
+/// too few for a rescue.
+fn survivals(player: &mut impl Player, recorded: &[Evaluation]) -> Option<u64> {
+    let reached = take_over(player, recorded)?;
     let mut losses = 0;
-    for seed in 0..TRIES {
-        if !lives_on(player, reached, seed) {
+    for seed in 0..ROLLOUTS {
+        if !survives_rollout(player, reached, seed) {
             losses += 1;
         }
-        if TRIES - losses < SURVIVALS {
+        if ROLLOUTS - losses < LEAST_SURVIVALS {
             return None;
         }
     }
-    Some(TRIES - losses)
+    Some(ROLLOUTS - losses)
 }
 
-fn lives_on(player: &mut impl Player, mut game: Game, seed: u64) -> bool {
-    for piece in Deal::Uniform.pieces(seed).take(FURTHER_ROUNDS) {
+fn survives_rollout(player: &mut impl Player, mut game: Game, seed: u64) -> bool {
+    for piece in Deal::Uniform.pieces(seed).take(ROLLOUT_ROUNDS) {
         if game.is_over() || game.board().height() <= SAFE_HEIGHT {
             break;
         }
@@ -92,10 +99,12 @@ fn lives_on(player: &mut impl Player, mut game: Game, seed: u64) -> bool {
     !game.topped_out()
 }
 
-/// The game after `pieces`, unless it tops out.
-fn play(player: &mut impl Player, mut game: Game, pieces: &[Piece]) -> Option<Game> {
-    for &piece in pieces {
-        let _ = game.play(player.choose(&game, piece));
+/// Lets `player` play the pieces of the `recorded` rounds, from the first one's board. Returns the game after them,
+/// or `None` if the player tops out.
+fn take_over(player: &mut impl Player, recorded: &[Evaluation]) -> Option<Game> {
+    let mut game = recorded.first()?.game;
+    for round in recorded {
+        let _ = game.play(player.choose(&game, round.played.piece()));
         if game.topped_out() {
             return None;
         }

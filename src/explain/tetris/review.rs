@@ -1,6 +1,6 @@
 //! A recorded game, move by move, against our own player's judgement.
 
-use super::analysis::analyse;
+use super::analysis::{analyse, Depth, Evaluation};
 use super::attribution::{attribute, expected_score, Lost};
 use super::points::rounded;
 use super::rotation::turns_the_wrong_way;
@@ -11,6 +11,9 @@ use crate::problems::tetris::judge::Fault;
 use crate::problems::tetris::piece::Piece;
 use crate::records::transcript::Transcript;
 use serde::{Serialize, Serializer};
+
+/// The most moves that a report lists as a game's worst.
+pub const WORST_MOVES: usize = 10;
 
 /// The fields that serde writes are a contract, which `docs/review.md` describes.
 #[derive(Serialize)]
@@ -32,6 +35,15 @@ pub struct Review {
     pub rounds: Vec<Round>,
     #[serde(skip)]
     pub transcript: Transcript,
+}
+
+/// How much of a game a report will show.
+#[derive(Clone, Copy)]
+pub enum Scope {
+    /// The game is averaged with others, so only the examples of each habit are shown.
+    Summary,
+    /// The game's worst moves and top-out are shown too, and any `round` that the reader asked for.
+    OneGame { round: Option<usize> },
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -70,16 +82,16 @@ pub enum Turn<'a> {
 }
 
 impl Review {
-    pub fn new(file: String, transcript: Transcript) -> Review {
+    /// Reviews a game. The moves that `scope` will show get the full search.
+    pub fn new(file: String, transcript: Transcript, scope: Scope) -> Review {
         let game = transcript.record.game;
-        let evaluations = analyse(&transcript.record.moves);
-        let top_out = if game.topped_out() { Some(TopOut::of(&evaluations)) } else { None };
+        let mut evaluations = analyse(&transcript.record.moves);
+        let top_out = game.topped_out().then(|| TopOut::of(&transcript.record.moves, &evaluations));
+        if let Scope::OneGame { round } = scope {
+            search_shown_moves(&transcript, &mut evaluations, top_out, round);
+        }
         let (lost, prices) = attribute(&transcript, &evaluations, top_out);
-        let rounds = evaluations
-            .iter()
-            .zip(prices)
-            .map(|(evaluation, points)| Round::new(evaluation, points, top_out))
-            .collect();
+        let priced = evaluations.into_iter().zip(prices);
         Review {
             file,
             notes: transcript.notes.lines(),
@@ -90,7 +102,7 @@ impl Review {
             lost,
             top_out,
             turns_the_wrong_way: turns_the_wrong_way(&transcript.record),
-            rounds,
+            rounds: priced.map(|(evaluation, points)| Round::new(evaluation, points, top_out)).collect(),
             transcript,
         }
     }
@@ -112,6 +124,38 @@ impl Review {
         }
         self.rounds.get(number.checked_sub(1)?).map(Turn::Played)
     }
+}
+
+/// Gives the full search to the `round` that was asked for, to those that tell of a top-out, and to the worst moves.
+fn search_shown_moves(
+    transcript: &Transcript,
+    evaluations: &mut [Evaluation],
+    top_out: Option<TopOut>,
+    round: Option<usize>,
+) {
+    let moves = &transcript.record.moves;
+    let mut shown = top_out.map_or(Vec::new(), |top_out| top_out.named_rounds(moves.len()));
+    // The round of a bad reply has no move to evaluate.
+    shown.extend(round.filter(|&number| number <= moves.len()));
+    // The search can change which moves are the worst, so it is repeated until it has seen all of those.
+    loop {
+        for number in shown {
+            evaluations[number - 1] = evaluations[number - 1].with_full_search(moves);
+        }
+        let (_, prices) = attribute(transcript, evaluations, top_out);
+        shown = costliest_rounds(&prices);
+        shown.retain(|number| evaluations[number - 1].depth != Depth::Full);
+        if shown.is_empty() {
+            return;
+        }
+    }
+}
+
+/// Returns the numbers of the `WORST_MOVES` rounds with the highest prices above 0.
+fn costliest_rounds(prices: &[f64]) -> Vec<usize> {
+    let mut rounds: Vec<_> = (1..).zip(prices).filter(|(_, &price)| price > 0.0).collect();
+    rounds.sort_by(|(_, a), (_, b)| b.total_cmp(a));
+    rounds.into_iter().take(WORST_MOVES).map(|(number, _)| number).collect()
 }
 
 fn mistakes(rounds: &[Round]) -> Vec<&Round> {

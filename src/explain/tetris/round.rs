@@ -37,7 +37,7 @@ pub struct Round {
     #[serde(skip)]
     pub phase: Phase,
     #[serde(skip)]
-    pub is_at_a_glance: bool,
+    pub evaluation: Evaluation,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -60,8 +60,8 @@ pub enum Grade {
 }
 
 impl Round {
-    pub fn new(evaluation: &Evaluation, points: f64, top_out: Option<TopOut>) -> Round {
-        let &Evaluation { game, played, preferred, regret, luck, is_at_a_glance, .. } = evaluation;
+    pub fn new(evaluation: Evaluation, points: f64, top_out: Option<TopOut>) -> Round {
+        let Evaluation { game, played, preferred, regret, luck, .. } = evaluation;
         let index = game.rounds() as usize;
         let phase = match top_out.map(TopOut::in_time) {
             Some(in_time) if index >= in_time.end => Phase::TooLate,
@@ -84,19 +84,7 @@ impl Round {
         };
         let measure = grade.kind().and(measure);
         let piece = played.piece();
-        Round {
-            number: index + 1,
-            piece,
-            played,
-            preferred,
-            grade,
-            measure,
-            points,
-            luck,
-            position,
-            phase,
-            is_at_a_glance,
-        }
+        Round { number: index + 1, piece, played, preferred, grade, measure, points, luck, position, phase, evaluation }
     }
 }
 

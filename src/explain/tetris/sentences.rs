@@ -1,11 +1,12 @@
 //! One game's facts, in sentences.
 
+use super::analysis::Depth;
 use super::kind::Kind;
-use super::points::price;
-use super::rescue::{Rescue, TRIES};
+use super::points::{is_visible, price};
+use super::rescue::{Rescue, ROLLOUTS};
 use super::review::{Ending, Review};
 use super::round::{Grade, Phase, Round};
-use super::top_out::{Cause, TopOut};
+use super::top_out::{Cause, Drought, TopOut};
 use crate::notation::move_name;
 use crate::records::transcript::BadLine;
 use crate::text::{count, figure};
@@ -63,16 +64,19 @@ pub fn comment(round: &Round) -> String {
         Grade::Same => "Our player finds no better move.".into(),
         Grade::Tie => format!("Our player would play {preferred}, but finds no better move: they tie."),
         Grade::TooLate => {
-            format!("Our player would play {preferred}, but it is too late: neither it nor dellacherie is likely to live on.")
+            format!("Our player would play {preferred}, but it is too late: neither it nor dellacherie is likely to survive.")
         }
         Grade::Mistake(kind) => {
             let measure = round.measure.map_or(String::new(), |measure| format!(" ({measure})"));
             let cost = match round.phase {
                 Phase::Ordinary => format!("loses {} points", price(round.points)),
-                Phase::Trouble => format!("answers for {} of the points that the top-out lost", price(round.points)),
+                Phase::Trouble if is_visible(round.points) => {
+                    format!("is charged {} of the points that the top-out lost", price(round.points))
+                }
+                Phase::Trouble => "is charged none of the points that the top-out lost".into(),
                 Phase::TooLate => "comes after the last fair chance, so it is charged no points".into(),
             };
-            let how = if round.is_at_a_glance { ", without looking ahead" } else { "" };
+            let how = if round.evaluation.depth == Depth::NetworkOnly { ", without looking ahead" } else { "" };
             format!("Our player prefers {preferred}{how}. This is {}{measure}, and {cost}.", kind.name())
         }
     }
@@ -92,14 +96,14 @@ pub fn early_end(review: &Review) -> Vec<Sentence> {
 
 fn top_out(review: &Review, top_out: TopOut) -> Vec<Sentence> {
     let round = top_out.trouble_began;
-    let began = format!("The trouble began in round {}, the last with next to no risk of topping out.", shown(round));
-    let mut sentences = vec![cause(review, top_out)];
+    let began = format!("The trouble began in round {}, the last with almost no risk of topping out.", shown(round));
+    let mut sentences = vec![cause(top_out)];
     if round < review.rounds.len() {
         sentences.push(Sentence { text: began, round });
     }
     if let Some(Rescue { round, player, survivals }) = top_out.last_rescue {
         let text = format!(
-            "Round {} was the last fair chance: taking over there, {} lives on in {survivals} of {TRIES} tries.",
+            "Round {} was the last fair chance: taking over there, {} survives in {survivals} of {ROLLOUTS} tries.",
             shown(round),
             player.name()
         );
@@ -118,21 +122,22 @@ fn needless_top_out(review: &Review) -> Option<Sentence> {
     Some(Sentence { text, round: last.number })
 }
 
-fn cause(review: &Review, top_out: TopOut) -> Sentence {
-    let worst = review.mistakes().into_iter().find(|round| round.phase == Phase::Trouble);
-    if let (Cause::Mistakes, Some(worst)) = (top_out.cause, worst) {
-        let text = format!("Mistakes ended the game. The worst was in round {}.", shown(worst.number));
-        return Sentence { text, round: worst.number };
-    }
-    let (reason, round) = match (top_out.drought, top_out.last_rescue) {
-        (Some(drought), _) => {
-            let rounds = format!("from round {} to {}", shown(drought.from), shown(drought.to));
-            (format!("no I in {} pieces, {rounds}", shown(drought.pieces)), drought.from)
+/// Says whether mistakes or bad luck ended the game, and how that is known.
+fn cause(top_out: TopOut) -> Sentence {
+    let began = top_out.trouble_began;
+    let takeover = format!("taking over in round {}, our player", shown(began));
+    let (text, round) = match (top_out.cause, top_out.drought) {
+        (Cause::Mistakes, _) => (format!("Mistakes ended the game: {takeover} survives the same pieces."), began),
+        (Cause::Luck, Some(Drought { from, to, pieces })) => {
+            let rounds = format!("from round {} to {}", shown(from), shown(to));
+            (format!("Bad luck ended the game: no I in {} pieces, {rounds}.", shown(pieces)), from)
         }
-        (None, None) => ("our players do not get clear of these pieces either".into(), top_out.trouble_began),
-        (None, Some(_)) => ("its moves added little to the risk".into(), top_out.trouble_began),
+        (Cause::Luck, None) if top_out.our_player_survives => {
+            ("Bad luck ended the game: our player finds no mistake while it could still be saved.".into(), began)
+        }
+        (Cause::Luck, None) => (format!("Bad luck ended the game: {takeover} tops out on the same pieces."), began),
     };
-    Sentence { text: format!("Bad luck ended the game: {reason}."), round }
+    Sentence { text, round }
 }
 
 fn shown(number: usize) -> String {

@@ -1,8 +1,9 @@
 //! What one game or many have in common: the mean account, the mistakes by kind, and what to try.
 
 use super::advice::Advice;
+use super::analysis::Depth;
 use super::attribution::Lost;
-use super::habit::{habits, typical, worst, Habit, RoundInFile};
+use super::habit::{habits, typical_first, worst_first, Habit, RoundInGame};
 use super::points::rounded;
 use super::review::Review;
 use super::round::Phase;
@@ -36,8 +37,15 @@ pub struct Summary {
 
 impl Findings {
     /// `games` must not be empty.
-    pub fn of(games: Vec<Review>) -> Findings {
-        Findings { summary: Summary::of(&games), games }
+    pub fn of(mut games: Vec<Review>) -> Findings {
+        let summary = Summary::of(&games);
+        // A game's page says which rounds were not searched, and the full search has now confirmed the examples.
+        if let [review] = &mut games[..] {
+            for example in summary.habits.iter().chain(&summary.top_out_habits).flat_map(|habit| &habit.examples) {
+                review.rounds[example.round - 1].evaluation.depth = Depth::Full;
+            }
+        }
+        Findings { summary, games }
     }
 
     pub fn only_game(&self) -> Option<&Review> {
@@ -59,12 +67,10 @@ impl Summary {
             forfeit: mean(|review| review.lost.forfeit),
             rest: mean(|review| review.lost.rest),
         };
-        let rounds = reviews
-            .iter()
-            .flat_map(|review| review.rounds.iter().map(|round| RoundInFile { file: &review.file, round }));
-        let is_ordinary = |entry: &RoundInFile| entry.round.phase == Phase::Ordinary;
-        let top_out_habits = habits(rounds.clone().filter(|entry| !is_ordinary(entry)), games, worst);
-        let habits = habits(rounds.filter(is_ordinary), games, typical);
+        let rounds = reviews.iter().flat_map(|review| review.rounds.iter().map(|round| RoundInGame { review, round }));
+        let is_ordinary = |entry: &RoundInGame| entry.round.phase == Phase::Ordinary;
+        let top_out_habits = habits(rounds.clone().filter(|entry| !is_ordinary(entry)), games, worst_first);
+        let habits = habits(rounds.filter(is_ordinary), games, typical_first);
         Summary {
             games,
             top_outs: reviews.iter().filter(|review| review.top_out.is_some()).count(),

@@ -1,27 +1,27 @@
-//! How a game came to top out.
+//! How a game came to top out, and whether the bot or the pieces are to blame.
 
-use super::analysis::{regrets, Evaluation};
-use super::rescue::Rescue;
-use crate::player::luck::DANGER_COST;
-use crate::problems::tetris::piece::Piece;
+use super::analysis::Evaluation;
+use super::rescue::{our_player_survives, Rescue};
+use crate::problems::tetris::piece::{Piece, Placement};
 use serde::{Serialize, Serializer};
 use std::ops::Range;
 
-/// Twice the usual wait for an I.
+/// The fewest pieces without an I that count as a drought. It is twice the usual wait for one.
 const SHORTEST_DROUGHT: usize = 14;
 
-/// Rounds count from 1.
+/// The facts about a top-out. Its rounds count from 1.
 #[derive(Clone, Copy, Serialize)]
 pub struct TopOut {
-    /// The last round that began on a calm board.
+    /// The last round that began on a safe board. The *trouble* runs from there to the end of the game.
     pub trouble_began: usize,
+    /// The last fair chance, if the trouble had one.
     #[serde(serialize_with = "its_round")]
     pub last_rescue: Option<Rescue>,
-    /// The share of the risk that the moves of the trouble added.
+    /// Whether our player survives the recorded pieces if it takes over where the trouble began.
     #[serde(skip)]
-    pub blame: f64,
+    pub our_player_survives: bool,
     pub cause: Cause,
-    /// The one that filled most of the trouble, if luck was the cause.
+    /// The drought that filled most of the trouble, if there was one and luck was the cause.
     pub drought: Option<Drought>,
 }
 
@@ -41,25 +41,36 @@ pub struct Drought {
 }
 
 impl TopOut {
-    pub fn of(evaluations: &[Evaluation]) -> TopOut {
+    /// Examines a game whose last move topped out. Mistakes are the cause if the bot made one in time to matter, and
+    /// our player survives the same trouble. Otherwise luck is.
+    pub fn of(moves: &[Placement], evaluations: &[Evaluation]) -> TopOut {
         let first = evaluations.iter().rposition(|evaluation| evaluation.is_safe).unwrap_or(0);
-        let last_rescue = Rescue::last(evaluations, first);
-        let mut top_out =
-            TopOut { trouble_began: first + 1, last_rescue, blame: 0.0, cause: Cause::Luck, drought: None };
-
-        // The moves multiplied the risk, and answer for the part of it that they added.
-        let risk_factor = (regrets(&evaluations[top_out.in_time()]) / f64::from(DANGER_COST)).exp();
-        top_out.blame = 1.0 - 1.0 / risk_factor;
-        if top_out.blame > 0.5 {
+        let mut top_out = TopOut {
+            trouble_began: first + 1,
+            last_rescue: Rescue::last(evaluations, first),
+            our_player_survives: our_player_survives(evaluations, first..evaluations.len()),
+            cause: Cause::Luck,
+            drought: None,
+        };
+        let is_mistake = |round: &Evaluation| round.regret > 0.0 && round.with_full_search(moves).regret > 0.0;
+        if top_out.our_player_survives && evaluations[top_out.in_time()].iter().any(is_mistake) {
             top_out.cause = Cause::Mistakes;
         } else {
-            let pieces: Vec<_> = evaluations.iter().map(|evaluation| evaluation.played.piece()).collect();
+            let pieces: Vec<_> = moves.iter().map(|placement| placement.piece()).collect();
             top_out.drought = drought_in(&pieces, top_out.trouble_began);
         }
         top_out
     }
 
-    /// The indices of the trouble's moves that could still have saved the game.
+    /// Returns the numbers of the rounds that a report names when it tells of this top-out in `last_round`.
+    pub fn named_rounds(self, last_round: usize) -> Vec<usize> {
+        let mut rounds = vec![self.trouble_began, last_round];
+        rounds.extend(self.last_rescue.map(|rescue| rescue.round));
+        rounds.extend(self.drought.map(|drought| drought.from));
+        rounds
+    }
+
+    /// Returns the indices of the moves from the start of the trouble to the last fair chance.
     pub fn in_time(self) -> Range<usize> {
         let first = self.trouble_began - 1;
         first..self.last_rescue.map_or(first, |rescue| rescue.round)

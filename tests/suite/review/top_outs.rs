@@ -6,7 +6,7 @@ use super::{
 };
 use crate::support::{feed, play, Desk};
 use serde_json::Value;
-use tumble::tetris::{Builtin, Deal, Piece, Placement, Player};
+use tumble::tetris::{Builtin, Deal, Game, Piece, Placement, Player};
 
 /// Whether `player`, taking over after `opening`, survives the rest of a seed's first `rounds` pieces.
 fn lives_on(player: &mut dyn Player, opening: &[Placement], seed: u64, rounds: usize) -> bool {
@@ -106,6 +106,24 @@ fn the_last_fair_chance_is_found_before_a_long_struggle() {
     let struggle = [at(Piece::O, 0, &pillars.repeat(40)), at(Piece::O, 0, &[0, 0])].concat();
     let top_out = &review(log(&opening) + &log(&struggle))["top_out"];
     assert!(top_out["cause"] == "mistakes" && round_number(&top_out["last_rescue"]) <= opening.len(), "{top_out}");
+}
+
+#[test]
+fn a_bot_that_always_replies_0_0_is_never_unlucky() {
+    let desk = Desk::new();
+    for seed in 0..40 {
+        let mut game = Game::new();
+        let moves = Deal::Uniform.pieces(seed).map(|piece| Placement::new(piece, 0, 0).unwrap());
+        let moves: Vec<_> = moves.take_while(|&placement| game.play(placement).is_ok()).collect();
+        desk.write(&format!("games/{seed}.txt"), log(&moves));
+    }
+    let all = &desk.run("tumble tetris explain --json games").exits(0).json_lines()[0];
+    assert_eq!(number(&all["summary"]["lost"]["top_out_by_luck"]), 0.0);
+    assert!(all["games"].as_array().unwrap().iter().all(|game| game["top_out"]["cause"] == "mistakes"));
+
+    // This game was lost before its fatal move, which is therefore told of, but has no row of points.
+    let text = desk.run("tumble tetris explain games/19.txt").exits(0).prints(&["In round 11 it topped out"]).out;
+    assert!(!text.contains(" 0.00 "), "{text}");
 }
 
 #[test]
