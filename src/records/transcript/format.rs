@@ -1,6 +1,6 @@
 //! The forms in which a log may write its moves.
 
-use super::header::{is_partial_header, Header};
+use super::header::{is_partial_header, restates_the_protocol, Header};
 use super::line::{is_value, lines, whole_number, Line};
 use super::name::{names_a_move_field, Name};
 use crate::notation::piece_lettered;
@@ -41,19 +41,31 @@ pub struct Reply {
 }
 
 impl Format {
-    /// The form of a log, and the number of the line where its moves start. None if it is all titles.
+    /// Returns the format of a log, and the number of the line where its moves start. Returns `None` if the log has
+    /// only titles and comments.
     pub fn find(text: &str) -> Result<Option<(Format, u64)>, Error> {
-        let mut header = None;
+        let mut header: Option<Header> = None;
+        // A comment that names the fields in the protocol's order is a header only if the first move fits under it.
+        let mut comment: Option<Header> = None;
         for line in lines(text) {
             if let Some(found) = Header::of(line) {
-                header = Some(found);
-            } else if named_pairs(line).is_some_and(|pairs| pairs.iter().any(|(name, _)| names_a_move_field(name))) {
-                return Ok(Some((Format::Pairs, line.number)));
-            } else if line.words().is_empty() && !header.as_ref().is_some_and(|header| header.is_error_row(line)) {
+                if restates_the_protocol(line) {
+                    comment = Some(found);
+                } else {
+                    header = Some(found);
+                }
                 continue;
-            } else if let Some(header) = header {
+            }
+            if named_pairs(line).is_some_and(|pairs| pairs.iter().any(|(name, _)| names_a_move_field(name))) {
+                return Ok(Some((Format::Pairs, line.number)));
+            }
+            let is_empty = line.words().is_empty();
+            let fits_under = |header: &mut Header| header.finds_a_move(line.text) || header.may_be_a_row(line);
+            let table = header.take_if(|header| !is_empty || fits_under(header));
+            if let Some(header) = table.or_else(|| comment.take_if(fits_under)) {
                 return Ok(Some((Format::Table(header), line.number)));
-            } else if !line.is_prose() {
+            }
+            if !is_empty && !line.is_prose() {
                 return Ok(Some((Format::without_names(text, line)?, line.number)));
             }
         }
@@ -83,11 +95,12 @@ impl Format {
 
     /// Whether a line holds only blanks, marks or a comment.
     pub fn skips(&self, line: Line) -> bool {
-        line.words().is_empty() && !matches!(self, Format::Table(header) if header.is_error_row(line))
+        line.words().is_empty() && !matches!(self, Format::Table(header) if header.may_be_a_row(line))
     }
 
     pub fn entry(&self, line: Line) -> Result<Entry, Error> {
-        if line.words() == ["0"] {
+        let is_a_row = matches!(self, Format::Table(header) if header.finds_a_move(line.text));
+        if line.words() == ["0"] && !is_a_row {
             return Ok(Entry { content: Content::Closing, pairs: Vec::new() });
         }
         let pairs = match self {
@@ -95,9 +108,14 @@ impl Format {
                 unnamed_pairs(line).ok_or_else(|| line.refuse("a piece, a rotation and a column, and nothing else"))?
             }
             Format::Pairs => named_pairs(line).ok_or_else(|| line.refuse("pairs of a name and a value"))?,
+            Format::Table(_) if line.content().is_empty() => {
+                return Err(line.reject(
+                    "a row or a comment, but this could be either; put the first cell in quotes, or remove the line",
+                ));
+            }
             Format::Table(header) => {
                 let expected = || format!("one cell under each heading of line {}", header.line);
-                header.row(line).ok_or_else(|| line.refuse(&expected()))?
+                header.row(line.text).ok_or_else(|| line.refuse(&expected()))?
             }
         };
         let content = content(&pairs).map_err(|expected| line.refuse(&expected))?;
@@ -118,23 +136,30 @@ fn unnamed_pairs(line: Line) -> Option<Vec<(String, String)>> {
     values.iter().all(|word| is_value(word)).then(|| pairs.collect())
 }
 
-/// None unless the line is a JSON object, or names and values in turn.
+/// Reads a line as a JSON object, or as names and values in turn. Returns `None` if it is neither.
 fn named_pairs(line: Line) -> Option<Vec<(String, String)>> {
-    if let Ok(object) = serde_json::from_str::<Map<String, Value>>(line.text.trim_end_matches([' ', ','])) {
-        let text = |value: Value| value.as_str().map_or(value.to_string(), String::from);
-        return Some(object.into_iter().map(|(name, value)| (name, text(value))).collect());
+    if let Some(pairs) = json_pairs(line.text) {
+        return Some(pairs);
     }
     let mut pairs = Vec::new();
     for pair in line.words().chunks(2) {
         let &[name, value] = pair else { return None };
-        // If any word could be a value, so could a half of a longer name, as in "my well col 11".
+        // A word is a value only after `=`. Otherwise the halves of a longer name, as in "my well col 11", would
+        // pass for a pair.
         let is_word = !is_value(value) && value.starts_with(char::is_alphabetic);
-        if !name.starts_with(char::is_alphabetic) || (is_word && !line.text.contains(&format!("{name}={value}"))) {
+        if !name.starts_with(char::is_alphabetic) || (is_word && line.between(name, value) != "=") {
             return None;
         }
         pairs.push((name.to_string(), value.to_string()));
     }
     Some(pairs)
+}
+
+fn json_pairs(text: &str) -> Option<Vec<(String, String)>> {
+    let text = Some(text.trim_end_matches([' ', ','])).filter(|text| text.trim_start().starts_with('{'))?;
+    let object: Map<String, Value> = serde_json::from_str(text).ok()?;
+    let plain = |value: Value| value.as_str().map_or(value.to_string(), String::from);
+    Some(object.into_iter().map(|(name, value)| (name, plain(value))).collect())
 }
 
 /// The error is what was expected instead.

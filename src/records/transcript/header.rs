@@ -1,73 +1,111 @@
 //! The header of a table, and the rows under it.
 
-use super::line::{is_number, uncommented, words, Line};
+use super::line::{is_number, is_value, uncommented, words, Line};
 use super::name::{names_a_move_field, Name, MOVE};
 
 const DELIMITERS: [char; 4] = ['\t', ';', '|', ','];
 
 /// A line that names the piece, the rotation and the column, each in a cell of its own. It may be a comment.
 pub struct Header {
+    /// The number of its line.
     pub line: u64,
-    /// Without one, spaces part the cells.
+    /// The character between cells, or `None` if they are separated by spaces.
     delimiter: Option<char>,
-    headings: Vec<String>,
+    /// The number of cells.
+    width: usize,
+    /// The headings that are known [`Name`]s, each after the index of its cell. Other columns are ignored.
+    known: Vec<(usize, String)>,
 }
 
 impl Header {
+    /// Reads a line as a header, if it is one.
     pub fn of(line: Line) -> Option<Header> {
-        if restates_the_protocol(line) {
-            return None;
-        }
-        candidates(line).into_iter().find(|header| {
-            let has = |name: Name| header.headings.iter().any(|heading| Name::of(heading) == Some(name));
-            MOVE.into_iter().all(has) && !header.headings.iter().any(|heading| is_number(heading))
-        })
+        let (delimiter, headings) = ways_to_split(line).into_iter().find(|(_, headings)| {
+            let has = |name: Name| headings.iter().any(|heading| Name::of(heading) == Some(name));
+            MOVE.into_iter().all(has) && !headings.iter().any(|heading| is_number(heading))
+        })?;
+        let width = headings.len();
+        let known = headings.into_iter().enumerate().filter(|(_, heading)| Name::of(heading).is_some()).collect();
+        Some(Header { line: line.number, delimiter, width, known })
     }
 
-    /// Each cell that is not empty, after its heading. None if the cells do not line up with the headings.
-    pub fn row(&self, line: Line) -> Option<Vec<(String, String)>> {
-        let cells = cells(line.text, self.delimiter);
+    /// Returns a row's known headings with their values, leaving out empty cells. Returns `None` if the cells do not
+    /// line up with the headings.
+    pub fn row(&self, text: &str) -> Option<Vec<(String, String)>> {
+        let cells = cells(text, self.delimiter);
         let lines_up = match self.delimiter {
-            Some(_) => cells.iter().skip(self.headings.len()).all(String::is_empty),
-            None => cells.len() == self.headings.len(),
+            Some(_) => cells.iter().skip(self.width).all(String::is_empty),
+            None => cells.len() == self.width,
         };
-        let pairs = self.headings.iter().cloned().zip(cells);
+        let present = self.known.iter().take_while(|(index, _)| *index < cells.len());
+        let pairs = present.map(|(index, heading)| (heading.clone(), cells[*index].clone()));
         lines_up.then(|| pairs.filter(|(_, cell)| !cell.is_empty()).collect())
     }
 
-    /// Whether a line starts with a spreadsheet's error, such as `#REF!`, and not with a comment.
-    pub fn is_error_row(&self, line: Line) -> bool {
-        let rest = line.text.trim_start().strip_prefix('#').unwrap_or_default();
-        rest.starts_with(char::is_uppercase) && self.delimiter.is_some_and(|delimiter| rest.contains(delimiter))
+    /// Whether a line has a value under each of the piece, the rotation and the column.
+    pub fn finds_a_move(&self, text: &str) -> bool {
+        let pairs = self.row(text).unwrap_or_default();
+        let has = |name: Name| pairs.iter().any(|(heading, cell)| Name::of(heading) == Some(name) && is_value(cell));
+        MOVE.into_iter().all(has)
+    }
+
+    /// Whether a line that looks like a comment may be a row whose first cell starts with a comment's mark. That cell
+    /// could be a label such as `#12`, or a spreadsheet's error such as `#REF!`.
+    pub fn may_be_a_row(&self, line: Line) -> bool {
+        let after_mark = line.text.trim_start().strip_prefix('#').unwrap_or_default();
+        let has_cells = self.delimiter.is_some_and(|delimiter| after_mark.contains(delimiter));
+        let starts_with_an_error = has_cells && after_mark.starts_with(char::is_uppercase);
+        // An asterisk keeps the mark's place in its cell, but starts no comment.
+        starts_with_an_error || self.finds_a_move(&line.text.replace(['#', '/'], "*"))
     }
 }
 
-/// Whether a line that is no [`Header`] seems meant as one, for rows of `width` values.
+/// Whether a line that is not a [`Header`] seems meant as one, for rows of `width` values.
 pub fn is_partial_header(line: Line, width: usize) -> bool {
     let words = words(line.text);
-    let is_as_wide = words.len() == width || candidates(line).iter().any(|header| header.headings.len() == width);
     let has_names = words.iter().any(|word| names_a_move_field(word)) && !words.iter().any(|word| is_number(word));
-    is_as_wide && has_names && !restates_the_protocol(line)
+    let is_as_wide = || words.len() == width || ways_to_split(line).iter().any(|(_, cells)| cells.len() == width);
+    has_names && is_as_wide() && !restates_the_protocol(line)
 }
 
-/// A comment such as `# format: piece, rotation, column` gives the order that values have anyway.
-fn restates_the_protocol(line: Line) -> bool {
-    let names = words(line.text.rsplit(':').next().unwrap_or_default()).into_iter().map(Name::of);
-    line.content().is_empty() && names.eq(MOVE.map(Some))
+/// Whether a line is a comment that gives the order that values have anyway, as `# format: piece, rotation, column`
+/// and `# piece rotation column (0-based)` do.
+pub fn restates_the_protocol(line: Line) -> bool {
+    let text = without_parentheses(line.text);
+    let list = text.rsplit(':').next().unwrap_or_default();
+    let mut names: Vec<_> = words(list).into_iter().map(Name::of).collect();
+    // Further words are a remark, unless they could be the rest of a cell, as in `piece,rotation,column height`.
+    if !list.contains(DELIMITERS) {
+        names.truncate(MOVE.len());
+    }
+    line.content().is_empty() && names == MOVE.map(Some)
 }
 
-/// The line split by each delimiter that it has, or else by spaces.
-fn candidates(line: Line) -> Vec<Header> {
+/// Removes each pair of parentheses with what it holds, unless that is a list of names.
+fn without_parentheses(text: &str) -> String {
+    let mut parts = text.split('(');
+    let mut kept = parts.next().unwrap_or_default().to_string();
+    for part in parts {
+        kept.push(' ');
+        kept += match part.split_once(')') {
+            Some((inside, after)) if !words(inside).first().is_some_and(|word| names_a_move_field(word)) => after,
+            _ => part,
+        };
+    }
+    kept
+}
+
+/// Splits a line into cells by each delimiter that it has, or by spaces if it has none.
+fn ways_to_split(line: Line) -> Vec<(Option<char>, Vec<String>)> {
     let text = line.text.trim_start_matches([' ', '#', '/']);
-    let split = |delimiter| Header { line: line.number, delimiter, headings: cells(text, delimiter) };
     let mut delimiters: Vec<_> = DELIMITERS.into_iter().filter(|&mark| text.trim().contains(mark)).map(Some).collect();
     if delimiters.is_empty() {
         delimiters.push(None);
     }
-    delimiters.into_iter().map(split).collect()
+    delimiters.into_iter().map(|delimiter| (delimiter, cells(text, delimiter))).collect()
 }
 
-/// The words of each cell, without its quotes and other marks.
+/// Splits a text into cells, and keeps only the words of each, without quotes or other punctuation.
 fn cells(text: &str, delimiter: Option<char>) -> Vec<String> {
     let bare = |cell: &str| words(uncommented(cell)).join(" ");
     let Some(delimiter) = delimiter else { return uncommented(text).split_whitespace().map(bare).collect() };

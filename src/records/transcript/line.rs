@@ -4,6 +4,7 @@ use super::name::names_a_move_field;
 use crate::notation::piece_lettered;
 use crate::problems::input::error::{quote, Error, Place};
 use crate::problems::tetris::piece::{Piece, Placement, COLUMNS};
+use std::iter;
 
 pub const HINT: &str = "print one line for each move of one game, as in \"piece 6 rot 0 col 3\", \
                           and start any other line with #";
@@ -15,8 +16,19 @@ pub struct Line<'a> {
     pub text: &'a str,
 }
 
-pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
-    (1..).zip(text.lines()).map(|(number, text)| Line { number, text })
+/// Returns the lines of a text that are not blank, with their numbers.
+pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
+    let mut rest = text;
+    let mut number = 0;
+    iter::from_fn(move || {
+        // A run of blank lines is skipped in one step, which is many times quicker than splitting it into lines.
+        let first_visible = rest.bytes().position(|byte| !byte.is_ascii_whitespace())?;
+        let (blank_lines, from_line) = rest.split_at(rest[..first_visible].rfind('\n').map_or(0, |end| end + 1));
+        number += 1 + blank_lines.bytes().filter(|&byte| byte == b'\n').count() as u64;
+        let (text, after) = from_line.split_once('\n').unwrap_or((from_line, ""));
+        rest = after;
+        Some(Line { number, text })
+    })
 }
 
 impl<'a> Line<'a> {
@@ -27,6 +39,12 @@ impl<'a> Line<'a> {
 
     pub fn words(self) -> Vec<&'a str> {
         words(self.content())
+    }
+
+    /// Returns the text between two of the line's [words](Line::words).
+    pub fn between(self, first: &str, second: &str) -> &'a str {
+        let offset = |word: &str| word.as_ptr().addr() - self.text.as_ptr().addr();
+        &self.text[offset(first) + first.len()..offset(second)]
     }
 
     /// Whether it can be a title or a remark. A damaged move must not pass for one, or it would be skipped.

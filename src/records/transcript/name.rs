@@ -1,5 +1,6 @@
 //! The names that a log may give its values.
 
+/// What a name in a log stands for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Name {
     Piece,
@@ -7,13 +8,15 @@ pub enum Name {
     Column,
     /// The number of the round.
     Counter,
-    /// Which game this is.
+    /// The number or seed of the game.
     Game,
 }
 
+/// The fields of a move, in the protocol's order.
 pub const MOVE: [Name; 3] = [Name::Piece, Name::Rotation, Name::Column];
 
 impl Name {
+    /// Recognises a name in any case.
     pub fn of(word: &str) -> Option<Name> {
         match word.to_ascii_lowercase().as_str() {
             "p" | "piece" | "tile" | "shape" => Some(Name::Piece),

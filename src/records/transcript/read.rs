@@ -18,6 +18,8 @@ use std::io::BufRead;
 
 /// Room for a picture of the board in the comments of every round, many times over.
 const LARGEST_MIB: u64 = 64;
+/// The longest line. Splitting a line into words takes many times its size in memory.
+const LONGEST_LINE_MIB: usize = 1;
 
 /// A game read from a file.
 pub struct Transcript {
@@ -117,9 +119,20 @@ fn shows_a_reply(line: Line) -> bool {
         || numbers.windows(2).any(|pair| matches!(pair, [Some(0), Some(_)] | [Some(_), Some(8..=11)]))
 }
 
+/// Reads a whole file without its terminal colour codes, and refuses one that is past a limit.
 fn uncoloured_text(input: impl BufRead) -> Result<String, Error> {
-    // Line by line, or a code that was cut short could swallow the lines after it.
-    Ok(read_text(input, LARGEST_MIB)?.lines().map(|line| format!("{}\n", strip_str(line))).collect())
+    let mut plain = String::new();
+    // Codes are stripped line by line, so that one that was cut short cannot swallow the lines after it.
+    for (number, text) in (1..).zip(read_text(input, LARGEST_MIB)?.lines()) {
+        if text.len() > LONGEST_LINE_MIB << 20 {
+            return Err(Line { number, text }.refuse(&format!("a line of at most {LONGEST_LINE_MIB} MiB")));
+        }
+        if !text.is_empty() {
+            plain.extend(strip_str(text));
+        }
+        plain.push('\n');
+    }
+    Ok(plain)
 }
 
 fn ended(text: &str, expected: &str) -> Error {

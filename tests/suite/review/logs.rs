@@ -50,6 +50,17 @@ fn every_spelling_gives_the_same_review() {
         ("Kept from Monday\n# tumble-game 1\n", "{P}\n{R} {C}\n", "0\n"),
         ("# piece, rotation, column\n", "{P}\n{R} {C}\n", "0\n"),
         ("# each line: piece rotation column\n", "{P} -> {R} {C}\n", "0\n"),
+        ("# piece rotation column (0-based)\n", "{P} {R} {C}\n", "0\n"),
+        ("# piece rotation column (0-based)\n", "{P} -> {R} {C}\n", "0\n"),
+        ("# piece rotation column counted from zero\n", "{P}\n{R} {C}\n", "0\n"),
+        ("# piece (1-7), rotation (0-3), column (0-11)\n", "{P},{R},{C}\n", "0\n"),
+        ("# (piece, rotation, column)\n", "({P}, {R}, {C})\n", "0\n"),
+        ("# piece rot col score\n", "{P} {R} {C} 0\n", "0\n"),
+        ("#,piece,rot,col\n", "{N},{P},{R},{C}\n", "0"),
+        ("#\tpiece\trot\tcol\n", "{index}\t{P}\t{R}\t{C}\n", "0"),
+        ("id,piece,rot,col\n", "\"#{N}\",{P},{R},{C}\n# a comment, with, three, commas\n", "0"),
+        ("| id | piece | R | C |\n", "| #{N} | {letter} | {R} | {C} |\n", "0"),
+        ("round,note,piece,rot,col\n", "{index},#best,{P},{R},{C}\n", "0"),
         ("", "<{P}\n>{R} {C}\n", "<0\n"),
         ("", "{P}\n{R},{C}\n", "0\n"),
         ("", "{P}\n{R} {C}\n", "Game over\n0\nTook 12 ms, for 8 of 8\n"),
@@ -80,6 +91,16 @@ fn the_sample_logs_hold_the_same_game() {
     let expected = take_over(&data("tetris-example.txt"), 19).ok();
     for name in ["arrows.txt", "commented.txt", "kattis.interaction", "one-line.txt", "table.csv", "with-score.txt"] {
         assert_eq!(take_over(&data(&format!("logs/{name}")), 19).ok(), expected, "{name}");
+    }
+}
+
+#[test]
+fn a_line_may_hold_very_many_pairs_or_cells() {
+    let words: String = (0..100_000).map(|number| format!(" n{number}=ab")).collect();
+    let pairs = format!("piece=7 rot=0 col=0{words}\n");
+    let table = format!("piece,rot,col{}\n7,0,0\n", ",note".repeat(100_000));
+    for game in [pairs, table] {
+        feed(EXPLAIN, game).exits(0).notes(&["read 1 move"]);
     }
 }
 
@@ -247,8 +268,16 @@ fn what_is_no_game_is_refused_with_its_place() {
         ("piece 7 rot 0 col 7\n7 0 0\n", 2, "pairs of a name and a value"),
         ("seed 4\n7 0 7\n6 2 4\nseed 5\n1 0 0\n", 4, "and nothing else"),
         ("No.,piece,col,rot\n1,T,,2\n2,I,5,0\n", 2, "a whole number for the column"),
-        ("piece,R,C\n#REF!,0,0\n1,0,0\n", 2, "a piece before"),
-        ("piece,R,C\n1,0,0\n#N/A,#N/A,#N/A\n1,0,4\n", 3, "a whole number"),
+        ("piece,R,C\n#REF!,0,0\n1,0,0\n", 2, "a row or a comment"),
+        ("piece,R,C\n1,0,0\n#N/A,#N/A,#N/A\n1,0,4\n", 3, "a row or a comment"),
+        ("id,piece,rot,col\n#1,1,0,0\n2,1,0,4\n", 2, "a row or a comment"),
+        ("note,piece,rot,col\n,1,0,0\n# best,1,0,4\n,1,0,8\n", 3, "a row or a comment"),
+        ("note;piece;rot;col\n;1;0;0\n//x;1;0;4\n", 3, "a row or a comment"),
+        ("id piece rot col\n1 1 0 0\n#2 1 0 4\n", 3, "a row or a comment"),
+        ("#,piece,rot,col\n#1,1,0,0\n2,1,0,4\n", 2, "a row or a comment"),
+        ("# piece column rotation (0-based)\n1 3 0\n", 2, "one cell under each heading of line 1"),
+        ("# piece,rotation,column height\n1,0,3\n", 1, "a header with the cells"),
+        (&format!("1 0 0\n#{}\n", "x".repeat(1 << 20)), 2, "a line of at most 1 MiB"),
         ("time,piece,R,C\n0,5,1,0,0\n", 2, "one cell under each heading of line 1"),
         ("round piece R C\n1 0 3\n", 2, "one cell under each heading of line 1"),
         ("piece,R,C\n1,0,0\npiece,R,C\n1,0,0\n", 3, "a piece, from 1 to 7"),
