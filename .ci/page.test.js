@@ -1,4 +1,6 @@
-// Drives review pages in headless Chromium, with `tumble` on the PATH: node page.test.js CHROMIUM
+// Tests review pages in a headless browser. `tumble` must be on the PATH.
+//
+//     node page.test.js chrome|firefox EXECUTABLE
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -6,20 +8,25 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { launch } from "puppeteer-core";
 
-const DESK = { viewport: { width: 1280, height: 720 } };
-const LAPTOP = { viewport: { width: 1366, height: 625 } };
-const PHONE = { viewport: { width: 390, height: 720 }, hasTouch: true, isMobile: true };
-const SIDEWAYS = { ...PHONE, viewport: { width: 780, height: 340 } };
-const SMALL = { ...PHONE, viewport: { width: 375, height: 553 } };
-const TINY = { ...PHONE, viewport: { width: 320, height: 454 } };
-const TINY_SIDEWAYS = { ...PHONE, viewport: { width: 568, height: 320 } };
-const TRICK = "</script><img src=x>";
+const DESK = { width: 1280, height: 720 };
+const LAPTOP = { width: 1366, height: 625 };
+const PHONE = { width: 390, height: 720, hasTouch: true, isMobile: true };
+const SIDEWAYS = { ...PHONE, width: 780, height: 340 };
+const SMALL = { ...PHONE, width: 375, height: 553 };
+const TINY = { ...PHONE, width: 320, height: 454 };
+const TINY_SIDEWAYS = { ...PHONE, width: 568, height: 320 };
+const INJECTION = "</script><img src=x>";
 
+const [browserName, executablePath] = process.argv.slice(2);
+const isChrome = browserName === "chrome";
+// Chromium does not start as root with its sandbox.
+const args = isChrome ? ["--disable-quic", ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])] : [];
 const folder = mkdtempSync(join(tmpdir(), "tumble-page-"));
-const browser = await chromium.launch({ executablePath: process.argv[2], args: ["--disable-quic"] });
+const browser = await launch({ browser: browserName, executablePath, args });
 after(async () => {
   await browser.close();
   rmSync(folder, { recursive: true });
@@ -28,7 +35,7 @@ after(async () => {
 const tetris = (words, input) =>
   execFileSync("tumble", ["tetris", ...words], { input, encoding: "utf8", stdio: "pipe", maxBuffer: 1 << 26 });
 
-/** A game's page, with the same review as data. */
+/** Writes a game's page, and returns its address with the same review as data. */
 function reviewed(name, record) {
   const file = join(folder, `${name}.html`);
   const { games, summary } = JSON.parse(tetris(["explain", "--json", "--html", file], record));
@@ -37,7 +44,7 @@ function reviewed(name, record) {
 
 const moves = tetris(["play", "--player", "dellacherie", "--record", "-"]).replace(/^#.*\n/gm, "");
 const opening = (rounds) => `${moves.split("\n", 2 * rounds).join("\n")}\n`;
-const whole = reviewed("whole", `# bot: ${TRICK} ${"and a very long command ".repeat(9)}\n${moves}`);
+const whole = reviewed("whole", `# bot: ${INJECTION} ${"and a very long command ".repeat(9)}\n${moves}`);
 const raggedLayer = [0, 3, 6, 9].map((column) => `4 0 ${column}\n5 0 ${column}\n`).join("");
 const toppedOut = reviewed("topped-out", raggedLayer.repeat(3) + "1 1 0\n".repeat(3));
 const complaint = 'in round 31, piece 2 got the reply "7 0": R is 7, but must be from 0 to 3';
@@ -47,70 +54,89 @@ const edited = reviewed("edited", "# tumble-game 1\n# verdict: AC\n1\n0 0\n2\n7 
 const flawless = reviewed("flawless", tetris(["play", "--player", "fast", "--pieces", "-", "--record", "-"], "1\n7\n6\n"));
 const empty = reviewed("empty", "# tumble-game 1\n");
 
-/** Runs `check` on a page that must raise no error and ask the network for nothing. */
+/** Declares a test that runs `check` on a page. The page must raise no error, and ask the network for nothing. */
 function visit(name, url, device, check) {
-  test(name, async () => {
-    const page = await browser.newPage({ ...device, offline: true });
-    const troubles = [];
-    page.on("pageerror", (error) => troubles.push(error));
-    page.on("console", (message) => troubles.push(message.text()));
-    page.on("request", (request) => request.isNavigationRequest() || troubles.push(request.url()));
+  test(name, { skip: device.isMobile && !isChrome && "only Chromium emulates a phone" }, async (context) => {
+    const page = await browser.newPage();
+    context.after(() => page.close());
+    await page.setViewport(device);
+    const problems = [];
+    page.on("pageerror", (error) => problems.push(error));
+    page.on("console", (message) => problems.push(message.text()));
+    page.on("request", (request) => request.isNavigationRequest() || problems.push(request.url()));
     await page.goto(url);
     await check(page);
-    assert.deepEqual(troubles, []);
-    await page.close();
+    assert.deepEqual(problems, []);
   });
 }
 
-const shown = async (page) => Number(await page.inputValue("#round"));
+const text = (page, selector) => page.$eval(selector, (element) => element.innerText);
+const texts = (page, selector) => page.$$eval(selector, (all) => all.map((element) => element.textContent));
+const value = (page, selector) => page.$eval(selector, (element) => element.value);
+const box = (page, selector) => page.$eval(selector, (element) => element.getBoundingClientRect().toJSON());
+const shown = async (page) => Number(await value(page, "#round"));
+const focused = (page) => page.evaluate(() => document.activeElement.id);
 
-async function goTo(page, round) {
-  await page.fill("#round", String(round));
-  await page.press("#round", "Enter");
+/** Waits until `condition` holds. It polls from outside the page, whose security policy forbids added scripts. */
+async function until(condition) {
+  for (let tries = 0; !(await condition()); tries++) {
+    assert.ok(tries < 600, `never true: ${condition}`);
+    await sleep(50);
+  }
 }
 
-/** The board as `explain` draws it, with every piece as `#`. */
-const picture = (page, marked) =>
-  page.$$eval(
-    "#board > div",
-    (cells, marked) =>
-      cells.map(({ classList: has }) => {
-        if (has.contains(marked)) return "@";
-        return has.contains("filled") && !has.contains("played") ? "#" : ".";
-      }),
-    marked,
-  );
+async function press(page, ...keys) {
+  for (const key of keys) await page.keyboard.press(key);
+}
+
+async function goTo(page, round) {
+  await page.click("#round");
+  await page.keyboard.type(`${round}\n`);
+}
+
+/** Returns the board as `explain` draws it, with `@` for the cells of the class `marked` and `#` for every piece. */
+async function picture(page, marked) {
+  const cells = await page.$$eval("#board > div", (all) => all.map((cell) => [...cell.classList]));
+  const symbol = (classes) => {
+    if (classes.includes(marked)) return "@";
+    return classes.includes("filled") && !classes.includes("played") ? "#" : ".";
+  };
+  return cells.map(symbol).join("");
+}
 
 visit("a round shows the boards, score and height of explain --round", whole.url, DESK, async (page) => {
-  assert.equal(await page.textContent("#score"), whole.review.score.toLocaleString("en"));
-  const clearing = whole.review.mistakes.find(({ kind, round }) => kind === "needless_burn" && round < 300).round;
-  const text = tetris(["explain", "--round", String(clearing)], opening(clearing));
-  await goTo(page, clearing);
-  const [, score, height] = text.match(/Score ([\d,]+) .*height (\d+)/);
-  assert.deepEqual([await page.textContent("#score"), await page.textContent("#height")], [score, height]);
-  const rows = [...text.matchAll(/^([.@1-7]{12}) +([.@1-7]{12})$/gm)];
+  assert.equal(await text(page, "#score"), whole.review.score.toLocaleString("en"));
+  const { round } = whole.summary.habits.find(({ kind }) => kind === "needless_burn").examples[0];
+  const explained = tetris(["explain", "--round", String(round)], opening(round));
+  await goTo(page, round);
+  const [, score, height] = explained.match(/Score ([\d,]+) .*height (\d+)/);
+  assert.deepEqual([await text(page, "#score"), await text(page, "#height")], [score, height]);
+  const rows = [...explained.matchAll(/^([.@1-7]{12}) +([.@1-7]{12})$/gm)];
   for (const [index, marked] of ["played", "preferred"].entries()) {
-    const expected = rows.map((row) => row[index + 1].replace(/\d/g, "#")).join("");
-    assert.equal((await picture(page, marked)).join(""), expected);
+    assert.equal(await picture(page, marked), rows.map((row) => row[index + 1].replace(/\d/g, "#")).join(""));
   }
 });
 
 visit("a round has a box that a click selects, and a link to copy", whole.url, DESK, async (page) => {
   await goTo(page, 4000);
-  await page.waitForURL(/#round=4000$/);
+  await until(() => page.evaluate(() => location.hash === "#round=4000"));
   await page.click("#round");
   await page.keyboard.type("12");
   assert.equal(await shown(page), 12);
   await goTo(page, 4000);
-  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  // Reading the clipboard needs a permission that a file cannot be given, so the write is watched instead.
+  await page.evaluate(() => {
+    const write = navigator.clipboard.writeText.bind(navigator.clipboard);
+    navigator.clipboard.writeText = (link) => write((window.copied = link));
+  });
   await page.click("#link");
-  await page.getByText("Copied", { exact: true }).waitFor();
-  const link = await page.evaluate(() => navigator.clipboard.readText());
+  await until(async () => (await text(page, "#link")) === "Copied");
+  const link = await page.evaluate(() => window.copied);
   await page.goto("about:blank");
   await page.goto(link);
   assert.equal(await shown(page), 4000);
-  await page.goto(`${whole.url}#round=99999`);
-  await page.waitForFunction(() => document.getElementById("round").value === "10000");
+  await page.evaluate(() => (location.hash = "#round=99999"));
+  await until(async () => (await shown(page)) === 10000);
   await goTo(page, -5);
   assert.equal(await shown(page), 1);
 });
@@ -121,25 +147,28 @@ visit("a round typed after another replaces it", whole.url, DESK, async (page) =
     await page.keyboard.type(`${round}\n`);
     assert.equal(await shown(page), round);
   }
-  await page.keyboard.press("ArrowRight");
+  await press(page, "ArrowRight");
   await page.keyboard.type("31\n");
   assert.equal(await shown(page), 31);
 });
 
 visit("keys step and play, and a focused button keeps its Space", `${whole.url}#round=9`, DESK, async (page) => {
-  for (const key of ["Home", "ArrowRight", "ArrowRight", "Shift+ArrowRight", "ArrowLeft"]) await page.keyboard.press(key);
+  await press(page, "Home", "ArrowRight", "ArrowRight");
+  await page.keyboard.down("Shift");
+  await press(page, "ArrowRight");
+  await page.keyboard.up("Shift");
+  await press(page, "ArrowLeft");
   assert.equal(await shown(page), 102);
-  await page.keyboard.press("Space");
-  await page.waitForFunction(() => document.getElementById("slider").valueAsNumber > 102);
-  await page.keyboard.press("Space");
-  assert.equal(await page.textContent("#play"), "Play");
+  await press(page, " ");
+  await until(async () => (await shown(page)) > 102);
+  await press(page, " ");
+  assert.equal(await text(page, "#play"), "Play");
 
   const paused = await shown(page);
   await page.focus("#play");
-  await page.keyboard.press("Tab");
-  await page.keyboard.press("Space");
-  assert.deepEqual([await shown(page), await page.textContent("#play")], [paused + 1, "Play"]);
-  assert.match(await page.getByRole("status").textContent(), new RegExp(`^Round ${paused + 1}\\. Piece .* Score \\d+`));
+  await press(page, "Tab", " ");
+  assert.deepEqual([await shown(page), await text(page, "#play")], [paused + 1, "Play"]);
+  assert.match(await text(page, "[role=status]"), new RegExp(`^Round ${paused + 1}\\. Piece .* Score \\d+`));
 });
 
 visit("the findings lead to their rounds", whole.url, DESK, async (page) => {
@@ -147,87 +176,105 @@ visit("the findings lead to their rounds", whole.url, DESK, async (page) => {
   await page.click("#mistakes button");
   const { round, preferred } = mistakes[0];
   assert.equal(await shown(page), round);
-  const preference = `rotation ${preferred.rotation}, column ${preferred.column}, without looking ahead.`;
-  assert.ok((await page.textContent("#move")).includes(preference));
+  assert.ok((await text(page, "#move")).includes(`rotation ${preferred.rotation}, column ${preferred.column}. This is`));
   const { kind, examples } = whole.summary.habits[0];
   assert.equal(examples.length, 3);
   for (const [index, { round, measure }] of examples.entries()) {
-    await page.locator("#habits li").first().locator("button").nth(index).click();
+    await page.click(`#habits li:first-child button:nth-child(${index + 1})`);
     assert.equal(await shown(page), round);
-    assert.ok((await page.textContent("#move")).includes(`${measure.name}: ${measure.played}, against ${measure.preferred}`));
+    const comment = await text(page, "#move");
+    assert.ok(comment.includes(`${measure.name}: ${measure.played}, against ${measure.preferred}`), comment);
+    assert.doesNotMatch(comment, /without looking ahead/);
   }
   await page.click("#later");
   const next = await shown(page);
   assert.ok(next !== examples[2].round && mistakes.find((mistake) => mistake.round === next).kind === kind);
-  const points = (await page.locator("#lost b").allTextContents()).map((text) => Number(text.replace(",", "")));
+  const points = (await texts(page, "#lost b")).map((figure) => Number(figure.replace(",", "")));
   const total = points.reduce((sum, part) => sum + part);
   assert.equal(total, whole.summary.our_score - whole.review.score);
-  assert.deepEqual(await page.locator("#score-scale span").allTextContents(), ["4,000", "2,000", "0"]);
-  assert.equal(await page.locator("#round-scale span").last().textContent(), "10,000");
-  assert.equal((await page.locator("#columns span").allTextContents()).join(" "), "0 1 2 3 4 5 6 7 8 9 10 11");
+  assert.deepEqual(await texts(page, "#score-scale span"), ["4,000", "2,000", "0"]);
+  assert.equal((await texts(page, "#round-scale span")).at(-1), "10,000");
+  assert.equal((await texts(page, "#columns span")).join(" "), "0 1 2 3 4 5 6 7 8 9 10 11");
+});
+
+visit("the focus follows a jump to the board", whole.url, DESK, async (page) => {
+  await page.focus("#mistakes button");
+  await press(page, "Enter");
+  assert.deepEqual([await shown(page), await focused(page)], [whole.review.mistakes[0].round, "board"]);
+  await press(page, "Tab");
+  assert.equal(await focused(page), "round");
 });
 
 visit("keys work after a click, a choice or a typed round", `${whole.url}#round=9`, DESK, async (page) => {
-  for (const control of ["#forward", "#habits button >> nth=0", "#round"]) {
+  for (const control of ["#forward", "#habits button", "#round"]) {
     await page.click(control);
-    await page.keyboard.press("Space");
-    assert.equal(await page.textContent("#play"), "Pause", control);
-    await page.keyboard.press("Space");
-    assert.equal(await page.textContent("#play"), "Play", control);
+    await press(page, " ");
+    assert.equal(await text(page, "#play"), "Pause", control);
+    await press(page, " ");
+    assert.equal(await text(page, "#play"), "Play", control);
   }
   await goTo(page, 500);
-  await page.keyboard.press("ArrowRight");
+  await press(page, "ArrowRight");
   assert.equal(await shown(page), 501);
   await page.focus("#speed");
-  await page.keyboard.press("ArrowRight");
-  assert.deepEqual([await shown(page), await page.inputValue("#speed")], [502, "10"]);
+  await press(page, "ArrowRight");
+  assert.deepEqual([await shown(page), await value(page, "#speed")], [502, "10"]);
   // While a round is being typed, the arrows move the caret.
   await page.click("#round");
-  for (const key of ["1", "3", "ArrowLeft", "2", "Enter"]) await page.keyboard.press(key);
+  await press(page, "1", "3", "ArrowLeft", "2", "Enter");
   assert.equal(await shown(page), 123);
 });
 
 visit("a remedy stands only under a round of its kind", whole.url, DESK, async (page) => {
   const remedyOf = (kind) => whole.summary.habits.find((habit) => habit.kind === kind)?.remedy ?? "";
-  await page.selectOption("#group", "a blocked well");
-  assert.equal(await page.innerText("#remedy"), remedyOf("blocked_well"));
-  const { y, height } = await page.locator("#remedy").boundingBox();
-  assert.ok(y + height <= DESK.viewport.height);
+  // This kind has the longest remedy.
+  await page.select("#group", "a needless burn");
+  assert.equal(await text(page, "#remedy"), remedyOf("needless_burn"));
+  assert.ok((await box(page, "#remedy")).bottom <= DESK.height);
   for (let step = 0; step < 10; step++) {
     await page.click("#forward");
     const now = await shown(page);
-    assert.equal(await page.innerText("#remedy"), remedyOf(whole.review.mistakes.find(({ round }) => round === now)?.kind));
+    assert.equal(await text(page, "#remedy"), remedyOf(whole.review.mistakes.find(({ round }) => round === now)?.kind));
   }
 
   await page.click("#mistakes button");
-  assert.equal(await page.inputValue("#group"), await page.textContent("#mistakes span"));
+  assert.equal(await value(page, "#group"), await text(page, "#mistakes span"));
 });
 
 visit("the advice names its mistake, and the page explains its words", whole.url, DESK, async (page) => {
-  assert.match(await page.innerText("#conclusion"), /^Try first, against a needless burn: Keep a well/);
-  assert.match(await page.innerText("#words"), /To burn is/);
+  assert.match(await text(page, "#conclusion"), /^Try first, against a needless burn: Keep a well/);
+  assert.match(await text(page, "#words"), /To burn is/);
 });
 
 visit("the file's text stays text", whole.url, DESK, async (page) => {
-  assert.ok((await page.textContent("#notes")).includes(TRICK));
-  assert.equal(await page.locator("img").count(), 0);
+  assert.ok((await text(page, "#notes")).includes(INJECTION));
+  assert.deepEqual(await texts(page, "img"), []);
+});
+
+visit("a top-out's mistakes have examples, and are among the worst moves", toppedOut.url, DESK, async (page) => {
+  assert.notDeepEqual(await texts(page, "#ending button:nth-child(3)"), []);
+  await page.click("#mistakes button");
+  assert.ok((await shown(page)) >= toppedOut.review.top_out.trouble_began);
+  assert.ok(!(await texts(page, "#tables b")).includes("0.00"));
 });
 
 visit("a top-out leads to the round where the trouble began", toppedOut.url, PHONE, async (page) => {
-  await page.locator("li", { hasText: "The trouble began" }).getByRole("button").tap();
+  await page.tap("::-p-xpath(//li[contains(., 'The trouble began')]//button)");
   assert.equal(await shown(page), toppedOut.review.top_out.trouble_began);
-  assert.ok((await page.locator("#board").boundingBox()).y >= -1);
+  assert.ok((await box(page, "#board")).top >= -1);
 });
 
-/** How often the page shows a text. What only a screen reader gets does not count. */
-async function times(page, text) {
-  const within = async (part) => (await page.innerText(part)).split(text).length - 1;
+/** Counts how often the page shows a phrase. Text that is only for a screen reader does not count. */
+async function times(page, phrase) {
+  const within = async (part) => (await text(page, part)).split(phrase).length - 1;
   return (await within("body")) - (await within("#announcement"));
 }
 
-visit("the review leads to an illegal move, which is explained once", `${illegal.url}#round=3`, DESK, async (page) => {
+visit("an illegal move is explained once, with its piece", `${illegal.url}#round=3`, DESK, async (page) => {
   await page.click("#ending button");
   assert.deepEqual([await shown(page), await times(page, "must be from 0 to 3")], [31, 1]);
+  assert.match(await text(page, "#move"), /^Piece 2 \(J\)/);
+  assert.match(await picture(page, "played"), /^\.+@@@\.{11}@[.#]+$/);
 });
 
 visit("a crash gives its reason once", crashed.url, DESK, async (page) => {
@@ -240,14 +287,14 @@ visit("an illegal move is not called accepted", edited.url, DESK, async (page) =
 
 visit("an empty game says so once, and has nothing to press", empty.url, DESK, async (page) => {
   assert.equal(await times(page, "has no moves"), 1);
-  assert.equal(await page.locator(":is(button, input, select):enabled:visible, #tables b").count(), 0);
+  assert.deepEqual(await texts(page, ":is(button, input, select):enabled, #tables b"), []);
 });
 
 visit("a game without mistakes says so", flawless.url, DESK, async (page) => {
   assert.equal(await times(page, "finds no mistake"), 1);
 });
 
-/** The ids or texts of the elements that stick out of the screen's side. */
+/** Returns the ids or texts of the elements that stick out of the screen's side. */
 const overflowing = (all) =>
   all.filter((each) => each.getBoundingClientRect().right > innerWidth).map((each) => each.id || each.textContent);
 
@@ -262,21 +309,21 @@ function fitsItsOptions(list) {
 for (const [name, device] of Object.entries({ DESK, LAPTOP, PHONE, SIDEWAYS, SMALL, TINY, TINY_SIDEWAYS })) {
   visit(`${name}: the board and the controls are in view, and stay put`, whole.url, device, async (page) => {
     const parts = ["#board", "#round", "#back", "#play", "#forward", "#slider", "#later"];
-    const boxes = () => Promise.all(parts.map((part) => page.locator(part).boundingBox()));
-    const { width, height } = device.viewport;
+    const boxes = () => Promise.all(parts.map((part) => box(page, part)));
+    const { width, height } = device;
     const first = await boxes();
-    for (const box of first) {
-      assert.ok(box.y >= 0 && box.y + box.height <= height && box.x + box.width <= width, JSON.stringify(box));
+    for (const each of first) {
+      assert.ok(each.top >= 0 && each.bottom <= height && each.right <= width, JSON.stringify(each));
     }
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
+    assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= width);
     assert.ok(width < height || first[0].height > 0.8 * height, "the board fills a wide screen's height");
     assert.deepEqual(await page.$$eval("#viewer *, #review li", overflowing), []);
     for (const list of ["#group", "#speed"]) assert.ok(await page.$eval(list, fitsItsOptions), list);
     for (const round of [1, whole.review.mistakes[0].round, 10000]) {
       await goTo(page, round);
       assert.deepEqual(await boxes(), first);
-      const cost = await page.locator("#move").boundingBox();
-      assert.ok(cost.y + cost.height <= height, JSON.stringify(cost));
+      const comment = await box(page, "#move");
+      assert.ok(comment.bottom <= height, JSON.stringify(comment));
     }
     await page.click("#play");
     assert.deepEqual(await boxes(), first);
@@ -284,23 +331,21 @@ for (const [name, device] of Object.entries({ DESK, LAPTOP, PHONE, SIDEWAYS, SMA
 }
 
 visit("a finger on the chart can scroll the page", `${whole.url}#round=7`, PHONE, async (page) => {
-  await page.locator("#plot").scrollIntoViewIfNeeded();
-  const { x, y, width, height } = await page.locator("#plot").boundingBox();
-  const before = await page.evaluate("scrollY");
-  const screen = await page.context().newCDPSession(page);
-  const touch = (type, ...touchPoints) => screen.send("Input.dispatchTouchEvent", { type, touchPoints });
-  const finger = (risen) => ({ x: x + width / 2, y: y + height / 2 - risen });
-  await touch("touchStart", finger(0));
-  for (let risen = 10; risen <= 100; risen += 10) await touch("touchMove", finger(risen));
-  await touch("touchEnd");
-  await page.waitForFunction((before) => scrollY > before + 30, before);
+  await page.$eval("#plot", (plot) => plot.scrollIntoView({ block: "center" }));
+  const { x, y, width, height } = await box(page, "#plot");
+  const scrolled = () => page.evaluate(() => scrollY);
+  const before = await scrolled();
+  const finger = await page.touchscreen.touchStart(x + width / 2, y + height / 2);
+  for (let risen = 10; risen <= 100; risen += 10) await finger.move(x + width / 2, y + height / 2 - risen);
+  await finger.end();
+  await until(async () => (await scrolled()) > before + 30);
   assert.equal(await shown(page), 7);
 });
 
 visit("a tap on the chart, or on its scales, brings that round into view", illegal.url, PHONE, async (page) => {
-  for (const [target, round] of [["#round-scale >> text=20", 20], ["#plot", 15], ["#height-scale", 31]]) {
+  for (const [target, round] of [["#round-scale ::-p-text(20)", 20], ["#plot", 15], ["#height-scale", 31]]) {
     await page.tap(target);
     assert.equal(await shown(page), round);
-    assert.ok((await page.locator("#board").boundingBox()).y >= -1);
+    assert.ok((await box(page, "#board")).top >= -1);
   }
 });
