@@ -1,11 +1,10 @@
 // A starter Tetris bot. It tries every move and keeps the stack low, flat and free of holes.
 // It clears rows one at a time, and often tops out. To score more, change `cost`.
 //
-//     g++ -std=c++20 -O2 -o starter starter.cpp
+//     g++ -std=c++14 -O2 -o starter starter.cpp
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <climits>
 #include <cstdlib>
 #include <iostream>
@@ -13,11 +12,17 @@
 #include <vector>
 
 constexpr int COLUMNS = 12;
-using Board = std::vector<unsigned>;  // one number a column; bit y is the cell in row y, from the floor
+// A board has one number for each column. Bit y of that number is the cell in row y, counted from the floor.
+using Board = std::vector<unsigned>;
 using Picture = std::vector<std::string>;
 
-int height(unsigned bits) { return static_cast<int>(std::bit_width(bits)); }
+// Returns a column's height. `__builtin_clz` counts a number's leading zeros, in GCC and Clang.
+int height(unsigned bits) { return bits == 0 ? 0 : 32 - __builtin_clz(bits); }
 
+// Counts the filled cells in a column.
+int filled(unsigned bits) { return __builtin_popcount(bits); }
+
+// Returns a piece's columns, in the same form as a board's.
 Board shape(int piece, int rotation) {
     static const std::array<Picture, 7> pictures = {
         Picture{"XXXX"},       Picture{"XXX", "..X"}, Picture{"XXX", "X.."}, Picture{".XX", "XX."},
@@ -35,14 +40,18 @@ Board shape(int piece, int rotation) {
     return cells;
 }
 
-// The board after the piece has landed and the full rows have gone.
+// Returns the board after the piece has landed and the full rows have gone.
 Board drop(Board board, const Board& cells, size_t column) {
     int row = 0;
-    for (size_t x = 0; x < cells.size(); x++) row = std::max(row, height(board[column + x]) - std::countr_zero(cells[x]));
+    for (size_t x = 0; x < cells.size(); x++) {
+        const int empty_below = __builtin_ctz(cells[x]);
+        row = std::max(row, height(board[column + x]) - empty_below);
+    }
     for (size_t x = 0; x < cells.size(); x++) board[column + x] |= cells[x] << row;
     for (int y = row + 3; y >= row; y--) {
-        if (std::ranges::all_of(board, [y](unsigned bits) { return (bits >> y) % 2 == 1; }))
-            std::ranges::for_each(board, [y](unsigned& bits) { bits = bits % (1U << y) | bits >> (y + 1) << y; });
+        const bool is_full = std::all_of(board.begin(), board.end(), [y](unsigned bits) { return (bits >> y) % 2 == 1; });
+        if (!is_full) continue;
+        for (unsigned& bits : board) bits = bits % (1U << y) | bits >> (y + 1) << y;
     }
     return board;
 }
@@ -51,7 +60,7 @@ int cost(const Board& board) {
     int squares = 0, holes = 0, bumps = 0;
     for (int x = 0; x < COLUMNS; x++) {
         squares += height(board[x]) * height(board[x]);
-        holes += height(board[x]) - std::popcount(board[x]);
+        holes += height(board[x]) - filled(board[x]);
         if (x > 0) bumps += std::abs(height(board[x]) - height(board[x - 1]));
     }
     return squares / 8 + 12 * holes + 2 * bumps;
@@ -74,6 +83,7 @@ int main() {
             }
         }
         board = drop(board, shape(piece, best_rotation), best_column);
-        std::cout << best_rotation << ' ' << best_column << std::endl;  // endl flushes, or the judge would wait for ever
+        // std::endl flushes the reply. Without that, the judge would wait for ever.
+        std::cout << best_rotation << ' ' << best_column << std::endl;
     }
 }
