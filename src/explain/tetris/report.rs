@@ -124,8 +124,8 @@ fn count_top_outs(reviews: &[Review]) -> Option<String> {
     Some(format!(
         "{} topped out: {} by mistakes, and {} by bad luck. Earliest: {}",
         count(lost.len(), "game", "games"),
-        by(Cause::Mistakes),
-        by(Cause::Luck),
+        figure(by(Cause::Mistakes) as f64, 0),
+        figure(by(Cause::Luck) as f64, 0),
         earliest.join(", ")
     ))
 }
