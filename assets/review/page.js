@@ -1,9 +1,9 @@
 "use strict";
 
-// The data, as `src/explain/tetris/page.rs` and `report.rs` describe it.
+// These types mirror those in `src/explain/tetris/page.rs` and `report.rs`.
 
 /**
- * Cells are numbered along each row, from the floor up. Score and height are those after the move.
+ * One round. Cells are numbered along each row, from the floor up. The score and height are those after the move.
  * @typedef {{piece: number, played: number[], preferred: number[], text: string, luck: number | null,
  *   fullRows: number, score: number, height: number}} Frame
  */
@@ -33,7 +33,10 @@ function element(selector, type) {
 /** @param {string} selector */
 const part = (selector) => element(selector, HTMLElement);
 
-/** Text from the file only ever goes in by `say` and `add`. @type {(selector: string, text: string) => void} */
+/**
+ * Sets an element's text. Text from the game's file enters the page only by this and `add`, so it is never markup.
+ * @type {(selector: string, text: string) => void}
+ */
 const say = (selector, text) => {
   part(selector).textContent = text;
 };
@@ -56,7 +59,7 @@ const signed = new Intl.NumberFormat("en", {
 /** @type {Review} */
 const review = JSON.parse(element("#data", HTMLScriptElement).text);
 const { columns, rows, frames: rounds, report } = review;
-/** The stop after the last move: the round of a fault, or else the final board. */
+/** The position after the last move: the round of a fault, or else the final board. */
 const END = rounds.length + 1;
 const lastRound = review.fault ? END : rounds.length;
 const roundBox = element("#round", HTMLInputElement);
@@ -64,13 +67,13 @@ const slider = element("#slider", HTMLInputElement);
 const speed = element("#speed", HTMLSelectElement);
 const groupBox = element("#group", HTMLSelectElement);
 
-/** The group of each round that is a mistake. */
+/** Maps each round that is a mistake to the group of its kind. */
 const groupOf = new Map(review.groups.flatMap((group) => group.rounds.map((round) => [round, group])));
 /** @type {Group} */
 const allMistakes = { name: "all mistakes", remedy: "", rounds: [...groupOf.keys()].sort((a, b) => a - b) };
 const groups = [allMistakes, ...review.groups];
 
-/** The board before each round, and then the last one, so that any jump is instant. */
+/** The board before each round, and then the last one, computed once so that any jump is instant. */
 const boards = [new Uint8Array(columns * rows)];
 for (const round of rounds) {
   const board = boards[boards.length - 1].slice();
@@ -81,14 +84,14 @@ for (const round of rounds) {
   boards.push(board);
 }
 
-/** From 1 to `END`. */
+/** The round on show, from 1 to `END`. */
 let shown = END;
 let animation = 0;
 let addressTimer = 0;
 /** Whether the Tab key put the focus where it is, and not a pointer. */
 let hasTabbed = false;
 
-// What is drawn once.
+// These parts are drawn once.
 
 /** @returns {HTMLElement[]} the board's cells, by number */
 function buildBoard() {
@@ -101,7 +104,7 @@ function buildBoard() {
   return cells;
 }
 
-/** The top of the score's scale: a round number, whose half is whole. @param {number} score */
+/** Returns the top of the score's scale: a round number whose half is whole. @param {number} score */
 function roundAbove(score) {
   const unit = 10 ** Math.floor(Math.log10(Math.max(score, 10)));
   return Math.max(1, Math.ceil(score / unit)) * unit;
@@ -128,7 +131,7 @@ function drawChart() {
     add(part("#score-scale"), "span", figure(share * top));
     add(part("#height-scale"), "span", figure(share * rows));
   }
-  // Two to five marks, at round numbers.
+  // The axis gets two to five marks, at round numbers.
   const unit = 10 ** Math.floor(Math.log10(Math.max(1, rounds.length / 2)));
   const gap = unit * ([1, 2].find((times) => rounds.length <= 5 * times * unit) ?? 5);
   for (let round = 0; round <= rounds.length; round += gap) {
@@ -143,7 +146,11 @@ function drawChart() {
   }
 }
 
-/** Shows a round that was picked in the review, which on a small screen is far below the board. @param {number} round */
+/**
+ * Shows a round that was picked in the review, and moves the focus and the view to the board, which on a small screen
+ * is far above.
+ * @param {number} round
+ */
 function visit(round) {
   jump(round);
   part("#board").focus({ preventScroll: true });
@@ -197,7 +204,7 @@ function setUpControls() {
   }
 }
 
-// What changes with the round.
+// These parts change with the round.
 
 const cells = buildBoard();
 
@@ -238,7 +245,7 @@ function show(number) {
   say("#move", round?.text ?? (review.fault ? `${review.fault.text} ${review.ending}` : review.ending));
   say("#remedy", groupOf.get(shown)?.remedy ?? "");
   roundBox.value = boxText();
-  // So that the next round typed replaces this one.
+  // With the text selected, the next round that is typed replaces it.
   if (document.activeElement === roundBox) roundBox.select();
   slider.valueAsNumber = shown;
   slider.setAttribute("aria-valuetext", place());
@@ -249,7 +256,11 @@ function show(number) {
   }
 }
 
-/** Stops at a round, and tells a screen reader and the address bar. Neither could keep up with play. @param {number} number */
+/**
+ * Stops at a round, and updates the screen reader and the address bar. Those are left alone during playback, since
+ * they could not keep up.
+ * @param {number} number
+ */
 function jump(number) {
   cancelAnimationFrame(animation);
   animation = 0;
@@ -279,16 +290,16 @@ function togglePlay() {
   advance();
 }
 
-/** The round that the address names, if it names one. */
+/** Returns the round that the address names, if it names one. */
 function addressed() {
   const number = location.hash.match(/^#round=(\d+)$/)?.[1];
   if (number !== undefined) return Math.min(Number(number), lastRound);
   return location.hash === "#end" ? END : null;
 }
 
-// What the reader does.
+// These functions respond to the reader.
 
-/** Goes to the next or the previous mistake of the chosen group, and round again at its end. @param {1 | -1} way */
+/** Goes to the next or the previous mistake of the chosen group, and wraps around at the ends. @param {1 | -1} way */
 function browse(way) {
   const stops = [...groups[groupBox.selectedIndex].rounds];
   if (way < 0) stops.reverse();
@@ -297,7 +308,7 @@ function browse(way) {
 
 const goToTyped = () => jump(roundBox.value ? Math.min(roundBox.valueAsNumber, lastRound) : shown);
 
-/** The round at a pointer's place on the chart. @param {MouseEvent} event */
+/** Returns the round at a pointer's place on the chart. @param {MouseEvent} event */
 function roundUnder({ clientX }) {
   const { left, width } = part("#plot").getBoundingClientRect();
   return Math.min(Math.round(((clientX - left) / width) * rounds.length), lastRound);
@@ -351,9 +362,9 @@ function listen() {
   roundBox.addEventListener("pointerdown", () => getSelection()?.removeAllRanges());
   roundBox.addEventListener("click", () => roundBox.select());
   roundBox.addEventListener("change", goToTyped);
-  // Typing the round that is already shown is no change.
+  // Typing the round that is already shown fires no change event, so Enter is handled too.
   roundBox.addEventListener("keydown", ({ key }) => key === "Enter" && goToTyped());
-  // The scales count too, since a finger aims at their figures and overshoots the ends.
+  // A click on the scales counts too, since a finger aims at their figures and overshoots the ends.
   part("#chart").addEventListener("click", (event) => visit(roundUnder(event)));
   part("#chart").addEventListener("pointermove", (event) => {
     // A finger that is starting to scroll the page leaves the round alone.

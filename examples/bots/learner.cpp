@@ -19,16 +19,17 @@
 #include <string>
 #include <vector>
 
-// The rules.
+// This part holds the rules.
 
 constexpr int COLUMNS = 12, ROWS = 20, PIECES = 7;
-constexpr int WELL = COLUMNS - 1;             // the column that is kept empty for an I
-using Board = std::array<unsigned, COLUMNS>;  // one number a column; bit y is the cell in row y, from the floor
-using Shape = std::vector<unsigned>;          // a piece's columns, in the same form
+constexpr int WELL = COLUMNS - 1;  // This column is kept empty for an I.
+// A board has one number for each column. Bit y of that number is the cell in row y, counted from the floor.
+using Board = std::array<unsigned, COLUMNS>;
+using Shape = std::vector<unsigned>;  // A piece's columns have the same form.
 
 int height(unsigned bits) { return static_cast<int>(std::bit_width(2 * bits + 1)) - 1; }
 
-// A piece's first `count` rotations. Any further ones look the same.
+// Returns a piece's first `count` rotations. Any further ones look the same.
 std::vector<Shape> rotations(std::vector<std::string> rows, size_t count) {
     std::vector<Shape> shapes(count);
     for (Shape& shape : shapes) {
@@ -52,7 +53,7 @@ const std::array<std::vector<Shape>, PIECES> SHAPES = {
 
 struct Move {
     size_t rotation = 0, column = 0;
-    Board board{};  // after the piece has landed and the full rows have gone
+    Board board{};  // This is the board after the piece has landed and the full rows have gone.
     int cleared = 0;
     bool tops_out = false;
     float cost = 0;
@@ -75,7 +76,7 @@ Move drop(Board board, int piece, size_t rotation, size_t column, int row) {
     return {rotation, column, board, cleared, height(used_rows) - cleared > ROWS};
 }
 
-// The moves worth pricing: those that reach the well, and those that cover at most `holes` empty cells.
+// Returns the moves worth pricing: those that reach the well, and those that cover at most `holes` empty cells.
 std::vector<Move> moves(const Board& board, int piece, int holes = 0) {
     std::vector<Move> found;
     found.reserve(20);
@@ -99,16 +100,16 @@ std::vector<Move> moves(const Board& board, int piece, int holes = 0) {
     return found;
 }
 
-// What a board costs.
+// This part computes what a board costs.
 
 constexpr int TABLES = 27, TABLE_SIZE = 448;
-constexpr int UNITS = 16;  // the numbers in one entry of a table
+constexpr int UNITS = 16;  // Each entry of a table holds this many numbers.
 struct alignas(64) Entry : std::array<float, UNITS> {};
-using Tables = std::vector<Entry>;  // all of them, end to end
+using Tables = std::vector<Entry>;  // All the tables are stored end to end.
 
-// A board, as the bot sees it. To teach the bot something new, add a table here.
+// A view holds a board's features, as the bot sees them. To teach the bot something new, add a table here.
 struct View {
-    std::array<int, TABLES> entries{};  // the board's entry in each table
+    std::array<int, TABLES> entries{};  // The board picks one entry in each table.
     int cells = 0, mess = 0;
 };
 
@@ -119,7 +120,7 @@ View view_of(const Board& board) {
         view.entries[table] = table * TABLE_SIZE + entry;
         table++;
     };
-    // Sets of rows: those with a hole, and those with a cell over a hole.
+    // These are bit sets of rows: those with a hole, and those with a cell over a hole.
     unsigned holed = 0, covering = 0;
     std::array<int, COLUMNS> top{};
     int steps = 0, base = ROWS, highest = 0;
@@ -129,7 +130,8 @@ View view_of(const Board& board) {
         const unsigned holes = board[x] ^ ((1U << top[x]) - 1);
         const int cover = holes == 0 ? 0 : std::min(5, top[x] - height(holes));
         pick(top[x] * 6 + cover);
-        if (x > 0) steps = steps % (7 * 7) * 7 + std::clamp(top[x] - top[x - 1], -3, 3) + 3;  // the last three, as digits
+        // `steps` holds the last three differences in height, as digits in base 7.
+        if (x > 0) steps = steps % (7 * 7) * 7 + std::clamp(top[x] - top[x - 1], -3, 3) + 3;
         if (x >= 3) pick(steps);
         holed |= holes;
         covering |= board[x] & (board[x] + 1);
@@ -137,15 +139,15 @@ View view_of(const Board& board) {
         highest = std::max(highest, top[x]);
         view.cells += top[x];
     }
-    const int floor = height(holed);  // the rows from here up have no hole
+    const int floor = height(holed);  // The rows from here up have no hole.
     int lacking = 0, lacking_next = 0, cliffs = 0;
     for (int x = 0; x < WELL; x++) {
-        lacking += std::clamp(top[WELL] + 4 - top[x], 0, 4);  // cells that the next tetris needs
-        lacking_next += top[x] <= floor ? 1 : 0;              // cells that the row over the top hole needs
+        lacking += std::clamp(top[WELL] + 4 - top[x], 0, 4);  // The next tetris needs these cells.
+        lacking_next += top[x] <= floor ? 1 : 0;              // The row over the top hole needs these.
         if (x > 0) cliffs += std::max(0, std::abs(top[x] - top[x - 1]) - 2);
     }
     const int holes = std::min(6, std::popcount(holed)), cover = std::min(7, std::popcount(covering >> floor));
-    const int ready = std::clamp(base - top[WELL], -6, 9) + 6;  // rows that lack only the well
+    const int ready = std::clamp(base - top[WELL], -6, 9) + 6;  // These rows lack only the well.
     pick(base * 21 + highest);
     pick(ready * 7 + holes);
     pick(std::min(holes, 2) * 45 + lacking);
@@ -166,23 +168,24 @@ Entry sum_of(const Tables& tables, const View& view) {
 }
 
 // A unit counts only while its sum is positive, so it can wait for a pattern that spans several tables.
-// Even units raise the cost and odd ones lower it. This is a neural network, of the smallest kind.
+// Even units raise the cost and odd ones lower it. This is a neural network with one ReLU layer.
 float cost_of(const Entry& sum) {
     float total = 1;
     for (int unit = 0; unit < UNITS; unit += 2) total += std::max(0.0F, sum[unit]) - std::max(0.0F, sum[unit + 1]);
-    return std::exp(total);  // one danger makes every other worse
+    return std::exp(total);  // The exponential makes each danger multiply the others.
 }
 
-// Playing.
+// This part plays.
 
-constexpr float TOP_OUT = 900;  // its cost; with more, the bot burns more and lives longer
-constexpr float CLOSE = 1.15F;  // it looks ahead from moves that cost up to this many times the best
-constexpr float DANGER = 40;    // from this cost, it looks two pieces ahead
+constexpr float TOP_OUT = 900;  // A top-out costs this. With more, the bot burns more and lives longer.
+constexpr float CLOSE = 1.15F;  // The bot looks ahead from moves that cost up to this many times the best.
+constexpr float DANGER = 40;    // From this cost on, the bot looks two pieces ahead.
 constexpr size_t RIVALS = 3;
 
 float burned(const Move& move) { return static_cast<float>(move.cleared % 4); }
 
-// The cheapest move. Looking `ahead`, a move costs the mean of the best replies to the seven next pieces.
+// Returns the cheapest move, by an expectimax search that looks `ahead` pieces deep: a move costs the mean of the best
+// replies to the seven next pieces.
 Move choose(const Tables& tables, const Board& board, int piece, int ahead) {
     std::vector<Move> rivals = moves(board, piece);
     for (Move& move : rivals) {
@@ -208,31 +211,34 @@ void play(const Tables& tables) {
     Move last;
     for (int piece = 0; std::cin >> piece && piece >= 1 && piece <= PIECES;) {
         last = choose(tables, last.board, piece - 1, last.cost > DANGER ? 2 : 1);
-        std::cout << last.rotation << ' ' << last.column << std::endl;  // endl flushes, or the judge would wait for ever
+        // std::endl flushes the reply. Without that, the judge would wait for ever.
+        std::cout << last.rotation << ' ' << last.column << std::endl;
     }
 }
 
-// Learning.
+// This part learns.
 
 constexpr long TRAINING_ROUNDS = 25'000'000;
-constexpr long REPORTS = 20;      // lines of progress
-constexpr float RATE = 0.0012F;   // how far an entry moves in one round
-constexpr float HORIZON = 60;     // a cost this many rounds away counts for about a third
-constexpr float UPKEEP = 0.005F;  // each round's charge for mess
-constexpr unsigned SLIPS = 500;   // one move in this many is random, so that it learns to get out of trouble
+constexpr long REPORTS = 20;      // Training prints this many lines of progress.
+constexpr float RATE = 0.0012F;   // The learning rate sets how far an entry moves in one round.
+constexpr float HORIZON = 60;     // A cost this many rounds away counts for about a third.
+constexpr float UPKEEP = 0.005F;  // Each round charges this much for each unit of mess.
+constexpr unsigned SLIPS = 500;   // One move in this many is random, so that the bot learns to get out of trouble.
 
-// A board should cost what its best move costs. Each round moves the board's entries a little that way.
+// Learns the tables by temporal-difference learning. A board should cost what its best move costs, so each round moves
+// the board's entries a little that way.
 Tables train(long rounds) {
     std::mt19937 random;
     Tables tables(TABLES * TABLE_SIZE);
     for (Entry& entry : tables) {
         for (float& number : entry) number = static_cast<float>(random() % 2001) / 50'000 - 0.018F;
     }
-    std::vector<Board> games(256);  // many at once, so that no one game pulls the tables its own way
+    std::vector<Board> games(256);  // Many games run at once, so that no one game skews the tables.
     const long lap = std::max(1L, rounds / REPORTS);
-    long points = 0, top_outs = 0;  // in this lap
+    long points = 0, top_outs = 0;  // These are counted since the last line of progress.
     for (long round = 0; round < rounds; round++) {
-        // It starts short-sighted and tidy, which is easy to learn, and grows up in the first fifth.
+        // A short horizon and a high charge for mess are easy to learn, so it starts with those.
+        // They reach their final values in the first fifth of training.
         const float done = static_cast<float>(round) / static_cast<float>(rounds);
         const float grown = std::min(1.0F, 5 * done);
         const float horizon = std::lerp(5.0F, HORIZON, grown);

@@ -9,7 +9,8 @@ import sys
 COLUMNS = 12
 PICTURES = ["XXXX", "XXX/..X", "XXX/X..", ".XX/XX.", "XX./.XX", "XXX/.X.", "XX/XX"]
 
-Board = list[int]  # one number a column; bit y is the cell in row y, from the floor
+# A board has one number for each column. Bit y of that number is the cell in row y, counted from the floor.
+Board = list[int]
 
 
 def shape(piece: int, rotation: int) -> Board:
@@ -20,7 +21,7 @@ def shape(piece: int, rotation: int) -> Board:
 
 
 def drop(board: Board, cells: Board, column: int) -> Board:
-    """The board after the piece has landed and the full rows have gone."""
+    """Return the board after the piece has landed and the full rows have gone."""
     row = max(board[column + x].bit_length() - (bits & -bits).bit_length() + 1 for x, bits in enumerate(cells))
     board = board.copy()
     for x, bits in enumerate(cells):
@@ -49,7 +50,7 @@ def main() -> None:
             for column in range(COLUMNS - len(cells) + 1)
         ]
         board, rotation, column = min(options, key=lambda option: cost(option[0]))
-        print(rotation, column, flush=True)  # without the flush, the judge would wait for ever
+        print(rotation, column, flush=True)  # Without the flush, the judge would wait for ever.
 
 
 if __name__ == "__main__":

@@ -7,14 +7,14 @@ use std::io::{self, BufRead, Write};
 const COLUMNS: usize = 12;
 const PICTURES: [&str; 7] = ["XXXX", "XXX/..X", "XXX/X..", ".XX/XX.", "XX./.XX", "XXX/.X.", "XX/XX"];
 
-/// One number a column; bit y is the cell in row y, from the floor.
+/// A board has one number for each column. Bit y of that number is the cell in row y, counted from the floor.
 type Board = [u32; COLUMNS];
 
 fn height(bits: u32) -> u32 {
     32 - bits.leading_zeros()
 }
 
-/// The piece's columns, in the form of a board's.
+/// Returns a piece's columns, in the same form as a board's.
 fn shape(piece: usize, rotation: usize) -> Vec<u32> {
     let mut rows: Vec<Vec<u8>> = PICTURES[piece - 1].split('/').map(Vec::from).collect();
     for _ in 0..rotation {
@@ -23,7 +23,7 @@ fn shape(piece: usize, rotation: usize) -> Vec<u32> {
     (0..rows[0].len()).map(|x| rows.iter().fold(0, |bits, row| 2 * bits + u32::from(row[x] == b'X'))).collect()
 }
 
-/// The board after the piece has landed and the full rows have gone.
+/// Returns the board after the piece has landed and the full rows have gone.
 fn dropped(mut board: Board, cells: &[u32], column: usize) -> Board {
     let rests_at = |(&below, bits): (&u32, &u32)| height(below).saturating_sub(bits.trailing_zeros());
     let row = board[column..].iter().zip(cells).map(rests_at).max().unwrap_or(0);
@@ -65,7 +65,7 @@ fn main() -> io::Result<()> {
         let (after, rotation, column) = options.into_iter().min_by_key(|option| cost(option.0)).expect("a move");
         board = after;
         writeln!(stdout, "{} {}", rotation, column)?;
-        stdout.flush()?; // without the flush, the judge could wait for ever
+        stdout.flush()?; // Without the flush, the judge could wait for ever.
     }
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! A dataset, die by die.
+//! Explains a Biased Dice dataset by telling how each die rolls.
 
 use crate::problems::dice::die::{Die, Direction};
 use crate::problems::dice::format::answer;
@@ -6,14 +6,14 @@ use crate::problems::dice::pile::{Cell, Pile, Stance, REACH};
 use crate::text::{count, BOLD};
 use std::fmt;
 
-/// The most dice that are worth telling one by one.
+/// The most dice that `explain` accepts in a dataset. A longer explanation would be too long to read.
 pub const MOST_DICE_EXPLAINED: u64 = 1_000;
 
 pub struct Story {
-    /// The dataset's number, from 1.
+    /// The dataset's number, counted from 1.
     number: u64,
     pile: Pile,
-    /// Where each die came to rest.
+    /// The place where each die came to rest.
     pub rests: Vec<Stance>,
     paths: String,
 }
@@ -31,7 +31,7 @@ fn face(die: Die, direction: Direction) -> String {
     format!("its {} ({})", die.side(direction), side_name(direction))
 }
 
-/// `pile` is as it was before the die came.
+/// Describes one die's path. `pile` is the pile as it was before the die was dropped.
 fn path(pile: &Pile, die: Die, rolls: &[(Stance, Direction)], rest: Stance) -> String {
     let landing = rolls.first().map_or(rest, |&(at, _)| at);
     let mut text = format!("top {}, front {}: lands {}\n", die.top(), die.side(Direction::Front), place(landing));
@@ -69,7 +69,7 @@ impl Story {
         story
     }
 
-    /// The highest die on a cell.
+    /// Returns the highest die on a cell.
     pub fn top_of(&self, cell: Cell) -> Option<&Stance> {
         self.rests.iter().rev().find(|rest| rest.cell == cell)
     }

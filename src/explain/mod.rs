@@ -1,4 +1,4 @@
-//! How an input or a game came to its result: in words, in pictures and as a page.
+//! Explains how an input or a game came to its result, in words, in pictures and as a web page.
 
 pub mod dice;
 pub mod pile;

@@ -1,4 +1,4 @@
-//! The picture of a pile of dice.
+//! Draws a pile of dice.
 
 use super::dice::Story;
 use super::scene::{Colour, Point, Scene, INK};
@@ -6,7 +6,7 @@ use crate::problems::dice::die::Direction;
 use crate::problems::dice::pile::{Cell, Stance, REACH};
 use std::f32::consts::TAU;
 
-/// The edge of a die or of a cell.
+/// The length of a die's edge, and of a cell's, in pixels.
 const EDGE: f32 = 44.0;
 const SQUARE: [Point; 4] = [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)];
 
@@ -17,7 +17,7 @@ const PLANE: Colour = [0xee, 0xf2, 0xf7];
 const DROP_POINT: Colour = [0xc9, 0xdc, 0xf5];
 const RULING: Colour = [0xb8, 0xc2, 0xd0];
 
-/// Seen from above, the front and the right.
+/// Projects a point in space onto the picture, as seen from above, the front and the right.
 fn isometric(x: f32, y: f32, z: f32) -> Point {
     (EDGE * 0.866 * (x + y), EDGE * (0.5 * (x - y) - z))
 }
@@ -25,7 +25,7 @@ fn isometric(x: f32, y: f32, z: f32) -> Point {
 /// Draws a face with its pips. `at` maps the unit square into the picture.
 fn face(scene: &mut Scene, number: u8, shade: Colour, at: impl Fn(f32, f32) -> Point) {
     scene.polygon(SQUARE.map(|(u, v)| at(u, v)), shade, Some(INK));
-    // The centre, then pairs of opposite spots.
+    // These are the places for pips: the centre, and then pairs of opposite spots.
     let spots = [(0, 0), (-1, -1), (1, 1), (-1, 1), (1, -1), (-1, 0), (1, 0)];
     let has_centre = number % 2 == 1;
     let spots = if has_centre { &spots[..] } else { &spots[1..] };
@@ -55,7 +55,7 @@ fn dice(scene: &mut Scene, rests: &[Stance]) {
     }
 }
 
-/// The pile on its plane, beside the view from above. The drop point is tinted.
+/// Draws the pile on its plane, beside the view from above. The drop point is tinted.
 pub fn svg(story: &Story) -> String {
     let mut scene = Scene::default();
     let reach = f32::from(REACH);

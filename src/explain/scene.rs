@@ -1,4 +1,4 @@
-//! Flat shapes and labels, as SVG.
+//! Builds an SVG picture from flat shapes and labels.
 
 pub type Point = (f32, f32);
 pub type Colour = [u8; 3];
@@ -7,7 +7,7 @@ pub const INK: Colour = [0x2b, 0x2f, 0x3a];
 const MARGIN: f32 = 16.0;
 const FONT_SIZE: f32 = 15.0;
 
-/// Later shapes cover earlier ones. The picture is as large as what is in it.
+/// A picture that grows to fit what is drawn in it. Later shapes cover earlier ones.
 #[derive(Default)]
 pub struct Scene {
     elements: String,
@@ -30,7 +30,7 @@ impl Scene {
         self.elements += &format!("<polygon points=\"{}\" fill=\"{}\"{stroke}/>\n", corners.join(" "), hex(fill));
     }
 
-    /// Our own words, centred on a point.
+    /// Draws a text centred on a point. The text is not escaped, so it must not come from a user.
     pub fn label(&mut self, (x, y): Point, text: &str) {
         let half_width = 0.28 * FONT_SIZE * text.len() as f32;
         self.extent.extend([(x - half_width, y - FONT_SIZE), (x + half_width, y)]);
@@ -49,7 +49,7 @@ impl Scene {
     }
 }
 
-/// Where the picture starts along one axis, and how long it is, margins included.
+/// Returns where the picture starts along one axis, and how long it is, margins included.
 fn span(places: impl Iterator<Item = f32> + Clone) -> (f32, f32) {
     let first = places.clone().fold(f32::MAX, f32::min);
     let last = places.fold(f32::MIN, f32::max);

@@ -1,4 +1,4 @@
-//! The school year, morning by morning.
+//! Explains a Schedule answer with a table of the sleep debt on each morning.
 
 use crate::problems::schedule::debt::Morning;
 use crate::problems::schedule::format::{answer, Question, DAY_NAMES};
@@ -10,7 +10,7 @@ const LONGEST_BAR: u128 = 30;
 pub struct Diary(pub Question);
 
 impl Diary {
-    /// The first `days` rows of a week.
+    /// Returns the table's rows for the first `days` days of a week.
     fn week(&self, number: u64, days: usize) -> Vec<Vec<String>> {
         let Question { k, week } = self.0;
         let mut rows = Vec::new();

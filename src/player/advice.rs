@@ -1,4 +1,4 @@
-//! What to play in any position, and what the other moves would lose.
+//! Says what to play in any position, and what the other moves would lose.
 
 use super::core::learned::Learned;
 use super::core::position::{Position, ROW_WORTH};
@@ -12,12 +12,12 @@ use crate::problems::tetris::game::{Game, Player, BONUS_POINTS, ROUNDS};
 use crate::problems::tetris::piece::{Piece, Placement, COLUMNS};
 use std::fmt;
 
-/// The one player behind reviews, rankings and takeovers, so that they agree. It is the quick one,
+/// The player behind reviews, rankings and takeovers, which use the same one so that they agree. It is the quick one,
 /// since a review asks it about every round of many games.
 pub(crate) const ADVISER: Builtin = Builtin::Fast;
-/// Its mean score in a whole game of uniform pieces, as `docs/players.md` gives it.
+/// The adviser's mean score in a whole game of uniform pieces, as `docs/players.md` gives it.
 pub(crate) const ADVISERS_SCORE: f64 = 6_733.0;
-/// Every move in a ranking is followed for about two more pieces.
+/// The search effort for each move in a ranking. It follows the move for about two more pieces.
 const RANKING_EFFORT: f32 = 49.0;
 
 /// Ranks the moves in any position, as [`Builtin::Fast`] sees them.
@@ -36,35 +36,35 @@ const RANKING_EFFORT: f32 = 49.0;
 /// ```
 pub struct Adviser(HousePlayer);
 
-/// A move and its value against the best one; see [`Adviser::rank`].
+/// A move, with what it loses against the best one. See [`Adviser::rank`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct RankedMove {
     /// The move.
     pub placement: Placement,
-    /// The points that it is expected to lose against the best move, over the rest of the game.
-    /// This is an estimate, and a release with a better player gives another.
+    /// The points that the move is expected to lose against the best move, over the rest of the game. This is an
+    /// estimate, and a release with a better player gives another.
     pub loses: f64,
 }
 
 impl Adviser {
-    /// With the built-in network.
+    /// Makes an adviser with the built-in network.
     pub fn new() -> Adviser {
         Adviser(HousePlayer::new(ADVISER))
     }
 
-    /// With the network in the bytes of a weights file.
+    /// Makes an adviser from the bytes of a weights file.
     pub fn with_weights(file: &[u8]) -> Result<Adviser, BadWeights> {
         HousePlayer::with_weights(ADVISER, file).map(Adviser)
     }
 
-    /// Each of `piece`'s [placements](Piece::placements), the best first, or none if the game is
-    /// over. It takes some tens of milliseconds.
+    /// Ranks each of `piece`'s [placements](Piece::placements), the best first. The list is empty if the game is over.
+    /// A call takes some tens of milliseconds.
     pub fn rank(&self, game: &Game, piece: Piece) -> Vec<RankedMove> {
         rank(self.0.learned().expect("it is a learned player"), game, piece)
     }
 
-    /// A player for one game, with the same network.
+    /// Returns a player for one game, with the same network.
     pub fn player(&self) -> Box<dyn Player + Send + '_> {
         self.0.player()
     }
@@ -82,12 +82,12 @@ impl fmt::Debug for Adviser {
     }
 }
 
-/// [`ADVISER`], at the start of a game.
+/// Returns [`ADVISER`] as it is at the start of a game.
 pub(crate) fn adviser() -> Learned<'static> {
     Learned::new(ADVISER.network(), ADVISER.budget().expect("it is a learned player"))
 }
 
-/// What [`ADVISER`] loses against the ceiling in an average round.
+/// Returns the points that [`ADVISER`] loses against the ceiling in an average round.
 fn usual_loss() -> f64 {
     let drift = |eighth: u32| {
         ADVISER.network().drift(&Position::of(&Game::resumed(Board::default(), eighth * ROUNDS / 8, false)))
@@ -95,7 +95,7 @@ fn usual_loss() -> f64 {
     f64::from((0..8).map(drift).sum::<f32>()) / 8.0
 }
 
-/// Every move for `piece`. The first is the one that `player` would play.
+/// Ranks every move for `piece`. The first is the one that `player` would play.
 pub(crate) fn rank(mut player: Learned, game: &Game, piece: Piece) -> Vec<RankedMove> {
     if game.is_over() {
         return Vec::new();
@@ -110,7 +110,8 @@ pub(crate) fn rank(mut player: Learned, game: &Game, piece: Piece) -> Vec<Ranked
     choices.sort_by(|a, b| a.cost.total_cmp(&b.cost));
     choices.sort_by_key(|choice| choice.placement != chosen);
 
-    // A large cost is a risk of topping out, which the search prices only roughly.
+    // A large cost stands for a risk of topping out, which the search prices only roughly. So it is converted to a
+    // share of the points that are still to be won.
     let at_risk = left_to_win(game, ROUNDS) - usual_loss() * f64::from(ROUNDS - game.rounds());
     let top_out = player.search.network.top_out(&position);
     let points = |cost: f32| {
@@ -122,12 +123,12 @@ pub(crate) fn rank(mut player: Learned, game: &Game, piece: Piece) -> Vec<Ranked
     choices.into_iter().map(|Choice { placement, cost }| RankedMove { placement, loses: loses(cost) }).collect()
 }
 
-/// The most that some cells are worth on average.
+/// Returns the most that a number of cells can be expected to score.
 fn worth_of_cells(cells: u32) -> f64 {
     f64::from(cells) * f64::from(ROW_WORTH) / COLUMNS as f64
 }
 
-/// The most that the pieces of some rounds are worth on average.
+/// Returns the most that the pieces of a number of rounds can be expected to score.
 pub(crate) fn worth_of_rounds(rounds: u32) -> f64 {
     worth_of_cells(4 * rounds)
 }
@@ -136,7 +137,7 @@ fn filled_cells(board: &Board) -> u32 {
     board.columns().iter().map(|column| column.count_ones()).sum()
 }
 
-/// The most that a game of `length` rounds can still expect to score.
+/// Returns the most that a game of `length` rounds can still expect to score.
 pub(crate) fn left_to_win(game: &Game, length: u32) -> f64 {
     let bonus = if game.after_tetris() { BONUS_POINTS } else { 0 };
     worth_of_cells(filled_cells(game.board())) + worth_of_rounds(length - game.rounds()) + f64::from(bonus)

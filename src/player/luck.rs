@@ -1,4 +1,4 @@
-//! What the deal gave or took in each round, whoever played it.
+//! Measures how lucky each piece was, whichever bot played it.
 
 use super::core::math::log2;
 use super::core::outlook::Outlook;
@@ -9,13 +9,15 @@ use crate::problems::tetris::game::{Game, BONUS_POINTS, ROUNDS};
 use crate::problems::tetris::piece::{Piece, Placement};
 use std::f32::consts::LN_2;
 
-/// Costs above this count by their logarithm, since the network's error grows with them.
+/// The cost from which a board counts as dangerous. Larger costs are put on a logarithmic scale, since the network's
+/// error grows with them.
 pub const DANGER_COST: f32 = 12.0;
 
 /// Prices each piece that is dealt against the six that might have been.
 ///
-/// A round's luck is the mean cost of the seven pieces less that of the one dealt. Under uniform
-/// pieces it averages zero for any bot and any network, so subtracting it biases no score.
+/// A round's luck is the mean cost of the seven pieces, less the cost of the one dealt. With uniform pieces its mean is
+/// zero for any bot and any network. So it is a control variate: subtracting it from a score reduces the variance, and
+/// adds no bias.
 pub struct Luck(pub(crate) Search<'static>);
 
 impl Default for Luck {
@@ -25,17 +27,17 @@ impl Default for Luck {
 }
 
 impl Luck {
-    /// The points that dealing `piece` gives to a game that is not over.
+    /// Returns the points that dealing `piece` gives to a game that is not over.
     pub fn of_round(&mut self, game: &Game, piece: Piece) -> f32 {
         luck(self.costs(game), game.after_tetris(), piece)
     }
 
-    /// What each piece would stand to lose in the next round of a game that is not over.
+    /// Returns the cost of each piece's best move in the next round of a game that is not over.
     pub fn costs(&mut self, game: &Game) -> [f32; 7] {
         self.0.costs(&Position::of(game), Outlook::new(ROUNDS - 1 - game.rounds(), 0))
     }
 
-    /// The luck of all the pieces that `moves` placed, from an empty board.
+    /// Returns the total luck of the pieces that `moves` placed, starting from an empty board.
     pub fn of_game(&mut self, moves: &[Placement]) -> f64 {
         let mut game = Game::new();
         let mut total = 0.0;
@@ -50,17 +52,17 @@ impl Luck {
     }
 }
 
-/// The luck of `piece`, given each piece's cost.
+/// Returns the luck of `piece`, given each piece's cost.
 pub fn luck(costs: [f32; 7], after_tetris: bool, piece: Piece) -> f32 {
     let mut costs = costs.map(log_scaled);
-    // Costs take the chance of a bonus for granted, but only an I brings it.
+    // After a tetris the costs already count on an average bonus, but only an I really brings one.
     if after_tetris {
         costs[0] -= BONUS_POINTS as f32;
     }
     costs.iter().sum::<f32>() / 7.0 - costs[piece.index()]
 }
 
-/// A cost, counted by its logarithm above [`DANGER_COST`].
+/// Leaves a cost unchanged up to [`DANGER_COST`], and makes it grow logarithmically from there.
 pub fn log_scaled(cost: f32) -> f32 {
     cost.min(DANGER_COST) + DANGER_COST * LN_2 * log2((cost / DANGER_COST).max(1.0))
 }

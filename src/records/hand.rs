@@ -1,4 +1,4 @@
-//! The pieces of one game, and where they came from.
+//! The piece sequence of one game, and where it came from.
 
 use crate::checksum::checksum;
 use crate::deal::Deal;
@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-/// Where a game's pieces came from.
+/// The source of a game's pieces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Origin {
@@ -35,12 +35,12 @@ impl fmt::Display for Origin {
     }
 }
 
-/// The pieces of one game.
+/// The piece sequence of one game.
 #[derive(Clone)]
 pub struct Hand {
     pub origin: Origin,
     pub seed: Option<u64>,
-    /// Where they were read.
+    /// The file that the pieces were read from, if they were.
     pub file: Option<PathBuf>,
     pub pieces: Vec<Piece>,
 }
@@ -64,7 +64,7 @@ impl Hand {
         Hand { origin: Origin::File, seed: None, file: Some(file.to_path_buf()), pieces }
     }
 
-    /// What tells its pieces from any others.
+    /// Returns a checksum that identifies the piece sequence.
     pub fn hash(&self) -> String {
         format!("{:016x}", checksum(&Vec::from_iter(self.pieces.iter().map(|piece| piece.number()))))
     }

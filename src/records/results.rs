@@ -1,4 +1,4 @@
-//! Result files: one JSON line a game (see `docs/results.md`).
+//! Reads result files, which have one line of JSON for each game (see `docs/results.md`).
 
 use super::hand::Origin;
 use crate::problems::tetris::game::ROUNDS;
@@ -14,7 +14,7 @@ use std::ops::Not;
 
 pub const FORMAT: u64 = 1;
 const LONGEST_LINE_MIB: u64 = 16;
-/// Every pair of them is compared.
+/// The most bots in one file. There is a limit because every pair of them is compared.
 const MOST_BOTS: usize = 1_000;
 const EXPECTED: &str = "expected lines from `tumble tetris judge --json`";
 
@@ -23,7 +23,7 @@ pub struct GameResult {
     pub format: u64,
     pub seed: Option<u64>,
     pub verdict: Verdict,
-    /// 0 unless the verdict is `AC`.
+    /// The points scored, or 0 if the verdict is not `AC`.
     pub score: u32,
     pub rounds: u32,
     pub topped_out: bool,
@@ -34,13 +34,13 @@ pub struct GameResult {
     pub bot: String,
     pub deal: Origin,
     pub pieces_hash: String,
-    /// The pieces to be dealt. A line without it is of a whole game at most.
+    /// The length of the piece sequence. A line without this field is taken to be of a full-length game.
     #[serde(default = "whole_game")]
     pub piece_count: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pieces_file: Option<String>,
     pub release: Option<String>,
-    /// A built-in player's checksum.
+    /// The checksum of a built-in player's weights.
     pub weights: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub luck: Option<f64>,
@@ -56,18 +56,18 @@ fn whole_game() -> u32 {
     ROUNDS
 }
 
-/// What pairs a game with another run's.
+/// The key that pairs a game with the one that another bot played on the same pieces.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum GameKey {
     Seed(u64),
     PiecesHash(String),
 }
 
-/// How a game was dealt. Games can be taken together only if these are equal.
+/// The settings with which a game was dealt. Games can be pooled or compared only if these are equal.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Terms {
     pub origin: Origin,
-    /// What `--rounds` cut a seed's pieces to. A file has a length of its own.
+    /// The length to which `--rounds` cut a seed's pieces, if it did. Pieces from a file keep their own length.
     pub rounds: Option<u32>,
 }
 
@@ -108,7 +108,7 @@ impl GameResult {
         }
     }
 
-    /// What names the game in messages.
+    /// Returns the name of the game for use in messages.
     pub fn label(&self) -> String {
         match (self.seed, &self.pieces_file) {
             (Some(seed), _) => format!("seed {seed}"),
@@ -126,7 +126,7 @@ impl GameResult {
         Version { release: self.release.as_deref(), weights: self.weights.as_deref() }
     }
 
-    /// None if it failed.
+    /// Returns the score and the rounds played, or `None` if the verdict is not `AC`.
     pub fn points_and_rounds(&self) -> Option<(f64, f64)> {
         match self.verdict {
             Verdict::Accepted => Some((self.score.into(), self.rounds.into())),
@@ -147,7 +147,7 @@ impl GameResult {
     }
 }
 
-/// One bot's games in a file, with the line of each.
+/// One bot's games in a file, with the line number of each.
 struct RunInFile {
     games: Vec<GameResult>,
     first_line: u64,
@@ -163,7 +163,7 @@ impl RunInFile {
             game.terms(),
             first.terms()
         );
-        // Someone's own program is the same whichever release judged it.
+        // Versions matter only for built-in players. A user's program plays the same whichever release judges it.
         let is_built_in = game.weights.is_some() || first.weights.is_some();
         if is_built_in && game.version() != first.version() {
             bail!("the file mixes versions of {}: {} here, but {} above", game.bot, game.version(), first.version());
@@ -176,8 +176,8 @@ impl RunInFile {
     }
 }
 
-/// Calls `take` with each line's number and text, less the padding that editors and joined files leave around it,
-/// which JSON's own rules would refuse.
+/// Calls `take` with each line's number and text. It trims the invisible characters that editors and concatenated files
+/// leave around a line, which JSON's own rules would refuse.
 fn for_each_line(mut input: impl BufRead, mut take: impl FnMut(u64, &str) -> Result<()>) -> Result<()> {
     let is_padding = |c: char| c == ' ' || c == char::REPLACEMENT_CHARACTER || is_invisible(c);
     let mut number = 0;
@@ -194,7 +194,10 @@ fn for_each_line(mut input: impl BufRead, mut take: impl FnMut(u64, &str) -> Res
     Ok(())
 }
 
-/// Reads each bot's games: at least one, dealt one way, with none twice. Several bots must have met.
+/// Reads a result file, and returns each bot's games.
+///
+/// The file must hold at least one game. A bot's games must all be dealt with the same settings, and none may be
+/// repeated. Every bot must share at least one game with the first bot.
 pub fn read_runs(input: impl BufRead) -> Result<Vec<Vec<GameResult>>> {
     let mut runs: Vec<RunInFile> = Vec::new();
     let mut by_bot = HashMap::new();

@@ -1,4 +1,4 @@
-//! `tetris explain`: its prices, and what it says of any game. No test here pins our player's moves.
+//! Tests the prices that `tetris explain` gives, and what it says of any game. No test here pins our player's moves.
 
 mod advice;
 mod logs;
@@ -11,7 +11,7 @@ use crate::support::{data, feed, play, run, Desk};
 use serde_json::Value;
 use tumble::tetris::{Adviser, Board, Builtin, Deal, Game, Piece, Placement, Player};
 
-/// Sixteen rows are ready but for the last column, and the last reply is `reply` to an I.
+/// Returns a game in which sixteen rows are full but for the last column, and the last reply is `reply` to an I.
 fn tetris_ready(reply: &str) -> String {
     (0..11).map(|column| format!("1\n1 {column}\n").repeat(4)).collect::<String>() + &format!("1\n{reply}\n0\n")
 }
@@ -24,7 +24,7 @@ fn moves_by(player: Builtin, seed: u64, rounds: usize) -> Vec<Placement> {
     play(&mut *player.player(), Deal::Uniform.pieces(seed).take(rounds)).1
 }
 
-/// The tutorial's first bots, and weaker ones: each takes the move whose board costs least.
+/// A bot like the tutorial's first ones, which takes the move whose board costs least.
 #[derive(Clone, Copy)]
 struct PlainBot {
     holes: u32,
@@ -45,7 +45,7 @@ impl Player for PlainBot {
     }
 }
 
-/// Both top out within some hundreds of rounds.
+/// These bots both top out within some hundreds of rounds.
 const WEAK_BOTS: [PlainBot; 2] = [PlainBot { holes: 2, bumps: 2, gaps: 0 }, PlainBot { holes: 0, bumps: 0, gaps: 0 }];
 
 fn board_after(game: &Game, placement: Placement) -> Board {
@@ -68,7 +68,7 @@ fn game_after(moves: &[Placement]) -> Game {
     game
 }
 
-/// A sound opening of 300 rounds, and then every piece dropped in the middle until it tops out.
+/// Returns a sound opening of 300 rounds, after which the pieces are dropped carelessly until the game tops out.
 fn thrown_away() -> Vec<Placement> {
     let mut player = Builtin::Fast.player();
     let (mut game, mut moves) = play(&mut *player, Deal::Uniform.pieces(1).take(300));
@@ -151,7 +151,7 @@ fn rounds_never_dealt_are_no_loss_but_a_fault_forfeits_the_rest() {
     assert_eq!(number(&review(&failed)["lost"]["forfeit"]).round(), 6_696.0);
     feed("tumble tetris explain", failed).exits(0).prints(&["6,696  to ending early, by a bad or missing reply"]);
 
-    // A record keeps the length of a list that the bot did not see out.
+    // A record keeps the length of a list that the bot did not play to its end.
     #[cfg(unix)]
     {
         let failed = feed("tumble tetris play --pieces - --record - -- echo 0 11", "7\n".repeat(1_400)).exits(1).out;
@@ -223,7 +223,7 @@ fn every_move_that_is_singled_out_is_the_one_that_best_ranks_first() {
     }
 }
 
-/// The rows of the table of points.
+/// Returns the rows of the table of points.
 fn points_lost(text: &str) -> Vec<(f64, &str)> {
     let rows = text.lines().skip_while(|line| !line.starts_with("Points lost")).skip(1);
     let rows = rows.map_while(|row| row.trim().split_once("  "));
@@ -329,7 +329,7 @@ fn several_games_are_summarised_together() {
     desk.run(&format!("{both} missing.txt")).exits(2).says(&["missing.txt"]);
 }
 
-/// An object's keys, in order.
+/// Returns an object's keys, in order.
 fn keys(object: &Value) -> String {
     let mut keys: Vec<_> = object.as_object().unwrap().keys().map(String::as_str).collect();
     keys.sort_unstable();

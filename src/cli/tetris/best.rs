@@ -1,4 +1,4 @@
-//! `tumble tetris best`.
+//! The command `tumble tetris best`.
 
 use super::options::{player_names, Playing};
 use crate::cli::exit::Exit;
@@ -20,25 +20,26 @@ const LARGEST_MIB: u64 = 1;
 #[derive(clap::Args)]
 #[command(
     after_help = "\
-A board is twelve cells a line, the top row first. `.`, `_` and `0` are empty, and any other character is filled.
+Write the board with one row on each line, the top row first, and twelve cells in a row.
+The characters `.`, `_` and `0` are empty cells, and any other character is a filled one.
 
 Examples:
   tumble tetris best --piece T board.txt
   echo '####..#####.' | tumble tetris best --piece 7 --json",
     mut_arg("player", |player| {
-        player.help("A learned player [default: fast, as in `explain`]").value_parser(player_names(|it| it.budget().is_some()))
+        player.help("A built-in player that has a network [default: fast, as in `explain`]").value_parser(player_names(|it| it.budget().is_some()))
     }),
 )]
 pub struct Best {
     #[command(flatten)]
     board: Input,
-    /// The piece in hand: 1 to 7, or I, J, L, S, Z, T or O
+    /// The piece to place: 1 to 7, or I, J, L, S, Z, T or O
     #[arg(long, value_name = "P", value_parser = piece)]
     piece: Piece,
-    /// The round in which it is dealt: late in a game there is less to lose
+    /// The number of the round; late in a game, a top-out loses less
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=i64::from(ROUNDS)))]
     round: u32,
-    /// The round before was a tetris, so another earns the bonus
+    /// Assume that the previous round was a tetris, so that another earns the bonus
     #[arg(long)]
     after_tetris: bool,
     #[command(flatten)]

@@ -1,4 +1,4 @@
-//! What `tetris judge` prints and records, as the games end and afterwards.
+//! Prints and records the games of `tetris judge` as they end, and the standings afterwards.
 
 use crate::cli::driver::Reporter;
 use crate::cli::files::{note, print, report, save};
@@ -16,18 +16,18 @@ use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 use std::path::{Path, PathBuf};
 
-/// Its lists have an item for each entrant.
+/// The reporter for `tetris judge`. Its lists have one item for each entrant.
 pub struct Commentator<'a> {
     pub hands: &'a Hands,
     pub json: bool,
-    /// The words that name it and its limits in a command.
+    /// The arguments that name each entrant and its limits, for printing a command that repeats a game.
     pub typed: Vec<String>,
-    /// Empty if no records are kept.
+    /// The folder for each entrant's records. The list is empty if no records are kept.
     pub record_folders: Vec<PathBuf>,
 }
 
 impl Commentator<'_> {
-    /// With --json, stdout holds nothing but the results.
+    /// Prints a text for the reader. With --json it goes to stderr, since stdout then holds only the results.
     fn say(&self, text: String) -> Result<()> {
         report(self.json, text).map(drop)
     }
@@ -79,7 +79,7 @@ impl Reporter<Tournament> for Commentator<'_> {
 
     fn sheets(&mut self, sheets: &[Sheet<Tournament>]) -> Result<()> {
         let judged: Vec<_> = sheets.iter().filter(|sheet| sheet.unavailable.is_none()).collect();
-        // A single reason is given by the last error.
+        // If only one entrant could not be judged, the command's final error gives the reason, so it is not given here.
         let gives_reasons = sheets.len() - judged.len() > 1;
         for sheet in sheets {
             note(games::slowness(&sheet.entrant.name, sheet.slow_runs));

@@ -1,4 +1,4 @@
-//! `tumble tetris explain`.
+//! The command `tumble tetris explain`.
 
 use super::options::tell_reading;
 use crate::cli::exit::Exit;
@@ -15,20 +15,20 @@ use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
-/// Review recorded games: why a bot scores slowly, why it topped out, and what to try next
+/// Review recorded games: where a bot lost points, why it topped out, and what to try next
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   tumble tetris explain games
   tumble tetris explain game.txt --html game.html
   tumble tetris explain game.txt --round 120")]
 pub struct Explain {
-    /// Recorded games, folders of them, or your own logs, which are averaged; `-` is standard input
+    /// Recorded games, folders of them, or your own logs; several games are averaged, and `-` is standard input
     #[arg(value_name = "FILE", default_value = "-")]
     games: Vec<PathBuf>,
-    /// Show this round's move beside the one that our player, `fast`, prefers
+    /// Show the move of this round beside the one that the built-in player `fast` prefers
     #[arg(long, value_name = "N")]
     round: Option<usize>,
-    /// Also write the review as a page that works offline
+    /// Also write the review of one game as a web page that works offline
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     /// Print the review as JSON
@@ -49,14 +49,14 @@ impl Explain {
             save(path, page(&findings, self.round)?)?;
         }
         let outcome = report(self.html.as_deref().is_some_and(is_stdout), output);
-        // Last, where it will be seen.
+        // The warning comes last, where it will be seen.
         if let Some(warning) = text::mixed_bots(&findings.games) {
             note(warning);
         }
         outcome
     }
 
-    /// Every file is read before any is reviewed, so that a bad one is named at once.
+    /// Reviews the games. Every file is read before any is reviewed, so that a bad one is named at once.
     fn reviews(&self) -> Result<Vec<Review>> {
         let mut games = Vec::new();
         for path in &self.games {
@@ -85,7 +85,8 @@ impl Explain {
     }
 }
 
-/// A file, or the records in a folder that `--record-dir` wrote. With rivals, that holds a folder for each.
+/// Returns the file at `path`, or the records in a folder that `--record-dir` wrote. If several bots played, that
+/// folder has a subfolder for each.
 fn games_at(path: &Path) -> Result<Vec<PathBuf>> {
     if is_dash(path) || !path.is_dir() {
         return Ok(vec![path.into()]);
@@ -102,7 +103,7 @@ fn games_at(path: &Path) -> Result<Vec<PathBuf>> {
     Ok(records)
 }
 
-/// Reads a recorded game or a log, and says how it read a log.
+/// Reads a recorded game or a log. For a log, it says on stderr which lines it read.
 pub fn read_game(input: &Input) -> Result<Transcript> {
     let transcript = input.read(Transcript::read)?;
     tell_reading(input, transcript.reading.as_deref());

@@ -1,4 +1,4 @@
-//! A game animated on the terminal's alternate screen.
+//! Animates a game on the terminal's alternate screen.
 
 use crate::cli::files::print_raw;
 use crate::explain::tetris::grid::{terminal_colour, Grid};
@@ -17,12 +17,12 @@ use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-/// Rounds a second.
+/// The speeds that the viewer can choose, in rounds a second.
 const SPEEDS: [u32; 7] = [1, 3, 10, 30, 100, 300, 1000];
-/// An index into those.
+/// The index in `SPEEDS` of the speed at the start.
 const FIRST_SPEED: usize = 2;
 const FRAME: Duration = Duration::from_millis(25);
-/// How long a bot may keep the viewer from leaving.
+/// After the viewer quits, a bot has this long to finish its move before it is interrupted.
 const LAST_MOVE: Duration = Duration::from_secs(2);
 
 enum Key {
@@ -33,7 +33,7 @@ enum Key {
     Redraw,
 }
 
-/// Puts the terminal back however the game ends.
+/// The terminal in raw mode, on its alternate screen. Dropping this restores it, however the game ends.
 struct Screen {
     keys: Receiver<io::Result<Key>>,
     /// The threads that serve the screen end when this is dropped.
@@ -48,7 +48,8 @@ impl Screen {
         let life = Arc::new(());
         let for_keys = Arc::downgrade(&life);
         let for_line = Arc::downgrade(&life);
-        // Keys must work while a bot thinks. And once the terminal is closed, reading them never returns.
+        // Keys are read on their own thread, because they must work while a bot thinks, and because a read never
+        // returns once the terminal is closed.
         thread::spawn(move || {
             while for_keys.strong_count() > 0 {
                 let Some(key) = read_key().transpose() else { continue };
@@ -62,7 +63,8 @@ impl Screen {
                 }
             }
         });
-        // No signal tells of that under `nohup`, or if the terminal is not our session's.
+        // This thread watches for a closed terminal. No signal reports that under `nohup`, or if the terminal is not
+        // the process's controlling terminal.
         thread::spawn(move || {
             while for_line.strong_count() > 0 {
                 if has_hung_up() {
@@ -79,7 +81,7 @@ impl Screen {
     }
 
     fn draw(&self, lines: &[String]) -> Result<()> {
-        // On a short terminal the top rows go, since they are nearly always empty.
+        // On a short terminal the top rows are left out, since they are nearly always empty.
         let height = terminal::size().map_or(0, |(_, rows)| usize::from(rows));
         let hidden = if height == 0 { 0 } else { lines.len().saturating_sub(height) };
         let is_plain = AutoStream::choice(&io::stdout()) == ColorChoice::Never;
@@ -103,7 +105,7 @@ impl Drop for Screen {
     }
 }
 
-/// Waits a frame for a key that means something.
+/// Waits for up to one frame, and returns the key that was pressed if it has a meaning here.
 fn read_key() -> io::Result<Option<Key>> {
     if !event::poll(FRAME)? {
         return Ok(None);
@@ -123,8 +125,8 @@ fn read_key() -> io::Result<Option<Key>> {
     })
 }
 
-/// Shows `moves`, from the position `start`, until they end or the viewer stops them.
-/// Closing the terminal is an interrupt.
+/// Shows `moves`, from the position `start`, until they end or the viewer stops them. Closing the terminal counts as an
+/// interrupt.
 pub fn animate(title: &str, start: Grid, moves: &mut impl Iterator<Item = Placement>) -> Result<()> {
     let shown = show(&Screen::enter()?, title, start, moves);
     if has_hung_up() {

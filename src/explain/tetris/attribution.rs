@@ -1,8 +1,8 @@
-//! The points that a game lost, and the share of them that each move answers for.
+//! Splits the points that a game lost among its causes, and gives each mistake a price.
 //!
-//! A regret assumes that our player makes every later move, and that a risk costs its odds. Added
-//! up over a weak bot's game, regrets can be many times what it lost. So they only give each move's
-//! share: the sum is taken from what the game really lost.
+//! A move's regret assumes that our player makes every later move, and it counts a risk whether or not that came true.
+//! So a weak bot's regrets can add up to many times what it lost. They therefore set only each move's share, and the
+//! total is taken from what the game really lost.
 
 use super::analysis::Evaluation;
 use super::points::rounded;
@@ -12,28 +12,31 @@ use crate::problems::tetris::game::{Game, ROUNDS};
 use crate::records::transcript::Transcript;
 use serde::Serialize;
 
-/// The rounds whose pieces are still in our player's stack, and have scored nothing yet.
+/// The number of pieces that our player usually has in its stack, where they have not yet scored.
 const ROUNDS_IN_STACK: u32 = 15;
-/// The variance that a round adds to a score, with luck taken out: a whole game's spread is about 22.
+/// The variance that one round adds to a score once luck is taken out. It gives a whole game a standard deviation of
+/// about 22.
 const ROUND_VARIANCE: f64 = 0.05;
-/// The spread of what the cells on the last board are worth.
+/// The standard deviation of the points that the cells on the last board are worth.
 const LAST_BOARD_SPREAD: f64 = 8.0;
-/// The rounds in which a mistake's share of a top-out halves. They bring the cells for half a board.
+/// A mistake's share of a top-out halves with each this many rounds that follow it. They bring enough cells to fill
+/// half a board.
 const HALF_LIFE: f64 = 30.0;
 
-/// Where the points went. The parts add up to what our player would score in the rounds on offer, less the score.
+/// The points that a game lost, by cause. The parts add up to what our player would score in as many rounds, less the
+/// game's score.
 #[derive(Default, Serialize)]
 pub struct Lost {
-    /// The prices of the mistakes before any trouble that ended the game.
+    /// The total price of the mistakes before any trouble that ended the game.
     #[serde(serialize_with = "rounded")]
     pub ordinary_play: f64,
-    /// The prices of the mistakes in that trouble.
+    /// The total price of the mistakes in that trouble.
     #[serde(serialize_with = "rounded")]
     pub top_out_by_mistakes: f64,
-    /// The part of the top-out that no move caused.
+    /// The points that a top-out lost, if bad luck caused it.
     #[serde(serialize_with = "rounded")]
     pub top_out_by_luck: f64,
-    /// What was left to win after a bad or missing reply.
+    /// The points that were left to win after a bad or missing reply.
     #[serde(serialize_with = "rounded")]
     pub forfeit: f64,
     /// The luck of the pieces in ordinary play, and the error of the other parts.
@@ -41,7 +44,7 @@ pub struct Lost {
     pub rest: f64,
 }
 
-/// The account, and each move's price.
+/// Returns the points lost to each cause, and the price of each move.
 pub fn attribute(transcript: &Transcript, evaluations: &[Evaluation], top_out: Option<TopOut>) -> (Lost, Vec<f64>) {
     let last = &transcript.record.game;
     let length = transcript.length();
@@ -72,7 +75,7 @@ pub fn attribute(transcript: &Transcript, evaluations: &[Evaluation], top_out: O
     (lost, prices)
 }
 
-/// What our player has scored after some rounds, on average.
+/// Returns our player's mean score after some rounds.
 pub fn expected_score(rounds: u32) -> f64 {
     let share_of_a_game = f64::from(rounds.saturating_sub(ROUNDS_IN_STACK)) / f64::from(ROUNDS - ROUNDS_IN_STACK);
     ADVISERS_SCORE * share_of_a_game
@@ -86,7 +89,7 @@ fn bad_luck(evaluations: &[Evaluation]) -> f64 {
     -evaluations.iter().filter_map(|evaluation| evaluation.luck).sum::<f64>()
 }
 
-/// What the mistakes cost in the rounds that led to `reached`.
+/// Estimates what the mistakes cost in the rounds that led to the game `reached`.
 fn cost_of_ordinary_play(evaluations: &[Evaluation], reached: &Game) -> f64 {
     let excess = points_behind(reached) - bad_luck(evaluations);
     let most = worth_of_rounds(reached.rounds()) - f64::from(reached.score()) - bad_luck(evaluations);
@@ -94,17 +97,18 @@ fn cost_of_ordinary_play(evaluations: &[Evaluation], reached: &Game) -> f64 {
     reconcile(regrets, excess, reached.rounds()).min(most)
 }
 
-/// What some mistakes cost, from two estimates that are each weighted by their precision.
+/// Combines two estimates of what some mistakes cost, by inverse-variance weighting.
 ///
-/// The sum of their regrets may be off by half of itself. What `rounds` rounds lost in `excess` of our
-/// player is off by a fixed excess_variance. So a lone slip keeps its regret, and thousands share the excess.
+/// One estimate is the sum of their `regrets`, which may be wrong by half of itself. The other is the `excess` of
+/// points that `rounds` rounds lost against our player, whose error does not grow with the mistakes. So a lone mistake
+/// is priced at its regret, while thousands share the excess.
 fn reconcile(regrets: f64, excess: f64, rounds: u32) -> f64 {
     let regrets_variance = (regrets / 2.0).powi(2);
     let excess_variance = ROUND_VARIANCE * f64::from(rounds) + LAST_BOARD_SPREAD.powi(2);
     (regrets * excess_variance + excess.max(0.0) * regrets_variance) / (excess_variance + regrets_variance)
 }
 
-/// An old mistake counts for less, since there was time to mend it.
+/// Returns the regrets with an exponential decay. An old mistake counts for less, since there was time to repair it.
 fn decayed_regrets(evaluations: &[Evaluation]) -> Vec<f64> {
     let ages = (0..evaluations.len()).rev();
     evaluations
@@ -114,7 +118,7 @@ fn decayed_regrets(evaluations: &[Evaluation]) -> Vec<f64> {
         .collect()
 }
 
-/// `points`, in proportion to each weight.
+/// Divides `points` in proportion to the weights.
 fn share(points: f64, weights: Vec<f64>) -> Vec<f64> {
     let all: f64 = weights.iter().sum();
     let rate = if all > 0.0 { points.max(0.0) / all } else { 0.0 };

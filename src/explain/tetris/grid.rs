@@ -1,4 +1,4 @@
-//! The board with each cell's piece, as the statement draws it.
+//! Draws the board as the statement does, with each cell showing the piece that filled it.
 
 use crate::explain::scene::Colour;
 use crate::problems::tetris::board::{Board, Landing, USABLE_ROWS};
@@ -10,7 +10,7 @@ use std::fmt;
 
 pub const ROWS: usize = USABLE_ROWS + 4;
 
-/// Each piece's colour, in pictures and on a terminal.
+/// Each piece's colour, as RGB for pictures and as an ANSI 256-colour code for terminals.
 const COLOURS: [(Colour, u8); 7] = [
     ([0x3c, 0xc7, 0xe0], 44),
     ([0x4f, 0x7d, 0xf0], 69),
@@ -29,7 +29,7 @@ pub fn terminal_colour(piece: Piece) -> Style {
     Ansi256Color(COLOURS[piece.index()].1).on_default()
 }
 
-/// A game's score and tallies in one line.
+/// Returns a game's score and totals in one line.
 pub fn headline(game: &Game) -> String {
     let score = figure(game.score(), 0);
     let rounds = count(game.rounds(), "round", "rounds");
@@ -40,20 +40,20 @@ pub fn headline(game: &Game) -> String {
     format!("{BOLD}Score {score}{BOLD:#} in {rounds}{ending}: {tetrises}, {bonuses}, {burned} burned")
 }
 
-/// The cells where a move would come to rest on `board`, as (column, row).
+/// Returns the cells where a move would come to rest on `board`, as (column, row).
 pub fn landing_cells(board: &Board, placement: Placement) -> Vec<(usize, usize)> {
     let row = usize::from(board.landing_row(placement));
     placement.cells().map(|(x, y)| (x, row + y)).collect()
 }
 
-/// A board in text.
+/// A board drawn in text.
 pub struct Picture {
     pub caption: String,
-    /// From the top down.
+    /// The rows, from the top down.
     pub rows: Vec<String>,
 }
 
-/// Pictures of one height in a row, each under its caption.
+/// Lays out pictures of the same height in a row, each under its caption.
 pub fn side_by_side(pictures: &[Picture]) -> String {
     const GAP: &str = "    ";
     let captions: Vec<_> = pictures.iter().map(|picture| format!("{:<COLUMNS$}", picture.caption)).collect();
@@ -65,11 +65,11 @@ pub fn side_by_side(pictures: &[Picture]) -> String {
     text
 }
 
-/// A game that remembers which piece filled each cell. The game alone decides what happens.
+/// A game that also remembers which piece filled each cell. All the rules are left to [`Game`].
 #[derive(Clone, Default)]
 pub struct Grid {
     game: Game,
-    /// From the floor up.
+    /// The rows, from the floor up.
     rows: [[Option<Piece>; COLUMNS]; ROWS],
 }
 
@@ -86,7 +86,7 @@ impl Grid {
         &self.game
     }
 
-    /// None if the game is over.
+    /// Plays a move, or returns `None` if the game is over.
     pub fn play(&mut self, placement: Placement) -> Option<Landing> {
         let landing = self.game.play(placement).ok()?;
         for (x, y) in placement.cells() {
@@ -99,17 +99,18 @@ impl Grid {
         Some(landing)
     }
 
-    /// The cells where a move would come to rest, as (column, row).
+    /// Returns the cells where a move would come to rest, as (column, row).
     pub fn target(&self, placement: Placement) -> Vec<(usize, usize)> {
         landing_cells(self.game.board(), placement)
     }
 
-    /// From the top down, each cell drawn by `draw` from its column, row and piece.
+    /// Draws the rows from the top down. `draw` makes a cell's text from its column, row and piece.
     pub fn lines(&self, draw: impl Fn(usize, usize, Option<Piece>) -> String) -> Vec<String> {
         (0..ROWS).rev().map(|y| (0..COLUMNS).map(|x| draw(x, y, self.rows[y][x])).collect()).collect()
     }
 
-    /// The statement's digits, with `@` where a move would come to rest.
+    /// Draws each cell as its piece's number, as the statement does, with `@` where the `marked` move would come to
+    /// rest.
     pub fn digits(&self, marked: Option<Placement>) -> Vec<String> {
         let target = marked.map(|placement| self.target(placement)).unwrap_or_default();
         self.lines(|x, y, piece| match piece {

@@ -1,4 +1,4 @@
-//! What is wrong with a move, told by counting one thing after it and after the better move.
+//! Names what is wrong with a move, by comparing simple counts after it and after the preferred move.
 
 use crate::player::core::position::Position;
 use crate::problems::tetris::board::{Board, USABLE_ROWS};
@@ -6,15 +6,17 @@ use crate::problems::tetris::piece::{Placement, COLUMNS};
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};
 
-/// From this height, a row that is not burned is a risk taken.
+/// From this height a stack is in danger, and burning a row counts as prudent.
 const DANGEROUS_HEIGHT: usize = 14;
 /// From this depth, only an I fills a gap without leaving a hole.
 const DEEP: u8 = 3;
-/// Two surfaces that differ by less look alike.
+/// A move must be worse by this much to be called a deep gap or a rough stack. Closer boards look alike.
 const VISIBLE_DIFFERENCE: u32 = 2;
 
-/// A mistake is of the first kind that fits it. A kind fits only if the move played is worse by that kind's measure,
-/// and its remedy charges for that measure alone. So every mistake bears out its kind and its remedy.
+/// A kind of mistake.
+///
+/// Each kind has a measure, such as the number of holes, and a remedy that tells a bot to mind that measure. The kinds
+/// are tried in order, and a mistake gets the first one whose measure shows it to be worse than the preferred move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
@@ -31,7 +33,7 @@ pub enum Kind {
     Other,
 }
 
-/// One thing, counted for both moves.
+/// A kind's measure, counted for the move played and for the preferred move.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Measure {
     name: &'static str,
@@ -40,7 +42,7 @@ pub struct Measure {
 }
 
 impl Kind {
-    /// Every kind but `Other`, in order.
+    /// Every kind but `Other`, in the order in which they are tried.
     const MEASURED: [Kind; 10] = [
         Kind::NeedlessTopOut,
         Kind::BonusPassedUp,
@@ -54,7 +56,7 @@ impl Kind {
         Kind::BuriedHole,
     ];
 
-    /// The kind of mistake that `played` is, with the measure that shows it.
+    /// Returns the kind of mistake that `played` is, with the measure that shows it.
     pub fn of(position: &Position, played: Placement, preferred: Placement) -> (Kind, Option<Measure>) {
         for kind in Kind::MEASURED {
             let (name, after_played) = kind.count(position, played);
@@ -66,7 +68,7 @@ impl Kind {
         (Kind::Other, None)
     }
 
-    /// What it counts, and how much of that a move has.
+    /// Returns the name of this kind's measure, and its value for a move.
     fn count(self, position: &Position, placement: Placement) -> (&'static str, u32) {
         let step = position.step(placement);
         let board = &step.position.board;
@@ -126,7 +128,7 @@ impl Kind {
         }
     }
 
-    /// What a bot's cost should count. It sets no weight, since that depends on the rest of the cost.
+    /// Says what a bot should change. It gives no weight, since that depends on the rest of the bot's cost function.
     pub fn remedy(self) -> &'static str {
         match self {
             Kind::NeedlessTopOut => "Never play a move that leaves a cell above row 20 while another move is safe.",
@@ -155,7 +157,7 @@ impl Display for Measure {
     }
 }
 
-/// How far a column lies below both its neighbours. A wall is higher than any.
+/// Returns how far a column lies below both its neighbours. A wall counts as higher than any column.
 fn depth(board: &Board, column: usize) -> u8 {
     let heights = board.heights();
     let left = if column == 0 { u8::MAX } else { heights[column - 1] };
@@ -179,7 +181,7 @@ fn deep_gaps(board: &Board) -> impl Iterator<Item = usize> + '_ {
     (0..COLUMNS).filter(move |&x| depth(board, x) >= DEEP && Some(x) != well)
 }
 
-/// The differences in height between neighbouring columns, as if the well were not there.
+/// Adds up the differences in height between neighbouring columns, as if the well were not there.
 fn steps(board: &Board, well: Option<usize>) -> u32 {
     let mut heights = board.heights().to_vec();
     if let Some(well) = well {
@@ -207,7 +209,7 @@ mod tests {
         let dented = Board::from_rows([vec![".###....###."], vec![".##########."; 4]].concat()).unwrap();
         let tower = Board::from_rows([vec!["#..........."], vec!["####........"; 18]].concat()).unwrap();
         for (board, after_tetris, piece, played, preferred, kind, measure) in [
-            // It makes a hole too.
+            // The move makes a hole too, but the top-out comes first.
             (tower, false, O, (0, 0), (0, 4), Kind::NeedlessTopOut, "height: 21, against 19"),
             (ready(4), true, I, (0, 0), (1, 11), Kind::BonusPassedUp, "rows cleared: 0, against 4"),
             (ready(4), false, I, (0, 8), (1, 11), Kind::TetrisPassedUp, "rows cleared: 0, against 4"),
@@ -220,9 +222,9 @@ mod tests {
             (ready(3), false, O, (0, 9), (0, 0), Kind::Other, ""),
             // The move leaves a gap unfilled, but did not make it.
             (gapped, false, I, (0, 4), (1, 0), Kind::RoughStack, "steps between columns: 6, against 0"),
-            // The same, but the move leaves the stack smoother than it was.
+            // This move also leaves the gap, but makes the stack smoother than it was.
             (dented, false, I, (0, 4), (1, 0), Kind::Other, ""),
-            // Its gap is only two deep.
+            // The move's gap is only two deep.
             (empty, false, O, (0, 1), (0, 0), Kind::RoughStack, "steps between columns: 4, against 2"),
             (holed, false, O, (0, 0), (0, 4), Kind::BuriedHole, "cells above holes: 3, against 1"),
             (empty, false, O, (0, 4), (0, 6), Kind::Other, ""),

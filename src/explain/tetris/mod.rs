@@ -1,7 +1,8 @@
-//! A game of Tetris, looked at again.
+//! Reviews recorded games of Tetris against *our player*, the built-in `fast`.
 //!
-//! A `review` holds the facts about one game, and a `summary` those about several. Serde writes them as they are.
-//! A `report` puts them into words, once, and `text` and `page` lay that out.
+//! `analysis` compares each move with our player's, `top_out` and `rescue` find out why a game ended, and `attribution`
+//! turns that into points. A `review` holds these facts for one game, and a `summary` for several. They are serialised
+//! as they are for `--json`. A `report` puts them into words, which `text` and `page` lay out.
 
 mod advice;
 mod analysis;

@@ -1,4 +1,4 @@
-//! A review as one self-contained web page. `assets/review/page.js` has the same types.
+//! Writes a review as one self-contained web page. `assets/review/page.js` declares the same types.
 
 use super::grid::{colour, Grid, ROWS};
 use super::kind::Kind;
@@ -59,13 +59,13 @@ struct Group {
     rounds: Vec<usize>,
 }
 
-/// One round. The page is told where every piece lands and which rows vanish, so it holds none of the rules.
+/// One round. The script is told where the piece lands and which rows vanish, so it needs none of the rules.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Frame {
     piece: u8,
     played: Vec<usize>,
-    /// Empty if that is the move played.
+    /// The cells of the preferred move, or none if that is the move played.
     preferred: Vec<usize>,
     text: String,
     luck: Option<f32>,
@@ -74,7 +74,7 @@ struct Frame {
     height: usize,
 }
 
-/// The page of the first game, which opens at round `start` or else at the end.
+/// Returns the page of the first game, which opens at round `start` or else at the end.
 pub fn page(findings: &Findings, start: Option<usize>) -> serde_json::Result<String> {
     let review = &findings.games[0];
     let mut grid = Grid::default();
@@ -93,12 +93,13 @@ pub fn page(findings: &Findings, start: Option<usize>) -> serde_json::Result<Str
         frames: review.rounds.iter().map(|round| frame(round, &mut grid)).collect(),
         start,
     };
-    // With no "<" the data cannot close its element, and it goes in last so that it is never searched.
+    // Without a "<", the data cannot close its script element. It is inserted last, so that no placeholder in a user's
+    // text is replaced.
     let data = serde_json::to_string(&page)?.replace('<', "\\u003c");
     Ok(PAGE.replacen("/*STYLE*/", STYLE, 1).replacen("/*SCRIPT*/", SCRIPT, 1).replacen("/*DATA*/", &data, 1))
 }
 
-/// Plays `round` on `grid`.
+/// Plays `round` on `grid`, and returns its frame.
 fn frame(round: &Round, grid: &mut Grid) -> Frame {
     let cells = |placement: Placement| grid.target(placement).iter().map(|(x, y)| y * COLUMNS + x).collect();
     let played = cells(round.played);

@@ -1,4 +1,4 @@
-//! The moves on one board, as text and for serde.
+//! Shows the ranked moves on one board, as text or as JSON.
 
 use super::analysis::LEAST_REGRET;
 use super::grid::{landing_cells, side_by_side, Picture};
@@ -20,7 +20,7 @@ const DRAWN: usize = 4;
 pub struct Ranking {
     #[serde(skip)]
     position: Position,
-    /// The best first.
+    /// The moves, the best first.
     moves: Vec<Move>,
 }
 
@@ -33,13 +33,13 @@ struct Move {
 }
 
 impl Ranking {
-    /// `moves` has the best first, and at least one.
+    /// Takes the ranked moves for `game`. `moves` must not be empty, and must have the best first.
     pub fn new(game: &Game, moves: &[RankedMove]) -> Ranking {
         let moves = moves.iter().map(|&RankedMove { placement, loses }| Move { placement, loses }).collect();
         Ranking { position: Position::of(game), moves }
     }
 
-    /// The stack and the room above it that a piece can take.
+    /// Draws a move on the stack, with four rows of room above.
     fn picture(&self, placement: Placement) -> Picture {
         let board = &self.position.board;
         let target = landing_cells(board, placement);

@@ -1,4 +1,4 @@
-//! The findings as tables and sentences. The text and the page both show this, so they cannot disagree.
+//! Turns the findings into tables and sentences. The text and the page both show these, so they cannot disagree.
 
 use super::advice::Advice;
 use super::attribution::Lost;
@@ -13,7 +13,7 @@ use crate::text::{count, figure};
 use serde::Serialize;
 
 const EARLIEST_GAMES: usize = 3;
-/// A kind with less than this share of the points is too small to act on.
+/// Kinds with less than this share of a table's points are too small to act on, and are merged into one row.
 const LEAST_SHARE: f64 = 0.05;
 
 #[derive(Serialize)]
@@ -23,16 +23,16 @@ pub struct Report {
     pub ending: Section,
     pub habits: Section,
     pub worst_moves: Section,
-    /// What to try first, or that there is nothing to mend. None for a game without moves.
+    /// The advice, or a sentence that says that no mistake was found. A game without moves has neither.
     pub conclusion: Option<String>,
 }
 
-/// It is left out if it has neither sentences nor rows.
+/// A titled part of a report. It is not shown if it has neither sentences nor rows.
 #[derive(Default, Serialize)]
 pub struct Section {
     pub title: String,
     pub sentences: Vec<Row>,
-    /// For the rows' points, moves, text and examples.
+    /// The headings over the rows' points, moves, text and examples.
     #[serde(skip)]
     pub headings: Option<[&'static str; 4]>,
     pub rows: Vec<Row>,
@@ -57,7 +57,7 @@ impl Row {
 }
 
 impl Report {
-    /// It lists up to `worst_moves` of a single game's mistakes.
+    /// Builds the report. For a single game, it lists up to `worst_moves` of the costliest mistakes.
     pub fn of(findings: &Findings, worst_moves: usize) -> Report {
         let has_moves = findings.games.iter().any(|review| !review.rounds.is_empty());
         let no_mistake = has_moves.then(|| "Our player finds no mistake.".into());
@@ -71,7 +71,7 @@ impl Report {
     }
 }
 
-/// The way from our player's score to this one, in whole points that add up.
+/// Lists the points lost to each cause, as whole numbers that add up to the gap between the two scores.
 fn lost(Summary { our_score, score, lost, .. }: &Summary) -> Section {
     let &Lost { ordinary_play, top_out_by_mistakes, top_out_by_luck, forfeit, rest: _ } = lost;
     let parts = [
@@ -80,7 +80,7 @@ fn lost(Summary { our_score, score, lost, .. }: &Summary) -> Section {
         (top_out_by_luck, "to topping out by bad luck"),
         (forfeit, "to ending early, by a bad or missing reply"),
     ];
-    // The rest takes up the rounding too.
+    // The last row, "the rest", also absorbs the rounding of the others.
     let mut rest = our_score.round() - score.round();
     let mut rows = Vec::new();
     for (points, cause) in parts {
@@ -146,7 +146,7 @@ fn habits(summary: &Summary) -> Section {
     }
 }
 
-/// `points` is what the habits add up to.
+/// Makes a row for each habit that cost points. `points` is the total for all of them.
 fn habit_rows(habits: &[Habit], points: f64) -> Vec<Row> {
     let charged = habits.iter().filter(|habit| is_visible(habit.points));
     let (mut large, mut small): (Vec<_>, Vec<_>) = charged.partition(|habit| habit.points >= LEAST_SHARE * points);

@@ -1,4 +1,4 @@
-//! A recorded game, move by move, against our own player's judgement.
+//! Gathers all that is known about one recorded game.
 
 use super::analysis::{analyse, Depth, Evaluation};
 use super::attribution::{attribute, expected_score, Lost};
@@ -15,7 +15,7 @@ use serde::{Serialize, Serializer};
 /// The most moves that a report lists as a game's worst.
 pub const WORST_MOVES: usize = 10;
 
-/// The fields that serde writes are a contract, which `docs/review.md` describes.
+/// The review of one game. Its serialised fields are a stable format, which `docs/review.md` describes.
 #[derive(Serialize)]
 pub struct Review {
     pub file: String,
@@ -24,7 +24,7 @@ pub struct Review {
     complaint: Option<String>,
     #[serde(flatten)]
     totals: Totals,
-    /// What our player would score in the rounds on offer.
+    /// The mean score of our player in as many rounds as the bot was offered.
     #[serde(serialize_with = "rounded")]
     pub our_score: f64,
     pub lost: Lost,
@@ -66,12 +66,12 @@ struct Totals {
     burned: u32,
 }
 
-/// A round that was dealt.
+/// A round whose piece was dealt, whether or not it was played.
 #[derive(Serialize)]
 #[serde(untagged)]
 pub enum Turn<'a> {
     Played(&'a Round),
-    /// It got a bad reply, or none.
+    /// The piece got a bad reply, or none.
     Failed {
         round: usize,
         #[serde(serialize_with = "piece_number")]
@@ -111,12 +111,12 @@ impl Review {
         &self.transcript.record.game
     }
 
-    /// The worst first.
+    /// Returns the rounds that are mistakes, the costliest first.
     pub fn mistakes(&self) -> Vec<&Round> {
         mistakes(&self.rounds)
     }
 
-    /// The round with this number, if it was dealt.
+    /// Returns the round with this number, if its piece was dealt.
     pub fn turn(&self, number: usize) -> Option<Turn<'_>> {
         if number == self.rounds.len() + 1 {
             let piece = self.transcript.unplaced()?;

@@ -1,14 +1,15 @@
-//! Whether a bot takes a rotation to be anticlockwise, found by playing its moves that way.
+//! Detects a bot that rotates pieces anticlockwise, by replaying its moves that way.
 
 use crate::problems::tetris::judge::Record;
 use crate::problems::tetris::piece::Placement;
 
-/// The other way must leave this many times fewer holes.
+/// The replay must leave this many times fewer holes than the real game.
 const TIMES_FEWER: u32 = 3;
-/// Fewer holes can come of one careless move.
+/// The real game must have at least this many holes, since fewer can come from one careless move.
 const FEWEST_HOLES: u32 = 10;
 
-/// Such a bot soon tops out on a board full of holes, while the board that it believes in is still sound.
+/// Whether the bot seems to rotate anticlockwise. Such a bot soon tops out on a board full of holes, while the board
+/// that it believes in is still sound.
 pub fn turns_the_wrong_way(record: &Record) -> bool {
     let mut believed = Record::default();
     for &played in &record.moves {

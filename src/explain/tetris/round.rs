@@ -1,4 +1,4 @@
-//! One round, as our player sees it.
+//! The verdict on one round of a game: its grade, its kind of mistake and its price.
 
 use super::analysis::Evaluation;
 use super::kind::{Kind, Measure};
@@ -11,7 +11,7 @@ use serde::{Serialize, Serializer};
 
 #[derive(Serialize)]
 pub struct Round {
-    /// From 1.
+    /// The round's number, counted from 1.
     #[serde(rename = "round")]
     pub number: usize,
     #[serde(serialize_with = "piece_number")]
@@ -23,15 +23,15 @@ pub struct Round {
     pub preferred: Placement,
     #[serde(flatten)]
     pub grade: Grade,
-    /// What shows a mistake's kind.
+    /// The counts that show a mistake to be of its kind.
     pub measure: Option<Measure>,
-    /// A mistake's share of what the game lost.
+    /// The move's price, which is its share of the points that the game lost.
     #[serde(serialize_with = "rounded")]
     pub points: f64,
-    /// The points that the piece gave, against the six that might have come.
+    /// The points that the piece gave, against an average piece, if that was computed.
     #[serde(serialize_with = "rounded_or_zero")]
     pub luck: Option<f64>,
-    /// Before the move.
+    /// The position before the move.
     #[serde(skip)]
     pub position: Position,
     #[serde(skip)]
@@ -43,18 +43,18 @@ pub struct Round {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Phase {
     Ordinary,
-    /// The trouble that ended the game, up to the last fair chance.
+    /// The round is in the trouble that ended the game, and no later than the last fair chance.
     Trouble,
     TooLate,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Grade {
-    /// Our player's move.
+    /// The move is the one that our player would make.
     Same,
-    /// Another move that is about as good.
+    /// The move differs from our player's, but is about as good.
     Tie,
-    /// Another move, after the last fair chance.
+    /// The move differs from our player's, but comes after the last fair chance.
     TooLate,
     Mistake(Kind),
 }
@@ -73,7 +73,7 @@ impl Round {
         let grade = if played == preferred {
             Grade::Same
         } else if kind == Kind::NeedlessTopOut {
-            // That is a fact, however our player rates the chances.
+            // Topping out while another move was safe is a mistake, however poor the chances were.
             Grade::Mistake(kind)
         } else if phase == Phase::TooLate {
             Grade::TooLate
@@ -89,7 +89,7 @@ impl Round {
 }
 
 impl Grade {
-    /// The kind of mistake, if it is one.
+    /// Returns the kind of mistake, if the move is one.
     pub fn kind(self) -> Option<Kind> {
         match self {
             Grade::Mistake(kind) => Some(kind),
@@ -117,7 +117,7 @@ fn rounded_or_zero<S: Serializer>(points: &Option<f64>, serializer: S) -> Result
     rounded(&points.unwrap_or(0.0), serializer)
 }
 
-/// A move, for serde.
+/// Serialises a move as its rotation and column.
 pub fn reply<S: Serializer>(placement: &Placement, serializer: S) -> Result<S::Ok, S::Error> {
     let mut fields = serializer.serialize_struct("Reply", 2)?;
     fields.serialize_field("rotation", &placement.rotation())?;

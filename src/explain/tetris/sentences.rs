@@ -1,4 +1,4 @@
-//! One game's facts, in sentences.
+//! Puts the facts about one game into sentences.
 
 use super::analysis::Depth;
 use super::kind::Kind;
@@ -12,13 +12,13 @@ use crate::records::transcript::BadLine;
 use crate::text::{count, figure};
 use crate::verdict::Verdict;
 
-/// A sentence, and the round that shows it.
+/// A sentence, with the round in which the reader can see what it says.
 pub struct Sentence {
     pub text: String,
     pub round: usize,
 }
 
-/// The record's notes. After a fault, `ending` gives the verdict.
+/// Returns the record's notes. After a fault the verdict is left out, since `ending` gives it.
 pub fn notes(review: &Review) -> Vec<String> {
     let mut notes = review.transcript.notes.clone();
     if review.ending.is_fault() {
@@ -27,7 +27,7 @@ pub fn notes(review: &Review) -> Vec<String> {
     notes.lines()
 }
 
-/// How the record ends.
+/// Says how the record ends.
 pub fn ending(review: &Review) -> String {
     let rounds = figure(review.game().rounds(), 0);
     match review.ending {
@@ -43,7 +43,7 @@ pub fn ending(review: &Review) -> String {
 fn fault(review: &Review) -> String {
     let transcript = &review.transcript;
     let complaint = match &transcript.notes.verdict {
-        // The judge may know a reason that the moves cannot show.
+        // The judge's verdict is preferred, since it may give a reason that the moves cannot show, such as a crash.
         Some(verdict) if !verdict.starts_with(&Verdict::Accepted.to_string()) => verdict.clone(),
         _ => transcript.record.complaint().unwrap_or_default(),
     };
@@ -57,7 +57,7 @@ fn fault(review: &Review) -> String {
     text
 }
 
-/// A round's grade.
+/// Says what our player thinks of a round's move.
 pub fn comment(round: &Round) -> String {
     let preferred = move_name(round.preferred);
     match round.grade {
@@ -82,7 +82,7 @@ pub fn comment(round: &Round) -> String {
     }
 }
 
-/// Why the game ended early, if it did. The first sentence names the cause.
+/// Says why the game ended early, if it did. The first sentence names the cause.
 pub fn early_end(review: &Review) -> Vec<Sentence> {
     if review.ending.is_fault() {
         let round = review.rounds.len() + 1;
@@ -113,7 +113,7 @@ fn top_out(review: &Review, top_out: TopOut) -> Vec<Sentence> {
     sentences
 }
 
-/// How many moves were safe, if the game's last move topped out though one was.
+/// Says how many moves were safe, if the game's last move topped out although one was.
 fn needless_top_out(review: &Review) -> Option<Sentence> {
     let last = review.rounds.last().filter(|last| last.grade == Grade::Mistake(Kind::NeedlessTopOut))?;
     let moves: Vec<_> = last.played.piece().placements().collect();

@@ -1,4 +1,4 @@
-//! What one game or many have in common: the mean account, the mistakes by kind, and what to try.
+//! Sums up one game or many: the mean points lost, the mistakes by kind, and what to try first.
 
 use super::advice::Advice;
 use super::analysis::Depth;
@@ -9,15 +9,15 @@ use super::review::Review;
 use super::round::Phase;
 use serde::Serialize;
 
-/// All that `explain` found. Serde writes it as `--json` prints it.
+/// Everything that `explain` found. Its serialised form is what `--json` prints.
 #[derive(Serialize)]
 pub struct Findings {
     pub summary: Summary,
-    /// There is at least one.
+    /// The review of each game. There is at least one.
     pub games: Vec<Review>,
 }
 
-/// Points are means for one game.
+/// The games taken together. Its scores and points are means for one game.
 #[derive(Serialize)]
 pub struct Summary {
     pub games: usize,
@@ -27,16 +27,16 @@ pub struct Summary {
     #[serde(serialize_with = "rounded")]
     pub our_score: f64,
     pub lost: Lost,
-    /// The mistakes in ordinary play, the dearest kind first.
+    /// The mistakes in ordinary play, the costliest kind first.
     pub habits: Vec<Habit>,
-    /// The same for the troubles that ended games.
+    /// The mistakes in the troubles that ended games, in the same order.
     pub top_out_habits: Vec<Habit>,
-    /// None if our player finds nothing wrong.
+    /// The advice, unless our player finds nothing wrong.
     pub advice: Option<Advice>,
 }
 
 impl Findings {
-    /// `games` must not be empty.
+    /// Sums up `games`, which must not be empty.
     pub fn of(mut games: Vec<Review>) -> Findings {
         let summary = Summary::of(&games);
         // A game's page says which rounds were not searched, and the full search has now confirmed the examples.

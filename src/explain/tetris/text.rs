@@ -1,4 +1,4 @@
-//! Reviews, laid out for a terminal.
+//! Lays out reviews for a terminal.
 
 use super::advice::Advice;
 use super::grid::{headline, side_by_side, Grid, Picture};
@@ -15,7 +15,7 @@ use std::collections::BTreeMap;
 
 const WORST_MOVES: usize = 5;
 
-/// One game in full, or the mean of several.
+/// Shows one game in full, or the mean of several.
 pub fn findings(findings: &Findings) -> String {
     let summary = &findings.summary;
     let heading = match findings.only_game() {
@@ -51,7 +51,7 @@ fn one_game(review: &Review) -> String {
     text
 }
 
-/// `arguments` gives those with which `explain` shows an example.
+/// Shows one section. `arguments` returns the command-line arguments with which `explain` shows an example.
 fn section(section: &Section, arguments: impl Fn(&Example) -> String) -> String {
     if section.sentences.is_empty() && section.rows.is_empty() {
         return String::new();
@@ -78,7 +78,7 @@ fn section(section: &Section, arguments: impl Fn(&Example) -> String) -> String 
     text + &table(">><<<", &lines)
 }
 
-/// One round, with the move played beside the move preferred.
+/// Shows one round, with the move played beside the preferred move.
 pub fn turn(review: &Review, turn: &Turn) -> String {
     let moves = &review.transcript.record.moves;
     let round = match *turn {
@@ -106,7 +106,8 @@ pub fn turn(review: &Review, turn: &Turn) -> String {
     text + &how_to_rank(&before, piece)
 }
 
-/// The command that ranks the moves of a game's next round. Its cells need no quotes in a shell.
+/// Gives the command that ranks the moves in a game's next round. It draws cells as `X`, which needs no quotes in a
+/// shell.
 fn how_to_rank(game: &Game, piece: Piece) -> String {
     let board = game.board();
     let row = |y| (0..COLUMNS).map(|x| if board.is_filled(x, y) { 'X' } else { '.' }).collect::<String>();
@@ -116,7 +117,7 @@ fn how_to_rank(game: &Game, piece: Piece) -> String {
     format!("To rank every move:\n  printf '%s\\n' {} | {best}\n", rows.join(" "))
 }
 
-/// A warning with each bot's own mean, if the records name several.
+/// Returns a warning with each bot's own mean, if the records come from several bots.
 pub fn mixed_bots(reviews: &[Review]) -> Option<String> {
     let mut bots = BTreeMap::<_, Vec<&Review>>::new();
     for review in reviews {

@@ -1,4 +1,4 @@
-//! How a game came to top out, and whether the bot or the pieces are to blame.
+//! Finds out how a game came to top out, and whether the bot or the pieces are to blame.
 
 use super::analysis::Evaluation;
 use super::rescue::{our_player_survives, Rescue};
@@ -32,7 +32,7 @@ pub enum Cause {
     Luck,
 }
 
-/// Rounds in a row without an I.
+/// A run of rounds without an I.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Drought {
     pub from: usize,
@@ -81,7 +81,7 @@ fn its_round<S: Serializer>(rescue: &Option<Rescue>, serializer: S) -> Result<S:
     rescue.map(|rescue| rescue.round).serialize(serializer)
 }
 
-/// A long drought that holds more than half of the rounds from `since` on.
+/// Finds a drought that covers more than half of the rounds from round `since` on.
 fn drought_in(pieces: &[Piece], since: usize) -> Option<Drought> {
     let rounds_of_trouble = pieces.len() + 1 - since;
     let mut from = 1;

@@ -1,4 +1,4 @@
-//! The forms in which a log may write its moves.
+//! Recognises the format in which a log writes its moves, and reads a line in that format.
 
 use super::header::{is_partial_header, restates_the_protocol, Header};
 use super::line::{is_value, lines, whole_number, Line};
@@ -10,28 +10,28 @@ use crate::problems::tetris::piece::Piece;
 use serde_json::{Map, Value};
 
 pub enum Format {
-    /// `6` and then `0 3`, just as the judge and the bot sent them.
+    /// A line such as `6` is followed by one such as `0 3`, just as the judge and the bot sent them.
     Protocol,
-    /// The same values, on one line or between marks: `6 -> 0 3`.
+    /// The same values stand on one line or between punctuation, as in `6 -> 0 3`.
     Values,
-    /// `piece 6 rot 0 col 3`, or a JSON object.
+    /// Each value follows its name, as in `piece 6 rot 0 col 3` or a JSON object.
     Pairs,
     Table(Header),
 }
 
-/// What one line says.
+/// The meaning of one line.
 pub struct Entry {
     pub content: Content,
-    /// Each value, after its name.
+    /// The line's names and values, for checking its counter and its game.
     pub pairs: Vec<(String, String)>,
 }
 
 pub enum Content {
     Move(Piece, Reply),
-    /// Its reply is on the next line.
+    /// The line has only a piece, whose reply is on the next line.
     Piece(Piece),
     Reply(Reply),
-    /// The judge's 0.
+    /// The line is the 0 with which the judge ends a game.
     Closing,
 }
 
@@ -72,7 +72,7 @@ impl Format {
         Ok(None)
     }
 
-    /// The same for a game that tumble wrote. That may have no moves, or start with a bad reply.
+    /// Does the work of `find` for a game that tumble recorded, which may have no moves or start with a bad reply.
     pub fn of_record(text: &str) -> (Format, u64) {
         let first = lines(text).find(|line| !line.words().is_empty() && !line.is_prose());
         (Format::Protocol, first.map_or(u64::MAX, |line| line.number))
@@ -93,7 +93,7 @@ impl Format {
         matches!(self, Format::Pairs | Format::Table(_))
     }
 
-    /// Whether a line holds only blanks, marks or a comment.
+    /// Whether a line holds only blanks, punctuation or a comment.
     pub fn skips(&self, line: Line) -> bool {
         line.words().is_empty() && !matches!(self, Format::Table(header) if header.may_be_a_row(line))
     }
@@ -123,7 +123,7 @@ impl Format {
     }
 }
 
-/// Bare values, with the names that the protocol's order gives them.
+/// Reads a line of bare values, and names them by the protocol's order.
 fn unnamed_pairs(line: Line) -> Option<Vec<(String, String)>> {
     let values = line.words();
     let names: &[&str] = match values.len() {
@@ -162,7 +162,7 @@ fn json_pairs(text: &str) -> Option<Vec<(String, String)>> {
     Some(object.into_iter().map(|(name, value)| (name, plain(value))).collect())
 }
 
-/// The error is what was expected instead.
+/// Finds the piece and the reply among a line's pairs. An error says what was expected instead.
 fn content(pairs: &[(String, String)]) -> Result<Content, String> {
     let piece = only_value(pairs, Name::Piece, "piece")?;
     let rotation = only_value(pairs, Name::Rotation, "rotation")?;

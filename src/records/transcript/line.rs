@@ -1,4 +1,4 @@
-//! A log's lines, and the words and values in them.
+//! Splits a log into lines, and a line into words and values.
 
 use super::name::names_a_move_field;
 use crate::notation::piece_lettered;
@@ -12,7 +12,7 @@ pub const HINT: &str = "print one line for each move of one game, as in \"piece 
 #[derive(Clone, Copy)]
 pub struct Line<'a> {
     pub number: u64,
-    /// With its comment, if it has one.
+    /// The whole line, including any comment.
     pub text: &'a str,
 }
 
@@ -32,7 +32,7 @@ pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
 }
 
 impl<'a> Line<'a> {
-    /// Its text, without a comment.
+    /// Returns the line's text without its comment.
     pub fn content(self) -> &'a str {
         uncommented(self.text).trim()
     }
@@ -47,7 +47,8 @@ impl<'a> Line<'a> {
         &self.text[offset(first) + first.len()..offset(second)]
     }
 
-    /// Whether it can be a title or a remark. A damaged move must not pass for one, or it would be skipped.
+    /// Whether the line can be a title or a remark. The test is strict, because a damaged move that passed it would be
+    /// skipped.
     pub fn is_prose(self) -> bool {
         let words = self.words();
         let fits_a_move = |word: &str| whole_number(word).is_some_and(|number| (0..COLUMNS as i64).contains(&number));
@@ -63,13 +64,14 @@ impl<'a> Line<'a> {
         Error::Input { place, found: quote(self.text.trim().as_bytes()), expected: expected.into() }
     }
 
-    /// The error for a line of a log, with what to print instead.
+    /// Like `reject`, but also tells the author of a log what to print instead.
     pub fn refuse(self, expected: &str) -> Error {
         self.reject(&format!("{expected}; {HINT}"))
     }
 }
 
-/// The legal move that three words make. The first may be the end of something printed without a line feed.
+/// Returns the legal move that three words make, if any. The piece's number may be joined to earlier text that was
+/// printed without a line feed.
 fn move_in(words: &[&str]) -> Option<Placement> {
     let number = words[0].trim_start_matches(|c: char| !c.is_ascii_digit()).parse().ok();
     let piece = piece_lettered(words[0]).or_else(|| Piece::from_number(number?))?;
@@ -81,15 +83,15 @@ pub fn uncommented(text: &str) -> &str {
     &text[..starts.min().unwrap_or(text.len())]
 }
 
-/// The words and values in a text. Any other mark only separates them.
+/// Returns the words and values in a text. Other punctuation only separates them.
 pub fn words(text: &str) -> Vec<&str> {
-    // A dash before a number is its sign, and one after it is the shaft of an arrow.
+    // A dash before a number is its sign, and one after it is part of an arrow such as `->`.
     let separates = |c: char| !c.is_alphanumeric() && !"+-._\u{2212}\u{2013}".contains(c);
     let words = text.split(separates).map(|word| word.trim_end_matches(['-', '.']));
     words.filter(|word| word.contains(char::is_alphanumeric)).collect()
 }
 
-/// Also as a spreadsheet or NumPy writes it, such as `3.0`.
+/// Parses a whole number, also in the form `3.0` that spreadsheets and NumPy write.
 pub fn whole_number(word: &str) -> Option<i64> {
     let number: f64 = word.parse().ok()?;
     (number.fract() == 0.0).then_some(number as i64)

@@ -1,7 +1,7 @@
-//! Recorded games and other people's logs (see `docs/formats.md`).
+//! Writes recorded games, and reads both those and other people's logs (see `docs/formats.md`).
 //!
-//! The first move decides a file's `form`, and `replay` then plays each `line` in that form. Nothing is guessed:
-//! a line among the moves that does not fit is refused.
+//! The first move decides a file's `format`, and `replay` then plays each line in that format. Nothing is guessed: a
+//! line among the moves that does not fit the format is refused.
 
 mod format;
 mod header;

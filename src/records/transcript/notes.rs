@@ -1,4 +1,4 @@
-//! The comments that describe a recorded game. Any other is the author's own business.
+//! The comments that name a recorded game's bot, deal and verdict. All other comments are ignored.
 
 use super::line::lines;
 use crate::problems::input::error::Error;
@@ -7,7 +7,7 @@ use crate::text::printable;
 const SIGNATURE: &str = "tumble-game";
 const VERSION: &str = "1";
 const LONGEST_NOTE: usize = 500;
-/// The deal's note ends with a count and this, if a short game was not played out.
+/// If a short game was not played to its end, the deal's note ends with its length and this suffix.
 pub const LENGTH: &str = " rounds";
 
 #[derive(Clone, Default)]
@@ -18,7 +18,7 @@ pub struct Notes {
 }
 
 impl Notes {
-    /// The notes in a file, and whether it says that tumble wrote it.
+    /// Returns the notes in a file, and whether it has the signature of a game that tumble recorded.
     pub fn read(text: &str) -> Result<(Notes, bool), Error> {
         let mut notes = Notes::default();
         let mut is_record = false;
@@ -44,19 +44,19 @@ impl Notes {
         Ok((notes, is_record))
     }
 
-    /// Each note after its name.
+    /// Returns each note as a line of the form `name: text`.
     pub fn lines(&self) -> Vec<String> {
         let notes = [("bot", &self.bot), ("deal", &self.deal), ("verdict", &self.verdict)];
         notes.into_iter().filter_map(|(name, note)| Some(format!("{name}: {}", note.as_ref()?))).collect()
     }
 
-    /// The first lines of a record.
+    /// Returns the first lines of a record: the signature and the notes.
     pub fn heading(&self) -> String {
         let notes = self.lines().into_iter().map(|note| format!("# {note}\n"));
         format!("# {SIGNATURE} {VERSION}\n{}", String::from_iter(notes))
     }
 
-    /// The rounds that were to be dealt, if the deal says so.
+    /// Returns the number of rounds that were to be dealt, if the deal's note gives it.
     pub fn length(&self) -> Option<u32> {
         self.deal.as_ref()?.strip_suffix(LENGTH)?.rsplit(' ').next()?.parse().ok()
     }

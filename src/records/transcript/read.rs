@@ -1,4 +1,4 @@
-//! From the text of a record or a log to a game, or to its pieces.
+//! Reads the text of a record or a log as a game, or as a piece sequence.
 
 use super::format::Format;
 use super::line::{lines, whole_number, words, Line, HINT};
@@ -16,7 +16,7 @@ use crate::text::count;
 use anstream::adapter::strip_str;
 use std::io::BufRead;
 
-/// Room for a picture of the board in the comments of every round, many times over.
+/// The largest file. It leaves room for a picture of the board in the comments of every round, many times over.
 const LARGEST_MIB: u64 = 64;
 /// The longest line. Splitting a line into words takes many times its size in memory.
 const LONGEST_LINE_MIB: usize = 1;
@@ -28,15 +28,15 @@ pub struct Transcript {
     pub bad_line: Option<BadLine>,
     /// Whether the judge's closing 0 is there.
     pub is_closed: bool,
-    /// Which lines were read, for its author to check, unless tumble wrote it.
+    /// For a log, a note that says which lines were read, so that its author can check them.
     pub reading: Option<String>,
 }
 
-/// Where a bad reply stands. Nothing after it is read.
+/// The place of a bad reply in a file. Nothing after it is read.
 #[derive(Clone, Copy)]
 pub struct BadLine {
     pub number: u64,
-    /// The later lines that are neither blank nor comments.
+    /// The number of later lines that are neither blank nor comments.
     pub unread: usize,
 }
 
@@ -64,7 +64,7 @@ impl Transcript {
         Ok(Transcript { record, notes, bad_line, is_closed, reading })
     }
 
-    /// The piece that got a bad reply, or none at all.
+    /// Returns the piece that got a bad reply, or none at all.
     pub fn unplaced(&self) -> Option<Piece> {
         match self.record.fault {
             Some(Fault::BadReply { piece, .. } | Fault::NoReply { piece, .. }) => Some(piece),
@@ -72,12 +72,12 @@ impl Transcript {
         }
     }
 
-    /// Every piece that was dealt.
+    /// Returns every piece that was dealt.
     pub fn pieces(&self) -> Vec<Piece> {
         self.record.moves.iter().map(|placement| placement.piece()).chain(self.unplaced()).collect()
     }
 
-    /// The rounds that the bot was offered. Only a top-out or a fault leaves some of them unplayed.
+    /// Returns the number of rounds that the bot was offered. Only a top-out or a fault leaves some of them unplayed.
     pub fn length(&self) -> u32 {
         let is_faulty = self.unplaced().is_some();
         let rounds = self.record.game.rounds() + u32::from(is_faulty);
@@ -88,7 +88,8 @@ impl Transcript {
     }
 }
 
-/// Reads a list of pieces, or every piece that was dealt in a game, and then says which lines held the game.
+/// Reads a list of pieces, or the pieces that were dealt in a game. For a log, it also returns the note that says which
+/// lines were read.
 pub fn read_deal(input: impl BufRead) -> Result<(Vec<Piece>, Option<String>), Error> {
     let text = &uncoloured_text(input)?;
     let list_error = match read_pieces(Reader::new(text.as_bytes(), Layout::Typed)) {
@@ -111,7 +112,8 @@ pub fn read_deal(input: impl BufRead) -> Result<(Vec<Piece>, Option<String>), Er
     Ok((pieces, game.reading))
 }
 
-/// A list typed as `1 2 3` would also read as a move. But it names no reply, and has no rotation 0 or column above 7.
+/// Whether a line shows that its file is a game and not a list of pieces. A list typed as `1 2 3` would also read as a
+/// move, but a list never names a rotation or a column, and has no rotation 0 or column above 7.
 fn shows_a_reply(line: Line) -> bool {
     let names_a_reply = |word: &&str| matches!(Name::of(word), Some(Name::Rotation | Name::Column));
     let numbers: Vec<_> = line.words().into_iter().map(whole_number).collect();

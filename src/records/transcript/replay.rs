@@ -18,19 +18,20 @@ pub struct Replay {
     pub last: u64,
     /// The piece that waits for its reply.
     waiting: Option<Piece>,
-    /// By its name, what each counter said of the first move: 0 or 1.
+    /// The number that each counter, such as `turn`, gave the first move: 0 or 1.
     counters: HashMap<String, i64>,
-    /// By its name, each game's number or seed.
+    /// The first value of each field that identifies the game, such as `seed`.
     games: HashMap<String, String>,
 }
 
 impl Replay {
     /// Plays from line `first` to the end, or to a bad reply. `is_record` says that tumble wrote the file.
     pub fn run(text: &str, format: &Format, first: u64, is_record: bool) -> Result<Replay, Error> {
-        // A record ends with its bad reply, if it has one, and a comment in that is the bot's own text.
+        // A record's last line may be a bad reply. A `#` or `//` in that line is the bot's own text, and not a comment.
         let whole_reply = lines(text).filter(|line| is_record && !is_blank_or_note(line.text)).last();
         let mut replay = Replay::default();
-        // Why the first remark is no move. That is the error if a move follows it.
+        // Remarks may only follow the moves. This holds the first remark's error, to be returned if a move comes after
+        // it.
         let mut remark = None;
         for line in lines(text).filter(|line| line.number >= first) {
             let is_whole_reply = whole_reply.is_some_and(|whole| whole.number == line.number);
@@ -82,7 +83,7 @@ impl Replay {
         };
         self.play(piece, &format!("{rotation} {column}"), line);
         match &self.record.fault {
-            // Values without names are more likely in another order than the bot is to have broken the rules.
+            // Without names, it is likelier that the values are in another order than that the bot broke the rules.
             Some(Fault::BadReply { cause, .. }) if !format.has_names() => {
                 Err(line.refuse(&format!("a legal move in the order piece, rotation, column ({cause})")))
             }
@@ -119,7 +120,8 @@ impl Replay {
         Ok(())
     }
 
-    /// A counter goes up by one a move, from 0 or 1. A game's number or seed does not change.
+    /// Checks that a counter goes up by one with each move, from 0 or 1, and that a game's number or seed does not
+    /// change.
     fn ensure_in_order(&mut self, name: &str, value: &str, line: Line) -> Result<(), Error> {
         match Name::of(name) {
             Some(Name::Counter) => {

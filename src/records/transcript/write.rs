@@ -1,4 +1,4 @@
-//! From a game to its record.
+//! Writes the record of a game.
 
 use super::notes::{Notes, LENGTH};
 use crate::problems::input::error::quote;
@@ -33,7 +33,8 @@ pub fn write(bot: &str, hand: &Hand, record: &Record, failure: Option<&Failure>)
     text + &ending
 }
 
-/// A line that is the same bad reply when it is read back: plain text as it is, and the rest quoted.
+/// Writes a bad reply so that it reads back as the same bad reply. Plain text stays as it is, and anything else is
+/// quoted.
 fn bad_reply(text: &[u8]) -> String {
     let is_plain = text.iter().all(|byte| (b' '..=b'~').contains(byte)) && text.len() < LONGEST_REPLY;
     match (two_numbers(text), text.trim_ascii_start().first()) {

@@ -1,4 +1,4 @@
-//! Every mistake bears out its kind, and the advice helps the bot that gets it.
+//! Tests that every mistake fits its kind, and that the advice helps the bot that gets it.
 
 use super::{
     board_after, findings, game_after, log, moves_by, number, review, round_number, thrown_away, PlainBot, WEAK_BOTS,
@@ -18,7 +18,7 @@ fn cells_above_holes(board: &Board) -> usize {
     (0..COLUMNS).map(above_a_hole).sum()
 }
 
-/// A kind's measure of a move, for the kinds that need no notion of a well.
+/// Computes a kind's measure of a move, for the kinds that need no notion of a well.
 fn measure(kind: &str, game: &Game, placement: Placement) -> Option<usize> {
     let board = board_after(game, placement);
     Some(match kind {
@@ -107,7 +107,7 @@ fn one_bad_reply_comes_before_any_mistake() {
     desk.run("tumble tetris explain lost.txt failed.txt").exits(0).prints(&["against the bad or missing reply"]);
 }
 
-/// The moves that the judge sees from a bot that means `moves`, and takes a rotation to be anticlockwise.
+/// Returns the moves that the judge sees from a bot that means `moves`, and takes a rotation to be anticlockwise.
 fn turned_the_wrong_way(moves: &[Placement]) -> Vec<Placement> {
     let mut game = Game::new();
     let turned = moves

@@ -1,4 +1,4 @@
-//! Logs as authors write them.
+//! Tests the reading of logs in the many ways that authors write them.
 
 use super::log;
 use crate::support::{data, feed, Ran};
@@ -9,7 +9,7 @@ const EXPLAIN: &str = "tumble tetris explain";
 const DEAL: &str = "tumble tetris play --player dellacherie --pieces - --record -";
 const REMEDY: &str = "as in \"piece 6 rot 0 col 3\"";
 
-/// A round in the form of `template`: N is its number, and P, R and C its move.
+/// Writes a round in the form of `template`: N is its number, and P, R and C its move.
 fn spell(template: &str, index: usize, placement: Placement) -> String {
     let piece = placement.piece();
     let numbers = [index + 1, index, piece.number().into(), placement.rotation(), placement.column()];
@@ -20,7 +20,7 @@ fn spell(template: &str, index: usize, placement: Placement) -> String {
     text
 }
 
-/// The statement's example, with each round spelled by `round`.
+/// Returns the statement's example, with each round spelled by `round`.
 fn example(start: &str, round: &str, end: &str) -> String {
     let numbers: Vec<u8> =
         data("tetris-example.txt").split_whitespace().map(|word| word.parse::<u8>().unwrap()).collect();
@@ -31,7 +31,7 @@ fn example(start: &str, round: &str, end: &str) -> String {
     format!("{start}{}{end}", String::from_iter(rounds))
 }
 
-/// A takeover in the last of a log's `rounds`. It records all the moves before that, and needs no network.
+/// Runs a takeover in the last of a log's `rounds`. It records all the moves before that, and needs no network.
 fn take_over(text: &str, rounds: usize) -> Ran {
     feed(&format!("tumble tetris play --player dellacherie --from - --round {rounds} --record -"), text)
 }
@@ -135,7 +135,7 @@ impl Spelling {
         Spelling { header: String::new(), round: format!("{piece}{reply}") }
     }
 
-    /// As pairs, as JSON or as a table, with a counter.
+    /// Picks a spelling as pairs, as JSON or as a table, with a counter.
     fn with_names(random: &mut Random) -> Spelling {
         let mut cells = vec![
             (random.pick(&["piece", "P", "Tile"]), random.pick(&["{P}", "\"{letter}\""])),
@@ -163,7 +163,7 @@ impl Spelling {
         moves.iter().enumerate().map(|(index, &placement)| spell(&self.round, index, placement) + "\n").collect()
     }
 
-    /// The whole file, as someone's tools might save it.
+    /// Returns the whole file, as someone's tools might save it.
     fn file(&self, rounds: &[String], random: &mut Random) -> String {
         let mark = random.pick(&["", "\u{feff}"]);
         let title = random.pick(&["", "Run 2, depth 1, beam 4\n", "I try each column and rotation\n", "# 1 0 3\n\n"]);

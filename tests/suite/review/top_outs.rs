@@ -1,4 +1,4 @@
-//! The story of a top-out, checked by playing on from its rounds.
+//! Tests what a review says of a top-out, by playing on from its rounds.
 
 use super::{
     board_after, game_after, log, number, points_lost, review, round_number, sum_of_points, thrown_away, PlainBot,
@@ -45,7 +45,7 @@ fn a_needless_top_out_is_named_and_a_game_called_too_late_is_seldom_saved() {
         let had_a_safe_move = last.piece().placements().any(|other| board_after(&before, other).height() <= 20);
         let mut mistakes = review["mistakes"].as_array().unwrap().iter();
         assert_eq!(mistakes.any(|mistake| mistake["kind"] == "needless_top_out"), had_a_safe_move, "seed {seed}");
-        // These bots are still alive shortly before the end, and answer for their last moves.
+        // These bots are still alive shortly before the end, and are charged for their last moves.
         assert!(rescue + 40 > moves.len() && review["top_out"]["cause"] == "mistakes", "{}", review["top_out"]);
     }
     assert!(saved <= games.len() / 8, "{saved}");
@@ -96,7 +96,7 @@ fn surviving_the_record_alone_is_no_rescue() {
 
 #[test]
 fn the_last_fair_chance_is_found_before_a_long_struggle() {
-    // Pillars 18 high, on which a row of Os clears again and again. Random pieces soon top out there.
+    // The pillars are 18 high, and on them a row of Os clears again and again. Random pieces soon top out there.
     let at = |piece, rotation, columns: &[i64]| {
         columns.iter().map(|&column| Placement::new(piece, rotation, column).unwrap()).collect::<Vec<_>>()
     };
@@ -128,7 +128,7 @@ fn a_bot_that_always_replies_0_0_is_never_unlucky() {
 
 #[test]
 fn our_own_top_out_is_bad_luck_in_the_text_and_in_the_table() {
-    // In a random order, since S and Z by turns can be survived.
+    // The order is random, since S and Z by turns can be survived.
     let only_s_and_z = Deal::Uniform.pieces(1).filter(|piece| [Piece::S, Piece::Z].contains(piece));
     let pieces = Deal::Uniform.pieces(0).take(40).chain([Piece::I]).chain(only_s_and_z);
     let (_, moves) = play(&mut *Builtin::Fast.player(), pieces);
