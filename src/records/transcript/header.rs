@@ -78,7 +78,9 @@ pub fn restates_the_protocol(line: Line) -> bool {
     if !list.contains(DELIMITERS) {
         names.truncate(MOVE.len());
     }
-    line.content().is_empty() && names == MOVE.map(Some)
+    // In `#,piece,rot,col` the mark is the heading of a column of row numbers.
+    let mark_is_a_cell = line.text.trim_start().strip_prefix('#').is_some_and(|rest| rest.starts_with([',', ';', '|']));
+    line.content().is_empty() && !mark_is_a_cell && names == MOVE.map(Some)
 }
 
 /// Removes each pair of parentheses with what it holds, unless that is a list of names.

@@ -275,6 +275,7 @@ fn what_is_no_game_is_refused_with_its_place() {
         ("note;piece;rot;col\n;1;0;0\n//x;1;0;4\n", 3, "a row or a comment"),
         ("id piece rot col\n1 1 0 0\n#2 1 0 4\n", 3, "a row or a comment"),
         ("#,piece,rot,col\n#1,1,0,0\n2,1,0,4\n", 2, "a row or a comment"),
+        ("#,piece,rot,col\n1,2,0,\n", 2, "a whole number for the column"),
         ("# piece column rotation (0-based)\n1 3 0\n", 2, "one cell under each heading of line 1"),
         ("# piece,rotation,column height\n1,0,3\n", 1, "a header with the cells"),
         (&format!("1 0 0\n#{}\n", "x".repeat(1 << 20)), 2, "a line of at most 1 MiB"),
