@@ -1,4 +1,4 @@
-//! What is wrong with a move, told by counting one thing after it and after the better move.
+//! Names what is wrong with a move, by comparing simple counts after it and after the preferred move.
 
 use crate::player::core::position::Position;
 use crate::problems::tetris::board::{Board, USABLE_ROWS};
@@ -6,15 +6,17 @@ use crate::problems::tetris::piece::{Placement, COLUMNS};
 use serde::Serialize;
 use std::fmt::{self, Display, Formatter};
 
-/// From this height, a row that is not burned is a risk taken.
+/// From this height a stack is in danger, and burning a row counts as prudent.
 const DANGEROUS_HEIGHT: usize = 14;
 /// From this depth, only an I fills a gap without leaving a hole.
 const DEEP: u8 = 3;
-/// Two surfaces that differ by less look alike.
+/// A move must be worse by this much to be called a deep gap or a rough stack. Closer boards look alike.
 const VISIBLE_DIFFERENCE: u32 = 2;
 
-/// A mistake is of the first kind that fits it. A kind fits only if the move played is worse by that kind's measure,
-/// and its remedy charges for that measure alone. So every mistake bears out its kind and its remedy.
+/// A kind of mistake.
+///
+/// Each kind has a measure, such as the number of holes, and a remedy that tells a bot to mind that measure. The kinds
+/// are tried in order, and a mistake gets the first one whose measure shows it to be worse than the preferred move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
@@ -31,7 +33,7 @@ pub enum Kind {
     Other,
 }
 
-/// One thing, counted for both moves.
+/// A kind's measure, counted for the move played and for the preferred move.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Measure {
     name: &'static str,
@@ -40,7 +42,7 @@ pub struct Measure {
 }
 
 impl Kind {
-    /// Every kind but `Other`, in order.
+    /// Every kind but `Other`, in the order in which they are tried.
     const MEASURED: [Kind; 10] = [
         Kind::NeedlessTopOut,
         Kind::BonusPassedUp,
@@ -54,19 +56,19 @@ impl Kind {
         Kind::BuriedHole,
     ];
 
-    /// The kind of mistake that `played` is, with the measure that shows it.
+    /// Returns the kind of mistake that `played` is, with the measure that shows it.
     pub fn of(position: &Position, played: Placement, preferred: Placement) -> (Kind, Option<Measure>) {
         for kind in Kind::MEASURED {
             let (name, after_played) = kind.count(position, played);
             let (_, after_preferred) = kind.count(position, preferred);
-            if kind.fits(position, after_played, after_preferred) {
+            if kind.fits(position, played, after_played, after_preferred) {
                 return (kind, Some(Measure { name, played: after_played, preferred: after_preferred }));
             }
         }
         (Kind::Other, None)
     }
 
-    /// What it counts, and how much of that a move has.
+    /// Returns the name of this kind's measure, and its value for a move.
     fn count(self, position: &Position, placement: Placement) -> (&'static str, u32) {
         let step = position.step(placement);
         let board = &step.position.board;
@@ -80,16 +82,18 @@ impl Kind {
             }
             Kind::NeedlessHole => ("holes", board.holes()),
             Kind::NeedlessBurn => ("rows cleared outside a tetris", step.cleared % 4),
-            Kind::DeepGap => ("cells in deep gaps", cells_in_deep_gaps(board)),
+            Kind::DeepGap => ("cells in deep gaps", deep_gaps(board).map(|x| u32::from(depth(board, x))).sum()),
             Kind::RoughStack => ("steps between columns", steps(board, well)),
             Kind::BuriedHole => ("cells above holes", cells_above_holes(board)),
             Kind::Other => ("nothing", 0),
         }
     }
 
-    fn fits(self, position: &Position, played: u32, preferred: u32) -> bool {
+    /// Whether the move `placement` is a mistake of this kind, given the kind's count for it and for the preferred move.
+    fn fits(self, position: &Position, placement: Placement, played: u32, preferred: u32) -> bool {
         let before = &position.board;
         let is_low = before.height() < DANGEROUS_HEIGHT;
+        let is_visibly_worse = played >= preferred + VISIBLE_DIFFERENCE;
         match self {
             Kind::NeedlessTopOut => played as usize > USABLE_ROWS && preferred as usize <= USABLE_ROWS,
             Kind::BonusPassedUp => played < 4 && preferred == 4 && position.after_tetris,
@@ -98,7 +102,11 @@ impl Kind {
             Kind::BlockedWell => played > 0 && preferred == 0,
             Kind::NeedlessHole => played > preferred && played > before.holes(),
             Kind::NeedlessBurn => played > preferred && is_low,
-            Kind::DeepGap | Kind::RoughStack => played >= preferred + VISIBLE_DIFFERENCE,
+            Kind::DeepGap => {
+                let after = position.step(placement).position.board;
+                is_visibly_worse && deep_gaps(&after).any(|x| depth(&after, x) > depth(before, x))
+            }
+            Kind::RoughStack => is_visibly_worse && played > steps(before, well(before)),
             Kind::BuriedHole => played > preferred && played > cells_above_holes(before),
             Kind::Other => true,
         }
@@ -120,17 +128,22 @@ impl Kind {
         }
     }
 
-    /// What a bot's cost should count. It sets no weight, since that depends on the rest of the cost.
+    /// Says what a bot should change. It gives no weight, since that depends on the rest of the bot's cost function.
     pub fn remedy(self) -> &'static str {
         match self {
-            Kind::NeedlessTopOut => "Charge for a move that leaves a cell above row 20.",
+            Kind::NeedlessTopOut => "Never play a move that leaves a cell above row 20 while another move is safe.",
             Kind::BonusPassedUp => "Right after a tetris, reward a move that makes another.",
             Kind::TetrisPassedUp => "Reward a move that clears four rows.",
             Kind::NoBurnInDanger => "On a stack 14 or more high, reward each row that a move clears.",
             Kind::BlockedWell => "Charge for a piece that lands in the well, or over it, and clears no row.",
             Kind::NeedlessHole => "Charge for each hole, or charge more.",
-            Kind::NeedlessBurn => "On a stack under 14 high, charge for each row cleared outside a tetris.",
-            Kind::DeepGap => "Charge for each cell of a gap that is one column wide and 3 or more deep.",
+            Kind::NeedlessBurn => {
+                "Keep a well: reward an empty column by a wall. Then, on a stack under 14 high, charge for each row \
+                 cleared outside a tetris. Without a well, that charge only raises the stack."
+            }
+            Kind::DeepGap => {
+                "Charge for each cell of a gap that is one column wide and 3 or more deep, other than a well."
+            }
             Kind::RoughStack => "Charge for the steps in height between neighbouring columns, the well aside.",
             Kind::BuriedHole => "Charge for each filled cell above a hole.",
             Kind::Other => "No simple count tells the two moves apart.",
@@ -144,7 +157,7 @@ impl Display for Measure {
     }
 }
 
-/// How far a column lies below both its neighbours. A wall is higher than any.
+/// Returns how far a column lies below both its neighbours. A wall counts as higher than any column.
 fn depth(board: &Board, column: usize) -> u8 {
     let heights = board.heights();
     let left = if column == 0 { u8::MAX } else { heights[column - 1] };
@@ -152,20 +165,23 @@ fn depth(board: &Board, column: usize) -> u8 {
     left.min(right).saturating_sub(heights[column])
 }
 
-/// The column that is open for an I: the only one so low, and by a wall or already deep.
+/// Returns the column that is kept open for an I: a gap that reaches as low as any column, and is by a wall or deep.
+/// If there are several, a wall's column is preferred, and the right wall's to the left's.
 fn well(board: &Board) -> Option<usize> {
     let heights = board.heights();
-    let column = (0..COLUMNS).min_by_key(|&x| heights[x])?;
-    let is_alone = heights.iter().filter(|&&height| height == heights[column]).count() == 1;
-    let is_by_a_wall = column == 0 || column == COLUMNS - 1;
-    (is_alone && (is_by_a_wall || depth(board, column) >= DEEP)).then_some(column)
+    let lowest = heights.iter().min()?;
+    let by_a_wall = [COLUMNS - 1, 0].into_iter().filter(|&x| depth(board, x) > 0);
+    let deep = (0..COLUMNS).filter(|&x| depth(board, x) >= DEEP);
+    by_a_wall.chain(deep).find(|&x| heights[x] == *lowest)
 }
 
-fn cells_in_deep_gaps(board: &Board) -> u32 {
-    (0..COLUMNS).map(|x| depth(board, x)).filter(|&depth| depth >= DEEP).map(u32::from).sum()
+/// Returns the columns that are deep gaps, other than the well.
+fn deep_gaps(board: &Board) -> impl Iterator<Item = usize> + '_ {
+    let well = well(board);
+    (0..COLUMNS).filter(move |&x| depth(board, x) >= DEEP && Some(x) != well)
 }
 
-/// The differences in height between neighbouring columns, as if the well were not there.
+/// Adds up the differences in height between neighbouring columns, as if the well were not there.
 fn steps(board: &Board, well: Option<usize>) -> u32 {
     let mut heights = board.heights().to_vec();
     if let Some(well) = well {
@@ -189,9 +205,11 @@ mod tests {
         let ready = |rows: usize| Board::from_rows(vec!["###########."; rows]).unwrap();
         let step = Board::from_rows(["##..........", "###########."]).unwrap();
         let holed = Board::from_rows(["##########..", ".##########."]).unwrap();
+        let gapped = Board::from_rows([".##########."; 4]).unwrap();
+        let dented = Board::from_rows([vec![".###....###."], vec![".##########."; 4]].concat()).unwrap();
         let tower = Board::from_rows([vec!["#..........."], vec!["####........"; 18]].concat()).unwrap();
         for (board, after_tetris, piece, played, preferred, kind, measure) in [
-            // It makes a hole too.
+            // The move makes a hole too, but the top-out comes first.
             (tower, false, O, (0, 0), (0, 4), Kind::NeedlessTopOut, "height: 21, against 19"),
             (ready(4), true, I, (0, 0), (1, 11), Kind::BonusPassedUp, "rows cleared: 0, against 4"),
             (ready(4), false, I, (0, 8), (1, 11), Kind::TetrisPassedUp, "rows cleared: 0, against 4"),
@@ -199,8 +217,14 @@ mod tests {
             (ready(3), false, O, (0, 10), (0, 0), Kind::BlockedWell, "cells blocking the well: 2, against 0"),
             (step, false, O, (0, 1), (0, 2), Kind::NeedlessHole, "holes: 1, against 0"),
             (ready(2), false, I, (1, 11), (0, 0), Kind::NeedlessBurn, "rows cleared outside a tetris: 2, against 0"),
-            (empty, false, I, (1, 1), (0, 0), Kind::DeepGap, "cells in deep gaps: 4, against 0"),
-            // Its gap is only two deep.
+            (ready(1), false, I, (1, 1), (0, 0), Kind::DeepGap, "cells in deep gaps: 4, against 0"),
+            // The move only makes the well deeper.
+            (ready(3), false, O, (0, 9), (0, 0), Kind::Other, ""),
+            // The move leaves a gap unfilled, but did not make it.
+            (gapped, false, I, (0, 4), (1, 0), Kind::RoughStack, "steps between columns: 6, against 0"),
+            // This move also leaves the gap, but makes the stack smoother than it was.
+            (dented, false, I, (0, 4), (1, 0), Kind::Other, ""),
+            // The move's gap is only two deep.
             (empty, false, O, (0, 1), (0, 0), Kind::RoughStack, "steps between columns: 4, against 2"),
             (holed, false, O, (0, 0), (0, 4), Kind::BuriedHole, "cells above holes: 3, against 1"),
             (empty, false, O, (0, 4), (0, 6), Kind::Other, ""),

@@ -1,11 +1,12 @@
-//! A game of Tetris, looked at again.
+//! Reviews recorded games of Tetris against *our player*, the built-in `fast`.
 //!
-//! A `review` holds the facts about one game, and a `summary` those about several. Serde writes them as they are.
-//! A `report` puts them into words, once, and `text` and `page` lay that out.
+//! `analysis` compares each move with our player's, `top_out` and `rescue` find out why a game ended, and `attribution`
+//! turns that into points. A `review` holds these facts for one game, and a `summary` for several. They are serialised
+//! as they are for `--json`. A `report` puts them into words, which `text` and `page` lay out.
 
-mod account;
 mod advice;
-mod critic;
+mod analysis;
+mod attribution;
 pub mod grid;
 mod habit;
 mod kind;
@@ -15,9 +16,9 @@ pub mod ranking;
 mod report;
 mod rescue;
 pub mod review;
+mod rotation;
 mod round;
-mod story;
+mod sentences;
 pub mod summary;
 pub mod text;
 mod top_out;
-mod turning;

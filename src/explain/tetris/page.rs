@@ -1,11 +1,11 @@
-//! A review as one self-contained web page. `assets/review/page.js` has the same types.
+//! Writes a review as one self-contained web page. `assets/review/page.js` declares the same types.
 
 use super::grid::{colour, Grid, ROWS};
 use super::kind::Kind;
 use super::report::Report;
-use super::review::Review;
+use super::review::{Review, WORST_MOVES};
 use super::round::Round;
-use super::story;
+use super::sentences;
 use super::summary::Findings;
 use crate::explain::scene::hex;
 use crate::notation::{move_name, piece_name};
@@ -17,7 +17,6 @@ use std::collections::BTreeMap;
 const PAGE: &str = include_str!("../../../assets/review/page.html");
 const STYLE: &str = include_str!("../../../assets/review/page.css");
 const SCRIPT: &str = include_str!("../../../assets/review/page.js");
-const WORST_MOVES: usize = 10;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -25,11 +24,11 @@ struct Page<'a> {
     title: &'a str,
     notes: Vec<String>,
     ending: String,
-    ends_in_fault: bool,
+    fault: Option<Fault>,
     columns: usize,
     rows: usize,
     usable_rows: usize,
-    pieces: [Swatch; 7],
+    pieces: [PieceStyle; 7],
     trouble: Option<usize>,
     report: Report,
     groups: Vec<Group>,
@@ -38,9 +37,18 @@ struct Page<'a> {
 }
 
 #[derive(Serialize)]
-struct Swatch {
+struct PieceStyle {
     name: String,
     colour: String,
+}
+
+/// The piece that got a bad reply, or none.
+#[derive(Serialize)]
+struct Fault {
+    piece: u8,
+    /// The cells in which the page draws the piece.
+    cells: Vec<usize>,
+    text: String,
 }
 
 /// The mistakes of one kind, which the reader can step through.
@@ -51,13 +59,13 @@ struct Group {
     rounds: Vec<usize>,
 }
 
-/// One round. The page is told where every piece lands and which rows vanish, so it holds none of the rules.
+/// One round. The script is told where the piece lands and which rows vanish, so it needs none of the rules.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Frame {
     piece: u8,
     played: Vec<usize>,
-    /// Empty if that is the move played.
+    /// The cells of the preferred move, or none if that is the move played.
     preferred: Vec<usize>,
     text: String,
     luck: Option<f32>,
@@ -66,31 +74,32 @@ struct Frame {
     height: usize,
 }
 
-/// The page of the first game, which opens at round `start` or else at the end.
+/// Returns the page of the first game, which opens at round `start` or else at the end.
 pub fn page(findings: &Findings, start: Option<usize>) -> serde_json::Result<String> {
     let review = &findings.games[0];
     let mut grid = Grid::default();
     let page = Page {
         title: &review.file,
-        notes: story::notes(review),
-        ending: story::ending(review),
-        ends_in_fault: review.ending.is_fault(),
+        notes: sentences::notes(review),
+        ending: sentences::ending(review),
+        fault: review.transcript.unplaced().map(fault),
         columns: COLUMNS,
         rows: ROWS,
         usable_rows: USABLE_ROWS,
-        pieces: Piece::ALL.map(|piece| Swatch { name: piece_name(piece), colour: hex(colour(piece)) }),
+        pieces: Piece::ALL.map(|piece| PieceStyle { name: piece_name(piece), colour: hex(colour(piece)) }),
         trouble: review.top_out.map(|top_out| top_out.trouble_began),
         report: Report::of(findings, WORST_MOVES),
         groups: groups(review),
         frames: review.rounds.iter().map(|round| frame(round, &mut grid)).collect(),
         start,
     };
-    // With no "<" the data cannot close its element, and it goes in last so that it is never searched.
+    // Without a "<", the data cannot close its script element. It is inserted last, so that no placeholder in a user's
+    // text is replaced.
     let data = serde_json::to_string(&page)?.replace('<', "\\u003c");
     Ok(PAGE.replacen("/*STYLE*/", STYLE, 1).replacen("/*SCRIPT*/", SCRIPT, 1).replacen("/*DATA*/", &data, 1))
 }
 
-/// Plays `round` on `grid`.
+/// Plays `round` on `grid`, and returns its frame.
 fn frame(round: &Round, grid: &mut Grid) -> Frame {
     let cells = |placement: Placement| grid.target(placement).iter().map(|(x, y)| y * COLUMNS + x).collect();
     let played = cells(round.played);
@@ -101,12 +110,19 @@ fn frame(round: &Round, grid: &mut Grid) -> Frame {
         piece: round.played.piece().number(),
         played,
         preferred,
-        text: format!("Piece {piece}: {}. {}", move_name(round.played), story::comment(round)),
+        text: format!("Piece {piece}: {}. {}", move_name(round.played), sentences::comment(round)),
         luck: round.luck.map(|luck| luck as f32),
         full_rows,
         score: grid.game().score(),
         height: grid.game().board().height(),
     }
+}
+
+/// Draws the piece as it was dealt, in the middle of the rows above the stack.
+fn fault(piece: Piece) -> Fault {
+    let cells = Placement::trusted(piece, 0, COLUMNS / 2 - 2).cells().map(|(x, y)| (USABLE_ROWS + 1 + y) * COLUMNS + x);
+    let text = format!("Piece {}, drawn at the top in rotation 0, was not placed.", piece_name(piece));
+    Fault { piece: piece.number(), cells: cells.collect(), text }
 }
 
 fn groups(review: &Review) -> Vec<Group> {

@@ -1,22 +1,19 @@
-//! The findings as tables and sentences. The text and the page both show this, so they cannot disagree.
+//! Turns the findings into tables and sentences. The text and the page both show these, so they cannot disagree.
 
-use super::account::Lost;
 use super::advice::Advice;
-use super::habit::{Example, FiledRound, Habit};
+use super::attribution::Lost;
+use super::habit::{Example, Habit, RoundInGame};
 use super::kind::Kind;
-use super::points::price;
+use super::points::{is_visible, price};
 use super::review::Review;
-use super::round::Phase;
-use super::story::{self, Claim};
+use super::sentences::{self, Sentence};
 use super::summary::{Findings, Summary};
 use super::top_out::Cause;
 use crate::text::{count, figure};
 use serde::Serialize;
 
 const EARLIEST_GAMES: usize = 3;
-/// So many of the dearest habits come with all their examples.
-const MAIN_HABITS: usize = 3;
-/// A kind with less than this share of the points is too small to act on.
+/// Kinds with less than this share of a table's points are too small to act on, and are merged into one row.
 const LEAST_SHARE: f64 = 0.05;
 
 #[derive(Serialize)]
@@ -26,16 +23,16 @@ pub struct Report {
     pub ending: Section,
     pub habits: Section,
     pub worst_moves: Section,
-    /// What to try first, or that there is nothing to mend. None for a game without moves.
+    /// The advice, or a sentence that says that no mistake was found. A game without moves has neither.
     pub conclusion: Option<String>,
 }
 
-/// It is left out if it has neither sentences nor rows.
+/// A titled part of a report. It is not shown if it has neither sentences nor rows.
 #[derive(Default, Serialize)]
 pub struct Section {
     pub title: String,
     pub sentences: Vec<Row>,
-    /// For the rows' points, moves, text and examples.
+    /// The headings over the rows' points, moves, text and examples.
     #[serde(skip)]
     pub headings: Option<[&'static str; 4]>,
     pub rows: Vec<Row>,
@@ -54,13 +51,13 @@ impl Row {
         Row { points, text: text.into(), ..Row::default() }
     }
 
-    fn of_claim(review: &Review, Claim { text, round }: Claim) -> Row {
+    fn of_sentence(review: &Review, Sentence { text, round }: Sentence) -> Row {
         Row { text, examples: vec![Example { file: review.file.clone(), round, measure: None }], ..Row::default() }
     }
 }
 
 impl Report {
-    /// It lists up to `worst_moves` of a single game's mistakes.
+    /// Builds the report. For a single game, it lists up to `worst_moves` of the costliest mistakes.
     pub fn of(findings: &Findings, worst_moves: usize) -> Report {
         let has_moves = findings.games.iter().any(|review| !review.rounds.is_empty());
         let no_mistake = has_moves.then(|| "Our player finds no mistake.".into());
@@ -74,7 +71,7 @@ impl Report {
     }
 }
 
-/// The way from our player's score to this one, in whole points that add up.
+/// Lists the points lost to each cause, as whole numbers that add up to the gap between the two scores.
 fn lost(Summary { our_score, score, lost, .. }: &Summary) -> Section {
     let &Lost { ordinary_play, top_out_by_mistakes, top_out_by_luck, forfeit, rest: _ } = lost;
     let parts = [
@@ -83,7 +80,7 @@ fn lost(Summary { our_score, score, lost, .. }: &Summary) -> Section {
         (top_out_by_luck, "to topping out by bad luck"),
         (forfeit, "to ending early, by a bad or missing reply"),
     ];
-    // The rest takes up the rounding too.
+    // The last row, "the rest", also absorbs the rounding of the others.
     let mut rest = our_score.round() - score.round();
     let mut rows = Vec::new();
     for (points, cause) in parts {
@@ -103,20 +100,20 @@ fn ending(findings: &Findings) -> Section {
     let Summary { top_out_habits, lost, .. } = &findings.summary;
     let mut sentences = Vec::new();
     if let Some(review) = findings.only_game() {
-        sentences.extend(story::early_end(review).into_iter().map(|claim| Row::of_claim(review, claim)));
+        sentences.extend(sentences::early_end(review).into_iter().map(|sentence| Row::of_sentence(review, sentence)));
     } else {
-        let tallies = [tally_of_top_outs(&findings.games), tally_of_faults(&findings.games)];
+        let tallies = [count_top_outs(&findings.games), count_faults(&findings.games)];
         sentences.extend(tallies.into_iter().flatten().map(|text| Row { text, ..Row::default() }));
     }
     Section {
         title: "Why it ended early".into(),
         sentences,
-        headings: Some(["points", "moves", "mistake", "worst example"]),
+        headings: Some(["points", "moves", "mistake", "worst examples"]),
         rows: habit_rows(top_out_habits, lost.top_out_by_mistakes),
     }
 }
 
-fn tally_of_top_outs(reviews: &[Review]) -> Option<String> {
+fn count_top_outs(reviews: &[Review]) -> Option<String> {
     let mut lost: Vec<_> = reviews.iter().filter(|review| review.top_out.is_some()).collect();
     if lost.is_empty() {
         return None;
@@ -127,17 +124,17 @@ fn tally_of_top_outs(reviews: &[Review]) -> Option<String> {
     Some(format!(
         "{} topped out: {} by mistakes, and {} by bad luck. Earliest: {}",
         count(lost.len(), "game", "games"),
-        by(Cause::Mistakes),
-        by(Cause::Luck),
+        figure(by(Cause::Mistakes) as f64, 0),
+        figure(by(Cause::Luck) as f64, 0),
         earliest.join(", ")
     ))
 }
 
-fn tally_of_faults(reviews: &[Review]) -> Option<String> {
+fn count_faults(reviews: &[Review]) -> Option<String> {
     let failed: Vec<_> = reviews.iter().filter(|review| review.ending.is_fault()).collect();
     let first = failed.first()?;
     let games = count(failed.len(), "game", "games");
-    Some(format!("{games} ended in a bad or missing reply, such as {}. {}", first.file, story::ending(first)))
+    Some(format!("{games} ended in a bad or missing reply, such as {}. {}", first.file, sentences::ending(first)))
 }
 
 fn habits(summary: &Summary) -> Section {
@@ -149,20 +146,17 @@ fn habits(summary: &Summary) -> Section {
     }
 }
 
-/// `points` is what the habits add up to.
+/// Makes a row for each habit that cost points. `points` is the total for all of them.
 fn habit_rows(habits: &[Habit], points: f64) -> Vec<Row> {
-    let (mut large, mut small): (Vec<_>, Vec<_>) =
-        habits.iter().partition(|habit| habit.points >= LEAST_SHARE * points);
+    let charged = habits.iter().filter(|habit| is_visible(habit.points));
+    let (mut large, mut small): (Vec<_>, Vec<_>) = charged.partition(|habit| habit.points >= LEAST_SHARE * points);
     if small.len() == 1 {
         large.append(&mut small);
     }
 
     let mut rows = Vec::new();
-    for (rank, habit) in large.into_iter().enumerate() {
-        let mut examples = habit.examples.clone();
-        if rank >= MAIN_HABITS {
-            examples.truncate(1);
-        }
+    for habit in large {
+        let examples = habit.examples.clone();
         rows.push(Row { moves: mean_moves(habit.moves), examples, ..Row::new(price(habit.points), habit.kind.name()) });
     }
     if !small.is_empty() {
@@ -180,13 +174,13 @@ fn mean_moves(moves: f64) -> String {
 
 fn worst(review: &Review, most: usize) -> Section {
     let mut rows = Vec::new();
-    for round in review.mistakes().into_iter().filter(|round| round.phase == Phase::Ordinary).take(most) {
+    for round in review.mistakes().into_iter().filter(|round| is_visible(round.points)).take(most) {
         let kind = round.grade.kind().map_or("", Kind::name);
-        let example = FiledRound { file: &review.file, round }.example();
+        let example = RoundInGame { review, round }.example();
         rows.push(Row { examples: vec![example], ..Row::new(price(round.points), kind) });
     }
     Section {
-        title: "Its worst moves in ordinary play".into(),
+        title: "Its worst moves".into(),
         headings: Some(["points", "", "mistake", "see"]),
         rows,
         ..Section::default()

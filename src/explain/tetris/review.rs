@@ -1,18 +1,21 @@
-//! A recorded game, move by move, against our own player's judgement.
+//! Gathers all that is known about one recorded game.
 
-use super::account::{par, settle, Lost};
-use super::critic::opinions;
+use super::analysis::{analyse, Depth, Evaluation};
+use super::attribution::{attribute, expected_score, Lost};
 use super::points::rounded;
+use super::rotation::turns_the_wrong_way;
 use super::round::{piece_number, Round};
 use super::top_out::TopOut;
-use super::turning::turns_the_wrong_way;
 use crate::problems::tetris::game::Game;
 use crate::problems::tetris::judge::Fault;
 use crate::problems::tetris::piece::Piece;
 use crate::records::transcript::Transcript;
 use serde::{Serialize, Serializer};
 
-/// The fields that serde writes are a contract, which `docs/review.md` describes.
+/// The most moves that a report lists as a game's worst.
+pub const WORST_MOVES: usize = 10;
+
+/// The review of one game. Its serialised fields are a stable format, which `docs/review.md` describes.
 #[derive(Serialize)]
 pub struct Review {
     pub file: String,
@@ -20,8 +23,8 @@ pub struct Review {
     pub ending: Ending,
     complaint: Option<String>,
     #[serde(flatten)]
-    tallies: Tallies,
-    /// What our player would score in the rounds on offer.
+    totals: Totals,
+    /// The mean score of our player in as many rounds as the bot was offered.
     #[serde(serialize_with = "rounded")]
     pub our_score: f64,
     pub lost: Lost,
@@ -32,6 +35,15 @@ pub struct Review {
     pub rounds: Vec<Round>,
     #[serde(skip)]
     pub transcript: Transcript,
+}
+
+/// How much of a game a report will show.
+#[derive(Clone, Copy)]
+pub enum Scope {
+    /// The game is averaged with others, so only the examples of each habit are shown.
+    Summary,
+    /// The game's worst moves and top-out are shown too, and any `round` that the reader asked for.
+    OneGame { round: Option<usize> },
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -46,7 +58,7 @@ pub enum Ending {
 }
 
 #[derive(Serialize)]
-struct Tallies {
+struct Totals {
     score: u32,
     rounds: u32,
     tetrises: u32,
@@ -54,12 +66,12 @@ struct Tallies {
     burned: u32,
 }
 
-/// A round that was dealt.
+/// A round whose piece was dealt, whether or not it was played.
 #[derive(Serialize)]
 #[serde(untagged)]
 pub enum Turn<'a> {
     Played(&'a Round),
-    /// It got a bad reply, or none.
+    /// The piece got a bad reply, or none.
     Failed {
         round: usize,
         #[serde(serialize_with = "piece_number")]
@@ -70,24 +82,27 @@ pub enum Turn<'a> {
 }
 
 impl Review {
-    pub fn new(file: String, transcript: Transcript) -> Review {
+    /// Reviews a game. The moves that `scope` will show get the full search.
+    pub fn new(file: String, transcript: Transcript, scope: Scope) -> Review {
         let game = transcript.record.game;
-        let opinions = opinions(&transcript.record.moves);
-        let top_out = if game.topped_out() { Some(TopOut::of(&opinions)) } else { None };
-        let (lost, prices) = settle(&transcript, &opinions, top_out);
-        let rounds =
-            opinions.iter().zip(prices).map(|(opinion, points)| Round::new(opinion, points, top_out)).collect();
+        let mut evaluations = analyse(&transcript.record.moves);
+        let top_out = game.topped_out().then(|| TopOut::of(&transcript.record.moves, &evaluations));
+        if let Scope::OneGame { round } = scope {
+            search_shown_moves(&transcript, &mut evaluations, top_out, round);
+        }
+        let (lost, prices) = attribute(&transcript, &evaluations, top_out);
+        let priced = evaluations.into_iter().zip(prices);
         Review {
             file,
             notes: transcript.notes.lines(),
             ending: Ending::of(&transcript),
             complaint: transcript.record.complaint(),
-            tallies: Tallies::of(&game),
-            our_score: par(transcript.length()),
+            totals: Totals::of(&game),
+            our_score: expected_score(transcript.length()),
             lost,
             top_out,
             turns_the_wrong_way: turns_the_wrong_way(&transcript.record),
-            rounds,
+            rounds: priced.map(|(evaluation, points)| Round::new(evaluation, points, top_out)).collect(),
             transcript,
         }
     }
@@ -96,12 +111,12 @@ impl Review {
         &self.transcript.record.game
     }
 
-    /// The worst first.
+    /// Returns the rounds that are mistakes, the costliest first.
     pub fn mistakes(&self) -> Vec<&Round> {
         mistakes(&self.rounds)
     }
 
-    /// The round with this number, if it was dealt.
+    /// Returns the round with this number, if its piece was dealt.
     pub fn turn(&self, number: usize) -> Option<Turn<'_>> {
         if number == self.rounds.len() + 1 {
             let piece = self.transcript.unplaced()?;
@@ -109,6 +124,38 @@ impl Review {
         }
         self.rounds.get(number.checked_sub(1)?).map(Turn::Played)
     }
+}
+
+/// Gives the full search to the `round` that was asked for, to those that tell of a top-out, and to the worst moves.
+fn search_shown_moves(
+    transcript: &Transcript,
+    evaluations: &mut [Evaluation],
+    top_out: Option<TopOut>,
+    round: Option<usize>,
+) {
+    let moves = &transcript.record.moves;
+    let mut shown = top_out.map_or(Vec::new(), |top_out| top_out.named_rounds(moves.len()));
+    // The round of a bad reply has no move to evaluate.
+    shown.extend(round.filter(|&number| number <= moves.len()));
+    // The search can change which moves are the worst, so it is repeated until it has seen all of those.
+    loop {
+        for number in shown {
+            evaluations[number - 1] = evaluations[number - 1].with_full_search(moves);
+        }
+        let (_, prices) = attribute(transcript, evaluations, top_out);
+        shown = costliest_rounds(&prices);
+        shown.retain(|number| evaluations[number - 1].depth != Depth::Full);
+        if shown.is_empty() {
+            return;
+        }
+    }
+}
+
+/// Returns the numbers of the `WORST_MOVES` rounds with the highest prices above 0.
+fn costliest_rounds(prices: &[f64]) -> Vec<usize> {
+    let mut rounds: Vec<_> = (1..).zip(prices).filter(|(_, &price)| price > 0.0).collect();
+    rounds.sort_by(|(_, a), (_, b)| b.total_cmp(a));
+    rounds.into_iter().take(WORST_MOVES).map(|(number, _)| number).collect()
 }
 
 fn mistakes(rounds: &[Round]) -> Vec<&Round> {
@@ -139,9 +186,9 @@ impl Ending {
     }
 }
 
-impl Tallies {
-    fn of(game: &Game) -> Tallies {
-        Tallies {
+impl Totals {
+    fn of(game: &Game) -> Totals {
+        Totals {
             score: game.score(),
             rounds: game.rounds(),
             tetrises: game.tetrises(),

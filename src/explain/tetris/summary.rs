@@ -1,22 +1,23 @@
-//! What one game or many have in common: the mean account, the mistakes by kind, and what to try.
+//! Sums up one game or many: the mean points lost, the mistakes by kind, and what to try first.
 
-use super::account::Lost;
 use super::advice::Advice;
-use super::habit::{habits, typical, worst, FiledRound, Habit};
+use super::analysis::Depth;
+use super::attribution::Lost;
+use super::habit::{habits, typical_first, worst_first, Habit, RoundInGame};
 use super::points::rounded;
 use super::review::Review;
 use super::round::Phase;
 use serde::Serialize;
 
-/// All that `explain` found. Serde writes it as `--json` prints it.
+/// Everything that `explain` found. Its serialised form is what `--json` prints.
 #[derive(Serialize)]
 pub struct Findings {
     pub summary: Summary,
-    /// There is at least one.
+    /// The review of each game. There is at least one.
     pub games: Vec<Review>,
 }
 
-/// Points are means for one game.
+/// The games taken together. Its scores and points are means for one game.
 #[derive(Serialize)]
 pub struct Summary {
     pub games: usize,
@@ -26,18 +27,25 @@ pub struct Summary {
     #[serde(serialize_with = "rounded")]
     pub our_score: f64,
     pub lost: Lost,
-    /// The mistakes in ordinary play, the dearest kind first.
+    /// The mistakes in ordinary play, the costliest kind first.
     pub habits: Vec<Habit>,
-    /// The same for the troubles that ended games.
+    /// The mistakes in the troubles that ended games, in the same order.
     pub top_out_habits: Vec<Habit>,
-    /// None if our player finds nothing wrong.
+    /// The advice, unless our player finds nothing wrong.
     pub advice: Option<Advice>,
 }
 
 impl Findings {
-    /// `games` must not be empty.
-    pub fn of(games: Vec<Review>) -> Findings {
-        Findings { summary: Summary::of(&games), games }
+    /// Sums up `games`, which must not be empty.
+    pub fn of(mut games: Vec<Review>) -> Findings {
+        let summary = Summary::of(&games);
+        // A game's page says which rounds were not searched, and the full search has now confirmed the examples.
+        if let [review] = &mut games[..] {
+            for example in summary.habits.iter().chain(&summary.top_out_habits).flat_map(|habit| &habit.examples) {
+                review.rounds[example.round - 1].evaluation.depth = Depth::Full;
+            }
+        }
+        Findings { summary, games }
     }
 
     pub fn only_game(&self) -> Option<&Review> {
@@ -59,18 +67,16 @@ impl Summary {
             forfeit: mean(|review| review.lost.forfeit),
             rest: mean(|review| review.lost.rest),
         };
-        let rounds = reviews
-            .iter()
-            .flat_map(|review| review.rounds.iter().map(|round| FiledRound { file: &review.file, round }));
-        let is_ordinary = |filed: &FiledRound| filed.round.phase == Phase::Ordinary;
-        let top_out_habits = habits(rounds.clone().filter(|filed| !is_ordinary(filed)), games, worst);
-        let habits = habits(rounds.filter(is_ordinary), games, typical);
+        let rounds = reviews.iter().flat_map(|review| review.rounds.iter().map(|round| RoundInGame { review, round }));
+        let is_ordinary = |entry: &RoundInGame| entry.round.phase == Phase::Ordinary;
+        let top_out_habits = habits(rounds.clone().filter(|entry| !is_ordinary(entry)), games, worst_first);
+        let habits = habits(rounds.filter(is_ordinary), games, typical_first);
         Summary {
             games,
             top_outs: reviews.iter().filter(|review| review.top_out.is_some()).count(),
             score: mean(|review| review.game().score().into()),
             our_score: mean(|review| review.our_score),
-            advice: Advice::of(reviews, &lost, &habits, &top_out_habits),
+            advice: Advice::of(reviews, &habits, &top_out_habits),
             lost,
             habits,
             top_out_habits,

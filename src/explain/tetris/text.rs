@@ -1,11 +1,11 @@
-//! Reviews, laid out for a terminal.
+//! Lays out reviews for a terminal.
 
 use super::advice::Advice;
 use super::grid::{headline, side_by_side, Grid, Picture};
 use super::habit::Example;
 use super::report::{Report, Section};
 use super::review::{Review, Turn};
-use super::story;
+use super::sentences;
 use super::summary::Findings;
 use crate::notation::piece_name;
 use crate::problems::tetris::game::Game;
@@ -15,7 +15,7 @@ use std::collections::BTreeMap;
 
 const WORST_MOVES: usize = 5;
 
-/// One game in full, or the mean of several.
+/// Shows one game in full, or the mean of several.
 pub fn findings(findings: &Findings) -> String {
     let summary = &findings.summary;
     let heading = match findings.only_game() {
@@ -29,11 +29,7 @@ pub fn findings(findings: &Findings) -> String {
         }
     };
     let report = Report::of(findings, WORST_MOVES);
-    let sections = if summary.lost.top_outs_come_first() {
-        [&report.lost, &report.ending, &report.habits, &report.worst_moves]
-    } else {
-        [&report.lost, &report.habits, &report.ending, &report.worst_moves]
-    };
+    let sections = [&report.lost, &report.ending, &report.habits, &report.worst_moves];
     let arguments = |Example { file, round, .. }: &Example| match findings.only_game() {
         Some(_) => format!("--round {round}"),
         None => format!("{} --round {round}", shell_word(file)),
@@ -48,14 +44,14 @@ pub fn findings(findings: &Findings) -> String {
 
 fn one_game(review: &Review) -> String {
     let grid = Grid::after(&review.transcript.record.moves);
-    let mut text = format!("{grid}{}\n{}\n", headline(review.game()), story::ending(review));
-    for note in story::notes(review) {
+    let mut text = format!("{grid}{}\n{}\n", headline(review.game()), sentences::ending(review));
+    for note in sentences::notes(review) {
         text += &format!("  {note}\n");
     }
     text
 }
 
-/// `arguments` gives those with which `explain` shows an example.
+/// Shows one section. `arguments` returns the command-line arguments with which `explain` shows an example.
 fn section(section: &Section, arguments: impl Fn(&Example) -> String) -> String {
     if section.sentences.is_empty() && section.rows.is_empty() {
         return String::new();
@@ -82,14 +78,14 @@ fn section(section: &Section, arguments: impl Fn(&Example) -> String) -> String 
     text + &table(">><<<", &lines)
 }
 
-/// One round, with the move played beside the move preferred.
+/// Shows one round, with the move played beside the preferred move.
 pub fn turn(review: &Review, turn: &Turn) -> String {
     let moves = &review.transcript.record.moves;
     let round = match *turn {
         Turn::Played(round) => round,
         Turn::Failed { round, piece, .. } => {
             let title = format!("{BOLD}Round {round}{BOLD:#}, piece {}", piece_name(piece));
-            let ending = story::ending(review);
+            let ending = sentences::ending(review);
             return format!("{title}\n{}{ending}\n{}", Grid::after(moves), how_to_rank(review.game(), piece));
         }
     };
@@ -101,7 +97,7 @@ pub fn turn(review: &Review, turn: &Turn) -> String {
     let picture =
         |word, placement| Picture { caption: format!("{word} {placement}"), rows: grid.digits(Some(placement)) };
     text += &side_by_side(&[picture("played", round.played), picture("preferred", round.preferred)]);
-    text += &format!("{}\n", story::comment(round));
+    text += &format!("{}\n", sentences::comment(round));
     if let Some(kind) = round.grade.kind() {
         text += &format!("{}\n", kind.remedy());
     }
@@ -110,7 +106,8 @@ pub fn turn(review: &Review, turn: &Turn) -> String {
     text + &how_to_rank(&before, piece)
 }
 
-/// The command that ranks the moves of a game's next round. Its cells need no quotes in a shell.
+/// Gives the command that ranks the moves in a game's next round. It draws cells as `X`, which needs no quotes in a
+/// shell.
 fn how_to_rank(game: &Game, piece: Piece) -> String {
     let board = game.board();
     let row = |y| (0..COLUMNS).map(|x| if board.is_filled(x, y) { 'X' } else { '.' }).collect::<String>();
@@ -120,7 +117,7 @@ fn how_to_rank(game: &Game, piece: Piece) -> String {
     format!("To rank every move:\n  printf '%s\\n' {} | {best}\n", rows.join(" "))
 }
 
-/// A warning with each bot's own mean, if the records name several.
+/// Returns a warning with each bot's own mean, if the records come from several bots.
 pub fn mixed_bots(reviews: &[Review]) -> Option<String> {
     let mut bots = BTreeMap::<_, Vec<&Review>>::new();
     for review in reviews {

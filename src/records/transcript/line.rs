@@ -1,26 +1,38 @@
-//! A log's lines, and the words and values in them.
+//! Splits a log into lines, and a line into words and values.
 
-use super::name::names_a_part;
+use super::name::names_a_move_field;
 use crate::notation::piece_lettered;
 use crate::problems::input::error::{quote, Error, Place};
 use crate::problems::tetris::piece::{Piece, Placement, COLUMNS};
+use std::iter;
 
-pub const REMEDY: &str = "print one line for each move of one game, as in \"piece 6 rot 0 col 3\", \
+pub const HINT: &str = "print one line for each move of one game, as in \"piece 6 rot 0 col 3\", \
                           and start any other line with #";
 
 #[derive(Clone, Copy)]
 pub struct Line<'a> {
     pub number: u64,
-    /// With its comment, if it has one.
+    /// The whole line, including any comment.
     pub text: &'a str,
 }
 
-pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
-    (1..).zip(text.lines()).map(|(number, text)| Line { number, text })
+/// Returns the lines of a text that are not blank, with their numbers.
+pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
+    let mut rest = text;
+    let mut number = 0;
+    iter::from_fn(move || {
+        // A run of blank lines is skipped in one step, which is many times quicker than splitting it into lines.
+        let first_visible = rest.bytes().position(|byte| !byte.is_ascii_whitespace())?;
+        let (blank_lines, from_line) = rest.split_at(rest[..first_visible].rfind('\n').map_or(0, |end| end + 1));
+        number += 1 + blank_lines.bytes().filter(|&byte| byte == b'\n').count() as u64;
+        let (text, after) = from_line.split_once('\n').unwrap_or((from_line, ""));
+        rest = after;
+        Some(Line { number, text })
+    })
 }
 
 impl<'a> Line<'a> {
-    /// Its text, without a comment.
+    /// Returns the line's text without its comment.
     pub fn content(self) -> &'a str {
         uncommented(self.text).trim()
     }
@@ -29,14 +41,21 @@ impl<'a> Line<'a> {
         words(self.content())
     }
 
-    /// Whether it can be a title or a remark. A damaged move must not pass for one, or it would be skipped.
+    /// Returns the text between two of the line's [words](Line::words).
+    pub fn between(self, first: &str, second: &str) -> &'a str {
+        let offset = |word: &str| word.as_ptr().addr() - self.text.as_ptr().addr();
+        &self.text[offset(first) + first.len()..offset(second)]
+    }
+
+    /// Whether the line can be a title or a remark. The test is strict, because a damaged move that passed it would be
+    /// skipped.
     pub fn is_prose(self) -> bool {
         let words = self.words();
         let fits_a_move = |word: &str| whole_number(word).is_some_and(|number| (0..COLUMNS as i64).contains(&number));
         let is_mostly_a_move = 2 * words.iter().filter(|word| fits_a_move(word)).count() > words.len();
-        let gives_a_part = words.windows(2).any(|pair| names_a_part(pair[0]) && is_value(pair[1]));
-        let holds_a_move = words.windows(3).any(|three| spelled_move(three).is_some());
-        !words.iter().all(|word| is_value(word)) && !is_mostly_a_move && !gives_a_part && !holds_a_move
+        let gives_a_field = words.windows(2).any(|pair| names_a_move_field(pair[0]) && is_value(pair[1]));
+        let holds_a_move = words.windows(3).any(|three| move_in(three).is_some());
+        !words.iter().all(|word| is_value(word)) && !is_mostly_a_move && !gives_a_field && !holds_a_move
     }
 
     pub fn reject(self, expected: &str) -> Error {
@@ -45,14 +64,15 @@ impl<'a> Line<'a> {
         Error::Input { place, found: quote(self.text.trim().as_bytes()), expected: expected.into() }
     }
 
-    /// The error for a line of a log, with what to print instead.
+    /// Like `reject`, but also tells the author of a log what to print instead.
     pub fn refuse(self, expected: &str) -> Error {
-        self.reject(&format!("{expected}; {REMEDY}"))
+        self.reject(&format!("{expected}; {HINT}"))
     }
 }
 
-/// The legal move that three words make. The first may be the end of something printed without a line feed.
-fn spelled_move(words: &[&str]) -> Option<Placement> {
+/// Returns the legal move that three words make, if any. The piece's number may be joined to earlier text that was
+/// printed without a line feed.
+fn move_in(words: &[&str]) -> Option<Placement> {
     let number = words[0].trim_start_matches(|c: char| !c.is_ascii_digit()).parse().ok();
     let piece = piece_lettered(words[0]).or_else(|| Piece::from_number(number?))?;
     Placement::new(piece, whole_number(words[1])?, whole_number(words[2])?).ok()
@@ -63,15 +83,15 @@ pub fn uncommented(text: &str) -> &str {
     &text[..starts.min().unwrap_or(text.len())]
 }
 
-/// The words and values in a text. Any other mark only separates them.
+/// Returns the words and values in a text. Other punctuation only separates them.
 pub fn words(text: &str) -> Vec<&str> {
-    // A dash before a number is its sign, and one after it is the shaft of an arrow.
+    // A dash before a number is its sign, and one after it is part of an arrow such as `->`.
     let separates = |c: char| !c.is_alphanumeric() && !"+-._\u{2212}\u{2013}".contains(c);
     let words = text.split(separates).map(|word| word.trim_end_matches(['-', '.']));
     words.filter(|word| word.contains(char::is_alphanumeric)).collect()
 }
 
-/// Also as a spreadsheet or NumPy writes it, such as `3.0`.
+/// Parses a whole number, also in the form `3.0` that spreadsheets and NumPy write.
 pub fn whole_number(word: &str) -> Option<i64> {
     let number: f64 = word.parse().ok()?;
     (number.fract() == 0.0).then_some(number as i64)

@@ -1,7 +1,7 @@
-//! From the text of a record or a log to a game, or to its pieces.
+//! Reads the text of a record or a log as a game, or as a piece sequence.
 
-use super::form::Form;
-use super::line::{lines, whole_number, words, Line, REMEDY};
+use super::format::Format;
+use super::line::{lines, whole_number, words, Line, HINT};
 use super::name::Name;
 use super::notes::Notes;
 use super::replay::Replay;
@@ -16,8 +16,10 @@ use crate::text::count;
 use anstream::adapter::strip_str;
 use std::io::BufRead;
 
-/// Room for a picture of the board in the comments of every round, many times over.
+/// The largest file. It leaves room for a picture of the board in the comments of every round, many times over.
 const LARGEST_MIB: u64 = 64;
+/// The longest line. Splitting a line into words takes many times its size in memory.
+const LONGEST_LINE_MIB: usize = 1;
 
 /// A game read from a file.
 pub struct Transcript {
@@ -26,15 +28,15 @@ pub struct Transcript {
     pub bad_line: Option<BadLine>,
     /// Whether the judge's closing 0 is there.
     pub is_closed: bool,
-    /// Which lines were read, for its author to check, unless tumble wrote it.
+    /// For a log, a note that says which lines were read, so that its author can check them.
     pub reading: Option<String>,
 }
 
-/// Where a bad reply stands. Nothing after it is read.
+/// The place of a bad reply in a file. Nothing after it is read.
 #[derive(Clone, Copy)]
 pub struct BadLine {
     pub number: u64,
-    /// The later lines that are neither blank nor comments.
+    /// The number of later lines that are neither blank nor comments.
     pub unread: usize,
 }
 
@@ -44,24 +46,25 @@ impl Transcript {
     }
 
     fn parse(text: &str) -> Result<Transcript, Error> {
-        let (notes, is_signed) = Notes::read(text)?;
-        let no_move = || ended(text, &format!("a piece and its reply; {REMEDY}"));
-        let (form, first) = if is_signed { Form::of_record(text) } else { Form::find(text)?.ok_or_else(no_move)? };
-        let Replay { record, is_closed, last, .. } = Replay::run(text, &form, first, is_signed)?;
+        let (notes, is_record) = Notes::read(text)?;
+        let no_move = || ended(text, &format!("a piece and its reply; {HINT}"));
+        let (format, first) =
+            if is_record { Format::of_record(text) } else { Format::find(text)?.ok_or_else(no_move)? };
+        let Replay { record, is_closed, last, .. } = Replay::run(text, &format, first, is_record)?;
 
         let mut bad_line = None;
         if let Some(Fault::BadReply { .. }) = record.fault {
             let unread = lines(text).filter(|line| line.number > last && !line.content().is_empty()).count();
             bad_line = Some(BadLine { number: last, unread });
-        } else if record.moves.is_empty() && !is_signed {
+        } else if record.moves.is_empty() && !is_record {
             return Err(no_move());
         }
         let moves = count(record.moves.len(), "move", "moves");
-        let reading = (!is_signed).then(|| format!("read {moves} from lines {first} to {last}"));
+        let reading = (!is_record).then(|| format!("read {moves} from lines {first} to {last}"));
         Ok(Transcript { record, notes, bad_line, is_closed, reading })
     }
 
-    /// The piece that got a bad reply, or none at all.
+    /// Returns the piece that got a bad reply, or none at all.
     pub fn unplaced(&self) -> Option<Piece> {
         match self.record.fault {
             Some(Fault::BadReply { piece, .. } | Fault::NoReply { piece, .. }) => Some(piece),
@@ -69,12 +72,12 @@ impl Transcript {
         }
     }
 
-    /// Every piece that was dealt.
+    /// Returns every piece that was dealt.
     pub fn pieces(&self) -> Vec<Piece> {
         self.record.moves.iter().map(|placement| placement.piece()).chain(self.unplaced()).collect()
     }
 
-    /// The rounds that the bot was offered. Only a top-out or a fault leaves some of them unplayed.
+    /// Returns the number of rounds that the bot was offered. Only a top-out or a fault leaves some of them unplayed.
     pub fn length(&self) -> u32 {
         let is_faulty = self.unplaced().is_some();
         let rounds = self.record.game.rounds() + u32::from(is_faulty);
@@ -85,15 +88,16 @@ impl Transcript {
     }
 }
 
-/// Reads a list of pieces, or every piece that was dealt in a game, and then says which lines held the game.
+/// Reads a list of pieces, or the pieces that were dealt in a game. For a log, it also returns the note that says which
+/// lines were read.
 pub fn read_deal(input: impl BufRead) -> Result<(Vec<Piece>, Option<String>), Error> {
     let text = &uncoloured_text(input)?;
     let list_error = match read_pieces(Reader::new(text.as_bytes(), Layout::Typed)) {
         Ok(pieces) => return Ok((pieces, None)),
         Err(error) => error,
     };
-    let (_, is_signed) = Notes::read(text)?;
-    if !is_signed && !lines(text).any(shows_a_reply) {
+    let (_, is_record) = Notes::read(text)?;
+    if !is_record && !lines(text).any(shows_a_reply) {
         return Err(list_error);
     }
     let game = Transcript::parse(text)?;
@@ -108,7 +112,8 @@ pub fn read_deal(input: impl BufRead) -> Result<(Vec<Piece>, Option<String>), Er
     Ok((pieces, game.reading))
 }
 
-/// A list typed as `1 2 3` would also read as a move. But it names no reply, and has no rotation 0 or column above 7.
+/// Whether a line shows that its file is a game and not a list of pieces. A list typed as `1 2 3` would also read as a
+/// move, but a list never names a rotation or a column, and has no rotation 0 or column above 7.
 fn shows_a_reply(line: Line) -> bool {
     let names_a_reply = |word: &&str| matches!(Name::of(word), Some(Name::Rotation | Name::Column));
     let numbers: Vec<_> = line.words().into_iter().map(whole_number).collect();
@@ -116,9 +121,20 @@ fn shows_a_reply(line: Line) -> bool {
         || numbers.windows(2).any(|pair| matches!(pair, [Some(0), Some(_)] | [Some(_), Some(8..=11)]))
 }
 
+/// Reads a whole file without its terminal colour codes, and refuses one that is past a limit.
 fn uncoloured_text(input: impl BufRead) -> Result<String, Error> {
-    // Line by line, or a code that was cut short could swallow the lines after it.
-    Ok(read_text(input, LARGEST_MIB)?.lines().map(|line| format!("{}\n", strip_str(line))).collect())
+    let mut plain = String::new();
+    // Codes are stripped line by line, so that one that was cut short cannot swallow the lines after it.
+    for (number, text) in (1..).zip(read_text(input, LARGEST_MIB)?.lines()) {
+        if text.len() > LONGEST_LINE_MIB << 20 {
+            return Err(Line { number, text }.refuse(&format!("a line of at most {LONGEST_LINE_MIB} MiB")));
+        }
+        if !text.is_empty() {
+            plain.extend(strip_str(text));
+        }
+        plain.push('\n');
+    }
+    Ok(plain)
 }
 
 fn ended(text: &str, expected: &str) -> Error {

@@ -1,37 +1,37 @@
-//! The forms in which a log may write its moves.
+//! Recognises the format in which a log writes its moves, and reads a line in that format.
 
-use super::header::{is_partial_header, Header};
+use super::header::{is_partial_header, restates_the_protocol, Header};
 use super::line::{is_value, lines, whole_number, Line};
-use super::name::{names_a_part, Name};
+use super::name::{names_a_move_field, Name};
 use crate::notation::piece_lettered;
 use crate::problems::input::error::Error;
 use crate::problems::tetris::judge::two_numbers;
 use crate::problems::tetris::piece::Piece;
 use serde_json::{Map, Value};
 
-pub enum Form {
-    /// `6` and then `0 3`, just as the judge and the bot sent them.
+pub enum Format {
+    /// A line such as `6` is followed by one such as `0 3`, just as the judge and the bot sent them.
     Protocol,
-    /// The same values, on one line or between marks: `6 -> 0 3`.
+    /// The same values stand on one line or between punctuation, as in `6 -> 0 3`.
     Values,
-    /// `piece 6 rot 0 col 3`, or a JSON object.
+    /// Each value follows its name, as in `piece 6 rot 0 col 3` or a JSON object.
     Pairs,
     Table(Header),
 }
 
-/// What one line says.
+/// The meaning of one line.
 pub struct Entry {
     pub content: Content,
-    /// Each value, after its name.
+    /// The line's names and values, for checking its counter and its game.
     pub pairs: Vec<(String, String)>,
 }
 
 pub enum Content {
     Move(Piece, Reply),
-    /// Its reply is on the next line.
+    /// The line has only a piece, whose reply is on the next line.
     Piece(Piece),
     Reply(Reply),
-    /// The judge's 0.
+    /// The line is the 0 with which the judge ends a game.
     Closing,
 }
 
@@ -40,33 +40,45 @@ pub struct Reply {
     pub column: i64,
 }
 
-impl Form {
-    /// The form of a log, and the number of the line where its moves start. None if it is all titles.
-    pub fn find(text: &str) -> Result<Option<(Form, u64)>, Error> {
-        let mut header = None;
+impl Format {
+    /// Returns the format of a log, and the number of the line where its moves start. Returns `None` if the log has
+    /// only titles and comments.
+    pub fn find(text: &str) -> Result<Option<(Format, u64)>, Error> {
+        let mut header: Option<Header> = None;
+        // A comment that names the fields in the protocol's order is a header only if the first move fits under it.
+        let mut comment: Option<Header> = None;
         for line in lines(text) {
             if let Some(found) = Header::of(line) {
-                header = Some(found);
-            } else if named_pairs(line).is_some_and(|pairs| pairs.iter().any(|(name, _)| names_a_part(name))) {
-                return Ok(Some((Form::Pairs, line.number)));
-            } else if line.words().is_empty() && !header.as_ref().is_some_and(|header| header.is_error_row(line)) {
+                if restates_the_protocol(line) {
+                    comment = Some(found);
+                } else {
+                    header = Some(found);
+                }
                 continue;
-            } else if let Some(header) = header {
-                return Ok(Some((Form::Table(header), line.number)));
-            } else if !line.is_prose() {
-                return Ok(Some((Form::without_names(text, line)?, line.number)));
+            }
+            if named_pairs(line).is_some_and(|pairs| pairs.iter().any(|(name, _)| names_a_move_field(name))) {
+                return Ok(Some((Format::Pairs, line.number)));
+            }
+            let is_empty = line.words().is_empty();
+            let fits_under = |header: &mut Header| header.finds_a_move(line.text) || header.may_be_a_row(line);
+            let table = header.take_if(|header| !is_empty || fits_under(header));
+            if let Some(header) = table.or_else(|| comment.take_if(fits_under)) {
+                return Ok(Some((Format::Table(header), line.number)));
+            }
+            if !is_empty && !line.is_prose() {
+                return Ok(Some((Format::without_names(text, line)?, line.number)));
             }
         }
         Ok(None)
     }
 
-    /// The same for a game that tumble wrote. That may have no moves, or start with a bad reply.
-    pub fn of_record(text: &str) -> (Form, u64) {
+    /// Does the work of `find` for a game that tumble recorded, which may have no moves or start with a bad reply.
+    pub fn of_record(text: &str) -> (Format, u64) {
         let first = lines(text).find(|line| !line.words().is_empty() && !line.is_prose());
-        (Form::Protocol, first.map_or(u64::MAX, |line| line.number))
+        (Format::Protocol, first.map_or(u64::MAX, |line| line.number))
     }
 
-    fn without_names(text: &str, first: Line) -> Result<Form, Error> {
+    fn without_names(text: &str, first: Line) -> Result<Format, Error> {
         let mut titles = lines(text).take_while(|line| line.number < first.number);
         let width = first.words().len();
         if let Some(title) = titles.find(|&title| is_partial_header(title, width)) {
@@ -74,30 +86,36 @@ impl Form {
         }
         let second = lines(text).find(|line| line.number > first.number && !line.content().is_empty());
         let is_protocol = width == 1 && second.is_some_and(|line| two_numbers(line.content().as_bytes()).is_some());
-        Ok(if is_protocol { Form::Protocol } else { Form::Values })
+        Ok(if is_protocol { Format::Protocol } else { Format::Values })
     }
 
     pub fn has_names(&self) -> bool {
-        matches!(self, Form::Pairs | Form::Table(_))
+        matches!(self, Format::Pairs | Format::Table(_))
     }
 
-    /// Whether a line holds only blanks, marks or a comment.
+    /// Whether a line holds only blanks, punctuation or a comment.
     pub fn skips(&self, line: Line) -> bool {
-        line.words().is_empty() && !matches!(self, Form::Table(header) if header.is_error_row(line))
+        line.words().is_empty() && !matches!(self, Format::Table(header) if header.may_be_a_row(line))
     }
 
     pub fn entry(&self, line: Line) -> Result<Entry, Error> {
-        if line.words() == ["0"] {
+        let is_a_row = matches!(self, Format::Table(header) if header.finds_a_move(line.text));
+        if line.words() == ["0"] && !is_a_row {
             return Ok(Entry { content: Content::Closing, pairs: Vec::new() });
         }
         let pairs = match self {
-            Form::Protocol | Form::Values => {
+            Format::Protocol | Format::Values => {
                 unnamed_pairs(line).ok_or_else(|| line.refuse("a piece, a rotation and a column, and nothing else"))?
             }
-            Form::Pairs => named_pairs(line).ok_or_else(|| line.refuse("pairs of a name and a value"))?,
-            Form::Table(header) => {
+            Format::Pairs => named_pairs(line).ok_or_else(|| line.refuse("pairs of a name and a value"))?,
+            Format::Table(_) if line.content().is_empty() => {
+                return Err(line.reject(
+                    "a row or a comment, but this could be either; put the first cell in quotes, or remove the line",
+                ));
+            }
+            Format::Table(header) => {
                 let expected = || format!("one cell under each heading of line {}", header.line);
-                header.row(line).ok_or_else(|| line.refuse(&expected()))?
+                header.row(line.text).ok_or_else(|| line.refuse(&expected()))?
             }
         };
         let content = content(&pairs).map_err(|expected| line.refuse(&expected))?;
@@ -105,7 +123,7 @@ impl Form {
     }
 }
 
-/// Bare values, with the names that the protocol's order gives them.
+/// Reads a line of bare values, and names them by the protocol's order.
 fn unnamed_pairs(line: Line) -> Option<Vec<(String, String)>> {
     let values = line.words();
     let names: &[&str] = match values.len() {
@@ -118,18 +136,18 @@ fn unnamed_pairs(line: Line) -> Option<Vec<(String, String)>> {
     values.iter().all(|word| is_value(word)).then(|| pairs.collect())
 }
 
-/// None unless the line is a JSON object, or names and values in turn.
+/// Reads a line as a JSON object, or as names and values in turn. Returns `None` if it is neither.
 fn named_pairs(line: Line) -> Option<Vec<(String, String)>> {
-    if let Ok(object) = serde_json::from_str::<Map<String, Value>>(line.text.trim_end_matches([' ', ','])) {
-        let text = |value: Value| value.as_str().map_or(value.to_string(), String::from);
-        return Some(object.into_iter().map(|(name, value)| (name, text(value))).collect());
+    if let Some(pairs) = json_pairs(line.text) {
+        return Some(pairs);
     }
     let mut pairs = Vec::new();
     for pair in line.words().chunks(2) {
         let &[name, value] = pair else { return None };
-        // If any word could be a value, so could a half of a longer name, as in "my well col 11".
+        // A word is a value only after `=`. Otherwise the halves of a longer name, as in "my well col 11", would
+        // pass for a pair.
         let is_word = !is_value(value) && value.starts_with(char::is_alphabetic);
-        if !name.starts_with(char::is_alphabetic) || (is_word && !line.text.contains(&format!("{name}={value}"))) {
+        if !name.starts_with(char::is_alphabetic) || (is_word && line.between(name, value) != "=") {
             return None;
         }
         pairs.push((name.to_string(), value.to_string()));
@@ -137,7 +155,14 @@ fn named_pairs(line: Line) -> Option<Vec<(String, String)>> {
     Some(pairs)
 }
 
-/// The error is what was expected instead.
+fn json_pairs(text: &str) -> Option<Vec<(String, String)>> {
+    let text = Some(text.trim_end_matches([' ', ','])).filter(|text| text.trim_start().starts_with('{'))?;
+    let object: Map<String, Value> = serde_json::from_str(text).ok()?;
+    let plain = |value: Value| value.as_str().map_or(value.to_string(), String::from);
+    Some(object.into_iter().map(|(name, value)| (name, plain(value))).collect())
+}
+
+/// Finds the piece and the reply among a line's pairs. An error says what was expected instead.
 fn content(pairs: &[(String, String)]) -> Result<Content, String> {
     let piece = only_value(pairs, Name::Piece, "piece")?;
     let rotation = only_value(pairs, Name::Rotation, "rotation")?;

@@ -1,23 +1,24 @@
-//! One game's facts, in sentences.
+//! Puts the facts about one game into sentences.
 
+use super::analysis::Depth;
 use super::kind::Kind;
-use super::points::price;
-use super::rescue::{Rescue, TRIES};
+use super::points::{is_visible, price};
+use super::rescue::{Rescue, ROLLOUTS};
 use super::review::{Ending, Review};
 use super::round::{Grade, Phase, Round};
-use super::top_out::{Cause, TopOut};
+use super::top_out::{Cause, Drought, TopOut};
 use crate::notation::move_name;
 use crate::records::transcript::BadLine;
 use crate::text::{count, figure};
 use crate::verdict::Verdict;
 
-/// A sentence, and the round that shows it.
-pub struct Claim {
+/// A sentence, with the round in which the reader can see what it says.
+pub struct Sentence {
     pub text: String,
     pub round: usize,
 }
 
-/// The record's notes. After a fault, `ending` gives the verdict.
+/// Returns the record's notes. After a fault the verdict is left out, since `ending` gives it.
 pub fn notes(review: &Review) -> Vec<String> {
     let mut notes = review.transcript.notes.clone();
     if review.ending.is_fault() {
@@ -26,7 +27,7 @@ pub fn notes(review: &Review) -> Vec<String> {
     notes.lines()
 }
 
-/// How the record ends.
+/// Says how the record ends.
 pub fn ending(review: &Review) -> String {
     let rounds = figure(review.game().rounds(), 0);
     match review.ending {
@@ -42,7 +43,7 @@ pub fn ending(review: &Review) -> String {
 fn fault(review: &Review) -> String {
     let transcript = &review.transcript;
     let complaint = match &transcript.notes.verdict {
-        // The judge may know a reason that the moves cannot show.
+        // The judge's verdict is preferred, since it may give a reason that the moves cannot show, such as a crash.
         Some(verdict) if !verdict.starts_with(&Verdict::Accepted.to_string()) => verdict.clone(),
         _ => transcript.record.complaint().unwrap_or_default(),
     };
@@ -56,33 +57,36 @@ fn fault(review: &Review) -> String {
     text
 }
 
-/// A round's grade.
+/// Says what our player thinks of a round's move.
 pub fn comment(round: &Round) -> String {
     let preferred = move_name(round.preferred);
     match round.grade {
         Grade::Same => "Our player finds no better move.".into(),
         Grade::Tie => format!("Our player would play {preferred}, but finds no better move: they tie."),
         Grade::TooLate => {
-            format!("Our player would play {preferred}, but it is too late: neither it nor dellacherie is likely to live on.")
+            format!("Our player would play {preferred}, but it is too late: neither it nor dellacherie is likely to survive.")
         }
         Grade::Mistake(kind) => {
             let measure = round.measure.map_or(String::new(), |measure| format!(" ({measure})"));
             let cost = match round.phase {
                 Phase::Ordinary => format!("loses {} points", price(round.points)),
-                Phase::Trouble => format!("answers for {} of the points that the top-out lost", price(round.points)),
+                Phase::Trouble if is_visible(round.points) => {
+                    format!("is charged {} of the points that the top-out lost", price(round.points))
+                }
+                Phase::Trouble => "is charged none of the points that the top-out lost".into(),
                 Phase::TooLate => "comes after the last fair chance, so it is charged no points".into(),
             };
-            let how = if round.is_at_a_glance { ", without looking ahead" } else { "" };
+            let how = if round.evaluation.depth == Depth::NetworkOnly { ", without looking ahead" } else { "" };
             format!("Our player prefers {preferred}{how}. This is {}{measure}, and {cost}.", kind.name())
         }
     }
 }
 
-/// Why the game ended early, if it did. The first claim names the cause.
-pub fn early_end(review: &Review) -> Vec<Claim> {
+/// Says why the game ended early, if it did. The first sentence names the cause.
+pub fn early_end(review: &Review) -> Vec<Sentence> {
     if review.ending.is_fault() {
         let round = review.rounds.len() + 1;
-        return vec![Claim {
+        return vec![Sentence {
             text: format!("A bad or missing reply ended the game, in round {}.", shown(round)),
             round,
         }];
@@ -90,49 +94,50 @@ pub fn early_end(review: &Review) -> Vec<Claim> {
     review.top_out.map_or(Vec::new(), |end| top_out(review, end))
 }
 
-fn top_out(review: &Review, top_out: TopOut) -> Vec<Claim> {
+fn top_out(review: &Review, top_out: TopOut) -> Vec<Sentence> {
     let round = top_out.trouble_began;
-    let began = format!("The trouble began in round {}, the last with next to no risk of topping out.", shown(round));
-    let mut claims = vec![cause(review, top_out)];
+    let began = format!("The trouble began in round {}, the last with almost no risk of topping out.", shown(round));
+    let mut sentences = vec![cause(top_out)];
     if round < review.rounds.len() {
-        claims.push(Claim { text: began, round });
+        sentences.push(Sentence { text: began, round });
     }
     if let Some(Rescue { round, player, survivals }) = top_out.last_rescue {
         let text = format!(
-            "Round {} was the last fair chance: taking over there, {} lives on in {survivals} of {TRIES} tries.",
+            "Round {} was the last fair chance: taking over there, {} survives in {survivals} of {ROLLOUTS} tries.",
             shown(round),
             player.name()
         );
-        claims.push(Claim { text, round });
+        sentences.push(Sentence { text, round });
     }
-    claims.extend(needless_top_out(review));
-    claims
+    sentences.extend(needless_top_out(review));
+    sentences
 }
 
-/// How many moves were safe, if the game's last move topped out though one was.
-fn needless_top_out(review: &Review) -> Option<Claim> {
+/// Says how many moves were safe, if the game's last move topped out although one was.
+fn needless_top_out(review: &Review) -> Option<Sentence> {
     let last = review.rounds.last().filter(|last| last.grade == Grade::Mistake(Kind::NeedlessTopOut))?;
     let moves: Vec<_> = last.played.piece().placements().collect();
     let safe = moves.iter().filter(|&&placement| !last.position.step(placement).topped_out).count();
     let text = format!("In round {} it topped out, with {safe} of its {} moves safe.", shown(last.number), moves.len());
-    Some(Claim { text, round: last.number })
+    Some(Sentence { text, round: last.number })
 }
 
-fn cause(review: &Review, top_out: TopOut) -> Claim {
-    let worst = review.mistakes().into_iter().find(|round| round.phase == Phase::Trouble);
-    if let (Cause::Mistakes, Some(worst)) = (top_out.cause, worst) {
-        let text = format!("Mistakes ended the game. The worst was in round {}.", shown(worst.number));
-        return Claim { text, round: worst.number };
-    }
-    let (reason, round) = match (top_out.drought, top_out.last_rescue) {
-        (Some(drought), _) => {
-            let rounds = format!("from round {} to {}", shown(drought.from), shown(drought.to));
-            (format!("no I in {} pieces, {rounds}", shown(drought.pieces)), drought.from)
+/// Says whether mistakes or bad luck ended the game, and how that is known.
+fn cause(top_out: TopOut) -> Sentence {
+    let began = top_out.trouble_began;
+    let takeover = format!("taking over in round {}, our player", shown(began));
+    let (text, round) = match (top_out.cause, top_out.drought) {
+        (Cause::Mistakes, _) => (format!("Mistakes ended the game: {takeover} survives the same pieces."), began),
+        (Cause::Luck, Some(Drought { from, to, pieces })) => {
+            let rounds = format!("from round {} to {}", shown(from), shown(to));
+            (format!("Bad luck ended the game: no I in {} pieces, {rounds}.", shown(pieces)), from)
         }
-        (None, None) => ("our players do not get clear of these pieces either".into(), top_out.trouble_began),
-        (None, Some(_)) => ("its moves added little to the risk".into(), top_out.trouble_began),
+        (Cause::Luck, None) if top_out.our_player_survives => {
+            ("Bad luck ended the game: our player finds no mistake while it could still be saved.".into(), began)
+        }
+        (Cause::Luck, None) => (format!("Bad luck ended the game: {takeover} tops out on the same pieces."), began),
     };
-    Claim { text: format!("Bad luck ended the game: {reason}."), round }
+    Sentence { text, round }
 }
 
 fn shown(number: usize) -> String {
