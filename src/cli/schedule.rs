@@ -7,7 +7,7 @@ use super::files::print;
 use super::input::Input;
 use super::package;
 use super::validate::Validate;
-use crate::explain::schedule::Diary;
+use crate::explain::schedule::SleepTable;
 use crate::export::package::Package;
 use crate::export::{submission, Problem};
 use crate::problems::input::reader::{Layout, Reader};
@@ -70,11 +70,13 @@ impl ScheduleVerb {
         let typed = |source| Reader::new(source, Layout::Typed);
         match self {
             Self::Solve(input) => input.solve(typed(input.text()?), |reader, output| format::solve(reader, output)),
-            Self::Explain(input) => print(Diary(input.read(|source| format::read(typed(source), MOST_HOURS_SOLVED))?)),
+            Self::Explain(input) => {
+                print(SleepTable(input.read(|source| format::read(typed(source), MOST_HOURS_SOLVED))?))
+            }
             Self::Gen { seed, k } => print(random_question(&mut Random::new(seed), k).input()),
             Self::Validate(files) => files.run(format::validate),
-            Self::Judge(judge) => judge.run(diary),
-            Self::Grade(grade) => grade.run(Problem::Schedule, diary),
+            Self::Judge(judge) => judge.run(sleep_table),
+            Self::Grade(grade) => grade.run(Problem::Schedule, sleep_table),
             Self::Example(example) => example.run(Problem::Schedule),
             Self::Submission => print(submission::exact(Problem::Schedule)),
             Self::Package(package) => package.run(Package::schedule),
@@ -82,6 +84,6 @@ impl ScheduleVerb {
     }
 }
 
-fn diary(question: &Question) -> String {
-    Diary(*question).to_string()
+fn sleep_table(question: &Question) -> String {
+    SleepTable(*question).to_string()
 }

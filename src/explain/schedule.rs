@@ -7,9 +7,9 @@ use std::fmt;
 
 const LONGEST_BAR: u128 = 30;
 
-pub struct Diary(pub Question);
+pub struct SleepTable(pub Question);
 
-impl Diary {
+impl SleepTable {
     /// Returns the table's rows for the first `days` days of a week.
     fn week(&self, number: u64, days: usize) -> Vec<Vec<String>> {
         let Question { k, week } = self.0;
@@ -28,7 +28,7 @@ impl Diary {
     }
 }
 
-impl fmt::Display for Diary {
+impl fmt::Display for SleepTable {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Question { k, week } = self.0;
         let hours = |hours: u64| count(hours, "hour", "hours");

@@ -1,6 +1,6 @@
 //! Reads result files, which have one line of JSON for each game (see `docs/results.md`).
 
-use super::hand::Origin;
+use super::sequence::Origin;
 use crate::problems::tetris::game::ROUNDS;
 use crate::text::{is_invisible, printable};
 use crate::verdict::Verdict;
@@ -65,13 +65,13 @@ pub enum GameKey {
 
 /// The settings with which a game was dealt. Games can be pooled or compared only if these are equal.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Terms {
+pub struct DealSettings {
     pub origin: Origin,
     /// The length to which `--rounds` cut a seed's pieces, if it did. Pieces from a file keep their own length.
     pub rounds: Option<u32>,
 }
 
-impl fmt::Display for Terms {
+impl fmt::Display for DealSettings {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self.rounds {
             Some(rounds) => write!(f, "{} with --rounds {rounds}", self.origin),
@@ -117,9 +117,9 @@ impl GameResult {
         }
     }
 
-    pub fn terms(&self) -> Terms {
+    pub fn deal_settings(&self) -> DealSettings {
         let is_cut_short = self.seed.is_some() && self.piece_count < ROUNDS;
-        Terms { origin: self.deal, rounds: is_cut_short.then_some(self.piece_count) }
+        DealSettings { origin: self.deal, rounds: is_cut_short.then_some(self.piece_count) }
     }
 
     pub fn version(&self) -> Version<'_> {
@@ -158,10 +158,10 @@ impl RunInFile {
     fn push(&mut self, game: GameResult, line: u64) -> Result<()> {
         let first = self.games.first().unwrap_or(&game);
         ensure!(
-            game.terms() == first.terms(),
+            game.deal_settings() == first.deal_settings(),
             "the file mixes deals: {} here, but {} above",
-            game.terms(),
-            first.terms()
+            game.deal_settings(),
+            first.deal_settings()
         );
         // Versions matter only for built-in players. A user's program plays the same whichever release judges it.
         let is_built_in = game.weights.is_some() || first.weights.is_some();

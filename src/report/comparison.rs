@@ -35,11 +35,11 @@ impl<'a> Comparison<'a> {
     /// Pairs up the games of `runs`, which must not be empty. Fails if the runs' pieces were dealt
     /// differently, or if no game is in all of them.
     pub fn new(runs: &'a [Series]) -> Result<Comparison<'a>> {
-        let terms = runs[0].games[0].terms();
+        let settings = runs[0].games[0].deal_settings();
         let mut by_key: Vec<HashMap<GameKey, &GameResult>> = Vec::new();
         for run in runs {
-            let others = run.games[0].terms();
-            ensure!(terms == others, "the runs were dealt differently: {terms} against {others}");
+            let others = run.games[0].deal_settings();
+            ensure!(settings == others, "the runs were dealt differently: {settings} against {others}");
             by_key.push(run.games.iter().map(|game| (game.key(), game)).collect());
         }
         let is_shared = |game: &&GameResult| by_key.iter().all(|games| games.contains_key(&game.key()));

@@ -4,14 +4,14 @@ use super::comparison::{Comparison, Series};
 use super::program::{flakiness, identity, stderr_section, typed_mains, warnings_section, without_a_run, Audience};
 use crate::explain::tetris::grid::Grid;
 use crate::problems::tetris::judge::Record;
-use crate::records::hand::{Hand, Origin};
 use crate::records::results::GameResult;
+use crate::records::sequence::{Origin, PieceSequence};
 use crate::referee::entrant;
 use crate::referee::find::archive::is_zip;
 use crate::referee::run::outcome::{Attempt, Ending};
 use crate::referee::suite::results::Results;
-use crate::referee::tetris::hands::Hands;
-use crate::referee::tetris::tournament::{IndexedResult, PlayedHand, Tournament};
+use crate::referee::tetris::sequences::PieceSequences;
+use crate::referee::tetris::tournament::{IndexedResult, PlayedGame, Tournament};
 use crate::text::{count, figure, fresh_name, plain_path, printable, table, typed_word};
 use std::path::{Path, PathBuf};
 
@@ -46,7 +46,7 @@ pub fn advice<T>(attempt: &Attempt<T>, audience: Audience) -> String {
 
 /// Reports the game that a bot has just failed. If it has rivals, only its first failure is reported. `typed` is the
 /// part of a command that names the bot and its limits.
-pub fn failure(results: &Results<Tournament>, attempt: &Attempt<PlayedHand>, typed: &str, has_rivals: bool) -> String {
+pub fn failure(results: &Results<Tournament>, attempt: &Attempt<PlayedGame>, typed: &str, has_rivals: bool) -> String {
     let Some(IndexedResult { result, .. }) = results.notes.last() else { return String::new() };
     if has_rivals && results.failed > 1 {
         String::new()
@@ -54,7 +54,7 @@ pub fn failure(results: &Results<Tournament>, attempt: &Attempt<PlayedHand>, typ
         failure_line(result, has_rivals)
     } else {
         let details = failure_details(results, attempt, Audience::Caller);
-        let command = command(&attempt.output.hand);
+        let command = command(&attempt.output.sequence);
         format!("{}{details}To repeat it:\n  {command} {typed}\n\n", failure_line(result, has_rivals))
     }
 }
@@ -66,7 +66,7 @@ fn failure_line(result: &GameResult, names_the_bot: bool) -> String {
     format!("{}{flaky}{bot} on {}: {reason}.\n", result.verdict.painted(), result.label())
 }
 
-fn failure_details(results: &Results<Tournament>, attempt: &Attempt<PlayedHand>, audience: Audience) -> String {
+fn failure_details(results: &Results<Tournament>, attempt: &Attempt<PlayedGame>, audience: Audience) -> String {
     let stderr = stderr_section(&attempt.run.stderr);
     [advice(attempt, audience), board(&attempt.output.record), stderr, warnings_section(results.entrant)].concat()
 }
@@ -113,15 +113,20 @@ fn program_line(results: &Results<Tournament>) -> String {
 }
 
 /// Says what was run, and how to review the bot's worst game or else how to record it.
-pub fn worst_game(results: &Results<Tournament>, hands: &Hands, typed: &str, records: Option<&Path>) -> String {
+pub fn worst_game(
+    results: &Results<Tournament>,
+    sequences: &PieceSequences,
+    typed: &str,
+    records: Option<&Path>,
+) -> String {
     let Some(worst) = results.notes.iter().min_by_key(|game| game.result.score) else { return String::new() };
     let program = program_line(results);
     if let Some(folder) = records {
-        let record = typed_word(plain_path(&folder.join(format!("{}.txt", hands.record_name(worst.index)))));
+        let record = typed_word(plain_path(&folder.join(format!("{}.txt", sequences.record_name(worst.index)))));
         return format!("{program}To review the worst game:\n  tumble tetris explain {record}\n");
     }
     let folder = fresh_name("games", |name| Path::new(name).symlink_metadata().is_err());
-    let command = command(&hands.get(worst.index));
+    let command = command(&sequences.get(worst.index));
     format!("{program}To record the worst game:\n  {command} --record-dir {folder} {typed}\n")
 }
 
@@ -136,9 +141,9 @@ pub fn feedback(results: &Results<Tournament>, options: &str) -> String {
         text += &failure_line(&results.notes[*test as usize].result, false);
         text += &failure_details(results, attempt, Audience::Student);
         // A student has no copy of the coach's files of pieces.
-        let hand = &attempt.output.hand;
-        if let Some(origin) = results.entrant.origin.as_ref().filter(|_| hand.file.is_none()) {
-            let command = students_command(origin, &format!("{} {options}", command(hand)));
+        let sequence = &attempt.output.sequence;
+        if let Some(origin) = results.entrant.origin.as_ref().filter(|_| sequence.file.is_none()) {
+            let command = students_command(origin, &format!("{} {options}", command(sequence)));
             text += &format!("To repeat it:\n  {command}\n  (Type that in the top folder of your project.)\n\n");
         }
     }
@@ -173,15 +178,15 @@ fn inside_any_zip(path: &Path) -> &Path {
 }
 
 /// Returns the start of a command that deals a game again.
-fn command(hand: &Hand) -> String {
+fn command(sequence: &PieceSequence) -> String {
     let mut command = "tumble tetris judge".to_string();
-    if let Some(seed) = hand.seed {
+    if let Some(seed) = sequence.seed {
         command += &format!(" --games 1 --seed {seed}");
     }
-    if hand.origin == Origin::Bag {
+    if sequence.origin == Origin::Bag {
         command += " --deal bag";
     }
-    if let Some(file) = &hand.file {
+    if let Some(file) = &sequence.file {
         command += &format!(" --pieces={}", typed_word(file));
     }
     command

@@ -2,8 +2,8 @@
 
 use crate::player::advice::worth_of_rounds;
 use crate::problems::tetris::game::{ROUNDS, TIGHT_CEILING};
-use crate::records::hand::Origin;
-use crate::records::results::{GameResult, Terms};
+use crate::records::results::{DealSettings, GameResult};
+use crate::records::sequence::Origin;
 use crate::statistics::betting::Observations;
 use crate::statistics::{Estimate, Interval, PACES, PROPORTIONS, SIGNIFICANCE_LEVEL};
 use crate::text::{count, figure, printable, table, BOLD};
@@ -111,7 +111,7 @@ impl Scores<'_> {
 
     /// Describes the games, as in `10 games of uniform pieces`.
     pub fn games(&self) -> String {
-        let Terms { origin, rounds } = self.0[0].terms();
+        let DealSettings { origin, rounds } = self.0[0].deal_settings();
         let games = count(self.0.len(), "game", "games");
         match rounds {
             Some(rounds) => format!("{games} of {origin}, {} each", count(rounds, "round", "rounds")),

@@ -1,11 +1,11 @@
 //! The options that say which games `judge` and `grade` play.
 
-use super::options::{read_hand, HandOptions};
+use super::options::{read_sequence, SequenceOptions};
 use crate::cli::files::note;
 use crate::cli::input::Input;
 use crate::cli::options::folders::{inputs_at, is_folder};
 use crate::problems::tetris::game::ROUNDS;
-use crate::referee::tetris::hands::Hands;
+use crate::referee::tetris::sequences::PieceSequences;
 use crate::text::fresh_name;
 use anyhow::{Context, Result};
 use clap::value_parser;
@@ -23,7 +23,7 @@ pub struct GameOptions {
     #[arg(long, value_name = "N", default_value_t = ROUNDS, value_parser = value_parser!(u32).range(1..=i64::from(ROUNDS)))]
     rounds: u32,
     #[command(flatten)]
-    pub hand: HandOptions,
+    pub sequence: SequenceOptions,
 }
 
 /// Adapts the help of the shared options, which elsewhere speak of one case or of a single game.
@@ -50,32 +50,32 @@ impl GameOptions {
     }
 
     /// Returns the games, and the files that their pieces were read from.
-    pub fn hands(&self, usual_games: u64, usual_seed: u64) -> Result<(Hands, Vec<PathBuf>)> {
-        let Some(path) = &self.hand.pieces else {
-            let seed = self.hand.seeding.seed.unwrap_or(usual_seed);
+    pub fn sequences(&self, usual_games: u64, usual_seed: u64) -> Result<(PieceSequences, Vec<PathBuf>)> {
+        let Some(path) = &self.sequence.pieces else {
+            let seed = self.sequence.seeding.seed.unwrap_or(usual_seed);
             let games = self.games.unwrap_or(usual_games);
             seed.checked_add(games - 1).context("the last seed would be past 2^64 - 1")?;
             return Ok((
-                Hands::Seeds { deal: self.hand.seeding.deal(), first: seed, games, rounds: self.rounds },
+                PieceSequences::Seeds { deal: self.sequence.seeding.deal(), first: seed, games, rounds: self.rounds },
                 Vec::new(),
             ));
         };
         let files = inputs_at(path)?;
-        let mut hands = Vec::new();
+        let mut sequences = Vec::new();
         let mut files_by_hash = HashMap::new();
         let mut records = HashSet::new();
         for file in &files {
-            let mut hand = read_hand(file)?;
-            hand.pieces.truncate(self.rounds as usize);
+            let mut sequence = read_sequence(file)?;
+            sequence.pieces.truncate(self.rounds as usize);
             let name = Input::at(file).name();
-            if let Some(twin) = files_by_hash.insert(hand.hash(), name.clone()) {
+            if let Some(twin) = files_by_hash.insert(sequence.hash(), name.clone()) {
                 note(format_args!("Skipped {name}, which has the same pieces as {twin}.\n"));
                 continue;
             }
             let stem =
                 if is_folder(path) { file.file_stem().unwrap_or_default().to_string_lossy() } else { "game".into() };
-            hands.push((fresh_name(&stem, |name| records.insert(name.to_lowercase())), hand));
+            sequences.push((fresh_name(&stem, |name| records.insert(name.to_lowercase())), sequence));
         }
-        Ok((Hands::Files(hands), files))
+        Ok((PieceSequences::Files(sequences), files))
     }
 }

@@ -27,11 +27,11 @@ impl GradeBots {
     pub fn run(self) -> Result<Exit> {
         // The default seed is random, since students have tuned their bots on seed 0 and those after it.
         let fresh_seed = getrandom::u32()?;
-        let (hands, inputs) = self.games.hands(USUAL_GAMES, fresh_seed.into())?;
-        if self.games.hand.seeding.seed.is_none() && inputs.is_empty() {
+        let (sequences, inputs) = self.games.sequences(USUAL_GAMES, fresh_seed.into())?;
+        if self.games.sequence.seeding.seed.is_none() && inputs.is_empty() {
             note(format_args!("These games are fresh. To play the same again, add --seed {fresh_seed}.\n"));
         }
-        let suite = &Tournament { hands, prices_luck: false, race: None };
+        let suite = &Tournament { sequences, prices_luck: false, race: None };
         let options = self.games.typed_rounds() + &self.grading.running.typed_limits();
         let feedback = &|results: &Results<Tournament>| Ok(games::feedback(results, &options));
         self.grading.grade(Assignment { problem: Problem::Tetris, suite, inputs, usual_limits: Limits::GAME, feedback })

@@ -1,8 +1,8 @@
 //! The subcommand `tumble tetris judge`.
 
-use super::commentator::Commentator;
 use super::games::{reword, GameOptions, USUAL_GAMES};
 use super::options::{player_names, Playing};
+use super::reporter::GameReporter;
 use crate::cli::driver::{drive, Build};
 use crate::cli::exit::Exit;
 use crate::cli::files::refuse_overwriting;
@@ -15,9 +15,9 @@ use crate::referee::find::target::Named;
 use crate::referee::run::program::Limits;
 use crate::referee::suite::runner::Purpose;
 use crate::referee::tetris::game::TetrisPlayer;
-use crate::referee::tetris::hands::Hands;
 use crate::referee::tetris::race::Race;
 use crate::referee::tetris::records;
+use crate::referee::tetris::sequences::PieceSequences;
 use crate::referee::tetris::tournament::{shortest_game, Tournament};
 use crate::report::program::typed_program;
 use crate::text::typed_word;
@@ -81,7 +81,7 @@ impl JudgeBots {
         let named = self.programs.named::<Self>(&self.bot, &languages)?;
         ensure!(!named.is_empty() || limits.memory_mib.is_none(), "--memory-limit does not apply to a --player");
         let builtin_bots = self.builtin_bots(limits)?;
-        let (hands, mut read) = self.hands()?;
+        let (sequences, mut read) = self.sequences()?;
 
         let build = Build {
             programs: &self.programs,
@@ -106,12 +106,12 @@ impl JudgeBots {
         read.extend(named.iter().flat_map(Named::files));
         read.extend(self.weights.iter().chain(&running.building.languages).cloned());
         let record_folders = self.record_dir.as_ref().map_or(Vec::new(), |folder| records::folders(folder, &names));
-        refuse_overwriting(&read, record_folders.iter().flat_map(|folder| records::replaced(folder, &hands)))?;
+        refuse_overwriting(&read, record_folders.iter().flat_map(|folder| records::replaced(folder, &sequences)))?;
 
-        let race = self.until_decided.then(|| Mutex::new(Race::new(entrants.len(), hands.rounds())));
-        let tournament = Tournament { hands, prices_luck: self.luck, race };
-        let mut commentator = Commentator { hands: &tournament.hands, json: running.json, typed, record_folders };
-        drive(&tournament, &entrants, Purpose::Compare, running.jobs(), &mut commentator)
+        let race = self.until_decided.then(|| Mutex::new(Race::new(entrants.len(), sequences.rounds())));
+        let tournament = Tournament { sequences, prices_luck: self.luck, race };
+        let mut reporter = GameReporter { sequences: &tournament.sequences, json: running.json, typed, record_folders };
+        drive(&tournament, &entrants, Purpose::Compare, running.jobs(), &mut reporter)
     }
 
     /// Makes a bot of each program. `built` has the entrants that came of each of `named`, in the same order.
@@ -151,13 +151,13 @@ impl JudgeBots {
     }
 
     /// Returns the games, and the files that their pieces were read from.
-    fn hands(&self) -> Result<(Hands, Vec<PathBuf>)> {
-        let (hands, files) =
-            self.games.hands(if self.until_decided { USUAL_GAMES_TO_DECIDE } else { USUAL_GAMES }, 0)?;
+    fn sequences(&self) -> Result<(PieceSequences, Vec<PathBuf>)> {
+        let (sequences, files) =
+            self.games.sequences(if self.until_decided { USUAL_GAMES_TO_DECIDE } else { USUAL_GAMES }, 0)?;
         ensure!(
-            !self.luck || matches!(hands, Hands::Seeds { deal: Deal::Uniform, .. }),
+            !self.luck || matches!(sequences, PieceSequences::Seeds { deal: Deal::Uniform, .. }),
             "--luck needs uniform pieces from a seed: from a bag or a file, luck would not average zero"
         );
-        Ok((hands, files))
+        Ok((sequences, files))
     }
 }

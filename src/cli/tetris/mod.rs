@@ -1,7 +1,6 @@
 //! The subcommands of `tumble tetris`.
 
 mod best;
-mod commentator;
 mod compare;
 mod explain;
 mod games;
@@ -10,6 +9,7 @@ mod interact;
 mod judge;
 mod options;
 mod play;
+mod reporter;
 mod single;
 mod submission;
 mod watch;
@@ -80,7 +80,7 @@ impl Verb {
             Verb::Play(play) => play.run(),
             Verb::Explain(explain) => explain.run(),
             Verb::Best(best) => best.run(),
-            Verb::Gen { seeding, rounds } => print(protocol::piece_list(seeding.hand(rounds).pieces)),
+            Verb::Gen { seeding, rounds } => print(protocol::piece_list(seeding.sequence(rounds).pieces)),
             Verb::Validate(files) => files.run(protocol::validate),
             Verb::Judge(judge) => judge.run(),
             Verb::Grade(grade) => grade.run(),

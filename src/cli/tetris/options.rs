@@ -6,7 +6,7 @@ use crate::deal::Deal;
 use crate::player::builtin_player::BuiltinPlayer;
 use crate::player::roster::Builtin;
 use crate::problems::tetris::game::ROUNDS;
-use crate::records::hand::Hand;
+use crate::records::sequence::PieceSequence;
 use crate::records::transcript::read_deal;
 use anyhow::{ensure, Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -61,13 +61,13 @@ impl Seeding {
         self.deal.unwrap_or(Deal::Uniform)
     }
 
-    pub fn hand(&self, rounds: u32) -> Hand {
-        Hand::seeded(self.deal(), self.seed.unwrap_or(0), rounds)
+    pub fn sequence(&self, rounds: u32) -> PieceSequence {
+        PieceSequence::seeded(self.deal(), self.seed.unwrap_or(0), rounds)
     }
 }
 
 #[derive(clap::Args)]
-pub struct HandOptions {
+pub struct SequenceOptions {
     #[command(flatten)]
     pub seeding: Seeding,
     /// Take the pieces from this file, and not from a seed. It is a recorded game, or a list of up to 10,000 pieces
@@ -76,21 +76,21 @@ pub struct HandOptions {
     pub pieces: Option<PathBuf>,
 }
 
-impl HandOptions {
-    pub fn load(&self) -> Result<Hand> {
+impl SequenceOptions {
+    pub fn load(&self) -> Result<PieceSequence> {
         match &self.pieces {
-            Some(path) => read_hand(path),
-            None => Ok(self.seeding.hand(ROUNDS)),
+            Some(path) => read_sequence(path),
+            None => Ok(self.seeding.sequence(ROUNDS)),
         }
     }
 }
 
 /// Reads the pieces in a list or in a recorded game.
-pub fn read_hand(path: &Path) -> Result<Hand> {
+pub fn read_sequence(path: &Path) -> Result<PieceSequence> {
     let input = Input::at(path);
     let (pieces, reading) = input.read(read_deal)?;
     tell_reading(&input, reading.as_deref());
-    Ok(Hand::from_file(path, pieces))
+    Ok(PieceSequence::from_file(path, pieces))
 }
 
 /// Tells the user how a log that tumble did not write was understood.

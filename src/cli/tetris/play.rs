@@ -1,7 +1,7 @@
 //! The subcommand `tumble tetris play`.
 
 use super::explain::{ensure_round, read_game};
-use super::options::{HandOptions, Playing};
+use super::options::{Playing, SequenceOptions};
 use super::single::{confirmed_game, hint_once, one_bot};
 use super::watch::animate;
 use crate::cli::exit::Exit;
@@ -13,7 +13,7 @@ use crate::cli::options::sandbox::SandboxOptions;
 use crate::explain::tetris::grid::{headline, Grid};
 use crate::player::advice::ADVISER;
 use crate::problems::tetris::piece::Placement;
-use crate::records::hand::Hand;
+use crate::records::sequence::PieceSequence;
 use crate::records::transcript;
 use crate::referee::entrant::{Entrant, Readiness};
 use crate::referee::run::interrupt;
@@ -48,7 +48,7 @@ pub struct Play {
     #[command(flatten)]
     playing: Playing,
     #[command(flatten)]
-    hand: HandOptions,
+    sequence: SequenceOptions,
     /// Take over this recorded game, and play the rest of its pieces
     #[arg(long, value_name = "RECORD", requires = "round", conflicts_with_all = ["seed", "deal", "pieces"])]
     from: Option<PathBuf>,
@@ -72,12 +72,13 @@ pub struct Play {
 
 impl Play {
     pub fn run(mut self) -> Result<Exit> {
-        let inputs = [&self.program, &self.playing.weights, &self.hand.pieces, &self.from, &self.building.languages];
+        let inputs =
+            [&self.program, &self.playing.weights, &self.sequence.pieces, &self.from, &self.building.languages];
         refuse_overwriting(inputs.into_iter().flatten(), &self.record)?;
         match self.from.take().zip(self.round) {
             Some((path, round)) => self.take_over(&path, round),
             None if self.program.is_some() || !self.command.is_empty() => self.play_program(),
-            None => self.play_builtin(&self.hand.load()?, &[], ""),
+            None => self.play_builtin(&self.sequence.load()?, &[], ""),
         }
     }
 
@@ -86,16 +87,16 @@ impl Play {
         let transcript = read_game(&input)?;
         ensure_round(&input, &transcript, round)?;
         self.playing.player.get_or_insert(ADVISER);
-        let hand = Hand::from_file(path, transcript.pieces());
+        let sequence = PieceSequence::from_file(path, transcript.pieces());
         self.play_builtin(
-            &hand,
+            &sequence,
             &transcript.record.moves[..round - 1],
             &format!(" from round {round} of {}", input.name()),
         )
     }
 
     /// Has a built-in player play the rounds after `opening`. `since` is added to its name in the report.
-    fn play_builtin(&self, hand: &Hand, opening: &[Placement], since: &str) -> Result<Exit> {
+    fn play_builtin(&self, sequence: &PieceSequence, opening: &[Placement], since: &str) -> Result<Exit> {
         let builtin = self.playing.load()?;
         interrupt::catch()?;
         let bot = Entrant::ready(
@@ -103,11 +104,11 @@ impl Play {
             TetrisPlayer::Builtin(builtin.into(), Duration::MAX),
             Limits::GAME,
         );
-        self.play(&bot, hand, opening)
+        self.play(&bot, sequence, opening)
     }
 
     fn play_program(&self) -> Result<Exit> {
-        let hand = self.hand.load()?;
+        let sequence = self.sequence.load()?;
         let named = Programs {
             programs: Vec::from_iter(self.program.clone()),
             main: self.main.clone(),
@@ -120,23 +121,23 @@ impl Play {
             note(not_compiled(&bot, error));
             return Ok(Exit::Failed);
         }
-        self.play(&bot, &hand, &[])
+        self.play(&bot, &sequence, &[])
     }
 
-    fn play(&self, bot: &Entrant<TetrisPlayer>, hand: &Hand, opening: &[Placement]) -> Result<Exit> {
+    fn play(&self, bot: &Entrant<TetrisPlayer>, sequence: &PieceSequence, opening: &[Placement]) -> Result<Exit> {
         let hint = hint_once(&bot.name);
         let mut is_watched = self.watch;
         let played = confirmed_game(bot, |player| {
             if !is_watched {
-                return Ok(player.begin(&hand.pieces, opening, &hint)?.play_out());
+                return Ok(player.begin(&sequence.pieces, opening, &hint)?.play_out());
             }
             // If the game fails and is played again, the second try is not animated.
             is_watched = false;
-            let mut game = player.begin(&hand.pieces, opening, &|| {})?;
-            animate(&title(&bot.name, hand), Grid::after(opening), &mut game)?;
+            let mut game = player.begin(&sequence.pieces, opening, &|| {})?;
+            animate(&title(&bot.name, sequence), Grid::after(opening), &mut game)?;
             Ok(game.finish())
         })?;
-        let outcome = self.report(&bot.name, hand, &played);
+        let outcome = self.report(&bot.name, sequence, &played);
         if played.failure.is_some() {
             let verdict = played.verdict().painted();
             let stderr = warnings_section(bot) + &stderr_section(&played.run.stderr);
@@ -145,15 +146,15 @@ impl Play {
         fail_despite_closed_stdout(played.failure.is_some(), outcome)
     }
 
-    fn report(&self, name: &str, hand: &Hand, played: &Played) -> Result<Exit> {
+    fn report(&self, name: &str, sequence: &PieceSequence, played: &Played) -> Result<Exit> {
         let record = &played.output;
         let failure = played.failure.as_ref();
         let saved = match &self.record {
-            Some(path) => save(path, transcript::write(name, hand, record, failure)),
+            Some(path) => save(path, transcript::write(name, sequence, record, failure)),
             None => Ok(()),
         };
         let text =
-            format!("{}{}\nPlayed by {}.\n", Grid::after(&record.moves), headline(&record.game), title(name, hand));
+            format!("{}{}\nPlayed by {}.\n", Grid::after(&record.moves), headline(&record.game), title(name, sequence));
         report(self.record.as_deref().is_some_and(is_stdout), text)?;
         saved?;
         if interrupt::requested() {
@@ -164,6 +165,6 @@ impl Play {
     }
 }
 
-fn title(name: &str, hand: &Hand) -> String {
-    format!("{}, {hand}", printable(name))
+fn title(name: &str, sequence: &PieceSequence) -> String {
+    format!("{}, {sequence}", printable(name))
 }

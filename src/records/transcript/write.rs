@@ -4,19 +4,19 @@ use super::notes::{Notes, LENGTH};
 use crate::problems::input::error::quote;
 use crate::problems::tetris::game::ROUNDS;
 use crate::problems::tetris::judge::{two_numbers, Fault, Record, LONGEST_REPLY};
-use crate::records::hand::Hand;
+use crate::records::sequence::PieceSequence;
 use crate::text::printable;
 use crate::verdict::{Failure, Verdict};
 
-pub fn write(bot: &str, hand: &Hand, record: &Record, failure: Option<&Failure>) -> String {
-    let stopped = record.fault.is_none() && !record.game.is_over() && record.moves.len() < hand.pieces.len();
+pub fn write(bot: &str, sequence: &PieceSequence, record: &Record, failure: Option<&Failure>) -> String {
+    let stopped = record.fault.is_none() && !record.game.is_over() && record.moves.len() < sequence.pieces.len();
     let verdict = match failure {
         Some(failure) => format!("{}, {}", failure.verdict, failure.reason),
         None if stopped => "none, since the game was stopped".to_string(),
         None => Verdict::Accepted.to_string(),
     };
-    let mut deal = hand.to_string();
-    let length = hand.pieces.len();
+    let mut deal = sequence.to_string();
+    let length = sequence.pieces.len();
     if record.moves.len() < length && length < ROUNDS as usize {
         deal += &format!(", {length}{LENGTH}");
     }

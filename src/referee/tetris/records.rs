@@ -1,6 +1,6 @@
 //! Chooses where `--record-dir` keeps each bot's games.
 
-use super::hands::Hands;
+use super::sequences::PieceSequences;
 use crate::text::fresh_name;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -25,9 +25,10 @@ pub fn folders(directory: &Path, bots: &[&str]) -> Vec<PathBuf> {
 }
 
 /// Returns the files in a folder that the records of these games would replace.
-pub fn replaced(folder: &Path, hands: &Hands) -> Vec<PathBuf> {
-    let is_record =
-        |name: &str| name.strip_suffix(".txt").or(name.strip_suffix(".log")).is_some_and(|name| hands.has_record(name));
+pub fn replaced(folder: &Path, sequences: &PieceSequences) -> Vec<PathBuf> {
+    let is_record = |name: &str| {
+        name.strip_suffix(".txt").or(name.strip_suffix(".log")).is_some_and(|name| sequences.has_record(name))
+    };
     let entries = folder.read_dir().into_iter().flatten().flatten();
     entries.filter(|entry| entry.file_name().to_str().is_some_and(is_record)).map(|entry| entry.path()).collect()
 }

@@ -1,14 +1,14 @@
 //! Makes Tetris a test suite, in which each test is a game.
 
 use super::game::TetrisPlayer;
-use super::hands::Hands;
 use super::race::Race;
+use super::sequences::PieceSequences;
 use crate::player::luck::Luck;
 use crate::problems::tetris::game::{ROUNDS, TIGHT_CEILING};
 use crate::problems::tetris::judge::{Fault, Record};
 use crate::problems::tetris::piece::Placement;
-use crate::records::hand::Hand;
 use crate::records::results::{GameResult, FORMAT};
+use crate::records::sequence::PieceSequence;
 use crate::referee::mark::{Mark, Marking};
 use crate::referee::run::outcome::Attempt;
 use crate::referee::run::probe::Sample;
@@ -20,16 +20,16 @@ use std::sync::{Mutex, PoisonError};
 const GAMES_TO_START_SCORING: u64 = 10;
 
 pub struct Tournament {
-    pub hands: Hands,
+    pub sequences: PieceSequences,
     pub prices_luck: bool,
     /// This is set if the tournament is to end as soon as there is a winner.
     pub race: Option<Mutex<Race>>,
 }
 
-pub struct PlayedHand {
+pub struct PlayedGame {
     /// The game's index in the tournament.
     pub index: u64,
-    pub hand: Hand,
+    pub sequence: PieceSequence,
     pub record: Record,
     luck: Option<f64>,
 }
@@ -41,37 +41,37 @@ pub struct IndexedResult {
 }
 
 impl Tournament {
-    fn played(&self, index: u64, hand: Hand, record: Record) -> PlayedHand {
+    fn played(&self, index: u64, sequence: PieceSequence, record: Record) -> PlayedGame {
         let luck = if self.prices_luck { Some(luck(&record)) } else { None };
-        PlayedHand { index, hand, record, luck }
+        PlayedGame { index, sequence, record, luck }
     }
 }
 
 impl TestSuite for Tournament {
     type Player = TetrisPlayer;
-    type Output = PlayedHand;
+    type Output = PlayedGame;
     type Notes = Vec<IndexedResult>;
 
     fn tests(&self) -> u64 {
-        self.hands.len()
+        self.sequences.len()
     }
 
-    fn attempt(&self, player: &TetrisPlayer, test: u64, on_stall: &dyn Fn()) -> Result<Attempt<PlayedHand>> {
-        let hand = self.hands.get(test);
-        let game = player.play(&hand.pieces, on_stall)?;
-        Ok(game.map(|record| self.played(test, hand, record)))
+    fn attempt(&self, player: &TetrisPlayer, test: u64, on_stall: &dyn Fn()) -> Result<Attempt<PlayedGame>> {
+        let sequence = self.sequences.get(test);
+        let game = player.play(&sequence.pieces, on_stall)?;
+        Ok(game.map(|record| self.played(test, sequence, record)))
     }
 
-    fn empty_output(&self, test: u64) -> PlayedHand {
-        self.played(test, self.hands.get(test), Record::default())
+    fn empty_output(&self, test: u64) -> PlayedGame {
+        self.played(test, self.sequences.get(test), Record::default())
     }
 
-    fn note(&self, results: &mut Results<Self>, test: u64, attempt: &Attempt<PlayedHand>) {
-        let PlayedHand { hand, record: Record { game, .. }, luck, .. } = &attempt.output;
+    fn note(&self, results: &mut Results<Self>, test: u64, attempt: &Attempt<PlayedGame>) {
+        let PlayedGame { sequence, record: Record { game, .. }, luck, .. } = &attempt.output;
         let weights = results.entrant.player().and_then(TetrisPlayer::weights);
         let result = GameResult {
             format: FORMAT,
-            seed: hand.seed,
+            seed: sequence.seed,
             verdict: attempt.verdict(),
             score: if attempt.failure.is_none() { game.score() } else { 0 },
             rounds: game.rounds(),
@@ -81,10 +81,10 @@ impl TestSuite for Tournament {
             burned: game.burned(),
             cpu_seconds: attempt.run.cpu.as_micros() as f64 / 1e6,
             bot: results.entrant.name.clone(),
-            deal: hand.origin,
-            pieces_hash: hand.hash(),
-            piece_count: hand.pieces.len() as u32,
-            pieces_file: hand.file.as_ref().map(|file| file.to_string_lossy().into_owned()),
+            deal: sequence.origin,
+            pieces_hash: sequence.hash(),
+            piece_count: sequence.pieces.len() as u32,
+            pieces_file: sequence.file.as_ref().map(|file| file.to_string_lossy().into_owned()),
             release: Some(env!("CARGO_PKG_VERSION").into()),
             weights: weights.map(|checksum| format!("{checksum:016x}")),
             luck: *luck,

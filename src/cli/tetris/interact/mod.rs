@@ -2,7 +2,7 @@
 
 mod timed;
 
-use super::options::HandOptions;
+use super::options::SequenceOptions;
 use super::single::{confirmed_game, hint_once, one_bot};
 use crate::cli::exit::Exit;
 use crate::cli::files::{fail_despite_closed_stdout, is_dash, note, print};
@@ -40,7 +40,7 @@ Examples:
   oj test-reactive -c ./bot 'tumble tetris interact --seed 7'")]
 pub struct Interact {
     #[command(flatten)]
-    hand: HandOptions,
+    sequence: SequenceOptions,
     /// Allow the bot this many seconds for the whole game. By default, a bot started as COMMAND
     /// gets 60 seconds; without a COMMAND, each reply may take 10 seconds
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
@@ -61,14 +61,14 @@ impl Interact {
 
     /// Starts the bot, plays one game against it, and prints the recorded game.
     fn test(mut self) -> Result<Exit> {
-        let HandOptions { seeding, pieces } = &self.hand;
-        let hand = if pieces.is_some() || seeding.seed.is_some() || seeding.deal.is_some() {
-            self.hand.load()?
+        let SequenceOptions { seeding, pieces } = &self.sequence;
+        let sequence = if pieces.is_some() || seeding.seed.is_some() || seeding.deal.is_some() {
+            self.sequence.load()?
         } else {
             const HINT: &str = "give the pieces on standard input, or use --seed or --pieces";
             ensure!(!io::stdin().is_terminal(), HINT);
-            self.hand.pieces = Some("-".into());
-            self.hand.load().context(HINT)?
+            self.sequence.pieces = Some("-".into());
+            self.sequence.load().context(HINT)?
         };
         let limits = Limits { time: self.time_limit.unwrap_or(Limits::GAME.time), ..Limits::GAME };
         let named =
@@ -78,7 +78,7 @@ impl Interact {
         // inherits ours.
         let bot = bot.map(|program| TetrisPlayer::from(program.with_callers_environment()));
         let hint = hint_once(&bot.name);
-        let played = confirmed_game(&bot, |player| player.play(&hand.pieces, &hint))?;
+        let played = confirmed_game(&bot, |player| player.play(&sequence.pieces, &hint))?;
         // The bot's stderr is printed first and ends with a line feed. Tools take the last line
         // that gives a score, and that line must be ours.
         let mut words = played.run.stderr.to_bytes();
@@ -87,7 +87,7 @@ impl Interact {
         }
         let _ = io::stderr().write_all(&words);
         let exit = conclude(played.output.game.score(), played.failure.as_ref());
-        let game = transcript::write(&bot.name, &hand, &played.output, played.failure.as_ref());
+        let game = transcript::write(&bot.name, &sequence, &played.output, played.failure.as_ref());
         fail_despite_closed_stdout(exit == Exit::Failed, print(game).map(|_| exit))
     }
 
@@ -95,17 +95,17 @@ impl Interact {
     /// the bot's output to end, because `oj` keeps that pipe open.
     fn serve(self) -> Result<Exit> {
         ensure!(
-            !self.hand.pieces.as_deref().is_some_and(is_dash),
+            !self.sequence.pieces.as_deref().is_some_and(is_dash),
             "standard input carries the bot's replies, so it cannot be --pieces too; name a file, or the bot after --"
         );
-        let hand = self.hand.load()?;
+        let sequence = self.sequence.load()?;
         let timeout = match self.time_limit {
             Some(limit) => Timeout::Total(limit),
             None if io::stdin().is_terminal() => Timeout::Never,
             None => Timeout::EachRead(LONGEST_SILENCE),
         };
         let mut bot = Streams { from_bot: TimedStdin::new(timeout), to_bot: io::stdout().lock() };
-        let record = referee(&hand.pieces, &mut bot);
+        let record = referee(&sequence.pieces, &mut bot);
         let silence = "time ran out: the bot has crashed, is slow, or does not flush its output";
         let ended = if bot.from_bot.timed_out() { Some(Failure::new(Verdict::TimeLimit, silence)) } else { None };
         let failure = failure_of(&record, ended);

@@ -7,8 +7,8 @@ use crate::referee::entrant::{Entrant, Readiness};
 use crate::referee::run::outcome::Attempt;
 use crate::referee::suite::results::Results;
 use crate::referee::tetris::game::TetrisPlayer;
-use crate::referee::tetris::hands::Hands;
-use crate::referee::tetris::tournament::{PlayedHand, Tournament};
+use crate::referee::tetris::sequences::PieceSequences;
+use crate::referee::tetris::tournament::{PlayedGame, Tournament};
 use crate::report::games;
 use crate::report::program::not_compiled;
 use crate::text::printable;
@@ -17,8 +17,8 @@ use indicatif::ProgressBar;
 use std::path::{Path, PathBuf};
 
 /// The reporter for `tetris judge`. Its lists have one item for each entrant.
-pub struct Commentator<'a> {
-    pub hands: &'a Hands,
+pub struct GameReporter<'a> {
+    pub sequences: &'a PieceSequences,
     pub json: bool,
     /// The arguments that name each entrant and its limits, for printing a command that repeats a game.
     pub typed: Vec<String>,
@@ -26,21 +26,21 @@ pub struct Commentator<'a> {
     pub record_folders: Vec<PathBuf>,
 }
 
-impl Commentator<'_> {
+impl GameReporter<'_> {
     /// Prints a text for the reader. With --json it goes to stderr, since stdout then holds only the results.
     fn say(&self, text: String) -> Result<()> {
         report(self.json, text).map(drop)
     }
 
-    fn record(&self, folder: &Path, bot: &str, attempt: &Attempt<PlayedHand>) -> Result<()> {
-        let PlayedHand { index, hand, record, .. } = &attempt.output;
-        let name = self.hands.record_name(*index);
-        save(&folder.join(format!("{name}.txt")), transcript::write(bot, hand, record, attempt.failure.as_ref()))?;
+    fn record(&self, folder: &Path, bot: &str, attempt: &Attempt<PlayedGame>) -> Result<()> {
+        let PlayedGame { index, sequence, record, .. } = &attempt.output;
+        let name = self.sequences.record_name(*index);
+        save(&folder.join(format!("{name}.txt")), transcript::write(bot, sequence, record, attempt.failure.as_ref()))?;
         save(&folder.join(format!("{name}.log")), attempt.run.stderr.to_bytes())
     }
 }
 
-impl Reporter<Tournament> for Commentator<'_> {
+impl Reporter<Tournament> for GameReporter<'_> {
     fn built(&mut self, entrants: &[Entrant<TetrisPlayer>]) -> Result<()> {
         for (number, entrant) in entrants.iter().enumerate() {
             match (&entrant.readiness, self.record_folders.get(number)) {
@@ -58,7 +58,7 @@ impl Reporter<Tournament> for Commentator<'_> {
         &mut self,
         number: usize,
         results: &Results<Tournament>,
-        attempt: &Attempt<PlayedHand>,
+        attempt: &Attempt<PlayedGame>,
         bar: &ProgressBar,
     ) -> Result<()> {
         let has_played = results.entrant.player().is_some();
@@ -93,10 +93,10 @@ impl Reporter<Tournament> for Commentator<'_> {
             [only] if only.entrant.player().is_none() => Ok(()),
             [only] => {
                 let records = self.record_folders.first().map(PathBuf::as_path);
-                let worst_game = games::worst_game(only, self.hands, &self.typed[0], records);
-                self.say(games::standings(&judged, self.hands.len()) + &worst_game)
+                let worst_game = games::worst_game(only, self.sequences, &self.typed[0], records);
+                self.say(games::standings(&judged, self.sequences.len()) + &worst_game)
             }
-            _ => self.say(games::standings(&judged, self.hands.len())),
+            _ => self.say(games::standings(&judged, self.sequences.len())),
         }
     }
 }

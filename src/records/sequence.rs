@@ -37,7 +37,7 @@ impl fmt::Display for Origin {
 
 /// The piece sequence of one game.
 #[derive(Clone)]
-pub struct Hand {
+pub struct PieceSequence {
     pub origin: Origin,
     pub seed: Option<u64>,
     /// The file that the pieces were read from, if they were.
@@ -45,7 +45,7 @@ pub struct Hand {
     pub pieces: Vec<Piece>,
 }
 
-impl fmt::Display for Hand {
+impl fmt::Display for PieceSequence {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         if let Some(seed) = self.seed {
             write!(f, "seed {seed}, ")?;
@@ -54,14 +54,14 @@ impl fmt::Display for Hand {
     }
 }
 
-impl Hand {
-    pub fn seeded(deal: Deal, seed: u64, rounds: u32) -> Hand {
+impl PieceSequence {
+    pub fn seeded(deal: Deal, seed: u64, rounds: u32) -> PieceSequence {
         let pieces = deal.pieces(seed).take(rounds as usize).collect();
-        Hand { origin: deal.into(), seed: Some(seed), file: None, pieces }
+        PieceSequence { origin: deal.into(), seed: Some(seed), file: None, pieces }
     }
 
-    pub fn from_file(file: &Path, pieces: Vec<Piece>) -> Hand {
-        Hand { origin: Origin::File, seed: None, file: Some(file.to_path_buf()), pieces }
+    pub fn from_file(file: &Path, pieces: Vec<Piece>) -> PieceSequence {
+        PieceSequence { origin: Origin::File, seed: None, file: Some(file.to_path_buf()), pieces }
     }
 
     /// Returns a checksum that identifies the piece sequence.
