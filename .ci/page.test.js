@@ -242,7 +242,7 @@ visit("a remedy stands only under a round of its kind", whole.url, DESK, async (
 });
 
 visit("the advice names its mistake, and the page explains its words", whole.url, DESK, async (page) => {
-  assert.match(await text(page, "#conclusion"), /^Try first, against a needless burn: Keep a well/);
+  assert.match(await text(page, "#conclusion"), /^Try first, to deal with a needless burn. Keep a well/);
   assert.match(await text(page, "#words"), /To burn is/);
 });
 

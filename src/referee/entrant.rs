@@ -2,7 +2,7 @@
 
 use super::build::error::{BuildFailure, CompileError};
 use super::build::plan::Plan;
-use super::build::{BuildNotes, Builder, Site, Toolchain};
+use super::build::{BuildNotes, Builder, Made, Site, Toolchain};
 use super::languages::Language;
 use super::run::obstacle::Obstacle;
 use super::run::os;
@@ -75,9 +75,11 @@ impl Entrant {
             Entrant { name: origin.title(), origin: Some(origin), readiness, limits: builder.limits }
         };
         let failure = match builder.build(plan) {
-            Ok(programs) => {
+            Ok(Made { programs, partial_failure }) => {
                 let ready = |(program, notes)| entrant(Readiness::Ready(program), notes);
-                return programs.into_iter().map(|starts| starts.into_iter().map(ready).collect()).collect();
+                let ready = programs.into_iter().map(|starts| starts.into_iter().map(ready).collect());
+                let failed = |error| vec![entrant(Readiness::NotCompiled(error), builder.notes_on(plan))];
+                return ready.chain(partial_failure.map(failed)).collect();
             }
             Err(BuildFailure::Source(error)) => Readiness::NotCompiled(error),
             Err(BuildFailure::Machine(Obstacle { cause, remedy })) => {

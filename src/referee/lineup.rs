@@ -7,8 +7,9 @@ use super::build::plan::Plan;
 use super::build::{Builder, Site};
 use super::entrant::Entrant;
 use super::find::archive::{is_zip, Archive};
-use super::find::kind::is_code;
+use super::find::kind::{is_a_binary, is_code};
 use super::find::project::Project;
+use super::find::source::is_named_in_a_source;
 use super::find::student::Work;
 use super::find::submission::{Manifest, Submission};
 use super::find::target::{Named, Target};
@@ -22,6 +23,7 @@ use super::run::sandbox::Sandbox;
 use super::run::stamp::Stamp;
 use crate::text::{list, path_text};
 use anyhow::{anyhow, bail, ensure, Context, Result};
+use std::collections::BTreeSet;
 use std::ffi::{OsStr, OsString};
 use std::mem::take;
 use std::path::{Path, PathBuf};
@@ -45,6 +47,8 @@ pub struct Group {
     pub entrants: Vec<Entrant>,
     /// The files of a folder that are neither judged nor built into a program. With `--main`, none are listed.
     pub unused: Vec<PathBuf>,
+    /// The first error of each source that was left out because it did not compile.
+    pub errors_left_out: BTreeSet<String>,
     /// What was left out of the copy, if the folder is judged in copies.
     pub manifest: Option<Manifest>,
     is_chosen: bool,
@@ -99,12 +103,12 @@ impl Lineup<'_> {
         if project.is_chosen() {
             return self.group(&in_place, project, &plans_for(&in_place, project)?);
         }
-        let zips: Vec<&PathBuf> = project.files.iter().filter(|file| self.is_a_zip_of_code(file)).collect();
+        let zips: Vec<&PathBuf> = project.files.iter().filter(|file| self.is_a_zip_of_code(file, project)).collect();
 
         // Only the compiler knows how many programs some C sources make. Their text suggests where to ask it first, so
         // that they need not be compiled in both places.
-        let by_text = project.code.iter().filter(|file| in_place.seems_a_program(file));
-        if by_text.filter(|file| stands_alone(&in_place, project, file)).count() > 1 || !zips.is_empty() {
+        let by_text = Vec::from_iter(project.code.iter().filter(|file| in_place.seems_a_program(file)));
+        if by_text.iter().filter(|file| counts(&in_place, project, file, &by_text)).count() > 1 || !zips.is_empty() {
             if let Ok(submission) = self.copy(&project.top) {
                 let builder = self.builder(Site::InCopy(&submission), arguments);
                 let plans = plans_for(&builder, &submission.project).with_context(|| path_text(&project.top))?;
@@ -164,25 +168,42 @@ impl Lineup<'_> {
             Site::Alone | Site::InPlace(_) => None,
         };
         let entrants = programs.found.into_iter().map(|found| found.entrant).collect();
-        Ok(Group { entrants, unused, manifest, is_chosen: project.is_chosen() })
+        Ok(Group {
+            entrants,
+            unused,
+            errors_left_out: programs.errors_left_out,
+            manifest,
+            is_chosen: project.is_chosen(),
+        })
     }
 
-    /// Returns whether a file is a zip with a source in it. Any other zip in the caller's folder is only data.
-    fn is_a_zip_of_code(&self, file: &Path) -> bool {
+    /// Returns whether a file is a zip that holds a source, and that no program opens as data.
+    fn is_a_zip_of_code(&self, file: &Path, project: &Project) -> bool {
         let has_a_source = |archive: Archive| archive.paths().any(|path| self.languages.of(path).is_some());
-        is_zip(file) && Archive::open(file, file).is_ok_and(has_a_source)
+        is_zip(file)
+            && Archive::open(file, file).is_ok_and(has_a_source)
+            && !is_named_in_a_source(file, &project.code, self.languages)
     }
 }
 
-/// Returns whether a file counts as a possible program. A build file counts for the sources and binaries beside it.
-fn stands_alone(builder: &Builder, project: &Project, file: &Path) -> bool {
-    builder.build_files_over(project, file).is_empty()
+/// Returns whether one of a project's `mains` counts as a possible program.
+///
+/// A build file beside one source with `main` makes that same program, so only the build file counts. Beside several,
+/// nobody can tell which of them it makes. A binary beside it is taken for the result of an earlier build.
+fn counts(builder: &Builder, project: &Project, main: &Path, mains: &[&PathBuf]) -> bool {
+    let build_files = builder.build_files_over(project, main);
+    let is_a_rival = |other: &&PathBuf| {
+        let shares_a_build_file = builder.build_files_over(project, other).iter().any(|it| build_files.contains(it));
+        *other != main && shares_a_build_file && !is_a_binary(other)
+    };
+    build_files.is_empty() || (!is_a_binary(main) && mains.iter().any(is_a_rival))
 }
 
 /// Names the possible programs among some plans, each by its sources.
 fn possible(builder: &Builder, project: &Project, plans: &[Plan]) -> Vec<String> {
+    let mains = Vec::from_iter(plans.iter().map(|plan| &plan.main));
     let mut names = Vec::new();
-    for plan in plans.iter().filter(|plan| stands_alone(builder, project, &plan.main)) {
+    for plan in plans.iter().filter(|plan| counts(builder, project, &plan.main, &mains)) {
         let sources = [&plan.main].into_iter().chain(&plan.parts).map(|file| path_text(&builder.name_of(file)));
         names.push(Vec::from_iter(sources).join(" + "));
     }

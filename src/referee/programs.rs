@@ -6,7 +6,7 @@
 
 use super::build::plan::Plan;
 use super::build::{Builder, Site};
-use super::entrant::{Entrant, Origin};
+use super::entrant::{Entrant, Origin, Readiness};
 use super::find::kind::is_a_binary;
 use super::find::project::Project;
 use super::run::batch;
@@ -34,6 +34,8 @@ pub struct Programs {
     pub found: Vec<Found>,
     /// The scripts that read nothing, print nothing and exit with 0, as their author knows them.
     pub modules: Vec<PathBuf>,
+    /// The first error of each source that was left out because it did not compile, although a program may need it.
+    pub errors_left_out: BTreeSet<String>,
 }
 
 /// One program, or the reason why a plan made none.
@@ -73,9 +75,11 @@ pub fn programs_in(
             found.push(Found { entrant: starts.remove(0), other_starts: starts, main: plan.main.clone() });
         }
     }
-    drop_failed_choices(&mut found);
-    name_the_choices(&mut found);
-    if !project.is_chosen() {
+    let errors_left_out = drop_failed_choices(&mut found, plans);
+    name_the_choices(&mut found, &Vec::from_iter(project.chosen.iter().map(|file| builder.name_of(file))));
+    if project.is_chosen() {
+        keep_the_chosen_artifacts(&mut found, project);
+    } else {
         drop_what_build_files_replace(builder, project, &mut found, beside_build_files);
     }
 
@@ -104,20 +108,52 @@ pub fn programs_in(
     }
     // If there are only modules they are kept, so that the report can say that they print nothing.
     if programs.is_empty() {
-        return Ok(Programs { found: modules, modules: Vec::new() });
+        return Ok(Programs { found: modules, modules: Vec::new(), errors_left_out });
     }
-    Ok(Programs { found: programs, modules: modules.iter().map(|module| builder.name_of(&module.main)).collect() })
+    let modules = modules.iter().map(|module| builder.name_of(&module.main)).collect();
+    Ok(Programs { found: programs, modules, errors_left_out })
 }
 
 /// Of the choices for one main source, drops those that did not build. If none did, keeps the first, for its error.
-fn drop_failed_choices(found: &mut Vec<Found>) {
-    let mut accounted_for: BTreeSet<PathBuf> =
-        found.iter().filter(|it| it.is_built()).map(|it| it.main.clone()).collect();
-    found.retain(|found| found.is_built() || accounted_for.insert(found.main.clone()));
+///
+/// Returns the errors that are then no longer seen. They matter, since a source with a slip in it would otherwise give
+/// way to its older copy in silence.
+fn drop_failed_choices(found: &mut Vec<Found>, plans: &[Plan]) -> BTreeSet<String> {
+    let built = built_mains(found);
+    let broken_parts = plans.iter().filter(|plan| built.contains(&plan.main)).flat_map(Plan::broken_parts);
+    let mut errors: BTreeSet<String> = broken_parts.map(|error| error.gist().into()).collect();
+
+    let mut reported = built.clone();
+    let is_kept = |found: &Found| found.is_built() || found.is_from_a_build_file();
+    for dropped in found.extract_if(.., |found| !is_kept(found) && !reported.insert(found.main.clone())) {
+        // A choice of C or C++ fails only in the linker, and the errors of its sources are the plans' broken parts.
+        let is_java = dropped.origin().is_some_and(|origin| origin.language().has_classes());
+        match &dropped.entrant.readiness {
+            Readiness::NotCompiled(error) if is_java && built.contains(&dropped.main) => {
+                _ = errors.insert(error.gist().into())
+            }
+            _ => {}
+        }
+    }
+    errors
 }
 
-/// Names each of several programs that have one main source by the sources that the others do not all share.
-fn name_the_choices(found: &mut [Found]) {
+/// Keeps what a chosen build file has made, and of several artifacts only those that `--main` names, if it names any.
+fn keep_the_chosen_artifacts(found: &mut Vec<Found>, project: &Project) {
+    let built = built_mains(found);
+    found.retain(|found| match found.origin().and_then(|origin| origin.notes.artifact.as_ref()) {
+        Some(artifact) => project.chosen_artifacts.is_empty() || project.chosen_artifacts.contains(artifact),
+        None => found.is_built() || !built.contains(&found.main),
+    });
+}
+
+fn built_mains(found: &[Found]) -> BTreeSet<PathBuf> {
+    found.iter().filter(|found| found.is_built()).map(|found| found.main.clone()).collect()
+}
+
+/// Names each program by the parts that `--main` has `chosen`, and by those that tell it from the other programs with
+/// the same main source.
+fn name_the_choices(found: &mut [Found], chosen: &[PathBuf]) {
     for choices in found.chunk_by_mut(|a, b| a.main == b.main) {
         let parts_of = |found: &Found| found.origin().map_or(Vec::new(), |origin| origin.notes.parts.clone());
         let all_parts: Vec<Vec<PathBuf>> = choices.iter().map(parts_of).collect();
@@ -126,7 +162,8 @@ fn name_the_choices(found: &mut [Found]) {
         {
             let Some(origin) = &mut entrant.origin else { continue };
             let is_shared = |part: &PathBuf| all_parts.iter().all(|parts| parts.contains(part));
-            origin.notes.choice = origin.notes.parts.iter().filter(|part| !is_shared(part)).cloned().collect();
+            origin.notes.choice =
+                origin.notes.parts.iter().filter(|part| !is_shared(part) || chosen.contains(part)).cloned().collect();
             entrant.name = origin.title();
         }
     }

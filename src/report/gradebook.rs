@@ -2,7 +2,7 @@
 
 use super::feedback::wrapped;
 use super::marks::{figure_text, Summary};
-use super::program::{omissions, paths, untried_choices, Audience};
+use super::program::{left_out, omissions, paths, untried_choices, Audience};
 use crate::referee::find::folder::{is_hidden, is_litter};
 use crate::referee::find::student::Student;
 use crate::referee::grading::Graded;
@@ -117,7 +117,7 @@ fn note_shared_sources(rows: &mut [Row]) {
         for &number in &group {
             let other = rows[if number == first { second } else { first }].student.clone();
             let Row { sources: Some(Sources { names, .. }), reasons, .. } = &mut rows[number] else { continue };
-            reasons.push(format!("{other}{more} handed in the same {names}"));
+            reasons.push(format!("{other}{more} handed in the same text as {names}"));
         }
     }
 }
@@ -180,11 +180,12 @@ fn reasons<C: Summary>(suite: &C, graded: &Graded<C>) -> Vec<String> {
     reasons.extend(omissions(&inventory.submission.manifest));
     let Some(counted) = graded.counted() else { return reasons };
 
-    // What was not tried matters only if it could have done better.
+    // The rest is about code that was not tried, which cannot matter to a student who has passed every test.
     if C::HAS_FULL_MARKS && results.verdict() == Some(Verdict::Accepted) {
         return reasons;
     }
     reasons.extend(untried_choices(counted));
+    reasons.extend(inventory.errors_left_out.first().map(|error| left_out(error)));
     for other in &graded.others {
         if let Some((origin, obstacle)) = other.entrant.origin.as_ref().zip(other.unavailable.as_ref()) {
             reasons.push(format!("{} was not tried: {obstacle}", origin.title()));
@@ -195,7 +196,7 @@ fn reasons<C: Summary>(suite: &C, graded: &Graded<C>) -> Vec<String> {
             [&inventory.unused, &inventory.binaries, &inventory.examples, &inventory.submission.manifest.passed_over];
         let files = Vec::from_iter(files.into_iter().flatten().filter(|file| !is_litter(file) && !is_hidden(file)));
         if !files.is_empty() {
-            reasons.push(format!("in no program that counts: {}", paths(files)));
+            reasons.push(format!("these files were not counted: {}", paths(files)));
         }
     }
     reasons

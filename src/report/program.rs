@@ -10,6 +10,7 @@ use crate::referee::run::stderr::StderrLog;
 use crate::referee::suite::results::{Results, TestSuite};
 use crate::text::{both_ends, head, list, path_text, plain_path, printable, shortened, typed_word};
 use crate::verdict::Verdict;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 /// Who a report is for.
@@ -60,17 +61,29 @@ pub fn untried_choices(origin: &Origin) -> Option<String> {
     origin.notes.has_untried_choices.then_some(warning)
 }
 
-/// Returns the words that name a program again in a command, given the folder or the zip that it was found in.
-pub fn typed_program(origin: &Origin, folder: Option<&Path>) -> String {
+/// Returns the words that judge a program again in the same way. `folder` is the folder or zip that it was found in, if
+/// it was, and `mains` are the user's own `--main` options.
+pub fn typed_program(origin: &Origin, folder: Option<&Path>, mains: &str) -> String {
     let Some(folder) = folder else { return typed_word(plain_path(&origin.main)) };
-    typed_mains(origin, |file| file.strip_prefix(folder).unwrap_or(file)) + &typed_word(plain_path(folder))
+    // Choosing a program that ran in a copy would make it run in the user's own folder, which it could damage.
+    let ran_in_a_copy = origin.notes.start.is_some();
+    let mains = if ran_in_a_copy {
+        mains.into()
+    } else {
+        typed_mains(origin, |file| file.strip_prefix(folder).unwrap_or(file))
+    };
+    mains + &typed_word(plain_path(folder))
 }
 
 /// Returns the `--main` options that choose a program in its folder, each with a space after it. `relative` gives a
 /// file's path in that folder.
 pub fn typed_mains(origin: &Origin, relative: impl Fn(&Path) -> &Path) -> String {
-    let files = [&origin.main].into_iter().chain(&origin.notes.choice);
-    files.map(|file| format!("--main={} ", typed_word(relative(file)))).collect()
+    let mut main = relative(&origin.main).as_os_str().to_owned();
+    if let Some(artifact) = &origin.notes.artifact {
+        main.extend([OsStr::new(" ("), artifact, OsStr::new(")")]);
+    }
+    let parts = origin.notes.choice.iter().map(|part| relative(part).as_os_str());
+    [&*main].into_iter().chain(parts).map(|name| format!("--main={} ", typed_word(name))).collect()
 }
 
 /// Returns what `judge` says of a folder before it runs the tests.
@@ -83,10 +96,16 @@ pub fn folder_notes(folder: &Path, group: &Group) -> String {
     let origins = group.entrants.iter().filter_map(|entrant| entrant.origin.as_ref());
     lines.extend(origins.filter_map(untried_choices).map(|warning| format!("warning: {warning}.")));
     lines.dedup();
+    lines.extend(group.errors_left_out.iter().map(|error| format!("warning: {}", left_out(error))));
     if !group.unused.is_empty() {
         lines.push(format!("Not judged as programs of their own: {}.", paths(&group.unused)));
     }
     lines.iter().map(|line| printable(line) + "\n").collect()
+}
+
+/// Tells of a source that was left out of the programs, by its first error.
+pub fn left_out(error: &str) -> String {
+    format!("a source was left out, since it did not compile: {}", shortened(error))
 }
 
 /// Says what a copy lacks that its author probably meant it to have.

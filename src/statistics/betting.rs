@@ -35,8 +35,8 @@ const BETTORS: [Bettor; 8] = [
     Bettor { stake: 0.02, start: 0.04 },
     Bettor { stake: 0.005, start: 0.03 },
 ];
-/// `times_needed` gives up if even this many times as many values would not make the test
-/// significant.
+/// `times_needed` estimates by what factor the number of values must grow to make the test significant. It gives up
+/// if the factor would be larger than this.
 const MOST_TIMES: f64 = 1e9;
 
 /// Tests whether the mean of a series of values is above `null_mean`.

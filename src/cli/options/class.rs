@@ -30,7 +30,8 @@ impl ClassOptions {
         class.ancestors().take(2).map(PathBuf::from).collect()
     }
 
-    /// Reads the class, and warns of files that are nobody's and of names that look like a platform's.
+    /// Reads the class, and lists the files that are no student's. It also warns if `--names` seems to have been
+    /// forgotten, because the files are named as a learning platform such as Canvas names them.
     pub fn students(&self, outputs: &[&Path], languages: &Languages) -> Result<Vec<Student>> {
         let class = Class::read(&self.class, self.names.as_ref(), outputs, languages)?;
         if !class.strays.is_empty() {

@@ -14,7 +14,7 @@ pub struct SandboxOptions {
     /// Let programs in the sandbox read this file or folder too, such as a tool's; may be repeated
     #[arg(long, value_name = "PATH", conflicts_with = "no_sandbox")]
     allow_read: Vec<PathBuf>,
-    /// Use no sandbox: programs still run in copies and under their limits, but with all your rights
+    /// Use no sandbox. Programs still run in a copy of their folder and under the limits, but with all your rights
     #[arg(long)]
     no_sandbox: bool,
 }

@@ -117,17 +117,19 @@ impl JudgeBots {
     /// Makes a bot of each program. `built` has the entrants that came of each of `named`, in the same order.
     fn program_bots(&self, named: &[Named], built: Vec<Vec<Entrant>>) -> Vec<Bot> {
         let options = self.games.typed_rounds() + &self.running.typed();
+        let mains = String::from_iter(self.programs.main.iter().map(|main| format!("--main={} ", typed_word(main))));
         let mut bots = Vec::new();
         for (one, entrants) in named.iter().zip(built) {
             let named_bot = self.bot.iter().find(|bot| one.label.as_ref() == Some(&bot.name));
             for entrant in entrants {
                 let words = match (named_bot, &entrant.origin, one.folder()) {
                     (Some(bot), ..) => {
-                        let mains = self.programs.main.iter().filter(|_| one.folder().is_some());
-                        let mains = String::from_iter(mains.map(|main| format!("--main={} ", typed_word(main))));
+                        let mains = if one.folder().is_some() { &*mains } else { "" };
                         format!("{}{mains}--bot={}", self.programs.sandbox.typed(), typed_word(&bot.typed))
                     }
-                    (None, Some(origin), folder) => self.programs.sandbox.typed() + &typed_program(origin, folder),
+                    (None, Some(origin), folder) => {
+                        self.programs.sandbox.typed() + &typed_program(origin, folder, &mains)
+                    }
                     _ => format!("-- {}", Vec::from_iter(self.programs.command.iter().map(typed_word)).join(" ")),
                 };
                 bots.push((entrant.map(TetrisPlayer::from), format!("{options}{words}")));

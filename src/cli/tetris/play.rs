@@ -36,7 +36,7 @@ use std::time::Duration;
   tumble tetris play --watch bot.py
   tumble tetris play --from game.txt --round 120 --watch",
     group(ArgGroup::new("bot").args(["program", "command"]).conflicts_with_all(["player", "weights", "from", "round"])),
-    mut_arg("player", |player| player.help("A built-in player [default: strong; with --from, fast, as in `explain`]")),
+    mut_arg("player", |player| player.help("A built-in player [default: strong]. With --from, the default is `fast`, which `explain` also uses")),
 )]
 pub struct Play {
     /// Your own bot: a source file, an executable or a project's folder

@@ -39,7 +39,7 @@ impl Advice {
             Advice::FixTheReply => ("the bad or missing reply", FIX_THE_REPLY),
             Advice::Against(kind) => (kind.name(), kind.remedy()),
         };
-        format!("Try first, against {mistakes}: {remedy}\n{GUIDE}")
+        format!("Try first, to deal with {mistakes}. {remedy}\n{GUIDE}")
     }
 }
 

@@ -13,7 +13,8 @@ use crate::text::{count, figure};
 use serde::Serialize;
 
 const EARLIEST_GAMES: usize = 3;
-/// Kinds with less than this share of a table's points are too small to act on, and are merged into one row.
+/// A kind of mistake that lost less than this share of the points in a table is too small to act on. All such kinds are
+/// merged into one row.
 const LEAST_SHARE: f64 = 0.05;
 
 #[derive(Serialize)]

@@ -12,8 +12,8 @@ use crate::problems::tetris::game::{Game, Player, ROUNDS};
 use crate::problems::tetris::piece::{Piece, Placement};
 use std::ops::Range;
 
-/// The most recorded pieces that a player must survive in a rescue. Without a limit, the time to try every round of
-/// a long trouble would grow with the square of its length.
+/// A player that takes over must survive at most this many of the recorded pieces. A takeover is tried from every round
+/// before a top-out, so without a limit the time would grow with the square of the number of those rounds.
 const RECORDED_ROUNDS: usize = 100;
 /// The number of rollouts that follow the recorded pieces. A rollout plays on with random pieces, and shows whether
 /// the player has saved the game or only put off its end.

@@ -150,6 +150,8 @@ impl Builder<'_> {
             }
         }
         let mut classpath = vec![home.clone().into()];
+        // Maven and Gradle keep `src/main/resources` beside `src/main/java`.
+        classpath.extend(home.ends_with("main/java").then(|| home.with_file_name("resources").into()));
         for jar in self.jars(language) {
             classpath.push(path::absolute(jar)?.into());
         }

@@ -21,7 +21,7 @@ pub struct Includes {
 }
 
 impl Builder<'_> {
-    /// Follows the `#include` lines of some sources. Of several files with an included name, the nearest is taken.
+    /// Follows the `#include` lines of some sources.
     pub(super) fn includes(&self, sources: &[&Path]) -> Includes {
         let mut includes = Includes::default();
         let Some(project) = self.project() else { return includes };
@@ -59,11 +59,18 @@ impl Includes {
     }
 }
 
+/// Returns the project's file that `origin` most probably means by an included name.
 fn nearest<'p>(project: &'p Project, origin: &Path, name: &Path) -> Option<&'p Path> {
     let has_the_name = |file: &&PathBuf| name.file_name().is_some() && file.ends_with(name);
+    // A header is usually beside the file that includes it, or in a folder called `include` at any level above that.
+    let is_in_the_usual_place = |file: &Path| {
+        let mut folders =
+            origin.ancestors().skip(1).map(|folder| folder.join("include")).chain(origin.parent().map(PathBuf::from));
+        folders.any(|folder| folder.join(name) == file)
+    };
     let files = project.files.iter().filter(has_the_name);
     files
         .filter(|file| file.iter().count() >= project.top.iter().count() + name.iter().count())
-        .min_by_key(|file| distance(origin, file))
+        .min_by_key(|file| (!is_in_the_usual_place(file), distance(origin, file)))
         .map(PathBuf::as_path)
 }

@@ -25,7 +25,7 @@ use super::run::program::{Command, Limits, Program};
 use super::run::temp::ensure_room;
 use crate::text::path_text;
 use compile::{Compiled, Step};
-use error::BuildFailure;
+use error::{BuildFailure, CompileError};
 use plan::{Method, Plan};
 use start::Built;
 use std::ffi::OsString;
@@ -83,6 +83,14 @@ pub struct BuildNotes {
 /// The ways to start one program. They differ in the folder that it starts in, or in how it finds its imports.
 pub type Starts = Vec<(Program, BuildNotes)>;
 
+/// What came of a plan.
+pub struct Made {
+    /// Only a build file can make several programs, or none.
+    pub programs: Vec<Starts>,
+    /// The error of a build file that made some of its programs, but not all.
+    pub partial_failure: Option<CompileError>,
+}
+
 impl<'a> Builder<'a> {
     pub fn project(&self) -> Option<&'a Project> {
         match self.site {
@@ -126,10 +134,8 @@ impl<'a> Builder<'a> {
         text
     }
 
-    /// Carries out a plan, and returns the programs that it made. Only a build file can make several, or none.
-    ///
-    /// A failure is blamed on the source only if the disk has room and the language's sample works.
-    pub fn build(&self, plan: &Plan) -> Result<Vec<Starts>, BuildFailure> {
+    /// Carries out a plan. A failure is blamed on the source only if the disk has room and the language's sample works.
+    pub fn build(&self, plan: &Plan) -> Result<Made, BuildFailure> {
         let main = &plan.main;
         if self.languages.of(main).is_none() {
             // A bare name would be looked for on the PATH.
@@ -158,7 +164,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn build_without_blame(&self, plan: &Plan) -> Result<Vec<Starts>, BuildFailure> {
+    fn build_without_blame(&self, plan: &Plan) -> Result<Made, BuildFailure> {
         let main = &*plan.main;
         let objects;
         let (language, step) = match &plan.method {
@@ -172,12 +178,17 @@ impl<'a> Builder<'a> {
         let run = language.run.with_tool_chosen()?;
         let Compiled { folder, values, compiler, outcome } = self.compile(main, language, step)?;
         let artifacts = if language.is_build_tool() { artifacts(folder.path(), language) } else { vec![main.into()] };
+        let mut partial_failure = None;
         let message = match (outcome, &plan.method) {
             (Ok(message), Method::Link(linking)) => linking.compiler_messages() + &message,
             (Ok(message), _) => message,
             (Err(error), Method::Link(linking)) => return Err(BuildFailure::Source(linking.explain(error))),
-            // A Makefile may build its program and then go on to something that fails, such as a run without input.
-            (Err(error), _) if language.is_build_tool() && !artifacts.is_empty() => error.message,
+            // A Makefile may build all its programs and then go on to something that fails, such as a run without input.
+            (Err(error), _) if language.is_build_tool() && !artifacts.is_empty() => {
+                let mains = self.sources_under(main).iter().filter(|source| self.seems_a_program(source)).count();
+                partial_failure = (artifacts.len() < mains).then(|| error.clone());
+                error.message
+            }
             (Err(error), _) => return Err(BuildFailure::Source(error)),
         };
         let tool = compiler.as_ref().filter(|_| run.starts_an_artifact()).unwrap_or(&run).summary();
@@ -188,15 +199,16 @@ impl<'a> Builder<'a> {
         };
 
         let folder = Arc::new(folder);
+        let needs_names = artifacts.len() > 1 || partial_failure.is_some();
         let mut programs = Vec::new();
         for artifact in &artifacts {
             let mut built =
                 Built { main, language, run: &run, values: values.clone(), folder: &folder, notes: notes.clone() };
             built.values.insert("{product}", vec![artifact.into()]);
-            built.notes.artifact = artifact.file_name().filter(|_| artifacts.len() > 1).map(OsString::from);
+            built.notes.artifact = artifact.file_name().filter(|_| needs_names).map(OsString::from);
             programs.push(self.starts(&built)?);
         }
-        Ok(programs)
+        Ok(Made { programs, partial_failure })
     }
 
     /// Returns the sources of compiled languages that are in a build file's folder or below it.

@@ -9,7 +9,7 @@ use crate::referee::languages::Language;
 use crate::referee::run::batch;
 use crate::referee::run::temp::TempFolder;
 use anyhow::{anyhow, Result};
-use object::{elf, Object as _, ObjectKind, ObjectSymbol, SymbolFlags};
+use object::{elf, Object as _, ObjectKind, ObjectSection, ObjectSymbol, SectionKind, SymbolFlags};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -43,8 +43,8 @@ pub struct Linking {
     objects: Vec<Arc<ObjectFile>>,
     /// Whether the same `main` can be linked in more ways than were listed.
     pub has_untried_choices: bool,
-    /// The error of the nearest source that has no `main` and did not compile, if there is one.
-    broken_part: Option<CompileError>,
+    /// The errors of the project's sources that have no `main` and did not compile, with the nearest first.
+    pub broken_parts: Vec<CompileError>,
 }
 
 impl Builder<'_> {
@@ -103,7 +103,10 @@ impl Builder<'_> {
 /// Reads the global symbols of an object file. Returns `None` if the bytes are anything else.
 fn symbols(source: &Path, bytes: &[u8]) -> Option<Unit> {
     let file = object::File::parse(bytes).ok().filter(|file| file.kind() == ObjectKind::Relocatable)?;
-    let mut unit = Unit::new(source, bytes);
+    // An object file holds its source's name. That is left out of the fingerprint, so that a plain copy gets the same one.
+    let contents = file.sections().filter(|section| section.kind() != SectionKind::Metadata);
+    let contents = Vec::from_iter(contents.filter_map(|section| section.data().ok()));
+    let mut unit = Unit::new(source, (fs::read(source).ok(), contents));
     for symbol in file.symbols().filter(ObjectSymbol::is_global) {
         // GCC binds the static variables of inline functions as "unique", which is weak for our purpose.
         let is_unique =
@@ -142,17 +145,21 @@ impl Library {
         let linking = |units: &Vec<usize>| Linking {
             objects: units.iter().map(|&unit| Arc::clone(&self.objects[unit])).collect(),
             has_untried_choices: choices.are_cut_short,
-            broken_part: self.broken_part(source, &seems_a_program),
+            broken_parts: self.broken_parts(source, &seems_a_program),
         };
         choices.programs.iter().map(linking).collect()
     }
 
-    fn broken_part(&self, main: &Path, seems_a_program: impl Fn(&Path) -> bool) -> Option<CompileError> {
-        let parts = self.broken.iter().filter(|(file, _)| !seems_a_program(file));
-        match parts.min_by_key(|(file, _)| distance(main, file))? {
-            (_, BuildFailure::Source(error)) => Some(error.clone()),
-            (_, BuildFailure::Machine(_)) => None,
+    fn broken_parts(&self, main: &Path, seems_a_program: impl Fn(&Path) -> bool) -> Vec<CompileError> {
+        let mut parts = Vec::from_iter(self.broken.iter().filter(|(file, _)| !seems_a_program(file)));
+        parts.sort_by_key(|(file, _)| distance(main, file));
+        let mut errors = Vec::new();
+        for (_, failure) in parts {
+            if let BuildFailure::Source(error) = failure {
+                errors.push(error.clone());
+            }
         }
+        errors
     }
 }
 
@@ -185,14 +192,11 @@ impl Linking {
         self.objects.iter().map(|object| &*object.message).collect()
     }
 
-    /// Puts a broken part's error before the linker's, since that part probably defines what the linker misses.
+    /// Puts the errors of the broken parts before the linker's, since one of those probably defines what it misses.
     pub fn explain(&self, linkers: CompileError) -> CompileError {
-        match self.broken_part.clone() {
-            Some(mut error) => {
-                error.message += &linkers.message;
-                error
-            }
-            None => linkers,
-        }
+        let Some(nearest) = self.broken_parts.first() else { return linkers };
+        let mut error = nearest.clone();
+        error.message = self.broken_parts.iter().chain([&linkers]).map(|error| &*error.message).collect();
+        error
     }
 }

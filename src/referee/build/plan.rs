@@ -1,6 +1,6 @@
 //! Decides which of a project's files are programs, and which sources go into each.
 
-use super::error::BuildFailure;
+use super::error::{BuildFailure, CompileError};
 use super::objects::{Library, Linking};
 use super::resolve::{choices, Unit};
 use super::Builder;
@@ -37,6 +37,14 @@ impl Plan {
         Plan::of_sources(main, Vec::new())
     }
 
+    /// Returns the errors of the sources that could not be offered to this program, because they did not compile.
+    pub fn broken_parts(&self) -> &[CompileError] {
+        match &self.method {
+            Method::Link(linking) => &linking.broken_parts,
+            Method::Compile | Method::Fail(_) => &[],
+        }
+    }
+
     fn of_sources(main: &Path, parts: Vec<PathBuf>) -> Plan {
         Plan { main: main.into(), parts, has_untried_choices: false, method: Method::Compile }
     }
@@ -69,9 +77,11 @@ impl Builder<'_> {
             keep_the_chosen_parts(&mut own_plans, project);
             plans.extend(own_plans);
         }
-        if plans.is_empty() {
-            // No source has `main`, and the compiler says best what is wrong.
-            plans.extend(files.iter().map(|file| Plan::alone(file)));
+        // Beside nothing but shell scripts, a source without `main` is probably a solution with a slip in it. The compiler
+        // says best what that is.
+        if plans.iter().all(|plan| self.languages.of(&plan.main).is_none() && !is_a_binary(&plan.main)) {
+            let sources = files.iter().filter(|file| self.languages.of(file).is_some());
+            plans.extend(sources.map(|file| Plan::alone(file)));
         }
         Ok(plans)
     }

@@ -88,14 +88,30 @@ struct Search<'a> {
 
 impl<'a> Search<'a> {
     fn new(main: usize, units: &'a [Unit], is_a_part: impl Fn(&Unit) -> bool) -> Search<'a> {
+        let main = &units[main].source;
         let mut parts: Vec<usize> = (0..units.len()).filter(|&unit| is_a_part(&units[unit])).collect();
-        parts.sort_by_key(|&unit| distance(&units[main].source, &units[unit].source));
-        let mut providers: HashMap<&str, Vec<usize>> = HashMap::new();
-        for part in parts {
-            for symbol in units[part].defines.iter().chain(&units[part].defines_weakly) {
-                providers.entry(symbol).or_default().push(part);
+        // Among equally near files, an original has a shorter name than its backup, such as `week - Copy.c`.
+        parts.sort_by_key(|&unit| (distance(main, &units[unit].source), units[unit].source.as_os_str().len()));
+
+        // In a folder of versions, `v2/week.c` belongs to `v2/main.c`. It is offered to `v1/main.c` only as a last resort.
+        let namesakes =
+            Vec::from_iter(units.iter().map(|unit| &unit.source).filter(|it| it.file_name() == main.file_name()));
+        let is_anothers = |&part: &usize| {
+            let part = &units[part].source;
+            namesakes.iter().any(|other| distance(other, part) < distance(main, part))
+        };
+        let (anothers, own): (Vec<usize>, Vec<usize>) = parts.into_iter().partition(is_anothers);
+        let by_symbol = |parts: Vec<usize>| {
+            let mut providers: HashMap<&str, Vec<usize>> = HashMap::new();
+            for part in parts {
+                for symbol in units[part].defines.iter().chain(&units[part].defines_weakly) {
+                    providers.entry(symbol).or_default().push(part);
+                }
             }
-        }
+            providers
+        };
+        let mut providers = by_symbol(anothers);
+        providers.extend(by_symbol(own));
         Search { units, providers, combinations: Vec::new() }
     }
 
@@ -131,11 +147,11 @@ impl<'a> Search<'a> {
         for &number in &available {
             let part = &self.units[number];
             let is_a_repeat = options.iter().any(|&option| self.units[option].fingerprint == part.fingerprint);
-            if part.defines.contains(symbol) && !is_a_repeat && !in_program().any(|unit| unit.conflicts_with(part)) {
+            if !is_a_repeat && !in_program().any(|unit| unit.conflicts_with(part)) {
                 options.push(number);
             }
         }
-        // Weak definitions are all alike, and conflicting ones all fail, so the nearest of them will do.
+        // If every part conflicts with the program, the nearest is added, so that the linker names the conflict.
         if options.is_empty() {
             options.extend(available.first());
         }
@@ -180,8 +196,16 @@ mod tests {
 
     #[test]
     fn each_definition_is_a_choice_and_the_nearest_comes_first() {
-        let lines = [("v2/m", "main", "a"), ("v1/a", "a", ""), ("v2/old/a", "a", ""), ("v2/a", "a", "")];
-        assert_eq!(programs(&lines).0, ["v2/m v2/a", "v2/m v2/old/a", "v2/m v1/a"]);
+        let lines =
+            [("v2/m", "main", "a"), ("v1/a", "a", ""), ("v2/old/a", "a", ""), ("v2/a 1", "a", ""), ("v2/a", "a", "")];
+        assert_eq!(programs(&lines).0, ["v2/m v2/a", "v2/m v2/a 1", "v2/m v2/old/a", "v2/m v1/a"]);
+    }
+
+    #[test]
+    fn another_versions_part_is_used_only_if_there_is_no_other() {
+        let lines =
+            [("v2/m", "main", "a b"), ("v2/a", "a", ""), ("v1/m", "main", ""), ("v1/a", "a", ""), ("v1/b", "b", "")];
+        assert_eq!(programs(&lines).0, ["v2/m v2/a v1/b"]);
     }
 
     #[test]

@@ -75,7 +75,7 @@ impl Toolchain {
         let limits = Limits { time: COMPILER_LIMITS.time, ..self.limits };
         let builder = Builder { languages, limits, site: Site::InCopy(&submission), arguments: &[], jobs: 1 };
         let programs = match builder.build_without_blame(&Plan::alone(&submission.project.top.join(name))) {
-            Ok(programs) => programs,
+            Ok(made) => made.programs,
             Err(BuildFailure::Source(error)) => bail!("{}", error.gist()),
             Err(BuildFailure::Machine(obstacle)) => bail!(obstacle),
         };

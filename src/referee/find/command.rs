@@ -6,7 +6,7 @@ use crate::referee::run::obstacle::Obstacle;
 use crate::referee::run::os::is_executable;
 use crate::referee::run::program::Command;
 use crate::text::typed_word;
-use anyhow::{bail, ensure, Context, Result};
+use anyhow::{bail, ensure, Result};
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -22,7 +22,10 @@ pub fn check(command: &Command, languages: &Languages) -> Result<()> {
         check_file(&find(command, languages)?, languages)?;
         check_script(command)
     };
-    check_all().with_context(|| format!("cannot start {}", command.line()))
+    check_all().map_err(|error| {
+        let Obstacle { cause, remedy } = error.into();
+        Obstacle { cause: format!("cannot start {}: {cause}", command.line()), remedy }.into()
+    })
 }
 
 fn find(command: &Command, languages: &Languages) -> Result<PathBuf> {
@@ -123,8 +126,10 @@ fn check_file(path: &Path, languages: &Languages) -> Result<()> {
     };
     ensure!(
         !interpreter.ends_with('\r'),
-        "its #! line ends in CRLF, as on Windows. Convert it with dos2unix {typed}, or type -- {} {typed}",
-        typed_word(interpreter.trim_end())
+        Obstacle::new(
+            "its #! line ends in CRLF, as on Windows",
+            format!("Convert it with dos2unix {typed}, or type -- {} {typed}", typed_word(interpreter.trim_end()))
+        )
     );
     ensure!(which::which(interpreter).is_ok(), "its #! line asks for {interpreter}, which is not installed");
     Ok(())

@@ -117,7 +117,7 @@ impl Names {
         let attempt = text("attempt").unwrap_or_default();
         let numbers = attempt.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect();
         let whole_name = inside(&text("file")?)?;
-        // Litter shows as such only once the platform's prefix is gone.
+        // A file such as `.DS_Store` can be recognised by its name only now that the platform's prefix is gone.
         let item =
             Item { path: item.path.clone(), kind: if is_litter(&whole_name) { Kind::PassedOver } else { item.kind } };
         let upload = match without_number(&groups) {

@@ -4,6 +4,7 @@ use super::kind::looks_executable;
 use crate::referee::languages::Languages;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 pub struct Project {
@@ -14,15 +15,28 @@ pub struct Project {
     pub code: Vec<PathBuf>,
     /// The files that `--main` names. If there are none, every program counts.
     pub chosen: BTreeSet<PathBuf>,
+    /// The artifacts that `--main` names, as it names `bot` in `--main 'Makefile (bot)'`.
+    pub chosen_artifacts: BTreeSet<OsString>,
 }
 
 impl Project {
     /// `mains` are the values of `--main`.
     pub fn new(top: PathBuf, files: Vec<PathBuf>, mains: &[PathBuf], languages: &Languages) -> Project {
-        let chosen = mains.iter().flat_map(|main| named_by(main, &top, &files)).cloned().collect();
+        let mut chosen = BTreeSet::new();
+        let mut chosen_artifacts = BTreeSet::new();
+        for main in mains {
+            let with_artifact = main.to_str().and_then(|main| main.strip_suffix(')')?.rsplit_once(" ("));
+            let is_a_build_file = |file: &str| languages.for_program(Path::new(file)).is_build_tool();
+            let (file, artifact) = match with_artifact.filter(|(file, _)| is_a_build_file(file)) {
+                Some((file, artifact)) => (Path::new(file), Some(artifact.into())),
+                None => (&**main, None),
+            };
+            chosen.extend(named_by(file, &top, &files).into_iter().cloned());
+            chosen_artifacts.extend(artifact);
+        }
         let is_code = |file: &&PathBuf| languages.of(file).is_some() || looks_executable(file);
         let code = files.iter().filter(is_code).cloned().collect();
-        Project { top, files, code, chosen }
+        Project { top, files, code, chosen, chosen_artifacts }
     }
 
     pub fn is_chosen(&self) -> bool {

@@ -2,11 +2,11 @@
 
 use crate::referee::languages::java::JavaClasses;
 use crate::referee::languages::tokens::code;
-use crate::referee::languages::Language;
+use crate::referee::languages::{Language, Languages};
 use anyhow::{ensure, Result};
 use encoding_rs::UTF_8;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 const LARGEST_SOURCE_MIB: u64 = 64;
 
@@ -34,4 +34,11 @@ impl Source {
     pub fn java_classes(&self, path: &Path) -> JavaClasses {
         JavaClasses::of(&self.text, &path.file_stem().unwrap_or_default().to_string_lossy())
     }
+}
+
+/// Returns whether a source among `files` has the name of `file` in its text, and so probably opens it.
+pub fn is_named_in_a_source(file: &Path, files: &[PathBuf], languages: &Languages) -> bool {
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    let mut sources = files.iter().filter(|file| languages.of(file).is_some_and(|language| !language.is_build_tool()));
+    sources.any(|source| Source::read(source).is_ok_and(|source| source.text.contains(&*name)))
 }

@@ -3,7 +3,7 @@
 use super::Grader;
 use crate::referee::build::{Builder, Site};
 use crate::referee::entrant::Origin;
-use crate::referee::find::folder::PACKAGES;
+use crate::referee::find::folder::{is_litter, PACKAGES};
 use crate::referee::find::kind::is_a_binary;
 use crate::referee::find::project::Project;
 use crate::referee::find::source::Source;
@@ -29,6 +29,8 @@ pub struct Inventory {
     pub examples: Vec<PathBuf>,
     /// The other files that went into no program.
     pub unused: Vec<PathBuf>,
+    /// The first error of each source that was left out because it did not compile.
+    pub errors_left_out: BTreeSet<String>,
 }
 
 impl Inventory {
@@ -36,7 +38,14 @@ impl Inventory {
     pub fn of(submission: Submission) -> Inventory {
         let names = submission.manifest.originals.keys();
         let unused = names.filter(|name| !name.iter().any(|part| part == PACKAGES)).cloned().collect();
-        Inventory { submission, modules: Vec::new(), binaries: Vec::new(), examples: Vec::new(), unused }
+        Inventory {
+            submission,
+            modules: Vec::new(),
+            binaries: Vec::new(),
+            examples: Vec::new(),
+            unused,
+            errors_left_out: BTreeSet::new(),
+        }
     }
 
     /// Returns where one of the student's files is in the class.
@@ -54,7 +63,7 @@ impl Inventory {
 impl<C: Marking> Grader<'_, C> {
     /// Returns the programs that may count, of which there is at least one, and sorts the student's other files.
     pub(super) fn programs(&self, inventory: &mut Inventory, jobs: usize) -> Result<Vec<Found>> {
-        let Inventory { submission, modules, binaries, examples, unused } = inventory;
+        let Inventory { submission, modules, binaries, examples, unused, errors_left_out } = inventory;
         let Grader { languages, limits, .. } = *self;
         // A binary may be a classmate's, or older than the source beside it.
         let Project { top, code, chosen, .. } = &mut submission.project;
@@ -71,6 +80,7 @@ impl<C: Marking> Grader<'_, C> {
         let mut programs = programs_in(&builder, project, &plans, BesideBuildFiles::Try, &self.suite.sample())?;
         *unused = programs.unused(take(unused).into_iter().filter(|file| !binaries.contains(file)));
         *modules = programs.modules;
+        *errors_left_out = programs.errors_left_out;
         let is_an_example =
             |found: &Found| found.origin().is_some_and(|origin| self.is_an_example(origin, &project.top));
         if !project.is_chosen() && !programs.found.iter().all(is_an_example) {
@@ -82,11 +92,10 @@ impl<C: Marking> Grader<'_, C> {
             return Ok(programs.found);
         }
         ensure!(submission.manifest.unopened_zips.is_empty(), "it holds no program that could be unpacked");
-        ensure!(!unused.is_empty(), "it holds no file");
-        bail!(
-            "it holds no program in a language that tumble builds, only {}",
-            list(unused.iter().map(|it| path_text(it)))
-        )
+        let passed_over = submission.manifest.passed_over.iter().filter(|name| !is_litter(name));
+        let names = Vec::from_iter(unused.iter().chain(passed_over).map(|name| path_text(name)));
+        ensure!(!names.is_empty(), "it holds no file");
+        bail!("tumble found no program in it, only {}", list(names))
     }
 
     /// Returns whether every source of a program is one of tumble's examples, with no change but to its spacing.

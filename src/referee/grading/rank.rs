@@ -4,7 +4,6 @@ use crate::referee::entrant::Readiness;
 use crate::referee::mark::Marking;
 use crate::referee::suite::results::Results;
 use crate::verdict::Verdict;
-use std::cmp::Reverse;
 
 /// How likely a program is to be the student's real attempt, from least to most.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -23,15 +22,7 @@ enum Likelihood {
 /// likeliest real attempt wins, since the coach is to look at that one.
 pub fn rank<C: Marking>(suite: &C, results: &Results<C>) -> impl Ord + use<C> {
     let points = suite.mark(results).map(|_| suite.points(results));
-    (points, likelihood(results), suite.nearly_passed(results), Reverse(distant_parts(results)))
-}
-
-/// Counts the parts of a program that lie outside its main source's folder. Of `v1/main.c` and `v2/main.c` that do
-/// equally well with `v2/week.c`, the second is the one that the student meant.
-fn distant_parts<C: Marking>(results: &Results<C>) -> usize {
-    let Some(origin) = &results.entrant.origin else { return 0 };
-    let folder = origin.main.with_file_name("");
-    origin.notes.choice.iter().filter(|part| !part.starts_with(&folder)).count()
+    (points, likelihood(results), suite.nearly_passed(results))
 }
 
 fn likelihood<C: Marking>(results: &Results<C>) -> Likelihood {

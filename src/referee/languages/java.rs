@@ -68,8 +68,8 @@ fn dotted_name(tokens: &[&str]) -> String {
     name
 }
 
-/// Lists each name of the code as it would be written in full: as it stands, in the source's own `package`, and in
-/// each package that is imported with a wildcard.
+/// Lists the full names of the classes that the code may use. A simple name such as `Week` gives one candidate in the
+/// source's own `package`, and one in each package that is imported with a wildcard.
 fn mentioned(tokens: &[&str], package: &str) -> BTreeSet<String> {
     let mut packages = BTreeSet::from([package.to_string()]);
     let mut simple_names = BTreeSet::new();
@@ -77,7 +77,9 @@ fn mentioned(tokens: &[&str], package: &str) -> BTreeSet<String> {
     let mut hidden = BTreeSet::new();
     let mut names = BTreeSet::new();
     for at in (0..tokens.len()).filter(|&at| tokens[at].starts_with(in_name) && (at == 0 || tokens[at - 1] != ".")) {
-        simple_names.insert(tokens[at]);
+        if may_be_a_class(tokens, at) {
+            simple_names.insert(tokens[at]);
+        }
         let name = dotted_name(&tokens[at..]);
         if at > 0 && (tokens[at - 1] == "import" || KINDS_OF_CLASS.contains(&tokens[at - 1])) {
             hidden.extend(name.rsplit('.').next().map(String::from));
@@ -95,6 +97,21 @@ fn mentioned(tokens: &[&str], package: &str) -> BTreeSet<String> {
         names.extend(simple_names.iter().map(|name| format!("{package}{name}")));
     }
     names
+}
+
+/// Returns whether the name at `at` stands where only a class could, or before a `.`.
+///
+/// This keeps a constant `N` from pulling in an unrelated `N.java`. It misses a few uses, such as a cast, but `javac`
+/// also looks for classes on its class path.
+fn may_be_a_class(tokens: &[&str], at: usize) -> bool {
+    let before = if at > 0 { tokens[at - 1] } else { "" };
+    match (before, &tokens[at + 1..]) {
+        ("new" | "extends" | "implements" | "permits" | "throws" | "instanceof" | "@", _) => true,
+        (_, [".", ..] | [":", ":", ..] | ["[", "]", ..]) | ("<" | ",", [">", ..]) | (",", ["{", ..]) => true,
+        (_, ["<", argument, ..]) => argument.starts_with(|first: char| first.is_uppercase() || first == '?'),
+        (_, [variable, ..]) => variable.starts_with(in_name),
+        (_, []) => false,
+    }
 }
 
 #[cfg(test)]
@@ -118,10 +135,10 @@ mod tests {
 
     #[test]
     fn a_class_is_mentioned_only_in_a_package_that_the_source_can_see() {
-        let source = "package a; import b.*; import static c.C.f; import i.I; class A { class N {} N n; I i; W w = d.e.D.g(); /* T */ }";
+        let source = "package a; import b.*; import static c.C.f; import i.I; class A { class N {} N n; I i; W w = d.e.D.g(K + 1); /* T */ }";
         let JavaClasses { declared, mentioned, .. } = JavaClasses::of(source, "A");
         assert_eq!(declared, ["a.A".to_string()].into());
         assert!(["a.W", "b.W", "c.C", "d.e.D"].iter().all(|name| mentioned.contains(*name)));
-        assert!(!["W", "c.W", "a.D", "a.T", "a.N", "a.I"].iter().any(|name| mentioned.contains(*name)));
+        assert!(!["W", "c.W", "a.D", "a.T", "a.N", "a.I", "a.K"].iter().any(|name| mentioned.contains(*name)));
     }
 }

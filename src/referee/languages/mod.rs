@@ -225,7 +225,7 @@ impl Languages {
         self.of(path).is_some() || ["h", "hpp", "hh", "hxx", "tpp", "inc", "sh"].iter().any(|&part| extension == part)
     }
 
-    /// Returns the caller's own files that the commands name.
+    /// Returns the user's own files that the table's commands name, such as `./wrap.sh`.
     pub fn named_paths(&self) -> Vec<PathBuf> {
         self.entries().flat_map(Language::commands).flat_map(Template::named_paths).collect()
     }

@@ -47,7 +47,7 @@ pub struct Sandbox {
 
 /// A compiler or an interpreter that the table of languages uses.
 pub struct Tool {
-    /// Where the PATH leads to it. This may be a link.
+    /// The tool's file, as it was found on the PATH. It may be a link.
     pub path: PathBuf,
     /// What its installation holds beside the usual parts, such as Go's `src`.
     pub parts: Vec<String>,

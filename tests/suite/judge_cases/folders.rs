@@ -79,6 +79,23 @@ fn what_one_build_file_makes_is_run_in_copies_if_it_is_several_programs() {
     desk.write("work/gen.c", "#include <stdio.h>\nint main(void) { return !fopen(\"free.txt\", \"w\"); }");
     let before = snapshot(&desk, ".");
     judge(&desk, "work").exits(1).prints(&["work/Makefile (main)  AC", "1 of 2"]);
+    judge(&desk, "--main 'Makefile (main)' work").exits(0);
+    assert_eq!(snapshot(&desk, "."), before);
+
+    // The generator must not pass for the only program when the solution does not compile.
+    desk.write("work/main.c", "int main( {");
+    let before = snapshot(&desk, ".");
+    judge(&desk, "work").exits(1).prints(&["work/Makefile        CE", "main.c:1:"]);
+    assert_eq!(snapshot(&desk, "."), before);
+}
+
+#[test]
+fn a_script_is_not_the_only_program_beside_a_source_that_lacks_main() {
+    let desk = desk_with_a_free_week();
+    desk.write("work/sol.c", "int Main(void) { return 0; }");
+    desk.script("work/clean.sh", "rm -f free.txt");
+    let before = snapshot(&desk, ".");
+    judge(&desk, "work").exits(1).prints(&["CE for work/sol.c"]);
     assert_eq!(snapshot(&desk, "."), before);
 }
 

@@ -134,6 +134,29 @@ fn each_source_is_compiled_once() {
 }
 
 #[test]
+fn backups_do_not_crowd_out_the_originals() {
+    let desk = desk_with_a_free_week();
+    desk.write("class/ann/main.c", "#include \"all.h\"\nint main(void) { a(); b(); c(); d(); e(); f(); answer(); }");
+    desk.write("class/ann/include/all.h", "void a(), b(), c(), d(), e(), f(), answer();");
+    desk.write("class/ann/backup/all.h", "#error\n");
+    for name in ["a", "b", "c", "d", "e", "f"] {
+        desk.write(&format!("class/ann/{name}.c"), format!("void {name}(void) {{}}"));
+        desk.write(&format!("class/ann/{name} - Copy.c"), format!("void {name}(void) {{}}"));
+    }
+    write_class(&desk, &[("ann/week.c", WEEK_C), ("ann/week - Copy.c", WRONG_C)]);
+    judge(&desk, "class/ann").exits(1).prints(&["1 of 2 programs"]);
+}
+
+#[test]
+fn a_broken_source_does_not_give_way_to_its_old_copy_in_silence() {
+    let desk = desk_with_a_free_week();
+    write_class(&desk, &[("ann/main.c", BARE_MAIN_C), ("ann/week.c", "void answer("), ("ann/old/week.c", WEEK_C)]);
+    judge(&desk, "class/ann").exits(0).notes(&["did not compile: class/ann/week.c:1:"]);
+    grade(&desk, "--report-dir reports").exits(0);
+    assert!(desk.read("reports/ann.txt").contains("did not compile: week.c:1:"));
+}
+
+#[test]
 fn too_many_choices_are_cut_short_and_told() {
     let desk = desk_with_a_free_week();
     desk.write("class/ann/main.c", BARE_MAIN_C);

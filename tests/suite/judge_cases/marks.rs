@@ -73,7 +73,7 @@ fn the_row_is_about_the_likeliest_real_attempt() {
     );
     let ran = grade(&desk, "--languages mine.toml --report-dir reports").exits(2);
     assert_eq!(programs(&ran), ["a/sol.py", "b/sol.c", "c/sol.py", "d/gen.py", "-"]);
-    ran.notes(&["in no program that counts: sol.py.txt, venv", "no-such-tool is not installed"]);
+    ran.notes(&["were not counted: sol.py.txt, venv", "no-such-tool is not installed"]);
     let report = desk.read("reports/d.txt");
     assert!(report.contains("itself:\n  sol.py.txt\n") && report.contains("tools:\n  venv\n"), "{report}");
 }
@@ -110,6 +110,6 @@ fn a_binary_or_an_example_counts_only_if_there_is_nothing_else() {
             ("e/mine.py", STUB_PY),
         ],
     );
-    let ran = grade(&desk, "").exits(1).notes(&["counts: a.out", "counts: example.py"]);
+    let ran = grade(&desk, "").exits(1).notes(&["counted: a.out", "counted: example.py"]);
     assert_eq!(programs(&ran), ["a/a.out", "b/mine.py", "c/example.py", "d/mine.py", "e/example.py"]);
 }

@@ -33,11 +33,11 @@ fn a_zip_is_unpacked_wherever_it_is_among_a_students_files() {
     desk.write("class/ann.zip", zipped(&project));
     desk.write("class/bob/main.py", STUB_PY);
     desk.write("class/bob/final/work.ZIP", zipped(&[("src\\main.c", BARE_MAIN_C), ("src\\week.c", WEEK_C)]));
-    desk.write("class/cy/data.zip", zipped(&[("answer.txt", "-1")]));
+    desk.write("class/cy/data.zip", zipped(&[("answer.txt", "-1"), ("make.py", "")]));
     desk.write("class/cy/main.py", "import zipfile\nprint(zipfile.ZipFile('data.zip').read('answer.txt').decode())");
     desk.write("class/dee.zip", zipped(&[("inner.zip", zipped(&[("main.py", RIGHT_PY)]))]));
     desk.write("class/eve.zip", zipped(&[("env/pyvenv.cfg", ""), ("env/tool.py", RIGHT_PY), ("main.py", STUB_PY)]));
-    let ran = grade(&desk, "").exits(2).notes(&["only inner.zip", "in no program that counts: env"]);
+    let ran = grade(&desk, "").exits(2).notes(&["only inner.zip", "were not counted: env"]);
     assert_eq!(rows_of(&ran), ["ann.zip AC", "bob AC", "cy AC", "dee.zip -", "eve.zip WA"]);
     assert_eq!(programs(&ran)[..3], ["ann.zip/hw/main.py", "bob/final/work.ZIP/src/main.c", "cy/main.py"]);
 

@@ -126,9 +126,7 @@ fn a_folder_with_one_program_will_do_for_a_bot() {
             .notes(&["mine/bot.py, mine/tune.py", "--main"]);
         desk.run(&format!("tumble tetris {command} --main bot.py")).exits(0);
     }
-    desk.run(&format!("tumble tetris judge {} --pieces o.txt mine", *SANDBOX))
-        .exits(1)
-        .prints(&["--main=tune.py mine"]);
+    desk.run(&format!("tumble tetris judge {} --pieces o.txt mine", *SANDBOX)).exits(1).prints(&["o.txt", " mine\n"]);
 }
 
 #[test]

@@ -69,7 +69,7 @@ fn a_weak_bot_that_follows_the_advice_lives_longer() {
             desk.write(&seed.to_string(), log(&moves));
         }
         let text = desk.run("tumble tetris explain 0 1 2 3 4 5").ok();
-        let advised = |weight: u32| match text.split("Try first, against ").nth(1).unwrap() {
+        let advised = |weight: u32| match text.split("Try first, to deal with ").nth(1).unwrap() {
             advice if advice.starts_with("a needless hole") => PlainBot { holes: bot.holes + weight, ..bot },
             advice if advice.starts_with("a deep gap") => PlainBot { gaps: weight, ..bot },
             advice => panic!("this test cannot follow {advice}"),
@@ -121,7 +121,7 @@ fn a_bot_that_turns_the_wrong_way_is_told_so_first() {
     for (seed, mut bot) in (0..4).zip(WEAK_BOTS.into_iter().cycle()) {
         let (_, moves) = play(&mut bot, Deal::Uniform.pieces(seed));
         let text = feed("tumble tetris explain", log(&turned_the_wrong_way(&moves))).ok();
-        let advice = text.find("Try first, against pieces that turn the wrong way");
+        let advice = text.find("Try first, to deal with pieces that turn the wrong way");
         assert!(advice.is_some() && advice < text.find("Points lost"), "{text}");
         assert!(!feed("tumble tetris explain", log(&moves)).ok().contains("wrong way"));
     }
@@ -130,5 +130,5 @@ fn a_bot_that_turns_the_wrong_way_is_told_so_first() {
 #[test]
 fn the_remedy_for_a_burn_starts_with_a_well() {
     let text = feed("tumble tetris explain", log(&moves_by(Builtin::Dellacherie, 0, 400))).ok();
-    assert!(text.contains("Try first, against a needless burn: Keep a well"), "{text}");
+    assert!(text.contains("Try first, to deal with a needless burn. Keep a well"), "{text}");
 }

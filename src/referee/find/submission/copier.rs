@@ -4,6 +4,7 @@ use super::Manifest;
 use crate::referee::find::archive::{is_zip, Archive};
 use crate::referee::find::folder::{walk, walk_everything, Item, Kind, PACKAGES};
 use crate::referee::find::kind::looks_executable;
+use crate::referee::find::source::is_named_in_a_source;
 use crate::referee::find::student::{Upload, Work, MOST_FILES};
 use crate::referee::languages::Languages;
 use crate::referee::run::copies::{copy_file, make_link, mark_as_copied};
@@ -96,12 +97,14 @@ impl<'a> Copier<'a> {
         Ok(())
     }
 
-    /// Turns each zip into a folder of the same name. The zips that come out of those are not opened.
+    /// Turns each zip into a folder of the same name. The zips that come out of those are not opened, and nor is a zip
+    /// that a source names, since that program needs it as a file.
     fn unpack_zips(&mut self) -> Result<()> {
-        let names = self.manifest.originals.keys();
-        let zips: Vec<PathBuf> = names.filter(|name| is_zip(name) && !is_in_packages(name)).cloned().collect();
+        let names = Vec::from_iter(self.manifest.originals.keys().filter(|name| !is_in_packages(name)).cloned());
+        let files = Vec::from_iter(names.iter().map(|name| self.top.join(name)));
+        let zips = names.into_iter().filter(|name| is_zip(name) && !is_named_in_a_source(name, &files, self.languages));
         let is_all_there_is = self.manifest.originals.len() == 1;
-        for name in zips {
+        for name in Vec::from_iter(zips) {
             // A zip that was handed in by itself is the student's whole folder.
             let is_the_top = is_all_there_is && name.iter().count() == 1;
             self.unpack_in_place(&name, if is_the_top { Path::new("") } else { &name })?;

@@ -66,7 +66,15 @@ impl Submission {
             copier.add_numbered_names(work)?;
             Ok((project, copier.manifest))
         })?;
-        let is_here = |main: &&PathBuf| project.chosen.iter().any(|file| file.ends_with(unnumbered(main, work)));
+        let is_here = |main: &&PathBuf| {
+            Project::new(
+                project.top.clone(),
+                Vec::from_iter(project.chosen.clone()),
+                &[unnumbered(main, work)],
+                languages,
+            )
+            .is_chosen()
+        };
         let mains = mains.iter().filter(is_here).cloned().collect();
         Ok(Submission { copies: Arc::new(copies), project, shown_under: PathBuf::new(), manifest, mains })
     }
