@@ -182,7 +182,7 @@ impl<C: Case> CaseReporter<'_, C> {
             if json {
                 print(format_args!("{}\n", finding.json()))?;
             } else if !self.is_a_table && finding.results.unavailable.is_none() {
-                report(stdout_is_taken, finding.report(self.explain, Audience::Caller))?;
+                report(stdout_is_taken, finding.report(self.explain, Audience::User))?;
             }
         }
         if self.is_a_table && !findings.is_empty() {

@@ -53,7 +53,7 @@ pub fn failure(results: &Results<Tournament>, attempt: &Attempt<PlayedGame>, typ
     } else if results.failed > FAILURES_IN_FULL {
         failure_line(result, has_rivals)
     } else {
-        let details = failure_details(results, attempt, Audience::Caller);
+        let details = failure_details(results, attempt, Audience::User);
         let command = command(&attempt.output.sequence);
         format!("{}{details}To repeat it:\n  {command} {typed}\n\n", failure_line(result, has_rivals))
     }

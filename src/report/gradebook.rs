@@ -3,7 +3,7 @@
 use super::feedback::wrapped;
 use super::marks::{figure_text, Summary};
 use super::program::{left_out, omissions, paths, untried_choices, Audience};
-use crate::referee::find::folder::{is_hidden, is_litter};
+use crate::referee::find::folder::{is_hidden, is_junk};
 use crate::referee::find::student::Student;
 use crate::referee::grading::Graded;
 use crate::referee::mark::Mark;
@@ -172,7 +172,7 @@ impl Row {
 fn reasons<C: Summary>(suite: &C, graded: &Graded<C>) -> Vec<String> {
     let results = &graded.best;
     let mut reasons = suite.near_misses(results);
-    reasons.extend(suite.reasons(results, Audience::Caller));
+    reasons.extend(suite.reasons(results, Audience::User));
     if results.given_up > 0 {
         reasons.push(format!("it never answered, so {} not run", count(results.given_up, "test was", "tests were")));
     }
@@ -194,7 +194,7 @@ fn reasons<C: Summary>(suite: &C, graded: &Graded<C>) -> Vec<String> {
     if graded.mark.is_none() {
         let files =
             [&inventory.unused, &inventory.binaries, &inventory.examples, &inventory.submission.manifest.passed_over];
-        let files = Vec::from_iter(files.into_iter().flatten().filter(|file| !is_litter(file) && !is_hidden(file)));
+        let files = Vec::from_iter(files.into_iter().flatten().filter(|file| !is_junk(file) && !is_hidden(file)));
         if !files.is_empty() {
             reasons.push(format!("these files were not counted: {}", paths(files)));
         }

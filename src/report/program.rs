@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Audience {
     /// The person who ran tumble, who can run it again with other options.
-    Caller,
+    User,
     /// A student, who is told nothing that only their coach could do.
     Student,
 }
@@ -25,7 +25,7 @@ pub enum Audience {
 /// Explains a failure that did not happen again when the test was run again.
 pub fn flakiness(audience: Audience) -> String {
     let causes = match audience {
-        Audience::Caller => {
+        Audience::User => {
             "uninitialised memory, randomness, or a file that its runs share, which --jobs 1 would rule out"
         }
         Audience::Student => "uninitialised memory or randomness",
@@ -163,7 +163,7 @@ pub fn without_a_run<C: TestSuite>(results: &Results<C>, audience: Audience) -> 
         _ if results.unavailable.is_some() => {
             Some(printable(&format!("No verdict for {}: {}.", entrant.name, obstacle(results, audience)?)) + "\n")
         }
-        (Readiness::NotCompiled(error), Audience::Caller) => Some(not_compiled(entrant, error)),
+        (Readiness::NotCompiled(error), Audience::User) => Some(not_compiled(entrant, error)),
         (Readiness::NotCompiled(error), Audience::Student) => {
             Some(identity(entrant) + &compile_error(&entrant.name, error))
         }
@@ -174,7 +174,7 @@ pub fn without_a_run<C: TestSuite>(results: &Results<C>, audience: Audience) -> 
 /// Says why an entrant cannot be judged on this machine, if it cannot.
 fn obstacle<C: TestSuite>(results: &Results<C>, audience: Audience) -> Option<String> {
     let obstacle = results.unavailable.as_ref()?;
-    Some(if audience == Audience::Caller { obstacle.to_string() } else { obstacle.cause.clone() })
+    Some(if audience == Audience::User { obstacle.to_string() } else { obstacle.cause.clone() })
 }
 
 /// Returns the first and last lines of a run's stderr under a heading, or nothing if it wrote none.

@@ -96,7 +96,7 @@ impl<C: Case> Finding<'_, C> {
     }
 
     fn row(&self) -> Vec<String> {
-        let why = reason(self.suite, self.results, Audience::Caller)
+        let why = reason(self.suite, self.results, Audience::User)
             .or_else(|| self.warnings().first().map(|warning| shortened(warning)));
         let [passed, slowest] = match self.slowest_seconds() {
             Some(seconds) => [self.passed().to_string(), format!("{seconds:.3} s")],

@@ -141,7 +141,7 @@ impl Play {
         if played.failure.is_some() {
             let verdict = played.verdict().painted();
             let stderr = warnings_section(bot) + &stderr_section(&played.run.stderr);
-            note(format_args!("{verdict}: {}.\n{}{stderr}", played.reason(), advice(&played, Audience::Caller)));
+            note(format_args!("{verdict}: {}.\n{}{stderr}", played.reason(), advice(&played, Audience::User)));
         }
         fail_despite_closed_stdout(played.failure.is_some(), outcome)
     }

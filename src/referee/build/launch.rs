@@ -1,4 +1,4 @@
-//! Turns a command of the table into one that can be started, in the caller's folder or in a working copy.
+//! Turns a command of the table into one that can be started, in the user's folder or in a working copy.
 
 use crate::referee::languages::template::{Template, Values};
 use crate::referee::run::copies::{Copies, WorkingCopy, LARGEST_FILE_MIB};
@@ -28,7 +28,7 @@ pub struct Launch {
     pub values: Values,
     /// The words that follow the template's own.
     pub arguments: Vec<OsString>,
-    /// The folder to start in, if that is not the caller's.
+    /// The folder to start in, if that is not the user's.
     pub folder: Option<PathBuf>,
     /// The folder that a compiler writes its output in.
     pub build: Option<PathBuf>,

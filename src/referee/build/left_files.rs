@@ -1,10 +1,10 @@
-//! Undoes what a build tool writes in the caller's own folders.
+//! Undoes what a build tool writes in the user's own folders.
 
 use crate::referee::languages::Language;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// The files that a build tool may write in the caller's own folders, such as `Cargo.lock`, each with what it held
+/// The files that a build tool may write in the user's own folders, such as `Cargo.lock`, each with what it held
 /// before the build. Dropping this puts them back.
 ///
 /// The tool cannot simply be given a copy, since a project may depend on others by relative paths.

@@ -52,9 +52,9 @@ pub struct Builder<'a> {
 /// Where programs are built and run.
 #[derive(Clone, Copy)]
 pub enum Site<'a> {
-    /// A file that the caller named is built by itself, and runs in the caller's folder.
+    /// A file that the user named is built by itself, and runs in the user's folder.
     Alone,
-    /// A program is built from the caller's own project, and runs in the caller's folder.
+    /// A program is built from the user's own project, and runs in the user's folder.
     InPlace(&'a Project),
     /// Every compiler and every run gets a fresh copy of the project.
     InCopy(&'a Submission),

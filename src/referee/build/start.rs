@@ -26,7 +26,7 @@ pub(super) struct Built<'a> {
 /// One way to start a program.
 #[derive(Default)]
 struct Way {
-    /// The folder to start in, if that is not the caller's.
+    /// The folder to start in, if that is not the user's.
     folder: Option<PathBuf>,
     /// A folder above the script's own, in which its imports are looked for too.
     imports: Option<PathBuf>,
@@ -50,8 +50,8 @@ impl Builder<'_> {
         Ok(starts)
     }
 
-    /// A program in a copy may start in any folder from the top down to its own, as an IDE might start it. The caller's
-    /// own program starts in the caller's folder. In either case, a Python script may also be a module of a package.
+    /// A program in a copy may start in any folder from the top down to its own, as an IDE might start it. The user's
+    /// own program starts in the user's folder. In either case, a Python script may also be a module of a package.
     fn ways(&self, project: &Project, built: &Built) -> Result<Vec<Way>> {
         let is_in_copy = matches!(self.site, Site::InCopy(_));
         let start_in = |folder: &Path| is_in_copy.then(|| folder.to_path_buf());
@@ -97,7 +97,7 @@ impl Builder<'_> {
         })
     }
 
-    /// Stamps the caller's scripts that a run may load: the main one, and the project's others in its language.
+    /// Stamps the user's scripts that a run may load: the main one, and the project's others in its language.
     fn stamps(&self, main: &Path, language: &Language) -> Vec<Stamp> {
         if self.copies().is_some() || !language.is_interpreted() {
             return Vec::new();

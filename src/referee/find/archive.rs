@@ -1,6 +1,6 @@
 //! Reads a zip as if it were a folder.
 
-use super::folder::{is_litter, kind_of_whole_folder, Item, Kind};
+use super::folder::{is_junk, kind_of_whole_folder, Item, Kind};
 use super::kind::has_extension;
 use crate::text::path_text;
 use anyhow::{anyhow, bail, ensure, Context, Result};
@@ -94,7 +94,7 @@ impl Archive {
         let mut items = Vec::new();
         for (path, entry) in self.below(folder) {
             if entry.kind != Kind::EmptyFolder || self.below(path).next().is_none() {
-                let kind = if is_litter(path) { Kind::PassedOver } else { entry.kind };
+                let kind = if is_junk(path) { Kind::PassedOver } else { entry.kind };
                 items.push(Item { path: path.clone(), kind });
             }
         }

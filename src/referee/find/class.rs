@@ -1,7 +1,7 @@
 //! A class: a folder or a zip that holds every student's files.
 
 use super::archive::{is_zip, Archive};
-use super::folder::{is_hidden, is_litter, is_python_installation, walk, Item, Kind};
+use super::folder::{is_hidden, is_junk, is_python_installation, walk, Item, Kind};
 use super::kind::{has_extension, is_code};
 use super::names::Names;
 use super::student::{Student, Upload, Work};
@@ -19,7 +19,7 @@ pub struct Class {
     pub students: Vec<Student>,
     /// The paths that are in the class, and are no student's.
     pub strays: Vec<PathBuf>,
-    /// Without `--names`, the platform that the names of the class's loose files seem to come from.
+    /// Without `--names`, the learning platform that the names of the class's loose files seem to come from.
     pub likely_platform: Option<&'static str>,
 }
 
@@ -44,7 +44,7 @@ impl Class {
             fs::canonicalize(entry).is_ok_and(|entry| outputs.contains(&entry)) && holds_only_results(entry)
         };
         let mut entries = entries_of(folder).with_context(|| format!("cannot read {name}"))?;
-        entries.retain(|entry| !is_litter(entry) && !is_output(entry));
+        entries.retain(|entry| !is_junk(entry) && !is_output(entry));
         ensure!(!entries.is_empty(), "the folder {name} is empty");
         let (entries, mut strays): (Vec<_>, Vec<_>) =
             entries.into_iter().partition(|entry| !is_hidden(entry) || holds_code(entry, languages));
@@ -73,7 +73,7 @@ impl Class {
 
     /// Reads only the names in the zip. Each student's entries are unpacked when that student is graded.
     fn in_zip(zip: &Path, archive: &Arc<Archive>, names: Option<&Names>) -> Class {
-        let children = |folder: &Path| Vec::from_iter(archive.children(folder).into_iter().filter(|it| !is_litter(it)));
+        let children = |folder: &Path| Vec::from_iter(archive.children(folder).into_iter().filter(|it| !is_junk(it)));
         let mut entries = children(zip);
         // Zipping a class's folder puts that folder around the students.
         if let ([only], None) = (&entries[..], names) {

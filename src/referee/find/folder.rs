@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 /// The names of what archivers, editors and file managers leave in any folder.
-const LITTER: [&str; 6] = ["__MACOSX", "__pycache__", ".DS_Store", ".ipynb_checkpoints", "Thumbs.db", "desktop.ini"];
-/// A name that starts with one of these is litter too.
-const LITTER_STARTS: [&str; 2] = ["._", "tempCodeRunnerFile."];
+const JUNK: [&str; 6] = ["__MACOSX", "__pycache__", ".DS_Store", ".ipynb_checkpoints", "Thumbs.db", "desktop.ini"];
+/// A name that starts with one of these is junk too.
+const JUNK_STARTS: [&str; 2] = ["._", "tempCodeRunnerFile."];
 /// Windows notes where a download came from, and WSL turns the note into a file with this ending.
 const DOWNLOAD_MARK: &str = "Zone.Identifier";
 /// The folders that build tools make in a project.
@@ -33,7 +33,7 @@ pub enum Kind {
     Link,
     /// A whole folder of [`PACKAGES`].
     Packages,
-    /// Litter, or a whole folder that is hidden or that a tool made. It is not copied, and holds no program.
+    /// A junk file such as `.DS_Store`, or a whole folder that is hidden or that a tool made. It is not copied, and holds no program.
     PassedOver,
 }
 
@@ -44,11 +44,9 @@ impl Item {
     }
 }
 
-pub fn is_litter(path: &Path) -> bool {
+pub fn is_junk(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    LITTER.contains(&&*name)
-        || LITTER_STARTS.iter().any(|start| name.starts_with(start))
-        || name.ends_with(DOWNLOAD_MARK)
+    JUNK.contains(&&*name) || JUNK_STARTS.iter().any(|start| name.starts_with(start)) || name.ends_with(DOWNLOAD_MARK)
 }
 
 pub fn is_hidden(path: &Path) -> bool {
@@ -63,7 +61,7 @@ pub fn is_python_installation(folder: &Path, exists: impl Fn(&Path) -> bool) -> 
 /// Returns the kind of a folder that is listed as one item, or `None` if its contents are to be listed.
 pub fn kind_of_whole_folder(folder: &Path, exists: impl Fn(&Path) -> bool) -> Option<Kind> {
     let is_a_tools = TOOLS_FOLDERS.iter().any(|name| folder.ends_with(name)) || is_python_installation(folder, exists);
-    if is_litter(folder) || is_hidden(folder) || is_a_tools {
+    if is_junk(folder) || is_hidden(folder) || is_a_tools {
         return Some(Kind::PassedOver);
     }
     folder.ends_with(PACKAGES).then_some(Kind::Packages)
@@ -90,7 +88,7 @@ fn list(top: &Path, kind_of_folder: fn(&Path) -> Option<Kind>) -> impl Iterator<
         let kind = if entry.file_type().is_dir() {
             let whole = kind_of_folder(path).inspect(|_| entries.skip_current_dir());
             whole.or_else(|| is_empty_folder(path).then_some(Kind::EmptyFolder))
-        } else if is_litter(path) {
+        } else if is_junk(path) {
             Some(Kind::PassedOver)
         } else if entry.file_type().is_symlink() {
             Some(Kind::Link)

@@ -1,7 +1,7 @@
 //! Groups the files of a class into students, by the names that a learning platform gave them.
 
 use super::archive::Archive;
-use super::folder::{is_litter, Item, Kind};
+use super::folder::{is_junk, Item, Kind};
 use super::student::{Student, Upload, Work};
 use crate::text::{escape_non_utf8, path_text};
 use anyhow::{anyhow, ensure, Result};
@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 /// Each platform's name, with a pattern for the paths of its files.
 ///
-/// If several of a platform's patterns fit a path, the first one with the longest `file` is used. The patterns have the
+/// If several of a learning platform's patterns fit a path, the first one with the longest `file` is used. The patterns have the
 /// [`GROUPS`] of a user's pattern, and also `prefix`, with which the name of that student's feedback must start. The
 /// word `UPLOAD` in a pattern is replaced by [`CANVAS_UPLOAD`].
 const PLATFORMS: [(&str, &str); 5] = [
@@ -48,7 +48,7 @@ struct Label {
 }
 
 impl Names {
-    /// Reads a platform's name, or a regular expression.
+    /// Reads a learning platform's name, or a regular expression.
     pub fn parse(text: &str) -> Result<Names> {
         let mut patterns = Vec::new();
         for (platform, pattern) in PLATFORMS {
@@ -72,7 +72,7 @@ impl Names {
         Ok(Names(vec![pattern]))
     }
 
-    /// Returns the first platform that could have given one of these files its name.
+    /// Returns the first learning platform that could have given one of these files its name.
     pub fn platform_of<'a>(files: impl Iterator<Item = &'a PathBuf> + Clone) -> Option<&'static str> {
         PLATFORMS.iter().map(|&(platform, _)| platform).find(|platform| {
             let Ok(names) = Names::parse(platform) else { return false };
@@ -94,7 +94,7 @@ impl Names {
         for item in items {
             match self.label(class, &item) {
                 Some(label) => labels.push(label),
-                None if is_litter(&item.path) => {}
+                None if is_junk(&item.path) => {}
                 None => strays.push(item.path),
             }
         }
@@ -117,9 +117,9 @@ impl Names {
         let attempt = text("attempt").unwrap_or_default();
         let numbers = attempt.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect();
         let whole_name = inside(&text("file")?)?;
-        // A file such as `.DS_Store` can be recognised by its name only now that the platform's prefix is gone.
+        // A file such as `.DS_Store` can be recognised by its name only now that the learning platform's prefix is gone.
         let item =
-            Item { path: item.path.clone(), kind: if is_litter(&whole_name) { Kind::PassedOver } else { item.kind } };
+            Item { path: item.path.clone(), kind: if is_junk(&whole_name) { Kind::PassedOver } else { item.kind } };
         let upload = match without_number(&groups) {
             Some(name) => Upload { item, name: inside(&name)?, numbered_name: Some(whole_name) },
             None => Upload { item, name: whole_name, numbered_name: None },

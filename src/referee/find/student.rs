@@ -12,7 +12,7 @@ pub struct Student {
     pub name: String,
     /// Their id on the learning platform, which is known only with `--names`.
     pub id: Option<String>,
-    /// How a file's name must start for the platform to take it back as their feedback.
+    /// How a file's name must start for the learning platform to take it back as their feedback.
     pub feedback_prefix: Option<String>,
     pub work: Work,
 }
@@ -32,7 +32,7 @@ pub struct Upload {
     pub item: Item,
     /// The name that the student's program knows the file by.
     pub name: PathBuf,
-    /// The name with a number that the platform seems to have added, which may be the student's own after all.
+    /// The name with a number that the learning platform seems to have added, which may be the student's own after all.
     pub numbered_name: Option<PathBuf>,
 }
 

@@ -3,7 +3,7 @@
 use super::Grader;
 use crate::referee::build::{Builder, Site};
 use crate::referee::entrant::Origin;
-use crate::referee::find::folder::{is_litter, PACKAGES};
+use crate::referee::find::folder::{is_junk, PACKAGES};
 use crate::referee::find::kind::is_a_binary;
 use crate::referee::find::project::Project;
 use crate::referee::find::source::Source;
@@ -92,7 +92,7 @@ impl<C: Marking> Grader<'_, C> {
             return Ok(programs.found);
         }
         ensure!(submission.manifest.unopened_zips.is_empty(), "it holds no program that could be unpacked");
-        let passed_over = submission.manifest.passed_over.iter().filter(|name| !is_litter(name));
+        let passed_over = submission.manifest.passed_over.iter().filter(|name| !is_junk(name));
         let names = Vec::from_iter(unused.iter().chain(passed_over).map(|name| path_text(name)));
         ensure!(!names.is_empty(), "it holds no file");
         bail!("tumble found no program in it, only {}", list(names))

@@ -13,8 +13,8 @@ use std::sync::LazyLock;
 /// The names that may stand in braces. Tables that were saved by earlier releases have `{modules}`, which is empty.
 const PLACEHOLDERS: [&str; 11] =
     ["source", "home", "classpath", "start", "build", "temp", "class", "stack", "memory", "product", "modules"];
-/// This placeholder is put before a relative path, so that the path leads to the caller's file from any folder.
-const CALLER: &str = "{caller}";
+/// This placeholder is put before a relative path, so that the path leads to the user's file from any folder.
+const USERS_FOLDER: &str = "{user}";
 /// This matches a placeholder. A name in braces after a `$` is a shell's variable, and does not match.
 static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?:^|[^$])\{([a-zA-Z]+)\}").expect("it is sound"));
 
@@ -30,7 +30,7 @@ pub struct Template {
     /// The first word, which may offer several tools joined by `|`.
     tools: String,
     arguments: Vec<String>,
-    /// The caller's own files that the command names, which the sandbox must open.
+    /// The user's own files that the command names, which the sandbox must open.
     named_paths: Vec<PathBuf>,
 }
 
@@ -58,8 +58,8 @@ impl TryFrom<String> for Template {
         named_paths.extend(tools.split('|').filter(|tool| tool.contains('/')).map(PathBuf::from));
         let mut arguments: Vec<String> = Vec::new();
         for word in words {
-            // The word after `-o` is an output, even if the caller has a file of that name. In a shell's script, only
-            // the first word can name the caller's file.
+            // The word after `-o` is an output, even if the user has a file of that name. In a shell's script, only
+            // the first word can name the user's file.
             let is_output = arguments.last().is_some_and(|option| option == "-o");
             let (first, rest) = word.split_at(if is_output { 0 } else { word.find(' ').unwrap_or(word.len()) });
             arguments.push(anchored(first, &mut named_paths) + rest);
@@ -68,7 +68,7 @@ impl TryFrom<String> for Template {
     }
 }
 
-/// Puts [`CALLER`] before each relative path in a word, as in `-Ilib/` or `lib/a.jar:{build}`, if that path exists.
+/// Puts [`USERS_FOLDER`] before each relative path in a word, as in `-Ilib/` or `lib/a.jar:{build}`, if that path exists.
 /// The paths that exist are added to `named_paths`.
 fn anchored(word: &str, named_paths: &mut Vec<PathBuf>) -> String {
     let mut anchored = String::new();
@@ -81,7 +81,7 @@ fn anchored(word: &str, named_paths: &mut Vec<PathBuf>) -> String {
         if name != "." && name.contains(['/', '.']) && Path::new(name).exists() {
             named_paths.push(name.into());
             if Path::new(name).is_relative() {
-                anchored += &format!("{CALLER}/");
+                anchored += &format!("{USERS_FOLDER}/");
             }
         }
         anchored += rest;
@@ -138,8 +138,8 @@ impl Template {
     /// Fills in the placeholders. The template must have come from [`Template::with_tool_chosen`].
     pub fn fill(&self, values: &Values) -> Result<Command> {
         let mut values = values.clone();
-        if self.has_placeholder(CALLER) {
-            values.insert(CALLER, vec![std::env::current_dir()?.into()]);
+        if self.has_placeholder(USERS_FOLDER) {
+            values.insert(USERS_FOLDER, vec![std::env::current_dir()?.into()]);
         }
         let mut path = fill_word(&self.tools, &values).into_iter().next().context("the command has no program")?;
         if self.tools.contains(['/', '{']) {

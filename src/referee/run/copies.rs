@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! tumble-XXXXXX/       all that the project's programs may read, beside the tools
-//!     .python-version  the caller's files that choose versions of tools, where the tools look for them
+//!     .python-version  the user's files that choose versions of tools, where the tools look for them
 //!     0/files/         the master copy, in which nothing runs
 //!     1/files/         a working copy, which one run has at a time
 //!     1/home/          that run's home and temporary folder
@@ -13,7 +13,7 @@
 
 #![cfg_attr(not(unix), allow(dead_code, reason = "only Unix runs programs"))]
 
-use super::environment::callers_version_files;
+use super::environment::users_version_files;
 use super::os;
 use super::sandbox::{Confinement, Sandbox};
 use super::temp::{cannot_write, check_for_a_shortage, remove_folder, TempFolder};
@@ -87,7 +87,7 @@ impl Copies {
         let lay_out = || {
             fs::create_dir_all(top.join(FILES))?;
             fs::create_dir(top.join(HOME))?;
-            for file in callers_version_files() {
+            for file in users_version_files() {
                 copy_file(&file, &root.path().join(file.file_name().unwrap_or_default()))?;
             }
             for (name, target) in sandbox.iter().flat_map(|sandbox| &sandbox.home_links) {
@@ -193,7 +193,7 @@ impl WorkingCopy<'_> {
         }
     }
 
-    /// Returns the run's home and temporary folder. Without a sandbox there is none, and the run uses the caller's.
+    /// Returns the run's home and temporary folder. Without a sandbox there is none, and the run uses the user's.
     pub fn home(&self) -> Option<PathBuf> {
         self.copies.sandbox.is_some().then(|| self.top.join(HOME))
     }

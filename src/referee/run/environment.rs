@@ -1,6 +1,6 @@
 //! Chooses the environment variables of every compiler and program.
 //!
-//! Of the caller's variables, only those that say where tools are installed are passed on. A verdict then does not
+//! Of the user's variables, only those that say where tools are installed are passed on. A verdict then does not
 //! depend on whose shell it was found in.
 
 #![cfg_attr(not(unix), allow(dead_code, reason = "only Unix runs programs"))]
@@ -36,7 +36,7 @@ const TOOLS: [&str; 21] = [
 ];
 /// The variables that list the folders in which a compiler looks for headers and libraries.
 pub const COMPILERS_PATHS: [&str; 4] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"];
-/// The variables that name the caller's own folders. A confined program cannot read those, so it does not get these.
+/// The variables that name the user's own folders. A confined program cannot read those, so it does not get these.
 const PERSONAL: [&str; 5] = ["HOME", "XDG_*", "CARGO_HOME", "GOPATH", "GOCACHE"];
 /// The files that choose the version of a tool, for their own folder and every folder below it.
 pub const VERSION_FILES: [&str; 7] = [
@@ -54,12 +54,12 @@ type Variables = Vec<(OsString, OsString)>;
 
 /// The variables that every program gets.
 pub static COMMON: LazyLock<Variables> = LazyLock::new(|| {
-    let mut variables = callers(&TOOLS);
+    let mut variables = users(&TOOLS);
     variables.push(("LANG".into(), LOCALE.into()));
     for name in COMPILERS_PATHS.into_iter().chain(["PATH"]) {
         match env::join_paths(folders_in(name)) {
             Ok(folders) if !folders.is_empty() => variables.push((name.into(), folders)),
-            _ => variables.extend(callers(&[name])),
+            _ => variables.extend(users(&[name])),
         }
     }
     variables
@@ -67,7 +67,7 @@ pub static COMMON: LazyLock<Variables> = LazyLock::new(|| {
 
 /// The variables that a program also gets if it is not confined.
 pub static UNCONFINED: LazyLock<Variables> = LazyLock::new(|| {
-    let mut variables = callers(&PERSONAL);
+    let mut variables = users(&PERSONAL);
     variables.extend(path::absolute(env::temp_dir()).map(|folder| ("TMPDIR".into(), folder.into())));
     variables
 });
@@ -79,13 +79,13 @@ pub fn folders_in(variable: &str) -> Vec<PathBuf> {
 }
 
 /// Returns the [`VERSION_FILES`] that apply in the current folder, which are the nearest of each name.
-pub fn callers_version_files() -> Vec<PathBuf> {
+pub fn users_version_files() -> Vec<PathBuf> {
     let here = env::current_dir().unwrap_or_default();
     let nearest = |name| here.ancestors().map(|folder| folder.join(name)).find(|file| file.is_file());
     VERSION_FILES.into_iter().filter_map(nearest).collect()
 }
 
-fn callers(patterns: &[&str]) -> Variables {
+fn users(patterns: &[&str]) -> Variables {
     let fits = |name: &str, pattern: &str| match pattern.strip_suffix('*') {
         Some(start) => name.starts_with(start) && !name.contains("TOKEN"),
         None => name == pattern,

@@ -45,9 +45,9 @@ pub struct Command {
     pub arguments: Vec<OsString>,
     /// Environment variables that are added to those which every program gets.
     pub environment: Vec<(OsString, OsString)>,
-    /// The folder to start in, if that is not the caller's.
+    /// The folder to start in, if that is not the user's.
     pub folder: Option<PathBuf>,
-    /// The paths that the program may use. Without a confinement, it has all the caller's rights.
+    /// The paths that the program may use. Without a confinement, it has all the user's rights.
     pub confinement: Option<Confinement>,
     /// The size past which no file that the program writes can grow.
     pub largest_file_mib: Option<u64>,
@@ -74,7 +74,7 @@ pub type CommandIn = Box<dyn Fn(&WorkingCopy) -> Result<Command> + Send + Sync>;
 
 /// How each run of a program is started.
 pub enum Start {
-    /// Every run uses the same command, among the caller's own files.
+    /// Every run uses the same command, among the user's own files.
     InPlace(Command),
     /// Every run gets a working copy of the project's files.
     InCopy(Arc<Copies>, CommandIn),
@@ -88,7 +88,7 @@ pub struct Program {
     pub runtime_mib: u64,
     /// The words that the runtime prints when the memory limit is too small for the program.
     pub out_of_memory: Option<String>,
-    /// The caller's scripts that each run loads again. They must not change while the program is judged.
+    /// The user's scripts that each run loads again. They must not change while the program is judged.
     pub stamps: Vec<Stamp>,
     /// The folder that the program was built in, which is kept for as long as some program needs it.
     pub _build: Option<Arc<TempFolder>>,
@@ -99,8 +99,8 @@ impl Program {
         Program { start, limits, runtime_mib: 0, out_of_memory: None, stamps: Vec::new(), _build: None }
     }
 
-    /// Returns the same program with all the caller's environment variables.
-    pub fn with_callers_environment(mut self) -> Program {
+    /// Returns the same program with all the user's environment variables.
+    pub fn with_users_environment(mut self) -> Program {
         if let Start::InPlace(command) = &mut self.start {
             command.environment.splice(..0, std::env::vars_os());
         }

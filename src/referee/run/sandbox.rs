@@ -23,7 +23,7 @@ const IN_ETC: &str = "alternatives clang crypto-policies group java jvm ld. loca
     os-release passwd perl php pypy python timezone";
 /// The parts that any tool's installation may have. The table of languages names more for some tools.
 const USUAL_PARTS: [&str; 5] = ["bin", "include", "lib", "lib64", "libexec"];
-/// The folders in which managers of versions keep tools, inside the caller's home. Each is opened only if a tool that
+/// The folders in which managers of versions keep tools, inside the user's home. Each is opened only if a tool that
 /// the table of languages uses is in it.
 const MANAGERS_IN_HOME: &str = ".asdf .goenv .jenv .local/share/mise .nodenv .pyenv .rbenv .volta";
 /// The variables that name more such folders.
@@ -55,7 +55,7 @@ pub struct Tool {
 
 impl Sandbox {
     /// Opens the system, the `tools` and the `allowed` paths. The `private` paths stay closed even if they lie inside
-    /// one of those, and so do the caller's home, current folder and temporary folder.
+    /// one of those, and so do the user's home, current folder and temporary folder.
     pub fn new(mut private: Vec<PathBuf>, mut allowed: Vec<PathBuf>, tools: &[Tool]) -> Result<Sandbox> {
         let home = env::home_dir().unwrap_or_default();
         let cargo_home = env::var_os("CARGO_HOME").map_or(home.join(".cargo"), PathBuf::from);

@@ -76,7 +76,7 @@ impl Interact {
         let bot = one_bot::<Self>(&named, Languages::built_in(), limits, None)?;
         // The tools that call `interact` tune a bot through environment variables, so the bot
         // inherits ours.
-        let bot = bot.map(|program| TetrisPlayer::from(program.with_callers_environment()));
+        let bot = bot.map(|program| TetrisPlayer::from(program.with_users_environment()));
         let hint = hint_once(&bot.name);
         let played = confirmed_game(&bot, |player| player.play(&sequence.pieces, &hint))?;
         // The bot's stderr is printed first and ends with a line feed. Tools take the last line

@@ -82,7 +82,7 @@ impl<'a> Copier<'a> {
         self.unpack_zips()
     }
 
-    /// Copies each file again under the name with the platform's number, in case a program opens it by that name.
+    /// Copies each file again under the name with the learning platform's number, in case a program opens it by that name.
     pub fn add_numbered_names(&self, work: &Work) -> Result<()> {
         let Work::Uploads(uploads, _) = work else { return Ok(()) };
         for Upload { name, numbered_name, .. } in uploads {
@@ -184,7 +184,7 @@ impl<'a> Copier<'a> {
     }
 
     fn copy_file(&mut self, path: &Path, name: &Path, from: Place) -> Result<()> {
-        // The caller's files choose the versions of tools, since the student's may ask for one that is not installed.
+        // The user's files choose the versions of tools, since the student's may ask for one that is not installed.
         if VERSION_FILES.iter().any(|file| name.ends_with(file)) {
             self.manifest.passed_over.push(name.into());
             return Ok(());

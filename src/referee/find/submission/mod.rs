@@ -32,7 +32,7 @@ pub struct Submission {
 pub struct Manifest {
     /// The path of each file's original, by the file's name. A path may go on inside a zip.
     pub originals: BTreeMap<PathBuf, PathBuf>,
-    /// The litter, and the folders that are hidden or that a tool made.
+    /// The junk files, and the folders that are hidden or that a tool made.
     pub passed_over: Vec<PathBuf>,
     /// The links that lead outside the submission, or are in a zip.
     pub stray_links: Vec<PathBuf>,
@@ -89,7 +89,7 @@ impl Submission {
 }
 
 /// Returns the name in the copy of the file that a `--main` names. That differs if `main` has the number that the
-/// platform seems to have added.
+/// learning platform seems to have added.
 fn unnumbered(main: &Path, work: &Work) -> PathBuf {
     let Work::Uploads(uploads, _) = work else { return main.into() };
     let upload = uploads.iter().find(|upload| upload.numbered_name.as_ref().is_some_and(|name| name.ends_with(main)));

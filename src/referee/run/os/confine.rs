@@ -43,7 +43,7 @@ pub fn confine(confinement: &Confinement) -> Result<()> {
 }
 
 /// Forbids opening sockets, which Landlock alone would allow for UDP, and on older kernels for TCP too. Local sockets
-/// stay allowed if Landlock can keep them from reaching the caller's servers.
+/// stay allowed if Landlock can keep them from reaching the user's servers.
 fn forbid_sockets() -> Result<()> {
     // seccompiler refuses a listed call whenever one of its rules matches, and always if it has no rules.
     let mut refused_sockets = Vec::new();

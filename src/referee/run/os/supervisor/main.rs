@@ -127,7 +127,7 @@ fn spawn(command: &mut Command) -> io::Result<(Pid, Instant)> {
     }
 }
 
-/// Sets the program's resource limits. They replace the caller's `ulimit`, as far as its hard limits allow.
+/// Sets the program's resource limits. They replace the user's `ulimit`, as far as its hard limits allow.
 fn reset_limits(stack_mib: u64, largest_file_mib: Option<u64>) {
     const OPEN_FILES: u64 = 1024;
     for (resource, wanted) in [
