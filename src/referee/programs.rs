@@ -23,7 +23,8 @@ const MOST_CODE_FILES: usize = 250;
 /// What to do with the sources and binaries beside a build file, which probably makes the same program of them.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum BesideBuildFiles {
-    /// They are used only if the build file makes nothing. This suits an author, who knows what their build file is for.
+    /// They are used only if the build file makes nothing. This suits an author, who knows what their build file is
+    /// for.
     Skip,
     /// They are tried too. This suits a student, whose build file may make only their tests.
     Try,

@@ -202,8 +202,8 @@ fn reasons<C: Summary>(suite: &C, graded: &Graded<C>) -> Vec<String> {
     reasons
 }
 
-/// Writes a value as a cell. Text that a spreadsheet would take for a formula gets an apostrophe before it. So does text
-/// that starts with an apostrophe, so that the two stay distinct.
+/// Writes a value as a cell. Text that a spreadsheet would take for a formula gets an apostrophe before it. So does
+/// text that starts with an apostrophe, so that the two stay distinct.
 fn spreadsheet_cell(value: &Value) -> String {
     match value {
         Value::Null => String::new(),

@@ -49,7 +49,8 @@ impl Programs {
         Ok(named)
     }
 
-    /// Warns of one of tumble's options after the `--`. That is no error, since a program may have a `--seed` of its own.
+    /// Warns of one of tumble's options after the `--`. That is no error, since a program may have a `--seed` of its
+    /// own.
     fn warn_of_late_options<Verb: Args>(&self) {
         let verb = Verb::augment_args(clap::Command::new("judge"));
         let is_ours = |word: &&str| {

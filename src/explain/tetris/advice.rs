@@ -43,7 +43,7 @@ impl Advice {
     }
 }
 
-/// Returns the kind that cost the most points in all. `Kind::Other` has no remedy, so it is the last resort.
+/// Returns the kind of mistake that cost the most points in all. `Kind::Other` has no remedy, so it is the last resort.
 fn costliest_kind<'a>(habits: impl Iterator<Item = &'a Habit>) -> Option<Kind> {
     let mut totals = BTreeMap::<Kind, f64>::new();
     for habit in habits {

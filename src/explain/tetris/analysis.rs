@@ -31,7 +31,8 @@ pub struct Evaluation {
     /// The move that our player would make. It equals `played` if both leave the same position.
     pub preferred: Placement,
     /// How much worse the move played is than the preferred one, or 0 for a tie. On a safe board this is in points.
-    /// In danger it is `DANGER_COST` times the logarithm of the factor by which the move raised the risk.
+    /// On a board that risks topping out, it is `DANGER_COST` times the logarithm of the factor by which the move
+    /// raised the risk.
     pub regret: f64,
     /// The points that the piece gave, against an average piece, if that was computed.
     pub luck: Option<f64>,
@@ -54,7 +55,8 @@ pub enum Depth {
 impl Evaluation {
     /// Evaluates the round again with the full search. `moves` are all the moves of its game.
     ///
-    /// The regret changes only if the preferred move does, so that a confirmed mistake keeps its price.
+    /// The regret changes only if the preferred move does, so that a confirmed mistake keeps the points that it was
+    /// charged.
     pub fn with_full_search(self, moves: &[Placement]) -> Evaluation {
         // A move that our player itself makes in play is never a mistake, whatever a longer search would say.
         if self.depth == Depth::Full || (self.depth == Depth::AsInPlay && self.preferred == self.played) {

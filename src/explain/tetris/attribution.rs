@@ -27,10 +27,10 @@ const HALF_LIFE: f64 = 30.0;
 /// game's score.
 #[derive(Default, Serialize)]
 pub struct Lost {
-    /// The total price of the mistakes before any trouble that ended the game.
+    /// The points lost to mistakes before the final stretch that led to a top-out, or in all of a game that had none.
     #[serde(serialize_with = "rounded")]
     pub ordinary_play: f64,
-    /// The total price of the mistakes in that trouble.
+    /// The points lost to mistakes in that final stretch.
     #[serde(serialize_with = "rounded")]
     pub top_out_by_mistakes: f64,
     /// The points that a top-out lost, if bad luck caused it.
@@ -44,7 +44,7 @@ pub struct Lost {
     pub rest: f64,
 }
 
-/// Returns the points lost to each cause, and the price of each move.
+/// Returns the points lost to each cause, and the price of each move, which is its share of those points.
 pub fn attribute(transcript: &Transcript, evaluations: &[Evaluation], top_out: Option<TopOut>) -> (Lost, Vec<f64>) {
     let last = &transcript.record.game;
     let length = transcript.length();

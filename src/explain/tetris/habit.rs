@@ -107,7 +107,7 @@ pub fn worst_first(mistakes: &mut [RoundInGame]) {
     mistakes.sort_by(|a, b| b.round.points.total_cmp(&a.round.points));
 }
 
-/// Puts first the mistakes that are on low stacks, and of about the usual price.
+/// Puts first the mistakes that are on low stacks, and that lost about as many points as is usual for their kind.
 pub fn typical_first(mistakes: &mut [RoundInGame]) {
     worst_first(mistakes);
     // The cheaper half are near ties, in which the remedy is hard to see, so they stay at the end.

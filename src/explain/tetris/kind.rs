@@ -89,7 +89,8 @@ impl Kind {
         }
     }
 
-    /// Whether the move `placement` is a mistake of this kind, given the kind's count for it and for the preferred move.
+    /// Whether the move `placement` is a mistake of this kind, given the kind's count for it and for the preferred
+    /// move.
     fn fits(self, position: &Position, placement: Placement, played: u32, preferred: u32) -> bool {
         let before = &position.board;
         let is_low = before.height() < DANGEROUS_HEIGHT;

@@ -147,7 +147,7 @@ fn habits(summary: &Summary) -> Section {
     }
 }
 
-/// Makes a row for each habit that cost points. `points` is the total for all of them.
+/// Makes a row for each kind of mistake that cost points. `points` is the total for all of them.
 fn habit_rows(habits: &[Habit], points: f64) -> Vec<Row> {
     let charged = habits.iter().filter(|habit| is_visible(habit.points));
     let (mut large, mut small): (Vec<_>, Vec<_>) = charged.partition(|habit| habit.points >= LEAST_SHARE * points);

@@ -40,7 +40,7 @@ pub struct Review {
 /// How much of a game a report will show.
 #[derive(Clone, Copy)]
 pub enum Scope {
-    /// The game is averaged with others, so only the examples of each habit are shown.
+    /// The game is averaged with others, so only the examples of each kind of mistake are shown.
     Summary,
     /// The game's worst moves and top-out are shown too, and any `round` that the reader asked for.
     OneGame { round: Option<usize> },
@@ -151,7 +151,7 @@ fn search_shown_moves(
     }
 }
 
-/// Returns the numbers of the `WORST_MOVES` rounds with the highest prices above 0.
+/// Returns the numbers of the `WORST_MOVES` rounds that lost the most points. A round that lost none is left out.
 fn costliest_rounds(prices: &[f64]) -> Vec<usize> {
     let mut rounds: Vec<_> = (1..).zip(prices).filter(|(_, &price)| price > 0.0).collect();
     rounds.sort_by(|(_, a), (_, b)| b.total_cmp(a));

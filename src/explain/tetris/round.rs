@@ -43,7 +43,7 @@ pub struct Round {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Phase {
     Ordinary,
-    /// The round is in the trouble that ended the game, and no later than the last fair chance.
+    /// The round is in the final stretch that led to a top-out, and the game could still have been saved then.
     Trouble,
     TooLate,
 }

@@ -29,7 +29,7 @@ pub struct Summary {
     pub lost: Lost,
     /// The mistakes in ordinary play, the costliest kind first.
     pub habits: Vec<Habit>,
-    /// The mistakes in the troubles that ended games, in the same order.
+    /// The mistakes in the final stretches that led to top-outs, in the same order.
     pub top_out_habits: Vec<Habit>,
     /// The advice, unless our player finds nothing wrong.
     pub advice: Option<Advice>,

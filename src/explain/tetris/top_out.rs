@@ -14,7 +14,7 @@ const SHORTEST_DROUGHT: usize = 14;
 pub struct TopOut {
     /// The last round that began on a safe board. The *trouble* runs from there to the end of the game.
     pub trouble_began: usize,
-    /// The last fair chance, if the trouble had one.
+    /// The last round in which a built-in player could have taken over and saved the game, if there is one.
     #[serde(serialize_with = "its_round")]
     pub last_rescue: Option<Rescue>,
     /// Whether our player survives the recorded pieces if it takes over where the trouble began.

@@ -11,7 +11,8 @@ use std::path::{Path, PathBuf};
 pub struct LeftFiles(Vec<(PathBuf, Option<Vec<u8>>)>);
 
 impl LeftFiles {
-    /// Looks in each folder above the build file that has a build file of the same name, as the top of a workspace does.
+    /// Looks in each folder above the build file that has a build file of the same name, as the top of a workspace
+    /// does.
     pub fn around(build_file: &Path, language: &Language) -> LeftFiles {
         let mut files = Vec::new();
         let name = build_file.file_name().unwrap_or_default();

@@ -183,7 +183,8 @@ impl<'a> Builder<'a> {
             (Ok(message), Method::Link(linking)) => linking.compiler_messages() + &message,
             (Ok(message), _) => message,
             (Err(error), Method::Link(linking)) => return Err(BuildFailure::Source(linking.explain(error))),
-            // A Makefile may build all its programs and then go on to something that fails, such as a run without input.
+            // A Makefile may build all its programs and then go on to something that fails, such as a run without
+            // input.
             (Err(error), _) if language.is_build_tool() && !artifacts.is_empty() => {
                 let mains = self.sources_under(main).iter().filter(|source| self.seems_a_program(source)).count();
                 partial_failure = (artifacts.len() < mains).then(|| error.clone());

@@ -103,7 +103,8 @@ impl Builder<'_> {
 /// Reads the global symbols of an object file. Returns `None` if the bytes are anything else.
 fn symbols(source: &Path, bytes: &[u8]) -> Option<Unit> {
     let file = object::File::parse(bytes).ok().filter(|file| file.kind() == ObjectKind::Relocatable)?;
-    // An object file holds its source's name. That is left out of the fingerprint, so that a plain copy gets the same one.
+    // An object file holds its source's name. That is left out of the fingerprint, so that a plain copy gets the same
+    // one.
     let contents = file.sections().filter(|section| section.kind() != SectionKind::Metadata);
     let contents = Vec::from_iter(contents.filter_map(|section| section.data().ok()));
     let mut unit = Unit::new(source, (fs::read(source).ok(), contents));

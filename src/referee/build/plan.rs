@@ -77,8 +77,8 @@ impl Builder<'_> {
             keep_the_chosen_parts(&mut own_plans, project);
             plans.extend(own_plans);
         }
-        // Beside nothing but shell scripts, a source without `main` is probably a solution with a slip in it. The compiler
-        // says best what that is.
+        // Beside nothing but shell scripts, a source without `main` is probably a solution with a slip in it. The
+        // compiler says best what that is.
         if plans.iter().all(|plan| self.languages.of(&plan.main).is_none() && !is_a_binary(&plan.main)) {
             let sources = files.iter().filter(|file| self.languages.of(file).is_some());
             plans.extend(sources.map(|file| Plan::alone(file)));
@@ -107,8 +107,8 @@ impl Builder<'_> {
         !language.is_compiled() || Source::read(file).map_or(true, |source| source.has_main(language))
     }
 
-    /// Returns the build files that may make the same program as a source or a binary does. They are those in its folder
-    /// or above it.
+    /// Returns the build files that may make the same program as a source or a binary does. They are those in its
+    /// folder or above it.
     pub fn build_files_over<'p>(&self, project: &'p Project, file: &Path) -> Vec<&'p PathBuf> {
         if project.is_chosen() || !(self.languages.for_program(file).is_compiled() || is_a_binary(file)) {
             return Vec::new();

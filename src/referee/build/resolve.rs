@@ -93,7 +93,8 @@ impl<'a> Search<'a> {
         // Among equally near files, an original has a shorter name than its backup, such as `week - Copy.c`.
         parts.sort_by_key(|&unit| (distance(main, &units[unit].source), units[unit].source.as_os_str().len()));
 
-        // In a folder of versions, `v2/week.c` belongs to `v2/main.c`. It is offered to `v1/main.c` only as a last resort.
+        // In a folder of versions, `v2/week.c` belongs to `v2/main.c`. It is offered to `v1/main.c` only as a last
+        // resort.
         let namesakes =
             Vec::from_iter(units.iter().map(|unit| &unit.source).filter(|it| it.file_name() == main.file_name()));
         let is_anothers = |&part: &usize| {

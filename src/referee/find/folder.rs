@@ -33,7 +33,8 @@ pub enum Kind {
     Link,
     /// A whole folder of [`PACKAGES`].
     Packages,
-    /// A junk file such as `.DS_Store`, or a whole folder that is hidden or that a tool made. It is not copied, and holds no program.
+    /// A junk file such as `.DS_Store`, or a whole folder that is hidden or that a tool made. It is not copied, and
+    /// holds no program.
     PassedOver,
 }
 

@@ -12,9 +12,9 @@ use std::sync::Arc;
 
 /// Each platform's name, with a pattern for the paths of its files.
 ///
-/// If several of a learning platform's patterns fit a path, the first one with the longest `file` is used. The patterns have the
-/// [`GROUPS`] of a user's pattern, and also `prefix`, with which the name of that student's feedback must start. The
-/// word `UPLOAD` in a pattern is replaced by [`CANVAS_UPLOAD`].
+/// If several of a learning platform's patterns fit a path, the first one with the longest `file` is used. The patterns
+/// have the [`GROUPS`] of a user's pattern, and also `prefix`, with which the name of that student's feedback must
+/// start. The word `UPLOAD` in a pattern is replaced by [`CANVAS_UPLOAD`].
 const PLATFORMS: [(&str, &str); 5] = [
     ("moodle", r"(?<prefix>(?<name>[^/]+?)_(?<id>\d+)_assignsubmission_file)(?:_?/|_)(?<file>.+)"),
     // The assignment's title is taken to end at its first `_`. The rest of a longer title then stays on the id, which
@@ -117,7 +117,8 @@ impl Names {
         let attempt = text("attempt").unwrap_or_default();
         let numbers = attempt.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect();
         let whole_name = inside(&text("file")?)?;
-        // A file such as `.DS_Store` can be recognised by its name only now that the learning platform's prefix is gone.
+        // A file such as `.DS_Store` can be recognised by its name only now that the learning platform's prefix is
+        // gone.
         let item =
             Item { path: item.path.clone(), kind: if is_junk(&whole_name) { Kind::PassedOver } else { item.kind } };
         let upload = match without_number(&groups) {

@@ -68,8 +68,8 @@ impl TryFrom<String> for Template {
     }
 }
 
-/// Puts [`USERS_FOLDER`] before each relative path in a word, as in `-Ilib/` or `lib/a.jar:{build}`, if that path exists.
-/// The paths that exist are added to `named_paths`.
+/// Puts [`USERS_FOLDER`] before each relative path in a word, as in `-Ilib/` or `lib/a.jar:{build}`, if that path
+/// exists. The paths that exist are added to `named_paths`.
 fn anchored(word: &str, named_paths: &mut Vec<PathBuf>) -> String {
     let mut anchored = String::new();
     for part in word.split_inclusive([':', '=']) {

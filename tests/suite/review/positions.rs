@@ -1,4 +1,5 @@
-//! Tests the commands that take any position: `tetris best`, the library's adviser, and the ways to start `tetris play`.
+//! Tests the commands that take any position: `tetris best`, the library's adviser, and the ways to start `tetris
+//! play`.
 
 use super::{log, moves_by, number, tetris_ready};
 use crate::support::{feed, play, run, seeded, Desk};

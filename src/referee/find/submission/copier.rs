@@ -82,7 +82,8 @@ impl<'a> Copier<'a> {
         self.unpack_zips()
     }
 
-    /// Copies each file again under the name with the learning platform's number, in case a program opens it by that name.
+    /// Copies each file again under the name with the learning platform's number, in case a program opens it by that
+    /// name.
     pub fn add_numbered_names(&self, work: &Work) -> Result<()> {
         let Work::Uploads(uploads, _) = work else { return Ok(()) };
         for Upload { name, numbered_name, .. } in uploads {
@@ -112,8 +113,8 @@ impl<'a> Copier<'a> {
         Ok(())
     }
 
-    /// Replaces the zip called `name` by the folder called `folder`. The zip is put back if it cannot be unpacked. It is
-    /// also put back if it lies beside other files and holds no code, since a program may open it as data.
+    /// Replaces the zip called `name` by the folder called `folder`. The zip is put back if it cannot be unpacked. It
+    /// is also put back if it lies beside other files and holds no code, since a program may open it as data.
     fn unpack_in_place(&mut self, name: &Path, folder: &Path) -> Result<()> {
         let (place, aside) = (self.top.join(name), self.top.with_file_name("unpacking.zip"));
         let before = self.manifest.clone();
