@@ -82,9 +82,10 @@ impl Entrant {
                 return ready.chain(partial_failure.map(failed)).collect();
             }
             Err(BuildFailure::Source(error)) => Readiness::NotCompiled(error),
-            Err(BuildFailure::Machine(Obstacle { cause, remedy })) => {
-                Readiness::Unavailable(Obstacle { cause: builder.tidied(cause), remedy })
-            }
+            Err(BuildFailure::Machine(Obstacle { cause, remedy })) => Readiness::Unavailable(Obstacle {
+                cause: builder.tidied(cause),
+                remedy: remedy.map(|it| builder.tidied(it)),
+            }),
         };
         vec![vec![entrant(failure, builder.notes_on(plan))]]
     }

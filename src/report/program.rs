@@ -90,7 +90,7 @@ pub fn typed_mains(origin: &Origin, relative: impl Fn(&Path) -> &Path) -> String
 pub fn folder_notes(folder: &Path, group: &Group) -> String {
     let mut lines = Vec::new();
     if let Some(manifest) = &group.manifest {
-        lines.push(format!("The programs of {} run in fresh copies of it.", path_text(folder)));
+        lines.push(format!("Each run gets a fresh copy of {}, and starts there.", path_text(folder)));
         lines.extend(omissions(manifest).iter().map(|omission| format!("warning: {omission}.")));
     }
     let origins = group.entrants.iter().filter_map(|entrant| entrant.origin.as_ref());

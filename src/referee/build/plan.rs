@@ -70,9 +70,9 @@ impl Builder<'_> {
             } else if !self.seems_a_program(file) {
                 Vec::new()
             } else if let Some(main) = classes.iter().position(|unit| unit.source == *file) {
-                java_plans(main, &classes)
+                plans_of_units(main, &classes)
             } else {
-                vec![Plan::of_sources(file, self.sources_without_main(project, file))]
+                plans_of_units(0, &self.package_units(project, file))
             };
             keep_the_chosen_parts(&mut own_plans, project);
             plans.extend(own_plans);
@@ -126,6 +126,33 @@ impl Builder<'_> {
         project.code.iter().filter(is_a_part).cloned().collect()
     }
 
+    /// Describes a main source, and then its [parts](Builder::sources_without_main), for a language in which a program
+    /// takes all of those. The main source is made to need each part that declares no name twice, and each name that
+    /// several parts declare, so that only duplicates become choices.
+    fn package_units(&self, project: &Project, main: &Path) -> Vec<Unit> {
+        let language = self.languages.for_program(main);
+        let parts = self.sources_without_main(project, main);
+        if parts.is_empty() {
+            return vec![Unit::new(main, ())];
+        }
+        let mut units = Vec::new();
+        for file in [main.to_path_buf()].into_iter().chain(parts) {
+            let source = Source::read(&file).ok();
+            let defines = source.as_ref().map(|source| source.declarations(language)).unwrap_or_default();
+            units.push(Unit { defines, ..Unit::new(&file, source.map(|source| source.text)) });
+        }
+        for part in 1..units.len() {
+            let others = || units.iter().enumerate().filter(|&(number, _)| number != part).map(|(_, unit)| unit);
+            let is_duplicate = |name: &&String| others().any(|other| other.defines.contains(*name));
+            let duplicate = units[part].defines.iter().find(is_duplicate).cloned();
+            // No declared name has a space in it, so this one stands for the part alone.
+            let need = duplicate.unwrap_or(format!("part {part}"));
+            units[part].defines.insert(need.clone());
+            units[0].needs.insert(need);
+        }
+        units
+    }
+
     /// Describes each Java source by the classes that it declares and mentions.
     fn java_units(&self, project: &Project) -> Vec<Unit> {
         let mut units = Vec::new();
@@ -142,7 +169,8 @@ impl Builder<'_> {
     }
 }
 
-fn java_plans(main: usize, units: &[Unit]) -> Vec<Plan> {
+/// Returns a plan for each choice of sources that meets the needs of the unit at `main`.
+fn plans_of_units(main: usize, units: &[Unit]) -> Vec<Plan> {
     let choices = choices(&[main], units, |_| true);
     let plan = |chosen: &Vec<usize>| {
         let parts = chosen[1..].iter().map(|&unit| units[unit].source.clone()).collect();

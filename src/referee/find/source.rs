@@ -5,6 +5,7 @@ use crate::referee::languages::tokens::code;
 use crate::referee::languages::{Language, Languages};
 use anyhow::{ensure, Result};
 use encoding_rs::UTF_8;
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -29,6 +30,12 @@ impl Source {
     /// Returns whether the code seems to define `main`. In C and C++, only the compiler can be sure.
     pub fn has_main(&self, language: &Language) -> bool {
         language.main.as_ref().is_none_or(|main| main.0.is_match(&code(&self.text)))
+    }
+
+    /// Returns the names that the code declares, as far as the language's `declaration` finds them.
+    pub fn declarations(&self, language: &Language) -> BTreeSet<String> {
+        let Some(pattern) = &language.declaration else { return BTreeSet::new() };
+        pattern.0.captures_iter(&code(&self.text)).filter_map(|groups| Some(groups.get(1)?.as_str().into())).collect()
     }
 
     pub fn java_classes(&self, path: &Path) -> JavaClasses {

@@ -35,6 +35,7 @@ pub struct Language {
     pub sample: Option<String>,
     pub main: Option<Expression>,
     link: Option<bool>,
+    pub declaration: Option<Expression>,
     link_too: Option<Vec<String>>,
     pub to_object: Option<Vec<String>>,
     pub from_objects: Option<Vec<String>>,
@@ -151,6 +152,7 @@ impl Language {
         keep(&mut self.sample, &built_in.sample);
         keep(&mut self.main, &built_in.main);
         keep(&mut self.link, &built_in.link);
+        keep(&mut self.declaration, &built_in.declaration);
         keep(&mut self.link_too, &built_in.link_too);
         keep(&mut self.to_object, &built_in.to_object);
         keep(&mut self.from_objects, &built_in.from_objects);

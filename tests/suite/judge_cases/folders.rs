@@ -27,11 +27,7 @@ fn a_destructive_script_leaves_its_folder_as_it_was() {
         let before = snapshot(&desk, ".");
         for sandbox in [*SANDBOX, "--no-sandbox"] {
             let ran = desk.shell(&format!("cd work; tumble {problem} judge {options} --time-limit 100 {sandbox} ."));
-            ran.exits(0).prints(&["Program: ./solution.py"]).notes(&[
-                "fresh copies",
-                "not followed: far",
-                "./clean.sh",
-            ]);
+            ran.exits(0).prints(&["Program: ./solution.py"]).notes(&["fresh copy", "not followed: far", "./clean.sh"]);
             assert_eq!(snapshot(&desk, "."), before);
         }
     }

@@ -65,7 +65,7 @@ fn the_compiler_says_which_sources_have_main() {
     assert_eq!(programs(&grade(&desk, "").exits(0)), counted);
     // It has one program, so it needs no sandbox.
     let judged = desk.run("tumble schedule judge --input free.txt 'class/a test under an if'").exits(0);
-    assert!(!judged.err.contains("copies"), "{}", judged.err);
+    assert!(!judged.err.contains("fresh copy"), "{}", judged.err);
 
     // A command that links whatever it is told still has its programs found.
     desk.write(

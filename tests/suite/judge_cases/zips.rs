@@ -53,6 +53,7 @@ fn a_bad_zip_costs_only_its_own_student() {
     let mut damaged = right.clone();
     damaged[40] ^= 1;
     let names = Vec::from_iter((0..10_001).map(|number| number.to_string()));
+    let many_files = zipped(&Vec::from_iter(names.iter().map(|name| (&**name, ""))));
     let uploads = [
         ("a_1_1_work.zip", right.clone()),
         ("b_2_2_work.zip", right[..50].to_vec()),
@@ -60,9 +61,10 @@ fn a_bad_zip_costs_only_its_own_student() {
         ("d_4_4_work.zip", encrypted(right)),
         ("e_5_5_work.zip", zipped(&[("main.py", RIGHT_PY), ("../../../escaped", "")])),
         ("f_6_6_work.zip", zipped(&[("zeros", vec![0; 257 << 20])])),
-        ("g_7_7_work.zip", zipped(&Vec::from_iter(names.iter().map(|name| (&**name, ""))))),
+        ("g_7_7_work.zip", many_files.clone()),
         ("h_8_8_main-1.py", RIGHT_PY.into()),
         ("h_8_9_old.zip", "PK".into()),
+        ("h_8_10_tests.zip", many_files.clone()),
         ("../i_9_9_main.py", RIGHT_PY.into()),
     ];
     desk.write("submissions.zip", zipped(&uploads));

@@ -15,24 +15,12 @@ use crate::text::{count, path_text};
 use anyhow::{bail, ensure, Context, Result};
 use std::collections::HashSet;
 use std::fs::{self, File};
+use std::iter;
 use std::path::{Path, PathBuf};
-use std::{fmt, iter};
 
 const LARGEST_SUBMISSION_MIB: u64 = 256;
 /// Packages for JavaScript come in many more files than a person writes, so they have a limit of their own.
 const MOST_PACKAGE_FILES: usize = 100_000;
-
-/// The error for a submission that is past a limit. Any other error in a zip costs only that zip.
-#[derive(Debug)]
-struct PastTheLimit(String);
-
-impl fmt::Display for PastTheLimit {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for PastTheLimit {}
 
 /// Where items are read from.
 #[derive(Clone, Copy)]
@@ -113,7 +101,7 @@ impl<'a> Copier<'a> {
         Ok(())
     }
 
-    /// Replaces the zip called `name` by the folder called `folder`. The zip is put back if it cannot be unpacked. It
+    /// Replaces the zip called `name` by the folder called `folder`. The zip is put back if it is broken or passes a limit. It
     /// is also put back if it lies beside other files and holds no code, since a program may open it as data.
     fn unpack_in_place(&mut self, name: &Path, folder: &Path) -> Result<()> {
         let (place, aside) = (self.top.join(name), self.top.with_file_name("unpacking.zip"));
@@ -124,7 +112,6 @@ impl<'a> Copier<'a> {
         let failure = match self.unpack(&aside, &original, folder) {
             Ok(()) if folder != name || self.holds_code(folder) => return Ok(fs::remove_file(aside)?),
             Ok(()) => None,
-            Err(error) if error.is::<PastTheLimit>() => return Err(error),
             Err(error) => Some((name.to_path_buf(), format!("{error:#}"))),
         };
         remove_folder(&self.top.join(folder))?;
@@ -200,7 +187,7 @@ impl<'a> Copier<'a> {
             return copy_file(path, &copy).with_context(cannot_copy);
         };
         let create = || fs::create_dir_all(copy.with_file_name("")).and_then(|()| File::create_new(&copy));
-        let room = (LARGEST_SUBMISSION_MIB << 20) - self.bytes;
+        let room = (LARGEST_SUBMISSION_MIB << 20).saturating_sub(self.bytes);
         let written = archive.unpack(path, &mut create().with_context(cannot_copy)?, room + 1)?;
         self.add_bytes(written, name)?;
         mark_as_copied(&copy).with_context(cannot_copy)
@@ -227,25 +214,24 @@ impl<'a> Copier<'a> {
         }
     }
 
-    fn count(&mut self, name: &Path) -> Result<(), PastTheLimit> {
+    fn count(&mut self, name: &Path) -> Result<()> {
         let (files, most, place) = if is_in_packages(name) {
             (&mut self.package_files, MOST_PACKAGE_FILES, format!(" in {PACKAGES}"))
         } else {
             (&mut self.files, MOST_FILES, String::new())
         };
         *files += 1;
-        if *files > most {
-            return Err(PastTheLimit(format!("it holds more than the limit of {}{place}", count(most, "", "files"))));
-        }
+        ensure!(*files <= most, "the files pass the limit of {}{place}", count(most, "file", "files"));
         Ok(())
     }
 
-    fn add_bytes(&mut self, bytes: u64, name: &Path) -> Result<(), PastTheLimit> {
+    fn add_bytes(&mut self, bytes: u64, name: &Path) -> Result<()> {
         self.bytes = self.bytes.saturating_add(bytes);
-        if self.bytes > LARGEST_SUBMISSION_MIB << 20 {
-            let (limit, name) = (LARGEST_SUBMISSION_MIB, path_text(name));
-            return Err(PastTheLimit(format!("it is larger than the limit of {limit} MiB, counted as far as {name}")));
-        }
+        ensure!(
+            self.bytes <= LARGEST_SUBMISSION_MIB << 20,
+            "the files pass the limit of {LARGEST_SUBMISSION_MIB} MiB, counted as far as {}",
+            path_text(name)
+        );
         Ok(())
     }
 }
