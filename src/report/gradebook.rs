@@ -12,6 +12,7 @@ use crate::verdict::Verdict;
 use anyhow::Result;
 use serde_json::{json, Map, Value};
 use std::collections::HashMap;
+use std::path::PathBuf;
 
 pub struct Gradebook {
     /// The names of the problem's own columns, such as `passed` and `cases`.
@@ -36,7 +37,7 @@ pub struct Row {
 
 /// The files that are known to have gone into the program that counted.
 struct Sources {
-    names: String,
+    names: Vec<PathBuf>,
     fingerprint: u64,
 }
 
@@ -117,7 +118,8 @@ fn note_shared_sources(rows: &mut [Row]) {
         for &number in &group {
             let other = rows[if number == first { second } else { first }].student.clone();
             let Row { sources: Some(Sources { names, .. }), reasons, .. } = &mut rows[number] else { continue };
-            reasons.push(format!("{other}{more} handed in the same text as {names}"));
+            let verb = if names.len() == 1 { "is" } else { "are" };
+            reasons.push(format!("{} {verb} the same as in the work of {other}{more}", paths(&*names)));
         }
     }
 }
@@ -132,7 +134,7 @@ impl Row {
             program: counted.and_then(|(origin, inventory)| inventory.path_in_class(&origin.main)).map(path_text),
             title: counted.map(|(origin, _)| origin.title()).filter(|title| *title != student.name),
             sources: built.map(|(origin, inventory)| Sources {
-                names: paths(origin.files()),
+                names: origin.files().cloned().collect(),
                 fingerprint: inventory.fingerprint(origin),
             }),
             verdict: graded.best.verdict(),

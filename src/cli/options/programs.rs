@@ -30,8 +30,8 @@ pub struct Programs {
 }
 
 impl Programs {
-    /// Returns the files and folders, then the command, and then `bots`. `Verb` is the subcommand, whose options may
-    /// have been typed after the `--` by mistake.
+    /// Returns the files and folders, then the command, and then `bots`. It warns if an option of the subcommand `Verb`
+    /// stands after the `--`, where it is probably a mistake.
     pub fn named<Verb: Args>(&self, bots: &[NamedBot], languages: &Languages) -> Result<Vec<Named>> {
         let mut named = Vec::new();
         let mut seen = HashSet::new();

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 #[derive(clap::Args, Clone, Default)]
 pub struct SandboxOptions {
-    /// Let programs in the sandbox read this file or folder too, such as a tool's; may be repeated
+    /// Let programs in the sandbox read this too, such as the folder that a compiler is installed in; may be repeated
     #[arg(long, value_name = "PATH", conflicts_with = "no_sandbox")]
     allow_read: Vec<PathBuf>,
     /// Use no sandbox. Programs still run in a copy of their folder and under the limits, but with all your rights

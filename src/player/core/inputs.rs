@@ -52,8 +52,9 @@ const SPREAD: Table = THREE_STEPS.then([HEIGHTS, 10, 1, 1]);
 const WELL: Table = SPREAD.then([COLUMNS / 2, 5, 5, 1]);
 /// The row is selected by the well's height, and by how far the base is above it.
 const DEPTH: Table = WELL.then([12, 13, 1, 1]);
-/// Two rows are selected, one for the next tetris and one for the next two. The second index grows
-/// with the number of cells outside the well that must still be filled to get there.
+/// This table tells how far the board is from a tetris. Two of its rows are selected: one for making
+/// one tetris, and one for making two in a row. Each is chosen by the number of cells outside the
+/// well that must still be filled for that.
 const LACKING: Table = DEPTH.then([2, 24, 1, 1]);
 /// Each column with a hole selects a row by its position, the number of cells above its top hole,
 /// and that hole's depth.

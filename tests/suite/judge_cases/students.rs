@@ -68,7 +68,7 @@ fn a_program_that_counts_for_several_students_is_pointed_out() {
         desk.write(&format!("class/{student}/week.c"), format!("{WEEK_C}{comment}"));
     }
     let reasons = Vec::from_iter(grade(&desk, "").exits(0).json_lines().iter().map(|row| row["reason"].clone()));
-    let same = |other, file| format!("{other} and 1 more handed in the same text as {file}");
+    let same = |other, file| format!("{file} is the same as in the work of {other} and 1 more");
     let right = serde_json::json!([same("bob", "handout"), same("ann", "copy"), same("ann", "cy"), null, null, null]);
     assert_eq!(serde_json::json!(reasons), right);
 }

@@ -43,8 +43,8 @@ pub struct Loss {
     /// Groups whose best cost is well above this get less weight. Otherwise dangerous boards would
     /// swamp ordinary play.
     pub calm: f32,
-    /// An error is divided by a point between the value and the target, which lies this fraction of
-    /// the way toward the target.
+    /// The loss uses relative errors, and this sets their denominator. At 0 an error is divided by
+    /// the network's value, at 1 by the target, and in between by a weighted mean of the two.
     pub skew: f32,
     /// Weights the ranking term relative to the regression term.
     pub ranking: f32,

@@ -77,7 +77,8 @@ fn summary(results: &Results<Play>) -> String {
     words.join(" ")
 }
 
-/// Returns everyone's results when the turns are run in the given order, and each is scored `delay` turns late.
+/// Returns everyone's results when the tests are run in the given order. To imitate several threads, each outcome
+/// reaches the scorer only after `delay` more tests have been run.
 fn all_results(
     play: &Play,
     entrants: &[Entrant<Scripted>],
