@@ -14,7 +14,7 @@ use super::find::student::Work;
 use super::find::submission::{Manifest, Submission};
 use super::find::target::{Named, Target};
 use super::languages::Languages;
-use super::programs::{plans_for, programs_in, BesideBuildFiles};
+use super::programs::{plans_for, programs_in, BesideBuildFiles, MOST_CODE_FILES};
 use super::run::batch;
 use super::run::interrupt;
 use super::run::probe::Sample;
@@ -108,6 +108,12 @@ impl Lineup<'_> {
         // Only the compiler knows how many programs some C sources make. Their text suggests where to ask it first, so
         // that they need not be compiled in both places.
         let by_text = Vec::from_iter(project.code.iter().filter(|file| in_place.seems_a_program(file)));
+        if by_text.len() > MOST_CODE_FILES {
+            let (folder, count) = (project.top.display(), by_text.len());
+            bail!(
+                "{folder} holds {count} possible programs, and the limit is {MOST_CODE_FILES}. Name some, or choose with --main"
+            );
+        }
         if by_text.iter().filter(|file| counts(&in_place, project, file, &by_text)).count() > 1 || !zips.is_empty() {
             if let Ok(submission) = self.copy(&project.top) {
                 let builder = self.builder(Site::InCopy(&submission), arguments);

@@ -18,7 +18,7 @@ use std::path::PathBuf;
 
 /// A copied project may have this many files of code. Modules and parts count, since only a run or a compiler can tell
 /// them from programs.
-const MOST_CODE_FILES: usize = 250;
+pub const MOST_CODE_FILES: usize = 250;
 
 /// What to do with the sources and binaries beside a build file, which probably makes the same program of them.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -89,6 +89,7 @@ fn a_report_names_no_option_that_only_the_coach_has() {
     assert!(desk.read("reports/cy.txt").contains("limit is 250"));
     desk.run("grep -rE ' --[a-z]+' reports").exits(1);
     assert_eq!(rows_of(&grade(&desk, "--main 7.py"))[2], "cy AC");
+    desk.run("tumble schedule judge class/cy").exits(2).notes(&["251 possible programs, and the limit is 250"]);
 }
 
 #[test]

@@ -104,7 +104,7 @@ fn one_bad_reply_comes_before_any_mistake() {
     let desk = Desk::new();
     desk.write("lost.txt", log(&thrown_away()));
     desk.write("failed.txt", "# deal: 2 rounds\n1\n0 0\n2\n7 0\n");
-    desk.run("tumble tetris explain lost.txt failed.txt").exits(0).prints(&["against the bad or missing reply"]);
+    desk.run("tumble tetris explain lost.txt failed.txt").exits(0).prints(&["deal with the bad or missing reply"]);
 }
 
 /// Returns the moves that the judge sees from a bot that means `moves`, and takes a rotation to be anticlockwise.
