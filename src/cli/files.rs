@@ -1,6 +1,7 @@
 //! Writes to files and standard streams, with errors that name them.
 
 use super::exit::Exit;
+use crate::referee::find::fingerprint::fingerprint;
 use crate::referee::find::kind::is_code;
 use crate::referee::languages::Languages;
 use crate::referee::run::interrupt;
@@ -13,7 +14,6 @@ use same_file::Handle;
 use std::collections::HashMap;
 use std::fmt::{self, Display};
 use std::fs::{self, File};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -151,7 +151,7 @@ pub fn refuse_overwriting(
 
 /// Returns a number that tells a file from all others, so that the file need not be kept open.
 fn identity(file: Option<Handle>) -> Option<u64> {
-    Some(BuildHasherDefault::<DefaultHasher>::new().hash_one(file?))
+    Some(fingerprint(file?))
 }
 
 /// Opens a path only if it is a regular file, since opening a pipe can block.

@@ -3,9 +3,10 @@
 //! A program starts as its main source. While it needs a symbol that another source defines, that source is added.
 //! Where several sources define the symbol, each choice gives a program of its own.
 
+use crate::referee::find::fingerprint::fingerprint;
 use crate::referee::find::project::distance;
 use std::collections::{BTreeSet, HashMap};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::hash::Hash;
 use std::path::{Path, PathBuf};
 
 /// One main source is built in at most this many ways. Those that use the nearest files come first.
@@ -39,7 +40,7 @@ impl Unit {
             defines: BTreeSet::new(),
             defines_weakly: BTreeSet::new(),
             needs: BTreeSet::new(),
-            fingerprint: BuildHasherDefault::<DefaultHasher>::new().hash_one(contents),
+            fingerprint: fingerprint(contents),
         }
     }
 

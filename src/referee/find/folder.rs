@@ -50,6 +50,11 @@ pub fn is_junk(path: &Path) -> bool {
     JUNK.contains(&&*name) || JUNK_STARTS.iter().any(|start| name.starts_with(start)) || name.ends_with(DOWNLOAD_MARK)
 }
 
+/// Returns whether a path leads into a folder of [`PACKAGES`].
+pub fn is_in_packages(path: &Path) -> bool {
+    path.iter().any(|part| part == PACKAGES)
+}
+
 pub fn is_hidden(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }

@@ -7,6 +7,7 @@
 pub mod archive;
 pub mod class;
 pub mod command;
+pub mod fingerprint;
 pub mod folder;
 pub mod kind;
 pub mod names;

@@ -25,18 +25,18 @@ impl Project {
         let mut chosen = BTreeSet::new();
         let mut chosen_artifacts = BTreeSet::new();
         for main in mains {
-            let with_artifact = main.to_str().and_then(|main| main.strip_suffix(')')?.rsplit_once(" ("));
-            let is_a_build_file = |file: &str| languages.for_program(Path::new(file)).is_build_tool();
-            let (file, artifact) = match with_artifact.filter(|(file, _)| is_a_build_file(file)) {
-                Some((file, artifact)) => (Path::new(file), Some(artifact.into())),
-                None => (&**main, None),
-            };
+            let (file, artifact) = file_and_artifact(main, languages);
             chosen.extend(named_by(file, &top, &files).into_iter().cloned());
             chosen_artifacts.extend(artifact);
         }
         let is_code = |file: &&PathBuf| languages.of(file).is_some() || looks_executable(file);
         let code = files.iter().filter(is_code).cloned().collect();
         Project { top, files, code, chosen, chosen_artifacts }
+    }
+
+    /// Returns whether one value of `--main` has chosen a file here.
+    pub fn is_chosen_by(&self, main: &Path, languages: &Languages) -> bool {
+        !named_by(file_and_artifact(main, languages).0, &self.top, &self.files).is_empty()
     }
 
     pub fn is_chosen(&self) -> bool {
@@ -55,6 +55,16 @@ pub fn distance(origin: &Path, file: &Path) -> impl Ord + use<> {
     let folder = origin.parent().unwrap_or(origin);
     let shared = folder.iter().zip(file).take_while(|(a, b)| a == b).count();
     (Reverse(shared), file.iter().count())
+}
+
+/// Splits a value of `--main` such as `Makefile (bot)`. Any other value is only a file.
+fn file_and_artifact<'a>(main: &'a Path, languages: &Languages) -> (&'a Path, Option<OsString>) {
+    match main.to_str().and_then(|main| main.strip_suffix(')')?.rsplit_once(" (")) {
+        Some((file, artifact)) if languages.for_program(Path::new(file)).is_build_tool() => {
+            (Path::new(file), Some(artifact.into()))
+        }
+        _ => (main, None),
+    }
 }
 
 /// Returns the file whose path in the project is `main`, or else all the files whose paths end in `main`.

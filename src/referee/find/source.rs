@@ -46,6 +46,6 @@ impl Source {
 /// Returns whether a source among `files` has the name of `file` in its text, and so probably opens it.
 pub fn is_named_in_a_source(file: &Path, files: &[PathBuf], languages: &Languages) -> bool {
     let name = file.file_name().unwrap_or_default().to_string_lossy();
-    let mut sources = files.iter().filter(|file| languages.of(file).is_some_and(|language| !language.is_build_tool()));
+    let mut sources = files.iter().filter(|file| languages.is_a_source(file));
     sources.any(|source| Source::read(source).is_ok_and(|source| source.text.contains(&*name)))
 }

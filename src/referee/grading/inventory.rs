@@ -3,7 +3,8 @@
 use super::Grader;
 use crate::referee::build::{Builder, Site};
 use crate::referee::entrant::Origin;
-use crate::referee::find::folder::{is_junk, PACKAGES};
+use crate::referee::find::fingerprint::fingerprint;
+use crate::referee::find::folder::{is_in_packages, is_junk};
 use crate::referee::find::kind::is_a_binary;
 use crate::referee::find::project::Project;
 use crate::referee::find::source::Source;
@@ -14,7 +15,6 @@ use crate::text::{list, path_text};
 use anyhow::{bail, ensure, Result};
 use std::collections::BTreeSet;
 use std::fs;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::mem::take;
 use std::path::{Path, PathBuf};
 
@@ -37,7 +37,7 @@ impl Inventory {
     /// Starts with every file unused. The files of packages are not the student's own, and are not listed.
     pub fn of(submission: Submission) -> Inventory {
         let names = submission.manifest.originals.keys();
-        let unused = names.filter(|name| !name.iter().any(|part| part == PACKAGES)).cloned().collect();
+        let unused = names.filter(|name| !is_in_packages(name)).cloned().collect();
         Inventory {
             submission,
             modules: Vec::new(),
@@ -56,7 +56,7 @@ impl Inventory {
     /// Returns a hash of the files that are known to have gone into a program.
     pub fn fingerprint(&self, origin: &Origin) -> u64 {
         let read = |name| fs::read(self.submission.project.top.join(name)).unwrap_or_default();
-        BuildHasherDefault::<DefaultHasher>::new().hash_one(BTreeSet::from_iter(origin.files().map(read)))
+        fingerprint(BTreeSet::from_iter(origin.files().map(read)))
     }
 }
 
@@ -67,8 +67,7 @@ impl<C: Marking> Grader<'_, C> {
         let Grader { languages, limits, .. } = *self;
         // A binary may be a classmate's, or older than the source beside it.
         let Project { top, code, chosen, .. } = &mut submission.project;
-        let is_a_source = |file: &PathBuf| languages.of(file).is_some_and(|language| !language.is_build_tool());
-        if chosen.is_empty() && code.iter().any(is_a_source) {
+        if chosen.is_empty() && code.iter().any(|file| languages.is_a_source(file)) {
             for binary in code.extract_if(.., |file| is_a_binary(file)) {
                 binaries.push(binary.strip_prefix(&top)?.into());
             }

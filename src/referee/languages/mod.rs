@@ -221,6 +221,11 @@ impl Languages {
         self.of(path).unwrap_or(&EXECUTABLE)
     }
 
+    /// Returns whether a file is in one of the table's languages, and is not a build file.
+    pub fn is_a_source(&self, path: &Path) -> bool {
+        self.of(path).is_some_and(|language| !language.is_build_tool())
+    }
+
     /// Returns whether a file is a source, a header or a shell script.
     pub fn is_code(&self, path: &Path) -> bool {
         let extension = path.extension().unwrap_or_default();

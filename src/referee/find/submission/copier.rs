@@ -2,7 +2,7 @@
 
 use super::Manifest;
 use crate::referee::find::archive::{is_zip, Archive};
-use crate::referee::find::folder::{walk, walk_everything, Item, Kind, PACKAGES};
+use crate::referee::find::folder::{is_in_packages, walk, walk_everything, Item, Kind, PACKAGES};
 use crate::referee::find::kind::looks_executable;
 use crate::referee::find::source::is_named_in_a_source;
 use crate::referee::find::student::{Upload, Work, MOST_FILES};
@@ -59,9 +59,13 @@ impl<'a> Copier<'a> {
                 self.copy_item(&Item::of_file(file), name, Place::Files(&HashSet::new()))?;
             }
             Work::Uploads(uploads, archive) => {
-                let files = uploads.iter().filter(|upload| upload.item.kind == Kind::File);
-                let files = files.filter_map(|upload| fs::canonicalize(&upload.item.path).ok()).collect();
-                let from = archive.as_deref().map_or(Place::Files(&files), Place::Zip);
+                let from = match archive {
+                    Some(archive) => Place::Zip(archive),
+                    None => {
+                        let files = uploads.iter().filter(|upload| upload.item.kind == Kind::File);
+                        Place::Files(&files.filter_map(|upload| fs::canonicalize(&upload.item.path).ok()).collect())
+                    }
+                };
                 for Upload { item, name, .. } in uploads {
                     self.copy_item(item, name, from)?;
                 }
@@ -234,8 +238,4 @@ impl<'a> Copier<'a> {
         );
         Ok(())
     }
-}
-
-fn is_in_packages(name: &Path) -> bool {
-    name.iter().any(|part| part == PACKAGES)
 }

@@ -57,24 +57,12 @@ impl Submission {
                 let name = file.file_name().filter(|_| files.is_empty() && file.is_file());
                 files.extend(name.map(|name| top.join(name)).filter(|copy| copy.is_file()));
             }
-            let project = Project::new(
-                top.into(),
-                files,
-                &Vec::from_iter(mains.iter().map(|main| unnumbered(main, work))),
-                languages,
-            );
+            let mains = Vec::from_iter(mains.iter().map(|main| unnumbered(main, work)));
+            let project = Project::new(top.into(), files, &mains, languages);
             copier.add_numbered_names(work)?;
             Ok((project, copier.manifest))
         })?;
-        let is_here = |main: &&PathBuf| {
-            Project::new(
-                project.top.clone(),
-                Vec::from_iter(project.chosen.clone()),
-                &[unnumbered(main, work)],
-                languages,
-            )
-            .is_chosen()
-        };
+        let is_here = |main: &&PathBuf| project.is_chosen_by(&unnumbered(main, work), languages);
         let mains = mains.iter().filter(is_here).cloned().collect();
         Ok(Submission { copies: Arc::new(copies), project, shown_under: PathBuf::new(), manifest, mains })
     }
