@@ -2,6 +2,7 @@
 
 use super::exit::Exit;
 use super::files::{fail_despite_closed_stdout, note, progress, spinner};
+use super::in_place;
 use super::options::programs::Programs;
 use crate::referee::entrant::{stack_shortage, Entrant, Readiness};
 use crate::referee::find::target::Named;
@@ -109,6 +110,7 @@ pub fn drive<C: TestSuite>(
 
 fn conclude<C: TestSuite>(has_failure: bool, all_results: &[Results<C>]) -> Result<Exit> {
     interrupt::check()?;
+    note(in_place::after_failures(all_results.iter().filter(|it| it.failed > 0).map(|results| results.entrant)));
     let unjudged =
         all_results.iter().filter_map(|results| Some((&results.entrant.name, results.unavailable.as_ref()?)));
     match Vec::from_iter(unjudged).as_slice() {

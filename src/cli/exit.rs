@@ -1,5 +1,7 @@
 //! The exit status.
 
+use crate::referee::run::interrupt;
+
 /// How a command ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Exit {
@@ -8,5 +10,5 @@ pub enum Exit {
     Failed = 1,
     /// The usage or the input was bad, or a program got no verdict.
     Trouble = 2,
-    Interrupted = 130,
+    Interrupted = interrupt::EXIT_STATUS as isize,
 }

@@ -2,7 +2,7 @@
 
 use super::exit::Exit;
 use crate::referee::find::fingerprint::fingerprint;
-use crate::referee::find::kind::is_code;
+use crate::referee::find::kind::may_be_code;
 use crate::referee::languages::Languages;
 use crate::referee::run::interrupt;
 use crate::referee::run::os::has_other_names;
@@ -133,7 +133,7 @@ pub fn refuse_overwriting(
     for output in written {
         let output = output.as_ref();
         let Some(identity) = identity(regular_file(output)) else { continue };
-        ensure!(!is_code(&fs::canonicalize(output)?, Languages::built_in()), refusal(output));
+        ensure!(!may_be_code(&fs::canonicalize(output)?, Languages::built_in()), refusal(output));
         outputs.insert(identity, output.to_path_buf());
     }
     if outputs.is_empty() {

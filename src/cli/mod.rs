@@ -7,15 +7,17 @@ mod example;
 mod exit;
 mod files;
 mod grade;
+mod in_place;
 mod input;
 mod options;
 mod package;
+mod retype;
 mod schedule;
 mod tetris;
 mod validate;
 
 use crate::referee::languages::BUILT_IN_TABLE;
-use crate::referee::run::interrupt::Interrupted;
+use crate::referee::run::interrupt::{self, Interrupted};
 use crate::text::{printable, BAD};
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
@@ -65,18 +67,21 @@ enum Command {
 /// Runs the command line.
 pub fn main() -> ExitCode {
     crate::referee::run::os::supervise_if_asked();
-    ExitCode::from(match run(Cli::parse().command) {
-        Ok(exit) => exit as u8,
-        Err(error) if error.is::<files::StdoutClosed>() => Exit::Done as u8,
-        Err(error) if error.is::<Interrupted>() => Exit::Interrupted as u8,
+    let exit = match run(Cli::parse().command) {
+        Ok(exit) => exit,
+        Err(error) if error.is::<files::StdoutClosed>() => Exit::Done,
+        Err(error) if error.is::<Interrupted>() => Exit::Interrupted,
         Err(error) => {
             note(format_args!("{BAD}error:{BAD:#} {}\n", printable(&format!("{error:#}"))));
-            Exit::Trouble as u8
+            note(error.downcast_ref().map_or(String::new(), in_place::ways_forward));
+            Exit::Trouble
         }
-    })
+    };
+    ExitCode::from(if interrupt::signalled() { Exit::Interrupted } else { exit } as u8)
 }
 
 fn run(command: Command) -> Result<Exit> {
+    interrupt::exit_on_signals()?;
     match command {
         Command::Tetris(verb) => verb.run(),
         Command::Dice(verb) => verb.run(),

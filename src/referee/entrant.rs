@@ -3,6 +3,7 @@
 use super::build::error::{BuildFailure, CompileError};
 use super::build::plan::Plan;
 use super::build::{BuildNotes, Builder, Made, Site, Toolchain};
+use super::find::selection::Selection;
 use super::languages::Language;
 use super::run::obstacle::Obstacle;
 use super::run::os;
@@ -11,6 +12,7 @@ use super::run::program::{Limits, Program};
 use crate::text::{list, path_text};
 use crate::verdict::Verdict;
 use anyhow::{bail, Result};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 pub struct Entrant<P = Program> {
@@ -26,8 +28,9 @@ pub struct Entrant<P = Program> {
 pub struct Origin {
     /// The program's main source, executable or build file, as its author knows it.
     pub main: PathBuf,
-    /// Whether that file was named by itself, and not found in a folder.
-    pub is_alone: bool,
+    /// The folder or zip that the file was found in, unless it was named by itself.
+    pub folder: Option<PathBuf>,
+    pub is_in_a_copy: bool,
     pub notes: BuildNotes,
     toolchain: Toolchain,
 }
@@ -55,6 +58,16 @@ impl Origin {
         }
     }
 
+    /// Returns the way to single the program out in its folder, if it was found in one.
+    pub fn selection(&self) -> Option<Selection> {
+        let mut main = self.main.clone();
+        if let Some(artifact) = &self.notes.artifact {
+            main.as_mut_os_string().extend([OsStr::new(" ("), artifact, OsStr::new(")")]);
+        }
+        let selection = Selection::new(self.folder.as_ref()?, [&main].into_iter().chain(&self.notes.choice));
+        Some(Selection { start: self.notes.start.clone().unwrap_or_default(), ..selection })
+    }
+
     /// Returns the main file, and then the other files that went into the program.
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
         [&self.main].into_iter().chain(&self.notes.parts)
@@ -68,7 +81,12 @@ impl Entrant {
         let entrant = |readiness, notes| {
             let origin = Origin {
                 main: builder.name_of(&plan.main),
-                is_alone: matches!(builder.site, Site::Alone),
+                folder: match builder.site {
+                    Site::Alone => None,
+                    Site::InPlace(project) => Some(project.top.clone()),
+                    Site::InCopy(submission) => Some(submission.shown_under.clone()),
+                },
+                is_in_a_copy: builder.copies().is_some(),
                 notes,
                 toolchain: builder.toolchain(&plan.main),
             };

@@ -1,12 +1,11 @@
 //! Turns a folder into its programs. `judge`, `play`, `--bot` and `grade` all use [`programs_in`].
 //!
-//! Every plan is built, and those that turn out to be no programs of their own are dropped. Then each script is run on
-//! a sample input, to see whether it is only a module. So is each program that can be started in several ways, to see
-//! which ways work.
+//! Every plan is built, and one that fails is kept with its error. Then each script is run on a sample input, to see
+//! whether it is only a module. So is each program that can be started in several ways, to see which ways work.
 
-use super::build::plan::Plan;
+use super::build::plan::{Plan, Plans};
 use super::build::{Builder, Site};
-use super::entrant::{Entrant, Origin, Readiness};
+use super::entrant::{Entrant, Origin};
 use super::find::kind::is_a_binary;
 use super::find::project::Project;
 use super::run::batch;
@@ -15,10 +14,11 @@ use super::run::probe::{probe, Behaviour, Sample};
 use anyhow::{ensure, Result};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 /// A copied project may have this many files of code. Modules and parts count, since only a run or a compiler can tell
 /// them from programs.
-pub const MOST_CODE_FILES: usize = 250;
+const MOST_CODE_FILES: usize = 250;
 
 /// What to do with the sources and binaries beside a build file, which probably makes the same program of them.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,8 +35,6 @@ pub struct Programs {
     pub found: Vec<Found>,
     /// The scripts that read nothing, print nothing and exit with 0, as their author knows them.
     pub modules: Vec<PathBuf>,
-    /// The first error of each source that was left out because it did not compile, although a program may need it.
-    pub errors_left_out: BTreeSet<String>,
 }
 
 /// One program, or the reason why a plan made none.
@@ -45,13 +43,17 @@ pub struct Found {
     pub entrant: Entrant,
     /// The same program, started in each other folder in which it did as well.
     pub other_starts: Vec<Entrant>,
-    /// The program's main file, in the project.
-    pub main: PathBuf,
+    pub plan: Arc<Plan>,
 }
 
-/// Returns the plans for a project, unless it is a copy with too many files of code.
-pub fn plans_for(builder: &Builder, project: &Project) -> Result<Vec<Plan>> {
-    let count = if project.is_chosen() { project.chosen.len() } else { project.code.len() };
+/// Builds a project's programs, unless it is a copy with too many files of code.
+pub fn programs_in(
+    builder: &Builder,
+    project: &Project,
+    beside_build_files: BesideBuildFiles,
+    sample: &Sample,
+) -> Result<Programs> {
+    let count = project.wanted().len();
     ensure!(
         count <= MOST_CODE_FILES || builder.copies().is_none(),
         Obstacle::new(
@@ -59,33 +61,50 @@ pub fn plans_for(builder: &Builder, project: &Project) -> Result<Vec<Plan>> {
             "Choose one with --main"
         )
     );
-    builder.plans(project)
-}
-
-/// Builds a project's plans, and returns its programs in the order of their files.
-pub fn programs_in(
-    builder: &Builder,
-    project: &Project,
-    plans: &[Plan],
-    beside_build_files: BesideBuildFiles,
-    sample: &Sample,
-) -> Result<Programs> {
-    let mut found = Vec::new();
-    for (plan, programs) in plans.iter().zip(batch::map(plans, builder.jobs, |plan| Entrant::built(builder, plan))?) {
-        for mut starts in programs {
-            found.push(Found { entrant: starts.remove(0), other_starts: starts, main: plan.main.clone() });
-        }
-    }
-    let errors_left_out = drop_failed_choices(&mut found, plans);
-    name_the_choices(&mut found, &Vec::from_iter(project.chosen.iter().map(|file| builder.name_of(file))));
+    let Plans { programs, mut broken_parts } = builder.plans(project)?;
+    let mut found = build(builder, programs)?;
+    broken_parts.retain(|part| !found.iter().any(|found| found.accounts_for(&builder.name_of(&part.main))));
+    name_the_choices(builder, project, &mut found, !broken_parts.is_empty());
+    found.extend(build(builder, broken_parts)?);
     if project.is_chosen() {
         keep_the_chosen_artifacts(&mut found, project);
     } else {
         drop_what_build_files_replace(builder, project, &mut found, beside_build_files);
     }
 
+    let (mut found, mut modules) = try_on_the_sample(builder, project, found, sample)?;
+    // With no program, a source without `main` is probably a solution with a slip in it. The compiler says best what
+    // that is. Failing that, the modules are judged, so that the report can say that they print nothing.
+    if found.is_empty() {
+        let sources = project.wanted().into_iter().filter(|file| builder.languages.for_program(file).is_compiled());
+        found = build(builder, sources.map(|file| Plan::alone(file)).collect())?;
+    }
+    if found.is_empty() {
+        found.append(&mut modules);
+    }
+    Ok(Programs { found, modules: modules.iter().map(|module| builder.name_of(&module.plan.main)).collect() })
+}
+
+fn build(builder: &Builder, plans: Vec<Plan>) -> Result<Vec<Found>> {
+    let built = batch::map(&plans, builder.jobs, |plan| Entrant::built(builder, plan))?;
+    let mut found = Vec::new();
+    for (plan, programs) in plans.into_iter().map(Arc::new).zip(built) {
+        for mut starts in programs {
+            found.push(Found { entrant: starts.remove(0), other_starts: starts, plan: Arc::clone(&plan) });
+        }
+    }
+    Ok(found)
+}
+
+/// Returns the programs, each with the starts that did best, and then the scripts that are only modules.
+fn try_on_the_sample(
+    builder: &Builder,
+    project: &Project,
+    found: Vec<Found>,
+    sample: &Sample,
+) -> Result<(Vec<Found>, Vec<Found>)> {
     // Finding modules means running scripts that nobody has named, which is safe only in a copy.
-    let may_have_modules = matches!(builder.site, Site::InCopy(_)) && !project.is_chosen() && found.len() > 1;
+    let may_have_modules = matches!(builder.site, Site::InCopy(_)) && !project.is_chosen() && project.code.len() > 1;
     let may_be_a_module = |found: &Found| may_have_modules && found.is_a_script();
     let behaviours = batch::map(&found, builder.jobs, |found| {
         let is_in_doubt = may_be_a_module(found) || !found.other_starts.is_empty();
@@ -107,96 +126,62 @@ pub fn programs_in(
             programs.push(found);
         }
     }
-    // If there are only modules they are kept, so that the report can say that they print nothing.
-    if programs.is_empty() {
-        return Ok(Programs { found: modules, modules: Vec::new(), errors_left_out });
-    }
-    let modules = modules.iter().map(|module| builder.name_of(&module.main)).collect();
-    Ok(Programs { found: programs, modules, errors_left_out })
+    Ok((programs, modules))
 }
 
-/// Of the choices for one main source, drops those that did not build. If none did, keeps the first, for its error.
-///
-/// Returns the errors that are then no longer seen. They matter, since a source with a slip in it would otherwise give
-/// way to its older copy in silence.
-fn drop_failed_choices(found: &mut Vec<Found>, plans: &[Plan]) -> BTreeSet<String> {
-    let built = built_mains(found);
-    let broken_parts = plans.iter().filter(|plan| built.contains(&plan.main)).flat_map(Plan::broken_parts);
-    let mut errors: BTreeSet<String> = broken_parts.map(|error| error.gist().into()).collect();
-
-    let mut reported = built.clone();
-    let is_kept = |found: &Found| found.is_built() || found.is_from_a_build_file();
-    for dropped in found.extract_if(.., |found| !is_kept(found) && !reported.insert(found.main.clone())) {
-        // A choice of C or C++ fails only in the linker, and the errors of its sources are the plans' broken parts.
-        let is_java = dropped.origin().is_some_and(|origin| origin.language().has_classes());
-        match &dropped.entrant.readiness {
-            Readiness::NotCompiled(error) if is_java && built.contains(&dropped.main) => {
-                _ = errors.insert(error.gist().into())
-            }
-            _ => {}
-        }
-    }
-    errors
-}
-
-/// Keeps what a chosen build file has made, and of several artifacts only those that `--main` names, if it names any.
+/// If `--main` names artifacts of a build file, keeps only those. The build's error is kept if it made none of them.
 fn keep_the_chosen_artifacts(found: &mut Vec<Found>, project: &Project) {
-    let built = built_mains(found);
-    found.retain(|found| match found.origin().and_then(|origin| origin.notes.artifact.as_ref()) {
-        Some(artifact) => project.chosen_artifacts.is_empty() || project.chosen_artifacts.contains(artifact),
-        None => found.is_built() || !built.contains(&found.main),
+    if project.chosen_artifacts.is_empty() {
+        return;
+    }
+    found.retain(|found| {
+        let artifact = found.origin().and_then(|origin| origin.notes.artifact.as_ref());
+        artifact.is_none_or(|artifact| project.chosen_artifacts.contains(artifact))
     });
+    let working = build_files(found, true);
+    found.retain(|found| found.is_built() || !working.contains(&found.plan.main));
 }
 
-fn built_mains(found: &[Found]) -> BTreeSet<PathBuf> {
-    found.iter().filter(|found| found.is_built()).map(|found| found.main.clone()).collect()
-}
-
-/// Names each program by the parts that `--main` has `chosen`, and by those that tell it from the other programs with
-/// the same main source.
-fn name_the_choices(found: &mut [Found], chosen: &[PathBuf]) {
-    for choices in found.chunk_by_mut(|a, b| a.main == b.main) {
-        let parts_of = |found: &Found| found.origin().map_or(Vec::new(), |origin| origin.notes.parts.clone());
-        let all_parts: Vec<Vec<PathBuf>> = choices.iter().map(parts_of).collect();
-        for entrant in
-            choices.iter_mut().flat_map(|found| [&mut found.entrant].into_iter().chain(&mut found.other_starts))
-        {
-            let Some(origin) = &mut entrant.origin else { continue };
-            let is_shared = |part: &PathBuf| all_parts.iter().all(|parts| parts.contains(part));
-            origin.notes.choice =
-                origin.notes.parts.iter().filter(|part| !is_shared(part) || chosen.contains(part)).cloned().collect();
-            entrant.name = origin.title();
+/// Names each program by the parts that were a choice: those that `--main` names, and those that another program with
+/// the same main source does without. Beside a source that does not compile, every part may be standing in for that.
+fn name_the_choices(builder: &Builder, project: &Project, found: &mut [Found], has_a_broken_part: bool) {
+    for choices in found.chunk_by_mut(|a, b| a.plan.main == b.plan.main) {
+        let plans = Vec::from_iter(choices.iter().map(|found| Arc::clone(&found.plan)));
+        let is_a_choice = |part: &&PathBuf| {
+            has_a_broken_part || project.chosen.contains(*part) || plans.iter().any(|plan| !plan.parts.contains(part))
+        };
+        for Found { entrant, other_starts, plan } in choices {
+            for entrant in [entrant].into_iter().chain(other_starts) {
+                let Some(origin) = &mut entrant.origin else { continue };
+                origin.notes.choice = plan.parts.iter().filter(is_a_choice).map(|part| builder.name_of(part)).collect();
+                entrant.name = origin.title();
+            }
         }
     }
 }
 
-/// Drops the failures that hide nothing, and under [`BesideBuildFiles::Skip`] all that a build file makes again.
+/// Drops the sources and binaries that a build file speaks for.
 fn drop_what_build_files_replace(
     builder: &Builder,
     project: &Project,
     found: &mut Vec<Found>,
     beside: BesideBuildFiles,
 ) {
-    // A build file that fails hides no code if everything else was built without it.
-    let is_a_failed_build_file = |found: &Found| found.is_from_a_build_file() && !found.is_built();
-    let others: Vec<&Found> = found.iter().filter(|found| !is_a_failed_build_file(found)).collect();
-    if !others.is_empty() && others.iter().all(|other| other.is_built()) {
-        found.retain(|found| !is_a_failed_build_file(found));
-    }
-
-    let build_files = |is_built| {
-        let build_files = found.iter().filter(|found| found.is_from_a_build_file() && found.is_built() == is_built);
-        BTreeSet::from_iter(build_files.map(|found| found.main.clone()))
-    };
-    let (working, failing) = (build_files(true), build_files(false));
+    let (working, failing) = (build_files(found, true), build_files(found, false));
     found.retain(|found| {
-        let over = builder.build_files_over(project, &found.main);
+        let over = builder.build_files_over(project, &found.plan.main);
         let is_under = |build_files: &BTreeSet<PathBuf>| over.iter().any(|file| build_files.contains(*file));
         match beside {
             BesideBuildFiles::Skip => !is_under(&working) && (found.is_built() || !is_under(&failing)),
             BesideBuildFiles::Try => !is_under(&working) || found.is_built(),
         }
     });
+}
+
+/// Returns the build files that made a program, or those that failed.
+fn build_files(found: &[Found], is_built: bool) -> BTreeSet<PathBuf> {
+    let build_files = found.iter().filter(|found| found.is_from_a_build_file() && found.is_built() == is_built);
+    build_files.map(|found| found.plan.main.clone()).collect()
 }
 
 impl Found {
@@ -217,7 +202,14 @@ impl Found {
     }
 
     fn is_a_script(&self) -> bool {
-        self.origin().is_some_and(|origin| origin.language().is_interpreted()) && !is_a_binary(&self.main)
+        self.origin().is_some_and(|origin| origin.language().is_interpreted()) && !is_a_binary(&self.plan.main)
+    }
+
+    /// Returns whether a source that did not compile by itself needs no report of its own. That is so if this program
+    /// includes it, or failed to link and so gives that source's error.
+    fn accounts_for(&self, broken_part: &PathBuf) -> bool {
+        let has_the_file = self.origin().is_some_and(|origin| origin.files().any(|file| file == broken_part));
+        has_the_file || (self.plan.links_objects() && !self.is_built())
     }
 
     /// Keeps the starts that did best, one for each folder. `behaviours` has one for each start, or is empty.
@@ -231,7 +223,7 @@ impl Found {
                 kept.push(start);
             }
         }
-        Found { entrant: kept.remove(0), other_starts: kept, main: self.main }
+        Found { entrant: kept.remove(0), other_starts: kept, plan: self.plan }
     }
 }
 

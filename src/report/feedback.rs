@@ -1,7 +1,7 @@
 //! Writes the report that each student gets, and chooses its file's name.
 
 use super::marks::{figure_text, Summary};
-use super::program::{left_out, omissions, untried_choices, Audience};
+use super::program::{untried_choices, Audience};
 use crate::referee::find::student::Student;
 use crate::referee::grading::inventory::Inventory;
 use crate::referee::grading::Graded;
@@ -17,9 +17,7 @@ pub fn report<C: Summary>(suite: &C, graded: &Graded<C>, details: &str) -> Strin
     if let Some(inventory) = graded.inventory {
         text += &other_files(inventory);
     }
-    let mut warnings = graded.inventory.map_or(Vec::new(), |inventory| omissions(&inventory.submission.manifest));
-    warnings
-        .extend(graded.inventory.iter().flat_map(|inventory| &inventory.errors_left_out).map(|error| left_out(error)));
+    let warnings = graded.inventory.map_or(Vec::new(), |inventory| inventory.submission.manifest.omissions());
     for warning in warnings.into_iter().chain(graded.counted().and_then(untried_choices)) {
         text += &format!("\nwarning: {}.\n", printable(&warning));
     }

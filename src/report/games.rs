@@ -1,7 +1,8 @@
 //! Reports the results of Tetris games, both as each one ends and after all of them.
 
 use super::comparison::{Comparison, Series};
-use super::program::{flakiness, identity, stderr_section, typed_mains, warnings_section, without_a_run, Audience};
+use super::program::{flakiness, from_its_start, identity, stderr_section, typed_mains, warnings_section};
+use super::program::{without_a_run, Audience};
 use crate::explain::tetris::grid::Grid;
 use crate::problems::tetris::judge::Record;
 use crate::records::results::GameResult;
@@ -13,7 +14,7 @@ use crate::referee::suite::results::Results;
 use crate::referee::tetris::sequences::PieceSequences;
 use crate::referee::tetris::tournament::{IndexedResult, PlayedGame, Tournament};
 use crate::text::{count, figure, fresh_name, plain_path, printable, table, typed_word};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// This many of a bot's failures are reported in full. Later ones get one line each.
 const FAILURES_IN_FULL: u64 = 3;
@@ -162,13 +163,10 @@ pub fn feedback(results: &Results<Tournament>, options: &str) -> String {
 
 /// Completes a command so that it runs a student's program from the top of their project, started as it was graded.
 fn students_command(origin: &entrant::Origin, start_of_command: &str) -> String {
-    let command = format!("{start_of_command}{}", typed_mains(origin, inside_any_zip));
+    let mains = origin.selection().map_or(Vec::new(), |selection| selection.mains);
+    let mains = typed_mains(&Vec::from_iter(mains.iter().map(|main| inside_any_zip(main))));
     let start = inside_any_zip(origin.notes.start.as_deref().unwrap_or(Path::new("")));
-    if start == Path::new("") {
-        return command + ".";
-    }
-    let top: PathBuf = start.iter().map(|_| "..").collect();
-    format!("(cd {} && {command}{})", typed_word(plain_path(start)), typed_word(top))
+    from_its_start(Path::new("."), start, |top, _| format!("{start_of_command}{mains}{}", typed_word(top)))
 }
 
 /// Drops the part of a path that leads to a zip, since the student works in the folder that they zipped.

@@ -2,7 +2,7 @@
 
 use super::feedback::wrapped;
 use super::marks::{figure_text, Summary};
-use super::program::{left_out, omissions, paths, untried_choices, Audience};
+use super::program::{paths, untried_choices, Audience};
 use crate::referee::find::folder::{is_hidden, is_junk};
 use crate::referee::find::student::Student;
 use crate::referee::grading::Graded;
@@ -179,7 +179,7 @@ fn reasons<C: Summary>(suite: &C, graded: &Graded<C>) -> Vec<String> {
         reasons.push(format!("it never answered, so {} not run", count(results.given_up, "test was", "tests were")));
     }
     let Some(inventory) = graded.inventory else { return reasons };
-    reasons.extend(omissions(&inventory.submission.manifest));
+    reasons.extend(inventory.submission.manifest.omissions());
     let Some(counted) = graded.counted() else { return reasons };
 
     // The rest is about code that was not tried, which cannot matter to a student who has passed every test.
@@ -187,7 +187,6 @@ fn reasons<C: Summary>(suite: &C, graded: &Graded<C>) -> Vec<String> {
         return reasons;
     }
     reasons.extend(untried_choices(counted));
-    reasons.extend(inventory.errors_left_out.first().map(|error| left_out(error)));
     for other in &graded.others {
         if let Some((origin, obstacle)) = other.entrant.origin.as_ref().zip(other.unavailable.as_ref()) {
             reasons.push(format!("{} was not tried: {obstacle}", origin.title()));

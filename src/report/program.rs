@@ -3,7 +3,6 @@
 use crate::referee::build::error::CompileError;
 use crate::referee::build::MOST_CHOICES;
 use crate::referee::entrant::{Entrant, Origin, Readiness};
-use crate::referee::find::submission::Manifest;
 use crate::referee::lineup::Group;
 use crate::referee::run::outcome::{Attempt, Ending};
 use crate::referee::run::stderr::StderrLog;
@@ -61,29 +60,31 @@ pub fn untried_choices(origin: &Origin) -> Option<String> {
     origin.notes.has_untried_choices.then_some(warning)
 }
 
-/// Returns the words that judge a program again in the same way. `folder` is the folder or zip that it was found in, if
-/// it was, and `mains` are the user's own `--main` options.
-pub fn typed_program(origin: &Origin, folder: Option<&Path>, mains: &str) -> String {
-    let Some(folder) = folder else { return typed_word(plain_path(&origin.main)) };
-    // Choosing a program that ran in a copy would make it run in the user's own folder, which it could damage.
-    let ran_in_a_copy = origin.notes.start.is_some();
-    let mains = if ran_in_a_copy {
-        mains.into()
-    } else {
-        typed_mains(origin, |file| file.strip_prefix(folder).unwrap_or(file))
-    };
-    mains + &typed_word(plain_path(folder))
+/// Returns the words that judge a program again in the same way.
+pub fn typed_program(origin: &Origin) -> String {
+    match origin.selection() {
+        None => typed_word(plain_path(&origin.main)),
+        // Choosing a program that ran in a copy would make it run in the user's own folder, which it could damage.
+        Some(selection) if origin.is_in_a_copy => typed_word(plain_path(&selection.folder)),
+        Some(selection) => typed_mains(&selection.mains) + &typed_word(plain_path(&selection.folder)),
+    }
 }
 
-/// Returns the `--main` options that choose a program in its folder, each with a space after it. `relative` gives a
-/// file's path in that folder.
-pub fn typed_mains(origin: &Origin, relative: impl Fn(&Path) -> &Path) -> String {
-    let mut main = relative(&origin.main).as_os_str().to_owned();
-    if let Some(artifact) = &origin.notes.artifact {
-        main.extend([OsStr::new(" ("), artifact, OsStr::new(")")]);
+/// Returns a `--main` option for each value, with a space after it.
+pub fn typed_mains(mains: &[impl AsRef<OsStr>]) -> String {
+    mains.iter().map(|main| format!("--main={} ", typed_word(main))).collect()
+}
+
+/// Returns a command that runs in the subfolder `start` of a project's `folder`, and leaves the user's shell where it
+/// is. `command` is given the way from there to the project's folder, and whether that is another place than here.
+pub fn from_its_start(folder: &Path, start: &Path, command: impl FnOnce(&Path, bool) -> String) -> String {
+    let place: PathBuf = folder.iter().chain(start).collect();
+    let up: PathBuf = start.iter().map(|_| "..").collect();
+    let up = if up == Path::new("") { Path::new(".") } else { &up };
+    if place == Path::new(".") {
+        return command(up, false);
     }
-    let parts = origin.notes.choice.iter().map(|part| relative(part).as_os_str());
-    [&*main].into_iter().chain(parts).map(|name| format!("--main={} ", typed_word(name))).collect()
+    format!("(cd {} && {})", typed_word(plain_path(&place)), command(up, true))
 }
 
 /// Returns what `judge` says of a folder before it runs the tests.
@@ -91,32 +92,15 @@ pub fn folder_notes(folder: &Path, group: &Group) -> String {
     let mut lines = Vec::new();
     if let Some(manifest) = &group.manifest {
         lines.push(format!("Each run gets a fresh copy of {}, and starts there.", path_text(folder)));
-        lines.extend(omissions(manifest).iter().map(|omission| format!("warning: {omission}.")));
+        lines.extend(manifest.omissions().iter().map(|omission| format!("warning: {omission}.")));
     }
     let origins = group.entrants.iter().filter_map(|entrant| entrant.origin.as_ref());
     lines.extend(origins.filter_map(untried_choices).map(|warning| format!("warning: {warning}.")));
     lines.dedup();
-    lines.extend(group.errors_left_out.iter().map(|error| format!("warning: {}", left_out(error))));
     if !group.unused.is_empty() {
         lines.push(format!("Not judged as programs of their own: {}.", paths(&group.unused)));
     }
     lines.iter().map(|line| printable(line) + "\n").collect()
-}
-
-/// Tells of a source that was left out of the programs, by its first error.
-pub fn left_out(error: &str) -> String {
-    format!("a source was left out, since it did not compile: {}", shortened(error))
-}
-
-/// Says what a copy lacks that its author probably meant it to have.
-pub fn omissions(manifest: &Manifest) -> Vec<String> {
-    let unopened = |(zip, why): &(PathBuf, String)| format!("{} was not opened: {why}", path_text(zip));
-    let mut omissions: Vec<String> = manifest.unopened_zips.iter().map(unopened).collect();
-    if !manifest.stray_links.is_empty() {
-        omissions
-            .push(format!("a link that leads outside the folder was not followed: {}", paths(&manifest.stray_links)));
-    }
-    omissions
 }
 
 /// Lists the first few paths, and counts the rest.
@@ -127,7 +111,7 @@ pub fn paths<'p>(paths: impl IntoIterator<Item = &'p PathBuf>) -> String {
 /// Returns the report on a source that did not compile, for the person who ran tumble.
 pub fn not_compiled<P>(entrant: &Entrant<P>, error: &CompileError) -> String {
     let hint = match &entrant.origin {
-        Some(origin) if origin.is_alone && origin.language().links() && error.may_lack_a_part() => {
+        Some(origin) if origin.folder.is_none() && origin.language().links() && error.may_lack_a_part() => {
             "hint: a file that you name is built alone. If the program has other files, name its folder."
         }
         _ => "For another compiler or an older standard, pass --languages FILE; `tumble languages` shows how.",

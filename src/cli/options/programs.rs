@@ -19,7 +19,8 @@ pub struct Programs {
     /// Source files (C, C++, Rust, Python, Java, Go, JavaScript), executables, folders or zips
     #[arg(value_name = "PROGRAM")]
     pub programs: Vec<PathBuf>,
-    /// In a folder, judge only the program of this name; may be repeated
+    /// In a folder, judge only this program. If the name fits just one, that runs in place, and not in a copy of the
+    /// folder; may be repeated
     #[arg(long, value_name = "NAME")]
     pub main: Vec<PathBuf>,
     #[command(flatten)]
@@ -91,6 +92,11 @@ impl NamedBot {
         let (path, arguments) = words.split_first().ok_or(FORM)?;
         let arguments = arguments.iter().map(OsString::from).collect();
         Ok(NamedBot { typed: typed.into(), name: name.trim().into(), path: path.into(), arguments })
+    }
+
+    /// Returns the value with another path in the place of the bot's own.
+    pub fn typed_with(&self, path: &Path) -> String {
+        format!("{}={}", self.name, Command::new(path, &self.arguments).line())
     }
 
     fn named(&self, mains: &[PathBuf], languages: &Languages) -> Result<Named> {

@@ -6,12 +6,29 @@ use crate::referee::run::os::gaps_in_confinement;
 use crate::referee::run::sandbox::Sandbox;
 use crate::text::typed_word;
 use anyhow::{Context, Result};
+use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+/// The error on a system that has no sandbox.
+#[derive(Debug)]
+pub struct NoSandbox;
+
+impl fmt::Display for NoSandbox {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(
+            "this system cannot confine programs: that needs Linux 5.13 or later with Landlock turned on, on a 64-bit \
+            x86, Arm or RISC-V processor. To run them with all your rights, add --no-sandbox",
+        )
+    }
+}
+
+impl std::error::Error for NoSandbox {}
+
 #[derive(clap::Args, Clone, Default)]
 pub struct SandboxOptions {
-    /// Let programs in the sandbox read this too, such as the folder that a compiler is installed in; may be repeated
+    /// Let programs in the sandbox read this too, by its absolute path, such as the folder that a compiler is installed
+    /// in; may be repeated
     #[arg(long, value_name = "PATH", conflicts_with = "no_sandbox")]
     allow_read: Vec<PathBuf>,
     /// Use no sandbox. Programs still run in a copy of their folder and under the limits, but with all your rights
@@ -33,10 +50,7 @@ impl SandboxOptions {
         if self.no_sandbox {
             return Ok(None);
         }
-        let gaps = gaps_in_confinement().context(
-            "this system cannot confine programs: that needs Linux 5.13 or later with Landlock turned on, on a 64-bit \
-            x86, Arm or RISC-V processor. To run them with all your rights, add --no-sandbox",
-        )?;
+        let gaps = gaps_in_confinement().ok_or(NoSandbox)?;
         if !gaps.is_empty() {
             note(format_args!("warning: this kernel gives only part of the sandbox: {}.\n", gaps.join("; ")));
         }

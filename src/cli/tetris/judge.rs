@@ -19,7 +19,7 @@ use crate::referee::tetris::race::Race;
 use crate::referee::tetris::records;
 use crate::referee::tetris::sequences::PieceSequences;
 use crate::referee::tetris::tournament::{shortest_game, Tournament};
-use crate::report::program::typed_program;
+use crate::report::program::{typed_mains, typed_program};
 use crate::text::typed_word;
 use anyhow::{ensure, Result};
 use clap::ArgGroup;
@@ -117,19 +117,17 @@ impl JudgeBots {
     /// Makes a bot of each program. `built` has the entrants that came of each of `named`, in the same order.
     fn program_bots(&self, named: &[Named], built: Vec<Vec<Entrant>>) -> Vec<Bot> {
         let options = self.games.typed_rounds() + &self.running.typed();
-        let mains = String::from_iter(self.programs.main.iter().map(|main| format!("--main={} ", typed_word(main))));
+        let mains = typed_mains(&self.programs.main);
         let mut bots = Vec::new();
         for (one, entrants) in named.iter().zip(built) {
             let named_bot = self.bot.iter().find(|bot| one.label.as_ref() == Some(&bot.name));
             for entrant in entrants {
-                let words = match (named_bot, &entrant.origin, one.folder()) {
-                    (Some(bot), ..) => {
+                let words = match (named_bot, &entrant.origin) {
+                    (Some(bot), _) => {
                         let mains = if one.folder().is_some() { &*mains } else { "" };
                         format!("{}{mains}--bot={}", self.programs.sandbox.typed(), typed_word(&bot.typed))
                     }
-                    (None, Some(origin), folder) => {
-                        self.programs.sandbox.typed() + &typed_program(origin, folder, &mains)
-                    }
+                    (None, Some(origin)) => self.programs.sandbox.typed() + &typed_program(origin),
                     _ => format!("-- {}", Vec::from_iter(self.programs.command.iter().map(typed_word)).join(" ")),
                 };
                 bots.push((entrant.map(TetrisPlayer::from), format!("{options}{words}")));

@@ -6,6 +6,7 @@ use super::single::{confirmed_game, hint_once, one_bot};
 use super::watch::animate;
 use crate::cli::exit::Exit;
 use crate::cli::files::{fail_despite_closed_stdout, is_stdout, note, refuse_overwriting, report, save};
+use crate::cli::in_place;
 use crate::cli::input::Input;
 use crate::cli::options::programs::Programs;
 use crate::cli::options::running::BuildOptions;
@@ -42,7 +43,7 @@ pub struct Play {
     /// Your own bot: a source file, an executable or a project's folder
     #[arg(value_name = "PROGRAM")]
     program: Option<PathBuf>,
-    /// The program to play, if the folder has several
+    /// In a folder, play this program, in place and not in a copy of the folder
     #[arg(long, value_name = "NAME", requires = "program")]
     main: Vec<PathBuf>,
     #[command(flatten)]
@@ -118,7 +119,7 @@ impl Play {
         let bot = one_bot::<Self>(&named, &self.building.languages()?, Limits::GAME, self.record.as_deref())?;
         let bot = bot.map(TetrisPlayer::from);
         if let Readiness::NotCompiled(error) = &bot.readiness {
-            note(not_compiled(&bot, error));
+            note(not_compiled(&bot, error) + &in_place::after_failures([&bot]));
             return Ok(Exit::Failed);
         }
         self.play(&bot, &sequence, &[])
@@ -142,6 +143,7 @@ impl Play {
             let verdict = played.verdict().painted();
             let stderr = warnings_section(bot) + &stderr_section(&played.run.stderr);
             note(format_args!("{verdict}: {}.\n{}{stderr}", played.reason(), advice(&played, Audience::User)));
+            note(in_place::after_failures([bot]));
         }
         fail_despite_closed_stdout(played.failure.is_some(), outcome)
     }

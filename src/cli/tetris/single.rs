@@ -29,7 +29,7 @@ pub fn one_bot<Verb: clap::Args>(
     ensure!(named.len() == 1, "name one program: a source file, an executable, a folder, or a command after --");
     refuse_overwriting(named.iter().flat_map(Named::files), output)?;
     let build = Build { programs, languages, limits, sample: shortest_game(), jobs: cores() };
-    the_only(build.entrants(&named)?.into_iter().flatten().collect())
+    the_only(&named[0], build.entrants(&named)?.into_iter().flatten().collect())
 }
 
 pub fn hint_once(name: &str) -> impl Fn() + '_ {

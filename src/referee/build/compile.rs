@@ -62,7 +62,7 @@ impl Builder<'_> {
         }
         launch.values.insert("{source}", sources);
         let line = launch.command(None)?.line();
-        launch.arguments = self.options(language, step, &inputs);
+        launch.arguments = self.options(language, step, &inputs, build)?;
         launch.folder = match inputs[0].1.parent() {
             Some(own_folder) if language.is_build_tool() => Some(own_folder.into()),
             _ => self.copies().map(|_| build.into()),
@@ -178,13 +178,17 @@ impl Builder<'_> {
     }
 
     /// Returns the words that follow the language's own `build` command.
-    fn options(&self, language: &Language, step: Step, inputs: &[Input]) -> Vec<OsString> {
+    fn options(&self, language: &Language, step: Step, inputs: &[Input], build: &Path) -> Result<Vec<OsString>> {
         let mut words = Vec::new();
         if step.links() {
-            return words;
+            return Ok(words);
         }
-        let folders = self.includes(&Vec::from_iter(inputs.iter().map(|&(source, _)| source))).folders;
-        for option in language.headers.iter().flatten() {
+        let includes = self.includes(&Vec::from_iter(inputs.iter().map(|&(source, _)| source)));
+        let folders = self.header_folders(&includes, build).with_context(cannot_write)?;
+        // The options after the first are for names in angle brackets. They are left out where they are not needed,
+        // since GCC then prefers the system's `error.h` to the project's even in quotes.
+        let needed = if includes.has_brackets { usize::MAX } else { 1 };
+        for option in language.headers.iter().flatten().take(needed) {
             for folder in &folders {
                 words.extend([option.into(), plain_path(folder).into()]);
             }
@@ -192,7 +196,7 @@ impl Builder<'_> {
         if matches!(step, Step::Object) {
             words.extend(language.to_object.iter().flatten().map(OsString::from));
         }
-        words
+        Ok(words)
     }
 }
 

@@ -44,7 +44,7 @@ pub struct Linking {
     /// Whether the same `main` can be linked in more ways than were listed.
     pub has_untried_choices: bool,
     /// The errors of the project's sources that have no `main` and did not compile, with the nearest first.
-    pub broken_parts: Vec<CompileError>,
+    broken_parts: Vec<CompileError>,
 }
 
 impl Builder<'_> {
@@ -143,24 +143,26 @@ impl Library {
         let mains: Vec<usize> = (0..self.units.len()).filter(is_the_main).collect();
         let choices = choices(&mains, &self.units, |unit| !has_main(unit));
 
+        let mut broken_parts = self.broken_parts(seems_a_program);
+        broken_parts.sort_by_key(|(file, _)| distance(source, file));
         let linking = |units: &Vec<usize>| Linking {
             objects: units.iter().map(|&unit| Arc::clone(&self.objects[unit])).collect(),
             has_untried_choices: choices.are_cut_short,
-            broken_parts: self.broken_parts(source, &seems_a_program),
+            broken_parts: broken_parts.iter().map(|&(_, error)| error.clone()).collect(),
         };
         choices.programs.iter().map(linking).collect()
     }
 
-    fn broken_parts(&self, main: &Path, seems_a_program: impl Fn(&Path) -> bool) -> Vec<CompileError> {
-        let mut parts = Vec::from_iter(self.broken.iter().filter(|(file, _)| !seems_a_program(file)));
-        parts.sort_by_key(|(file, _)| distance(main, file));
-        let mut errors = Vec::new();
-        for (_, failure) in parts {
-            if let BuildFailure::Source(error) = failure {
-                errors.push(error.clone());
+    /// Returns the sources that did not compile and seem to have no `main`, each with its error.
+    pub fn broken_parts(&self, seems_a_program: impl Fn(&Path) -> bool) -> Vec<(&PathBuf, &CompileError)> {
+        let mut parts = Vec::new();
+        for (file, failure) in &self.broken {
+            match failure {
+                BuildFailure::Source(error) if !seems_a_program(file) => parts.push((file, error)),
+                _ => {}
             }
         }
-        errors
+        parts
     }
 }
 

@@ -1,6 +1,6 @@
 //! Decides which of a project's files are programs, and which sources go into each.
 
-use super::error::{BuildFailure, CompileError};
+use super::error::BuildFailure;
 use super::objects::{Library, Linking};
 use super::resolve::{choices, Unit};
 use super::Builder;
@@ -10,6 +10,13 @@ use crate::referee::find::source::Source;
 use crate::referee::languages::Language;
 use anyhow::Result;
 use std::path::{Path, PathBuf};
+
+/// All that is to be built of a project.
+pub struct Plans {
+    pub programs: Vec<Plan>,
+    /// The C and C++ sources without `main` that did not compile. Each plan only gives its source's error.
+    pub broken_parts: Vec<Plan>,
+}
 
 /// One possible program, and how to build it.
 pub struct Plan {
@@ -37,12 +44,13 @@ impl Plan {
         Plan::of_sources(main, Vec::new())
     }
 
-    /// Returns the errors of the sources that could not be offered to this program, because they did not compile.
-    pub fn broken_parts(&self) -> &[CompileError] {
-        match &self.method {
-            Method::Link(linking) => &linking.broken_parts,
-            Method::Compile | Method::Fail(_) => &[],
-        }
+    /// Returns whether the program is linked from object files.
+    pub fn links_objects(&self) -> bool {
+        matches!(self.method, Method::Link(_))
+    }
+
+    fn failing(source: &Path, failure: BuildFailure) -> Plan {
+        Plan { method: Method::Fail(failure), ..Plan::alone(source) }
     }
 
     fn of_sources(main: &Path, parts: Vec<PathBuf>) -> Plan {
@@ -53,9 +61,8 @@ impl Plan {
 impl Builder<'_> {
     /// Returns a plan for each possible program: every script, executable, build file and source with `main`. If
     /// `--main` has chosen files, only those are planned.
-    pub fn plans(&self, project: &Project) -> Result<Vec<Plan>> {
-        let files: Vec<&PathBuf> =
-            if project.is_chosen() { project.chosen.iter().collect() } else { project.code.iter().collect() };
+    pub fn plans(&self, project: &Project) -> Result<Plans> {
+        let files = project.wanted();
         let any_is = |test: fn(&Language) -> bool| files.iter().any(|file| test(self.languages.for_program(file)));
         // A lone source needs no library, and is compiled and linked in one step.
         let needs_library = any_is(|language| language.to_object.is_some()) && project.code.len() > 1;
@@ -77,19 +84,23 @@ impl Builder<'_> {
             keep_the_chosen_parts(&mut own_plans, project);
             plans.extend(own_plans);
         }
-        // Beside nothing but shell scripts, a source without `main` is probably a solution with a slip in it. The
-        // compiler says best what that is.
-        if plans.iter().all(|plan| self.languages.of(&plan.main).is_none() && !is_a_binary(&plan.main)) {
-            let sources = files.iter().filter(|file| self.languages.of(file).is_some());
-            plans.extend(sources.map(|file| Plan::alone(file)));
+
+        // If `--main` names every source of its programs, none of those can be standing in for a broken one.
+        let is_chosen = |file: &PathBuf| project.chosen.contains(file);
+        let names_every_part = project.is_chosen() && plans.iter().flat_map(|plan| &plan.parts).all(is_chosen);
+        let mut broken_parts = Vec::new();
+        for (file, error) in library.broken_parts(|file| self.seems_a_program(file)) {
+            if is_chosen(file) || !names_every_part {
+                broken_parts.push(Plan::failing(file, BuildFailure::Source(error.clone())));
+            }
         }
-        Ok(plans)
+        Ok(Plans { programs: plans, broken_parts })
     }
 
     /// Returns a plan for each way to link a C or C++ source. There is none if it has no `main`.
     fn plans_from(&self, library: &Library, source: &Path) -> Vec<Plan> {
         if let Some(failure) = library.failure_of(source).filter(|_| self.seems_a_program(source)) {
-            return vec![Plan { method: Method::Fail(failure.clone()), ..Plan::alone(source) }];
+            return vec![Plan::failing(source, failure.clone())];
         }
         let plan = |linking: Linking| Plan {
             main: source.into(),
@@ -110,7 +121,7 @@ impl Builder<'_> {
     /// Returns the build files that may make the same program as a source or a binary does. They are those in its
     /// folder or above it.
     pub fn build_files_over<'p>(&self, project: &'p Project, file: &Path) -> Vec<&'p PathBuf> {
-        if project.is_chosen() || !(self.languages.for_program(file).is_compiled() || is_a_binary(file)) {
+        if !(self.languages.for_program(file).is_compiled() || is_a_binary(file)) {
             return Vec::new();
         }
         let build_files = project.code.iter().filter(|code| self.languages.for_program(code).is_build_tool());

@@ -2,7 +2,7 @@
 
 use super::case::Case;
 use super::mistakes::same_tokens;
-use crate::referee::run::interrupt::{self, Interrupted};
+use crate::referee::run::interrupt::Interrupted;
 use crate::referee::run::os::Process;
 use crate::referee::run::outcome::{Attempt, Ending};
 use crate::referee::run::program::Program;
@@ -29,7 +29,6 @@ pub enum NearMiss {
 
 /// Fails if the program cannot be started, or is interrupted.
 pub fn try_case(program: &Program, case: &impl Case) -> Result<Trial> {
-    interrupt::check()?;
     let answer = case.answer().into_bytes();
     let mut process = Process::start_on(program, case.input().as_bytes())?;
     let most = 2 * answer.len() + SLACK;

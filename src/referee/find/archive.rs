@@ -2,14 +2,18 @@
 
 use super::folder::{is_junk, kind_of_whole_folder, Item, Kind};
 use super::kind::has_extension;
+use crate::referee::run::interrupt;
 use crate::text::path_text;
-use anyhow::{anyhow, bail, ensure, Context, Result};
+use anyhow::{ensure, Context, Result};
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use zip::ZipArchive;
+
+/// A large file is unpacked in steps of this size, so that an interrupt need not wait for all of it.
+const BYTES_BETWEEN_CHECKS: u64 = 1 << 20;
 
 /// An open zip. Its entries have paths that start with the zip's own, such as `work.zip/src/main.c`.
 pub struct Archive {
@@ -21,6 +25,8 @@ pub struct Archive {
 
 struct Entry {
     index: usize,
+    /// The size that the zip states for the unpacked file.
+    size: u64,
     kind: Kind,
 }
 
@@ -45,15 +51,11 @@ impl Archive {
             };
             match entry.enclosed_name() {
                 Some(name) if name == Path::new("") => {}
-                Some(name) => _ = entries.insert(path.join(name), Entry { index, kind }),
+                Some(name) => _ = entries.insert(path.join(name), Entry { index, size: entry.size(), kind }),
                 None => escaping.push(PathBuf::from(&*entry.name()?)),
             }
         }
         Ok(Archive { zip: Mutex::new(zip), entries, escaping })
-    }
-
-    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
-        self.entries.keys()
     }
 
     /// Returns the paths of the files and folders that are directly in one of the zip's folders.
@@ -101,16 +103,32 @@ impl Archive {
         items
     }
 
-    /// Unpacks at most `most` bytes of a file, and returns how many it wrote. The size that the zip states for the file
-    /// is not trusted.
-    pub fn unpack(&self, path: &Path, output: &mut impl Write, most: u64) -> Result<u64> {
+    /// Returns the size that the zip states for a file. [`Archive::unpack`] never writes more than that.
+    pub fn size(&self, path: &Path) -> Result<u64> {
+        Ok(self.entry(path)?.size)
+    }
+
+    pub fn unpack(&self, path: &Path, output: &mut impl Write) -> Result<()> {
         let name = path_text(Path::new(path.file_name().unwrap_or_default()));
-        let Some(entry) = self.entries.get(path) else { bail!("it has no entry {name}") };
+        let entry = self.entry(path)?;
         let mut zip = self.zip.lock().unwrap_or_else(PoisonError::into_inner);
         ensure!(!zip.by_index_data(entry.index)?.encrypted(), "{name} is encrypted with a password");
-        let unpacked = zip.by_index(entry.index).map_err(io::Error::from);
-        let written = unpacked.and_then(|file| io::copy(&mut file.take(most), output));
-        written.map_err(|error| anyhow!("cannot unpack {name}: {error}"))
+        let mut copy = || {
+            let mut file = zip.by_index(entry.index)?;
+            let mut left = entry.size;
+            while let written @ 1.. = io::copy(&mut file.by_ref().take(left.min(BYTES_BETWEEN_CHECKS)), output)? {
+                interrupt::check()?;
+                left -= written;
+            }
+            // Reading to the end also has the checksum tested.
+            ensure!(file.read(&mut [0])? == 0, "it is larger than the zip says");
+            Ok(())
+        };
+        copy().with_context(|| format!("cannot unpack {name}"))
+    }
+
+    fn entry(&self, path: &Path) -> Result<&Entry> {
+        self.entries.get(path).with_context(|| format!("it has no entry {}", path_text(path)))
     }
 
     /// Returns the entries in a folder, at every depth. Paths sort by their parts, so these follow the folder's own.

@@ -2,7 +2,7 @@
 
 use super::archive::{is_zip, Archive};
 use super::folder::{is_hidden, is_junk, is_python_installation, walk, Item, Kind};
-use super::kind::{has_extension, is_code};
+use super::kind::{has_extension, may_be_code};
 use super::names::Names;
 use super::student::{Student, Upload, Work};
 use crate::referee::languages::Languages;
@@ -125,11 +125,11 @@ fn holds_only_results(entry: &Path) -> bool {
 
 fn holds_code(entry: &Path, languages: &Languages) -> bool {
     if !entry.is_dir() {
-        return is_code(entry, languages);
+        return may_be_code(entry, languages);
     }
     let is_a_tools =
         REPOSITORIES.iter().any(|name| entry.ends_with(name)) || is_python_installation(entry, Path::exists);
-    !is_a_tools && files_below(entry).any(|file| is_code(&file, languages))
+    !is_a_tools && files_below(entry).any(|file| may_be_code(&file, languages))
 }
 
 fn files_below(folder: &Path) -> impl Iterator<Item = PathBuf> + '_ {

@@ -16,7 +16,8 @@ const TOOLS_FOLDERS: [&str; 3] = ["CMakeFiles", "target", "venv"];
 const SIGNS_OF_PYTHON: [&str; 2] = ["pyvenv.cfg", "conda-meta"];
 /// This folder holds other people's code, which a program needs when it runs. No program is looked for in it.
 pub const PACKAGES: &str = "node_modules";
-const MOST_FILES: usize = 100_000;
+/// A folder with more files than this is refused, since it was probably named by mistake.
+const MOST_LISTED_FILES: usize = 100_000;
 
 /// One thing in a folder or a zip.
 #[derive(Clone)]
@@ -126,7 +127,7 @@ pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
         if is_a_file && !is_hidden(&path) {
             files.push(path);
         }
-        ensure!(files.len() <= MOST_FILES, "{} holds more than {MOST_FILES} files", folder.display());
+        ensure!(files.len() <= MOST_LISTED_FILES, "{} holds more than {MOST_LISTED_FILES} files", folder.display());
     }
     Ok(files)
 }

@@ -7,6 +7,8 @@ use std::path::Path;
 
 /// The extensions of files that are usually given to an interpreter.
 pub const SCRIPTS: [&str; 11] = ["py", "js", "mjs", "cjs", "rb", "pl", "php", "lua", "java", "jar", "sh"];
+/// The extensions of files that C and C++ sources include.
+const HEADERS: [&str; 6] = ["h", "hpp", "hh", "hxx", "tpp", "inc"];
 /// Files with these extensions begin as executables do, but cannot be run.
 const LIBRARIES: [&str; 4] = ["o", "so", "dylib", "class"];
 /// The first bytes of the binaries that run on this system. A binary from another system is not a program here.
@@ -28,9 +30,14 @@ pub fn is_a_binary(path: &Path) -> bool {
     !has_extension(path, &LIBRARIES) && BINARY_MAGIC.iter().any(|magic| start.starts_with(magic))
 }
 
-/// Returns whether a file is code of any kind. No output of tumble's may replace such a file.
-pub fn is_code(path: &Path, languages: &Languages) -> bool {
-    languages.is_code(path) || has_extension(path, &SCRIPTS) || looks_executable(path)
+/// Returns whether a file is a source, a script, a build file or an executable, and so may make a program here.
+pub fn can_be_built_or_run(path: &Path, languages: &Languages) -> bool {
+    languages.of(path).is_some() || looks_executable(path)
+}
+
+/// Returns whether a file may be somebody's code, even if tumble makes no program of it. No output may replace it.
+pub fn may_be_code(path: &Path, languages: &Languages) -> bool {
+    can_be_built_or_run(path, languages) || has_extension(path, &SCRIPTS) || has_extension(path, &HEADERS)
 }
 
 /// Reads enough of a file to hold its `#!` line. A file that cannot be read gives nothing.

@@ -12,6 +12,7 @@ pub mod folder;
 pub mod kind;
 pub mod names;
 pub mod project;
+pub mod selection;
 pub mod source;
 pub mod student;
 pub mod submission;

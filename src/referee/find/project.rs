@@ -1,6 +1,6 @@
 //! The files of one folder or one student.
 
-use super::kind::looks_executable;
+use super::kind::can_be_built_or_run;
 use crate::referee::languages::Languages;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -29,14 +29,22 @@ impl Project {
             chosen.extend(named_by(file, &top, &files).into_iter().cloned());
             chosen_artifacts.extend(artifact);
         }
-        let is_code = |file: &&PathBuf| languages.of(file).is_some() || looks_executable(file);
-        let code = files.iter().filter(is_code).cloned().collect();
+        let code = files.iter().filter(|file| can_be_built_or_run(file, languages)).cloned().collect();
         Project { top, files, code, chosen, chosen_artifacts }
     }
 
-    /// Returns whether one value of `--main` has chosen a file here.
-    pub fn is_chosen_by(&self, main: &Path, languages: &Languages) -> bool {
-        !named_by(file_and_artifact(main, languages).0, &self.top, &self.files).is_empty()
+    /// Returns the files that one value of `--main` fits.
+    pub fn files_called(&self, main: &Path, languages: &Languages) -> Vec<&PathBuf> {
+        named_by(file_and_artifact(main, languages).0, &self.top, &self.files)
+    }
+
+    /// Returns the files to make programs of: those that `--main` names, or else all the code.
+    pub fn wanted(&self) -> Vec<&PathBuf> {
+        if self.is_chosen() {
+            self.chosen.iter().collect()
+        } else {
+            self.code.iter().collect()
+        }
     }
 
     pub fn is_chosen(&self) -> bool {

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 /// A student may have this many files, beside those in `node_modules`.
-pub const MOST_FILES: usize = 10_000;
+pub const MOST_SUBMITTED_FILES: usize = 10_000;
 
 pub struct Student {
     pub name: String,
@@ -41,7 +41,7 @@ impl Work {
     pub fn files(&self) -> Vec<PathBuf> {
         match self {
             Work::Path(folder) if folder.is_dir() => {
-                walk(folder).flatten().take(MOST_FILES).map(|item| item.path).collect()
+                walk(folder).flatten().take(MOST_SUBMITTED_FILES).map(|item| item.path).collect()
             }
             Work::Path(file) => vec![file.clone()],
             Work::Uploads(uploads, _) => uploads.iter().map(|upload| upload.item.path.clone()).collect(),

@@ -22,6 +22,11 @@ pub enum Target {
     /// A program that is built by itself.
     File(PathBuf),
     Folder(Project),
+    /// A build file, with the rest of its folder.
+    BuildFile {
+        project: Project,
+        name: PathBuf,
+    },
     Zip(PathBuf),
     /// The first word of a command.
     Command(OsString),
@@ -31,15 +36,15 @@ impl Named {
     /// `mains` are the values of `--main`.
     pub fn path(path: &Path, arguments: &[OsString], mains: &[PathBuf], languages: &Languages) -> Result<Named> {
         path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
-        let folder = |top: &Path, mains: &[PathBuf]| {
-            anyhow::Ok(Target::Folder(Project::new(top.into(), files_in(top)?, mains, languages)))
-        };
+        let project =
+            |top: &Path, mains: &[PathBuf]| anyhow::Ok(Project::new(top.into(), files_in(top)?, mains, languages));
         let target = match (languages.of(path), path.parent(), path.file_name()) {
-            _ if path.is_dir() => folder(path, mains)?,
+            _ if path.is_dir() => Target::Folder(project(path, mains)?),
             _ if is_zip(path) => Target::Zip(path.into()),
             // A build file needs the rest of its folder, so it is taken as that folder's `--main`.
             (Some(language), Some(parent), Some(name)) if language.is_build_tool() => {
-                folder(if parent == Path::new("") { Path::new(".") } else { parent }, &[name.into()])?
+                let top = if parent == Path::new("") { Path::new(".") } else { parent };
+                Target::BuildFile { project: project(top, &[name.into()])?, name: name.into() }
             }
             _ => Target::File(path.into()),
         };
@@ -53,7 +58,7 @@ impl Named {
     /// Returns the folder or the zip that was named, if one was.
     pub fn folder(&self) -> Option<&Path> {
         match &self.target {
-            Target::Folder(project) => Some(&project.top),
+            Target::Folder(project) | Target::BuildFile { project, .. } => Some(&project.top),
             Target::Zip(zip) => Some(zip),
             Target::File(_) | Target::Command(_) => None,
         }
@@ -64,7 +69,7 @@ impl Named {
         let mut files = files_among(&self.arguments);
         match &self.target {
             Target::File(file) | Target::Zip(file) => files.push(file.clone()),
-            Target::Folder(project) => {
+            Target::Folder(project) | Target::BuildFile { project, .. } => {
                 files.extend(project.code.iter().chain(&project.chosen).cloned());
                 files.extend(project.files.iter().filter(|file| is_zip(file)).cloned());
             }

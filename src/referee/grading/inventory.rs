@@ -10,7 +10,7 @@ use crate::referee::find::project::Project;
 use crate::referee::find::source::Source;
 use crate::referee::find::submission::Submission;
 use crate::referee::mark::Marking;
-use crate::referee::programs::{plans_for, programs_in, BesideBuildFiles, Found};
+use crate::referee::programs::{programs_in, BesideBuildFiles, Found};
 use crate::text::{list, path_text};
 use anyhow::{bail, ensure, Result};
 use std::collections::BTreeSet;
@@ -29,8 +29,6 @@ pub struct Inventory {
     pub examples: Vec<PathBuf>,
     /// The other files that went into no program.
     pub unused: Vec<PathBuf>,
-    /// The first error of each source that was left out because it did not compile.
-    pub errors_left_out: BTreeSet<String>,
 }
 
 impl Inventory {
@@ -38,14 +36,7 @@ impl Inventory {
     pub fn of(submission: Submission) -> Inventory {
         let names = submission.manifest.originals.keys();
         let unused = names.filter(|name| !is_in_packages(name)).cloned().collect();
-        Inventory {
-            submission,
-            modules: Vec::new(),
-            binaries: Vec::new(),
-            examples: Vec::new(),
-            unused,
-            errors_left_out: BTreeSet::new(),
-        }
+        Inventory { submission, modules: Vec::new(), binaries: Vec::new(), examples: Vec::new(), unused }
     }
 
     /// Returns where one of the student's files is in the class.
@@ -63,7 +54,7 @@ impl Inventory {
 impl<C: Marking> Grader<'_, C> {
     /// Returns the programs that may count, of which there is at least one, and sorts the student's other files.
     pub(super) fn programs(&self, inventory: &mut Inventory, jobs: usize) -> Result<Vec<Found>> {
-        let Inventory { submission, modules, binaries, examples, unused, errors_left_out } = inventory;
+        let Inventory { submission, modules, binaries, examples, unused } = inventory;
         let Grader { languages, limits, .. } = *self;
         // A binary may be a classmate's, or older than the source beside it.
         let Project { top, code, chosen, .. } = &mut submission.project;
@@ -75,16 +66,14 @@ impl<C: Marking> Grader<'_, C> {
 
         let project = &submission.project;
         let builder = Builder { languages, limits, site: Site::InCopy(submission), arguments: &[], jobs };
-        let plans = plans_for(&builder, project)?;
-        let mut programs = programs_in(&builder, project, &plans, BesideBuildFiles::Try, &self.suite.sample())?;
+        let mut programs = programs_in(&builder, project, BesideBuildFiles::Try, &self.suite.sample())?;
         *unused = programs.unused(take(unused).into_iter().filter(|file| !binaries.contains(file)));
         *modules = programs.modules;
-        *errors_left_out = programs.errors_left_out;
         let is_an_example =
             |found: &Found| found.origin().is_some_and(|origin| self.is_an_example(origin, &project.top));
         if !project.is_chosen() && !programs.found.iter().all(is_an_example) {
             examples.extend(
-                programs.found.extract_if(.., |found| is_an_example(found)).map(|it| builder.name_of(&it.main)),
+                programs.found.extract_if(.., |found| is_an_example(found)).map(|it| builder.name_of(&it.plan.main)),
             );
         }
         if !programs.found.is_empty() {

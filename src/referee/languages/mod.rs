@@ -226,12 +226,6 @@ impl Languages {
         self.of(path).is_some_and(|language| !language.is_build_tool())
     }
 
-    /// Returns whether a file is a source, a header or a shell script.
-    pub fn is_code(&self, path: &Path) -> bool {
-        let extension = path.extension().unwrap_or_default();
-        self.of(path).is_some() || ["h", "hpp", "hh", "hxx", "tpp", "inc", "sh"].iter().any(|&part| extension == part)
-    }
-
     /// Returns the user's own files that the table's commands name, such as `./wrap.sh`.
     pub fn named_paths(&self) -> Vec<PathBuf> {
         self.entries().flat_map(Language::commands).flat_map(Template::named_paths).collect()

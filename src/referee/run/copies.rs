@@ -14,6 +14,7 @@
 #![cfg_attr(not(unix), allow(dead_code, reason = "only Unix runs programs"))]
 
 use super::environment::users_version_files;
+use super::interrupt;
 use super::os;
 use super::sandbox::{Confinement, Sandbox};
 use super::temp::{cannot_write, check_for_a_shortage, remove_folder, TempFolder};
@@ -153,6 +154,7 @@ impl Copies {
             }
         }
         for (name, master) in missing {
+            interrupt::check()?;
             let source = self.top(0).join(name);
             if master.is_dir() {
                 fs::create_dir(top.join(name))?;

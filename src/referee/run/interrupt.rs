@@ -7,8 +7,13 @@ use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 use std::{fmt, io};
 
-static REQUESTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
-static IS_CAUGHT: AtomicBool = AtomicBool::new(false);
+/// The exit status of a command that was interrupted.
+pub const EXIT_STATUS: u8 = 130;
+
+static SIGNALLED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+static REQUESTED: AtomicBool = AtomicBool::new(false);
+/// This is true until there are programs to kill or results to report.
+static EXITS_AT_ONCE: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| Arc::new(AtomicBool::new(true)));
 
 /// The error that work returns when an interrupt has cut it short.
 #[derive(Debug)]
@@ -22,13 +27,21 @@ impl fmt::Display for Interrupted {
 
 impl std::error::Error for Interrupted {}
 
+/// Makes Ctrl-C and SIGTERM end this process with [`EXIT_STATUS`], until [`catch`] is called.
+pub fn exit_on_signals() -> io::Result<()> {
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register_conditional_shutdown(signal, EXIT_STATUS.into(), Arc::clone(&EXITS_AT_ONCE))?;
+    }
+    Ok(())
+}
+
 /// Makes the signals set the flag from now on, instead of ending this process.
 pub fn catch() -> io::Result<()> {
     for &signal in [SIGINT, SIGTERM].iter().chain(super::os::other_interrupts()) {
-        signal_hook::flag::register(signal, Arc::clone(&REQUESTED))?;
+        signal_hook::flag::register(signal, Arc::clone(&SIGNALLED))?;
     }
+    EXITS_AT_ONCE.store(false, Ordering::Relaxed);
     super::os::unblock_signals();
-    IS_CAUGHT.store(true, Ordering::Relaxed);
     Ok(())
 }
 
@@ -38,7 +51,12 @@ pub fn request() {
 }
 
 pub fn requested() -> bool {
-    REQUESTED.load(Ordering::Relaxed)
+    signalled() || REQUESTED.load(Ordering::Relaxed)
+}
+
+/// Returns whether a signal has been caught.
+pub fn signalled() -> bool {
+    SIGNALLED.load(Ordering::Relaxed)
 }
 
 pub fn check() -> Result<(), Interrupted> {
@@ -51,7 +69,7 @@ pub fn check() -> Result<(), Interrupted> {
 /// Runs work that may block for ever, such as a write to a full pipe. Returns `None` if the work is still blocked a
 /// second after an interrupt. It is then left behind on a thread of its own.
 pub fn unless_stuck<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Option<T> {
-    if !IS_CAUGHT.load(Ordering::Relaxed) {
+    if EXITS_AT_ONCE.load(Ordering::Relaxed) {
         return Some(work());
     }
     let (sender, receiver) = mpsc::channel();

@@ -9,6 +9,7 @@ use std::{env, fs, io};
 
 /// With less room than this, a compiler or a program may fail through no fault of its own.
 const ROOM_TO_WORK_MIB: u64 = 64;
+const MAKE_ROOM: &str = "Make room there, or set TMPDIR to another folder";
 
 static SHORTAGES: AtomicU64 = AtomicU64::new(0);
 
@@ -68,7 +69,14 @@ pub fn ensure_room() -> Result<(), Obstacle> {
     let Some(free) = os::free_mib(&folder).filter(|&free| free < ROOM_TO_WORK_MIB) else { return Ok(()) };
     SHORTAGES.fetch_add(1, Ordering::Relaxed);
     let cause = format!("only {free} MiB were free in {}", folder.display());
-    Err(Obstacle::new(cause, "Make room there, or set TMPDIR to another folder"))
+    Err(Obstacle::new(cause, MAKE_ROOM))
+}
+
+/// Returns the obstacle if an error in writing a temporary file came from a full disk or quota.
+pub fn lack_of_room(error: &anyhow::Error) -> Option<Obstacle> {
+    let cause = error.downcast_ref::<io::Error>()?;
+    let is_full = matches!(cause.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded);
+    is_full.then(|| Obstacle::new(format!("{}: {cause}", cannot_write()), MAKE_ROOM))
 }
 
 /// Counts a shortage if there is one now. This is called before anything is cleaned up, so that none goes unseen.

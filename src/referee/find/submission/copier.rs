@@ -3,14 +3,14 @@
 use super::Manifest;
 use crate::referee::find::archive::{is_zip, Archive};
 use crate::referee::find::folder::{is_in_packages, walk, walk_everything, Item, Kind, PACKAGES};
-use crate::referee::find::kind::looks_executable;
+use crate::referee::find::kind::can_be_built_or_run;
 use crate::referee::find::source::is_named_in_a_source;
-use crate::referee::find::student::{Upload, Work, MOST_FILES};
+use crate::referee::find::student::{Upload, Work, MOST_SUBMITTED_FILES};
 use crate::referee::languages::Languages;
 use crate::referee::run::copies::{copy_file, make_link, mark_as_copied};
 use crate::referee::run::environment::VERSION_FILES;
 use crate::referee::run::interrupt;
-use crate::referee::run::temp::remove_folder;
+use crate::referee::run::temp::{lack_of_room, remove_folder};
 use crate::text::{count, path_text};
 use anyhow::{bail, ensure, Context, Result};
 use std::collections::HashSet;
@@ -35,15 +35,23 @@ enum Place<'a> {
 pub(super) struct Copier<'a> {
     top: &'a Path,
     languages: &'a Languages,
+    used: Usage,
+    /// The originals of the zips that have become folders.
+    unpacked: HashSet<PathBuf>,
+    pub manifest: Manifest,
+}
+
+/// How much of each limit the copy has used.
+#[derive(Clone, Copy, Default)]
+struct Usage {
     bytes: u64,
     files: usize,
     package_files: usize,
-    pub manifest: Manifest,
 }
 
 impl<'a> Copier<'a> {
     pub fn new(top: &'a Path, languages: &'a Languages) -> Copier<'a> {
-        Copier { top, languages, bytes: 0, files: 0, package_files: 0, manifest: Manifest::default() }
+        Copier { top, languages, used: Usage::default(), unpacked: HashSet::new(), manifest: Manifest::default() }
     }
 
     /// Copies all of `work` into the top folder, and unpacks the zips that are among its files.
@@ -90,38 +98,66 @@ impl<'a> Copier<'a> {
         Ok(())
     }
 
-    /// Turns each zip into a folder of the same name. The zips that come out of those are not opened, and nor is a zip
-    /// that a source names, since that program needs it as a file.
+    /// Turns each zip into a folder of the same name. The zips that come out of those are not opened.
     fn unpack_zips(&mut self) -> Result<()> {
-        let names = Vec::from_iter(self.manifest.originals.keys().filter(|name| !is_in_packages(name)).cloned());
-        let files = Vec::from_iter(names.iter().map(|name| self.top.join(name)));
-        let zips = names.into_iter().filter(|name| is_zip(name) && !is_named_in_a_source(name, &files, self.languages));
         let is_all_there_is = self.manifest.originals.len() == 1;
-        for name in Vec::from_iter(zips) {
+        for name in &self.zips()? {
             // A zip that was handed in by itself is the student's whole folder.
             let is_the_top = is_all_there_is && name.iter().count() == 1;
-            self.unpack_in_place(&name, if is_the_top { Path::new("") } else { &name })?;
+            self.unpack_in_place(name, if is_the_top { Path::new("") } else { name })?;
+        }
+        for name in self.zips()? {
+            let is_inner =
+                self.manifest.originals[&name].ancestors().skip(1).any(|above| self.unpacked.contains(above));
+            if is_inner {
+                self.manifest.unopened_zips.push((name, "it is inside another zip".into()));
+            }
         }
         Ok(())
     }
 
-    /// Replaces the zip called `name` by the folder called `folder`. The zip is put back if it is broken or passes a limit. It
-    /// is also put back if it lies beside other files and holds no code, since a program may open it as data.
+    /// Returns the names of the copy's zips. One that a source names is left out, since that program needs it as a file.
+    fn zips(&self) -> Result<Vec<PathBuf>> {
+        let names = Vec::from_iter(self.manifest.originals.keys().filter(|name| !is_in_packages(name)));
+        let files = Vec::from_iter(names.iter().map(|name| self.top.join(name)));
+        let mut zips = Vec::new();
+        for name in names.into_iter().filter(|name| is_zip(name)) {
+            interrupt::check()?;
+            if !is_named_in_a_source(name, &files, self.languages) {
+                zips.push(name.clone());
+            }
+        }
+        Ok(zips)
+    }
+
+    /// Replaces the zip called `name` by the folder called `folder`. The zip is put back if it is broken or passes a
+    /// limit. It is also put back if it lies beside other files and holds no code, since a program may open it as data.
     fn unpack_in_place(&mut self, name: &Path, folder: &Path) -> Result<()> {
         let (place, aside) = (self.top.join(name), self.top.with_file_name("unpacking.zip"));
-        let before = self.manifest.clone();
+        let before = (self.used, self.manifest.clone());
         let original = self.manifest.originals.remove(name).unwrap_or_default();
+        self.used.bytes = self.used.bytes.saturating_sub(place.metadata()?.len());
         fs::rename(&place, &aside)?;
         fs::create_dir_all(self.top.join(folder))?;
         let failure = match self.unpack(&aside, &original, folder) {
-            Ok(()) if folder != name || self.holds_code(folder) => return Ok(fs::remove_file(aside)?),
+            Ok(()) if folder != name || self.may_hold_code(folder) => {
+                self.unpacked.insert(original);
+                return Ok(fs::remove_file(aside)?);
+            }
             Ok(()) => None,
-            Err(error) => Some((name.to_path_buf(), format!("{error:#}"))),
+            Err(error) => {
+                // Neither an interrupt nor a full disk is the zip's fault.
+                interrupt::check()?;
+                if let Some(obstacle) = lack_of_room(&error) {
+                    bail!(obstacle);
+                }
+                Some((name.to_path_buf(), format!("{error:#}")))
+            }
         };
         remove_folder(&self.top.join(folder))?;
         fs::create_dir_all(self.top)?;
         fs::rename(aside, place)?;
-        self.manifest = before;
+        (self.used, self.manifest) = before;
         self.manifest.unopened_zips.extend(failure);
         Ok(())
     }
@@ -135,9 +171,9 @@ impl<'a> Copier<'a> {
         self.copy_items(archive.walk(original).into_iter().map(Ok), original, folder, Place::Zip(&archive))
     }
 
-    fn holds_code(&self, folder: &Path) -> bool {
+    fn may_hold_code(&self, folder: &Path) -> bool {
         let mut names = self.manifest.originals.keys().filter(|name| name.starts_with(folder));
-        names.any(|name| self.languages.of(name).is_some() || looks_executable(&self.top.join(name)))
+        names.any(|name| is_zip(name) || can_be_built_or_run(&self.top.join(name), self.languages))
     }
 
     /// Copies the `items` of `folder` to the folder that is called `name` in the copy.
@@ -191,9 +227,8 @@ impl<'a> Copier<'a> {
             return copy_file(path, &copy).with_context(cannot_copy);
         };
         let create = || fs::create_dir_all(copy.with_file_name("")).and_then(|()| File::create_new(&copy));
-        let room = (LARGEST_SUBMISSION_MIB << 20).saturating_sub(self.bytes);
-        let written = archive.unpack(path, &mut create().with_context(cannot_copy)?, room + 1)?;
-        self.add_bytes(written, name)?;
+        self.add_bytes(archive.size(path)?, name)?;
+        archive.unpack(path, &mut create().with_context(cannot_copy)?)?;
         mark_as_copied(&copy).with_context(cannot_copy)
     }
 
@@ -220,9 +255,9 @@ impl<'a> Copier<'a> {
 
     fn count(&mut self, name: &Path) -> Result<()> {
         let (files, most, place) = if is_in_packages(name) {
-            (&mut self.package_files, MOST_PACKAGE_FILES, format!(" in {PACKAGES}"))
+            (&mut self.used.package_files, MOST_PACKAGE_FILES, format!(" in {PACKAGES}"))
         } else {
-            (&mut self.files, MOST_FILES, String::new())
+            (&mut self.used.files, MOST_SUBMITTED_FILES, String::new())
         };
         *files += 1;
         ensure!(*files <= most, "the files pass the limit of {}{place}", count(most, "file", "files"));
@@ -230,9 +265,9 @@ impl<'a> Copier<'a> {
     }
 
     fn add_bytes(&mut self, bytes: u64, name: &Path) -> Result<()> {
-        self.bytes = self.bytes.saturating_add(bytes);
+        self.used.bytes = self.used.bytes.saturating_add(bytes);
         ensure!(
-            self.bytes <= LARGEST_SUBMISSION_MIB << 20,
+            self.used.bytes <= LARGEST_SUBMISSION_MIB << 20,
             "the files pass the limit of {LARGEST_SUBMISSION_MIB} MiB, counted as far as {}",
             path_text(name)
         );

@@ -10,6 +10,7 @@ use super::student::Work;
 use crate::referee::languages::Languages;
 use crate::referee::run::copies::Copies;
 use crate::referee::run::sandbox::Sandbox;
+use crate::text::{list, path_text};
 use anyhow::Result;
 use copier::Copier;
 use std::collections::{BTreeMap, BTreeSet};
@@ -36,8 +37,21 @@ pub struct Manifest {
     pub passed_over: Vec<PathBuf>,
     /// The links that lead outside the submission, or are in a zip.
     pub stray_links: Vec<PathBuf>,
-    /// The zips that could not be unpacked, each with the reason.
+    /// The zips that were not unpacked, each with the reason.
     pub unopened_zips: Vec<(PathBuf, String)>,
+}
+
+impl Manifest {
+    /// Says what the copy lacks that its author probably meant it to have.
+    pub fn omissions(&self) -> Vec<String> {
+        let unopened = |(zip, why): &(PathBuf, String)| format!("{} was not opened: {why}", path_text(zip));
+        let mut omissions: Vec<String> = self.unopened_zips.iter().map(unopened).collect();
+        if !self.stray_links.is_empty() {
+            let links = list(self.stray_links.iter().map(|link| path_text(link)));
+            omissions.push(format!("a link that leads outside the folder was not followed: {links}"));
+        }
+        omissions
+    }
 }
 
 impl Submission {
@@ -62,7 +76,7 @@ impl Submission {
             copier.add_numbered_names(work)?;
             Ok((project, copier.manifest))
         })?;
-        let is_here = |main: &&PathBuf| project.is_chosen_by(&unnumbered(main, work), languages);
+        let is_here = |main: &&PathBuf| !project.files_called(&unnumbered(main, work), languages).is_empty();
         let mains = mains.iter().filter(is_here).cloned().collect();
         Ok(Submission { copies: Arc::new(copies), project, shown_under: PathBuf::new(), manifest, mains })
     }

@@ -82,6 +82,7 @@ impl<'a> Process<'a> {
     }
 
     fn with_stdin(program: &'a Program, stdin: Stdio) -> Result<Process<'a>> {
+        interrupt::check()?;
         ensure!(program.limits.memory_mib.is_none() || tree::CAN_BE_SEEN, "--memory-limit needs Linux");
         let (command, working_copy) = program.prepare()?;
         let mut supervisor = Supervisor::start(&command, program.limits, stdin)?;
