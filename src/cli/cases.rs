@@ -90,7 +90,7 @@ fn shrunk<C: Case>(suite: &CaseSuite<C>, results: &Results<CaseSuite<C>>, time: 
 pub struct JudgeSolutions {
     #[command(flatten)]
     cases: CaseOptions,
-    /// Write the smallest failing input to this file; `-` is standard output
+    /// Write the failing input, as it is after shrinking, to this file; `-` is standard output
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// Spend at most this long looking for a smaller failing input [default: 10]

@@ -53,7 +53,7 @@ pub enum DiceVerb {
     /// Check that input files have exactly the statement's format, and keep to its limits
     #[command(after_help = "Example:\n  tumble dice validate input.txt")]
     Validate(Validate),
-    /// Test a solution, and find the smallest input on which it fails
+    /// Test a solution, and shrink an input on which it fails
     #[command(
         override_usage = "tumble dice judge [OPTIONS] [PROGRAM]... [-- <COMMAND>...]",
         after_help = "Examples:

@@ -36,7 +36,7 @@ pub struct GradeOptions {
     /// Also write the marks to this file, for a spreadsheet; `-` is standard output
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
-    /// Write a report for each student in this folder, with their mark and what went wrong
+    /// Write a report for each student in this folder, with what the tests saw and any mark
     #[arg(long, value_name = "DIR")]
     report_dir: Option<PathBuf>,
     #[command(flatten)]
@@ -59,6 +59,7 @@ pub struct Assignment<'a, C: Summary> {
 /// What is kept of one student once their programs are gone.
 struct Finished {
     row: Row,
+    may_have_a_program: bool,
     /// The error in writing their report, if there was one.
     unsaved: Option<anyhow::Error>,
     /// The values of `--main` that named a file of theirs.
@@ -92,16 +93,20 @@ impl GradeOptions {
 
         let finish = |number: usize, graded: &Graded<C>| Finished {
             row: Row::new(suite, &students[number], graded),
+            may_have_a_program: graded.may_have_a_program(),
             unsaved: report_files.get(number).and_then(|file| assignment.save_report(graded, file).err()),
             mains: graded.inventory.map(|inventory| inventory.submission.mains.clone()).unwrap_or_default(),
         };
         interrupt::catch()?;
         let bar = progress(students.len() as u64, "students")?;
         let mut rows = BTreeMap::new();
+        let mut with_programs = Vec::new();
         let mut unsaved_reports = 0;
         let mut unused_mains = BTreeSet::from_iter(mains);
-        grader.grade_class(&students, running.jobs(), finish, |number, Finished { row, unsaved, mains }| {
+        grader.grade_class(&students, running.jobs(), finish, |number, finished| {
+            let Finished { row, may_have_a_program, unsaved, mains } = finished;
             bar.inc(1);
+            with_programs.extend(may_have_a_program.then_some(&students[number]));
             rows.insert(number, row);
             unused_mains.retain(|main| !mains.contains(*main));
             if let Some(error) = unsaved.filter(|_| !interrupt::requested()) {
@@ -118,6 +123,9 @@ impl GradeOptions {
         let outcome = self.publish(&gradebook, students.len()).and_then(|()| {
             ensure!(unsaved_reports == 0, "{unsaved_reports} of the reports could not be written");
             interrupt::check()?;
+            if let [only] = with_programs[..] {
+                note(self.class.hint_for_a_wrapped_class(only));
+            }
             Ok(match (gradebook.unjudged(), gradebook.has_failure()) {
                 (0, false) => Exit::Done,
                 (0, true) => Exit::Failed,

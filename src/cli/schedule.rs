@@ -38,7 +38,7 @@ pub enum ScheduleVerb {
     /// Check that input files have exactly the statement's format, and keep to its limits
     #[command(after_help = "Example:\n  tumble schedule validate input.txt")]
     Validate(Validate),
-    /// Test a solution, and find the smallest input on which it fails
+    /// Test a solution, and shrink an input on which it fails
     #[command(
         override_usage = "tumble schedule judge [OPTIONS] [PROGRAM]... [-- <COMMAND>...]",
         after_help = "Examples:

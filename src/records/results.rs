@@ -31,6 +31,7 @@ pub struct GameResult {
     pub bonuses: u32,
     pub burned: u32,
     pub cpu_seconds: f64,
+    pub peak_memory_mib: Option<f64>,
     pub bot: String,
     pub deal: Origin,
     pub pieces_hash: String,

@@ -4,13 +4,13 @@ use super::run::probe::Sample;
 use super::suite::results::{Results, TestSuite};
 use std::fmt;
 
-/// A percentage above 0 and at most 100, kept in hundredths. There is no mark of 0: a program that was not seen to
-/// work may be right on another machine, so it gets no mark at all.
+/// A percentage above 0 and at most 100, kept in hundredths. It is given only where any fair coach would agree
+/// with it, so there is no mark of 0: a program that fails here may be right on another machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Mark(u16);
 
 impl Mark {
-    const FULL: u16 = 10_000;
+    pub const FULL: Mark = Mark(10_000);
 
     /// Returns the share that `earned` is of `possible`, or `None` if nothing was earned. Rounding never turns a share
     /// into 0, nor a partial one into 100.
@@ -19,10 +19,10 @@ impl Mark {
             return None;
         }
         if earned >= possible {
-            return Some(Mark(Mark::FULL));
+            return Some(Mark::FULL);
         }
-        let hundredths = (earned / possible * f64::from(Mark::FULL)).round() as u16;
-        Some(Mark(hundredths.clamp(1, Mark::FULL - 1)))
+        let hundredths = (earned / possible * f64::from(Mark::FULL.0)).round() as u16;
+        Some(Mark(hundredths.clamp(1, Mark::FULL.0 - 1)))
     }
 
     pub fn percent(self) -> f64 {
@@ -44,16 +44,11 @@ pub trait Marking: TestSuite {
     /// Returns a small input, on which a program shows whether it starts at all.
     fn sample(&self) -> Sample;
 
-    /// Returns the mark for a program that has had every test, or `None` if it was not seen to work.
+    /// Returns the mark for a program that has passed every test, or `None` if that shows too little.
     fn mark(&self, results: &Results<Self>) -> Option<Mark>;
 
-    /// Returns what the mark is a share of, which ranks programs that have one.
-    fn points(&self, results: &Results<Self>) -> u64;
-
-    /// Counts the tests that a program passed or nearly passed, which ranks programs that have no mark.
-    fn nearly_passed(&self, results: &Results<Self>) -> u64 {
-        results.passed
-    }
+    /// Says how near a program came to solving the problem, which ranks a student's programs.
+    fn merit(&self, results: &Results<Self>) -> u64;
 }
 
 #[cfg(test)]

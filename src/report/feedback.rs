@@ -24,22 +24,21 @@ pub fn report<C: Summary>(suite: &C, graded: &Graded<C>, details: &str) -> Strin
     text
 }
 
-/// Gives the mark and the count, and names the tests that failed.
+/// Gives the mark, or says who will, and then sums up the tests.
 fn opening<C: Summary>(suite: &C, graded: &Graded<C>) -> String {
     let tally = suite.tally(&graded.best);
     let mut text = match graded.mark {
-        Some(mark) => format!("Mark: {mark}%, with {tally}.\n"),
-        None => {
-            format!("No mark, with {tally}.\nNo program was seen to work here, so the marking is left to your coach.\n")
-        }
+        Ok(mark) => format!("Mark: {mark}%, with {tally}.\n"),
+        Err(_) => "Your coach will give the mark for this work. This report only says what the tests saw.\n".into(),
     };
-    for near_miss in suite.near_misses(&graded.best) {
-        text += &format!("The answer was {near_miss}.\n");
-    }
     let has_run = graded.best.entrant.player().is_some() && graded.best.verdict().is_some();
     let failed = suite.failed_tests(&graded.best);
+    if has_run && graded.mark.is_err() {
+        text += &format!("{tally}.\n");
+    }
     if has_run && !failed.is_empty() {
-        text += &format!("These failed:\n{}", wrapped(&failed));
+        let reasons = suite.reasons(&graded.best, Audience::Student).join("; ");
+        text += &format!("In short: {}.\nThese did not pass:\n{}", printable(&reasons), wrapped(&failed));
     }
     text
 }
@@ -57,7 +56,7 @@ pub fn wrapped(names: &[String]) -> String {
     lines.join(",\n") + "\n"
 }
 
-/// Returns a table of the programs that did not count, or nothing if there are none.
+/// Returns a table of the student's other programs, or nothing if there are none.
 fn other_programs<C: Summary>(suite: &C, graded: &Graded<C>) -> String {
     if graded.others.is_empty() {
         return String::new();
@@ -76,7 +75,7 @@ fn other_programs<C: Summary>(suite: &C, graded: &Graded<C>) -> String {
             printable(&suite.reasons(results, Audience::Student).join("; ")),
         ]);
     }
-    format!("\nThese did not count:\n{}", table("<<><", &rows))
+    format!("\nYour other programs:\n{}", table("<<><", &rows))
 }
 
 /// Lists every file that went into no program, under a heading that says why.

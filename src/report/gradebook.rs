@@ -3,9 +3,10 @@
 use super::feedback::wrapped;
 use super::marks::{figure_text, Summary};
 use super::program::{paths, untried_choices, Audience};
+use crate::referee::entrant::Origin;
 use crate::referee::find::folder::{is_hidden, is_junk};
 use crate::referee::find::student::Student;
-use crate::referee::grading::Graded;
+use crate::referee::grading::{is_a_failed_attempt, Graded, NoMark};
 use crate::referee::mark::Mark;
 use crate::text::{count, path_text, printable, table};
 use crate::verdict::Verdict;
@@ -51,8 +52,9 @@ impl Gradebook {
         self.rows.len()
     }
 
+    /// Returns whether some student has a verdict, but no mark.
     pub fn has_failure(&self) -> bool {
-        self.rows.iter().any(|row| row.verdict.is_some_and(|verdict| verdict != Verdict::Accepted))
+        self.rows.iter().any(|row| row.verdict.is_some() && row.mark.is_none())
     }
 
     /// Counts the students who have no verdict.
@@ -60,14 +62,17 @@ impl Gradebook {
         self.rows.iter().filter(|row| row.verdict.is_none()).count()
     }
 
-    /// Returns the table, followed by the names of the students who have no mark.
+    /// Returns the table, followed by the names of the students who have no mark. Their rows come last, and are sorted
+    /// by their faults.
     pub fn table(&self) -> String {
         // A column with no heading and no cells is left out.
         let id = if self.has_ids { "id" } else { "" };
         let graded = if self.rows.iter().any(|row| row.title.is_some()) { "graded" } else { "" };
         let heading = [&["student", id, "verdict"], self.figure_columns, &["mark", graded, "why"]].concat();
         let mut rows = vec![Vec::from_iter(heading.into_iter().map(String::from))];
-        rows.extend(self.rows.iter().map(Row::cells));
+        let mut by_fault = Vec::from_iter(&self.rows);
+        by_fault.sort_by_key(|row| row.mark.is_none().then_some(&row.reasons));
+        rows.extend(by_fault.into_iter().map(Row::cells));
 
         let alignment = format!("<<<{}><<", ">".repeat(self.figure_columns.len()));
         let accepted = self.rows.iter().filter(|row| row.verdict == Some(Verdict::Accepted)).count();
@@ -140,7 +145,7 @@ impl Row {
             verdict: graded.best.verdict(),
             reasons: reasons(suite, graded),
             figures: suite.figures(&graded.best),
-            mark: graded.mark,
+            mark: graded.mark.ok(),
         }
     }
 
@@ -173,7 +178,12 @@ impl Row {
 /// Returns what the coach should know of a student, with the chief thing first.
 fn reasons<C: Summary>(suite: &C, graded: &Graded<C>) -> Vec<String> {
     let results = &graded.best;
-    let mut reasons = suite.near_misses(results);
+    let mut reasons = Vec::new();
+    match graded.mark {
+        Err(NoMark::UnchangedExample) => reasons.push("it is tumble's own example, unchanged".into()),
+        Err(NoMark::FailedAttempt) => reasons.push("another program failed, and may be the real one".into()),
+        Ok(_) | Err(NoMark::FellShort) => {}
+    }
     reasons.extend(suite.reasons(results, Audience::User));
     if results.given_up > 0 {
         reasons.push(format!("it never answered, so {} not run", count(results.given_up, "test was", "tests were")));
@@ -181,18 +191,12 @@ fn reasons<C: Summary>(suite: &C, graded: &Graded<C>) -> Vec<String> {
     let Some(inventory) = graded.inventory else { return reasons };
     reasons.extend(inventory.submission.manifest.omissions());
     let Some(counted) = graded.counted() else { return reasons };
-
-    // The rest is about code that was not tried, which cannot matter to a student who has passed every test.
-    if C::HAS_FULL_MARKS && results.verdict() == Some(Verdict::Accepted) {
+    if graded.mark == Ok(Mark::FULL) {
         return reasons;
     }
     reasons.extend(untried_choices(counted));
-    for other in &graded.others {
-        if let Some((origin, obstacle)) = other.entrant.origin.as_ref().zip(other.unavailable.as_ref()) {
-            reasons.push(format!("{} was not tried: {obstacle}", origin.title()));
-        }
-    }
-    if graded.mark.is_none() {
+    reasons.extend(other_programs(suite, graded));
+    if graded.mark.is_err() {
         let files =
             [&inventory.unused, &inventory.binaries, &inventory.examples, &inventory.submission.manifest.passed_over];
         let files = Vec::from_iter(files.into_iter().flatten().filter(|file| !is_junk(file) && !is_hidden(file)));
@@ -201,6 +205,24 @@ fn reasons<C: Summary>(suite: &C, graded: &Graded<C>) -> Vec<String> {
         }
     }
     reasons
+}
+
+/// Tells of the first few of a student's other programs that failed, since one of those may be their real attempt.
+fn other_programs<C: Summary>(suite: &C, graded: &Graded<C>) -> Vec<String> {
+    const MOST: usize = 3;
+    let mut failed = Vec::from_iter(graded.others.iter().filter(|other| other.verdict() != Some(Verdict::Accepted)));
+    failed.sort_by_key(|other| !is_a_failed_attempt(other));
+    let mut lines = Vec::new();
+    for other in failed.iter().take(MOST) {
+        let title = other.entrant.origin.as_ref().map(Origin::title).unwrap_or_default();
+        let outcome = other.verdict().map_or("was not tried".into(), |verdict| format!("got {verdict}"));
+        let reason = suite.reasons(other, Audience::User).into_iter().next().unwrap_or_default();
+        lines.push(format!("{title} {outcome}: {reason}"));
+    }
+    if failed.len() > MOST {
+        lines.push(format!("{} too", count(failed.len() - MOST, "more program failed", "more programs failed")));
+    }
+    lines
 }
 
 /// Writes a value as a cell. Text that a spreadsheet would take for a formula gets an apostrophe before it. So does

@@ -1,13 +1,14 @@
 //! What each problem says of a student's results, in their row and in their report.
 
-use super::program::{short_reason, Audience};
+use super::program::{note_on_warnings, why_it_did_not_run, Audience};
 use super::solutions;
+use crate::problems::tetris::judge::Fault;
 use crate::referee::cases::suite::CaseSuite;
-use crate::referee::cases::trial::NearMiss;
 use crate::referee::cases::Case;
 use crate::referee::mark::Marking;
+use crate::referee::run::outcome::{Attempt, Ending};
 use crate::referee::suite::results::{Results, TestSuite};
-use crate::referee::tetris::tournament::Tournament;
+use crate::referee::tetris::tournament::{PlayedGame, Tournament};
 use crate::text::{count, figure};
 use crate::verdict::Verdict;
 use serde_json::{json, Value};
@@ -20,18 +21,13 @@ pub trait Summary: Marking {
     /// Returns a number for each column. One that needs a verdict is null if there is none.
     fn figures(&self, results: &Results<Self>) -> Vec<Value>;
 
-    /// Says what the mark rests on, as in "10 of 23 cases passed".
+    /// Sums up the tests, as in "10 of 23 cases passed".
     fn tally(&self, results: &Results<Self>) -> String;
 
     /// Names the tests that failed.
     fn failed_tests(&self, results: &Results<Self>) -> Vec<String>;
 
-    /// Says on how many tests the answer was right though the test failed, as in "right on 3 cases but for a prompt".
-    fn near_misses(&self, _: &Results<Self>) -> Vec<String> {
-        Vec::new()
-    }
-
-    /// Says what cost the student marks, with the chief thing first.
+    /// Says what is wrong with a program, with the chief thing first.
     fn reasons(&self, results: &Results<Self>, audience: Audience) -> Vec<String>;
 }
 
@@ -50,21 +46,8 @@ impl<C: Case> Summary for CaseSuite<C> {
         results.notes.failed.iter().map(|&test| self.name(test).to_string()).collect()
     }
 
-    fn near_misses(&self, results: &Results<Self>) -> Vec<String> {
-        let mut lines = Vec::new();
-        for (kind, &cases) in &results.notes.near_misses {
-            let fault = match kind {
-                NearMiss::Prompt => "a prompt or label",
-                NearMiss::ExitStatus => "the exit status",
-                NearMiss::PromptAndExitStatus => "a prompt and the exit status",
-            };
-            lines.push(format!("right on {} but for {fault}", count(cases, "case", "cases")));
-        }
-        lines
-    }
-
     fn reasons(&self, results: &Results<Self>, audience: Audience) -> Vec<String> {
-        Vec::from_iter(solutions::reason(self, results, audience))
+        solutions::reasons(self, results, audience)
     }
 }
 
@@ -86,18 +69,41 @@ impl Summary for Tournament {
     }
 
     fn reasons(&self, results: &Results<Self>, audience: Audience) -> Vec<String> {
-        let label = |test| results.notes[test as usize].result.label();
-        let mut reasons = Vec::from_iter(short_reason(results, audience, label));
+        if let Some(reason) = why_it_did_not_run(results, audience) {
+            return vec![reason];
+        }
+        let mut reasons = Vec::new();
+        if let Some((test, attempt)) = &results.first_failure {
+            let failed = count(results.failed, "game", "games");
+            let first = results.notes[*test as usize].result.label();
+            reasons.push(format!("{} in {failed}, first on {first}: {}", fault(attempt), attempt.cause()));
+        }
+        reasons.extend(note_on_warnings(results));
         let top_outs = results.notes.iter().filter(|game| game.result.topped_out).count();
-        if top_outs > 0 && results.verdict().is_some() {
+        if top_outs > 0 {
             reasons.push(format!("topped out in {top_outs} of {}", count(self.tests(), "game", "games")));
         }
         reasons
     }
 }
 
+/// Names the kind of a failed game. A row starts with this, so that bots with the same fault sort together.
+fn fault(attempt: &Attempt<PlayedGame>) -> &'static str {
+    match (attempt.verdict(), &attempt.output.record.fault) {
+        (Verdict::TimeLimit, _) if attempt.run.timed_out_idle() || matches!(attempt.run.ending, Ending::Deadlock) => {
+            "no reply, as when stdout is not flushed,"
+        }
+        (Verdict::TimeLimit, _) => "too slow",
+        (Verdict::MemoryLimit, _) => "out of memory",
+        (_, Some(Fault::BadReply { .. })) => "a bad reply",
+        (_, Some(Fault::ExtraOutput { .. })) => "output after the end",
+        (_, Some(Fault::NoReply { .. })) => "a crash or an early exit",
+        (_, None) => "a crash after the end",
+    }
+}
+
 fn mean(tournament: &Tournament, results: &Results<Tournament>) -> f64 {
-    tournament.points(results) as f64 / tournament.tests() as f64
+    tournament.merit(results) as f64 / tournament.tests() as f64
 }
 
 /// Writes one of [`Summary::figures`] for a table.

@@ -4,7 +4,6 @@ use crate::referee::build::error::CompileError;
 use crate::referee::build::MOST_CHOICES;
 use crate::referee::entrant::{Entrant, Origin, Readiness};
 use crate::referee::lineup::Group;
-use crate::referee::run::outcome::{Attempt, Ending};
 use crate::referee::run::stderr::StderrLog;
 use crate::referee::suite::results::{Results, TestSuite};
 use crate::text::{both_ends, head, list, path_text, plain_path, printable, shortened, typed_word};
@@ -169,34 +168,17 @@ pub fn stderr_section(stderr: &StderrLog) -> String {
     }
 }
 
-/// Says, briefly enough for a table, why an entrant has no verdict or how it first failed. `label` names a test.
-pub fn short_reason<C: TestSuite>(
-    results: &Results<C>,
-    audience: Audience,
-    label: impl Fn(u64) -> String,
-) -> Option<String> {
-    if results.unavailable.is_some() {
-        return obstacle(results, audience);
-    }
-    if let Readiness::NotCompiled(error) = &results.entrant.readiness {
-        // The table's row starts with the file's name, so the message need not repeat it.
-        let own_file = format!("{}:", results.entrant.name);
-        return Some(shortened(error.gist().trim_start_matches(&own_file)));
-    }
-    let (test, attempt) = results.first_failure.as_ref()?;
-    let flaky = if attempt.flaky { "flaky: " } else { "" };
-    let warned = if compiler_warnings(results.entrant).is_some() { "; the compiler warned" } else { "" };
-    Some(format!("{flaky}on {}, {}{warned}", label(*test), shortened(cause(attempt).trim())))
+/// Says, briefly enough for a table, why an entrant has no verdict or did not compile.
+pub fn why_it_did_not_run<C: TestSuite>(results: &Results<C>, audience: Audience) -> Option<String> {
+    let Readiness::NotCompiled(error) = &results.entrant.readiness else { return obstacle(results, audience) };
+    // The place goes last, so that programs with the same error sort together.
+    Some(match error.place_and_complaint() {
+        Some((place, complaint)) => format!("{}, at {place}", shortened(complaint)),
+        None => shortened(error.gist()),
+    })
 }
 
-/// Says why an attempt failed. For a crash, the runtime's own message says more than the exit status.
-fn cause<T>(attempt: &Attempt<T>) -> String {
-    match attempt.run.stderr.crash() {
-        Some(crash)
-            if attempt.verdict() == Verdict::RuntimeError && matches!(attempt.run.ending, Ending::Exited(_)) =>
-        {
-            crash
-        }
-        _ => attempt.reason().to_string(),
-    }
+/// Returns a note for a table if a program has failed a test, and its compiler had warned.
+pub fn note_on_warnings<C: TestSuite>(results: &Results<C>) -> Option<String> {
+    compiler_warnings(results.entrant).filter(|_| results.failed > 0).map(|_| "the compiler warned".into())
 }

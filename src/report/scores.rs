@@ -84,6 +84,11 @@ impl Scores<'_> {
         self.0.iter().map(|game| of(game)).sum::<f64>() / self.0.len() as f64
     }
 
+    /// Returns the most memory that the bot held in any game, if that is known.
+    pub fn peak_memory_mib(&self) -> Option<f64> {
+        self.0.iter().filter_map(|game| game.peak_memory_mib).reduce(f64::max)
+    }
+
     pub fn verdicts(&self) -> String {
         let mut tally = BTreeMap::<Verdict, u32>::new();
         for game in &self.0 {
@@ -192,6 +197,9 @@ impl fmt::Display for Scores<'_> {
         row("bonuses", a_game(|game| game.bonuses));
         row("lines burned", a_game(|game| game.burned));
         row("CPU time", format!("{:.3} s a game", self.mean(|game| game.cpu_seconds)));
+        if let Some(mib) = self.peak_memory_mib() {
+            row("peak memory", format!("{mib:.1} MiB"));
+        }
         if best.weights.is_some() {
             row("version", best.version().to_string());
         }

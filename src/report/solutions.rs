@@ -1,11 +1,13 @@
 //! Reports the results of solutions to Dice or Schedule: in full for one, as a table for several, or as JSON.
 
-use super::program::{compiler_warnings, flakiness, identity, short_reason, stderr_section, warnings_section};
-use super::program::{without_a_run, Audience};
+use super::program::{compiler_warnings, flakiness, identity, note_on_warnings, stderr_section, warnings_section};
+use super::program::{why_it_did_not_run, without_a_run, Audience};
 use crate::referee::cases::shrink::{Extent, Shrunk};
-use crate::referee::cases::suite::CaseSuite;
+use crate::referee::cases::suite::{AlikeFailures, CaseSuite};
+use crate::referee::cases::trial::{near_miss, NearMiss};
 use crate::referee::cases::Case;
 use crate::referee::entrant::Readiness;
+use crate::referee::run::outcome::mebibytes;
 use crate::referee::suite::results::Results;
 use crate::text::{count, head, printable, shortened, table};
 use crate::verdict::Verdict;
@@ -13,8 +15,10 @@ use serde_json::{json, Value};
 
 /// The most lines of an input or an output that a report shows.
 const SHOWN: usize = 120;
+const BETWEEN_DATASETS: &str = "It passes each of these datasets alone, so the fault lies between them. Most likely \
+    something, such as the pile or the counts, is left over from one dataset and is not reset for the next.\n";
 
-/// The results of one solution, with the smallest input that it was found to fail on.
+/// The results of one solution, with the input that its first failure was shrunk to.
 pub struct Finding<'a, C: Case> {
     pub suite: &'a CaseSuite<C>,
     pub results: &'a Results<'a, CaseSuite<C>>,
@@ -33,6 +37,10 @@ impl<C: Case> Finding<'_, C> {
             return None;
         }
         Some(self.results.slowest.as_micros() as f64 / 1e6)
+    }
+
+    fn peak_memory_mib(&self) -> Option<f64> {
+        self.results.peak_bytes.filter(|_| self.results.unavailable.is_none()).map(mebibytes)
     }
 
     pub fn warning_lines(&self) -> String {
@@ -58,19 +66,23 @@ impl<C: Case> Finding<'_, C> {
         let Some(((test, first_trial), shrunk)) = self.results.first_failure.as_ref().zip(self.shrunk.as_ref()) else {
             let cases = count(self.passed(), "case", "cases");
             let slowest = self.results.slowest.as_secs_f64();
-            return format!("{} on {cases}; the slowest took {slowest:.3} s.\n{program}", Verdict::Accepted.painted());
+            let memory = self.peak_memory_mib().map(|mib| format!(", and its peak memory was {mib:.1} MiB"));
+            let (verdict, memory) = (Verdict::Accepted.painted(), memory.unwrap_or_default());
+            return format!("{verdict} on {cases}; the slowest took {slowest:.3} s{memory}.\n{program}");
         };
-        let Shrunk { case, simpler_trial, runs, extent } = shrunk;
+        let Shrunk { case, simpler_trial, runs, extent, datasets_pass_alone } = shrunk;
         let trial = simpler_trial.as_ref().unwrap_or(first_trial);
         let runs = count(*runs, "run", "runs");
         let heading = match extent {
-            Extent::Minimal => format!("The input, shrunk in {runs} as far as it goes"),
-            Extent::Stopped if audience == Audience::Student => format!("The input, shrunk in {runs}"),
-            Extent::Stopped => format!("The input, shrunk in {runs} until it was stopped; --shrink-time allows longer"),
             Extent::Flaky => format!("{}\nThe input, not shrunk", flakiness(audience)),
+            Extent::Stopped if audience == Audience::User => {
+                format!("The input, shrunk in {runs} until it was stopped; --shrink-time allows longer")
+            }
+            Extent::Minimal | Extent::Stopped => format!("The input, shrunk in {runs}"),
         };
         // An explanation of the right answer helps only with a wrong answer, and not with a crash or a time-out.
         let is_wrong = trial.verdict() == Verdict::WrongAnswer && *extent != Extent::Flaky;
+        let is_labelled = near_miss(trial, case.answer().as_bytes()) == Some(NearMiss::Prompt);
         let sections = [
             format!("{} on the case {}: {}.\n", trial.verdict().painted(), self.suite.name(*test), trial.reason()),
             program,
@@ -79,6 +91,8 @@ impl<C: Case> Finding<'_, C> {
             format!("Its output:\n{}", head(&trial.output, case.answer().lines().count().min(SHOWN) + 10)),
             stderr_section(&trial.run.stderr),
             warnings_section(entrant),
+            if is_labelled { "Its answer is right, but for the prompts or labels around it.\n" } else { "" }.into(),
+            if *datasets_pass_alone { BETWEEN_DATASETS } else { "" }.into(),
             self.suite.mistake(self.results).map(|mistake| mistake.sentence() + "\n").unwrap_or_default(),
             if is_wrong { format!("\n{}", explain(case)) } else { String::new() },
         ];
@@ -86,18 +100,20 @@ impl<C: Case> Finding<'_, C> {
     }
 
     pub fn table(findings: &[Finding<C>], cases: u64) -> String {
-        let heading = ["program", "verdict", "passed", "slowest", "why"].map(String::from).to_vec();
+        let heading = ["program", "verdict", "passed", "slowest", "memory", "why"].map(String::from).to_vec();
         let rows: Vec<_> = [heading].into_iter().chain(findings.iter().map(Finding::row)).collect();
         let accepted = findings.iter().filter(|finding| finding.results.verdict() == Some(Verdict::Accepted)).count();
         let advice = if accepted < findings.len() { " Judge one alone for its full report." } else { "" };
         let programs = count(findings.len(), "program", "programs");
         let cases = count(cases, "case", "cases");
-        format!("{}{accepted} of {programs} accepted on {cases}.{advice}\n", table("<<>><", &rows))
+        format!("{}{accepted} of {programs} accepted on {cases}.{advice}\n", table("<<>>><", &rows))
     }
 
     fn row(&self) -> Vec<String> {
-        let why = reason(self.suite, self.results, Audience::User)
-            .or_else(|| self.warnings().first().map(|warning| shortened(warning)));
+        let mut why = reasons(self.suite, self.results, Audience::User);
+        if why.is_empty() {
+            why.extend(self.warnings().first().map(|warning| shortened(warning)));
+        }
         let [passed, slowest] = match self.slowest_seconds() {
             Some(seconds) => [self.passed().to_string(), format!("{seconds:.3} s")],
             None => ["-".into(), "-".into()],
@@ -107,7 +123,8 @@ impl<C: Case> Finding<'_, C> {
             self.results.verdict().map_or("-".into(), Verdict::painted),
             passed,
             slowest,
-            printable(&why.unwrap_or_default()),
+            self.peak_memory_mib().map_or("-".into(), |mib| format!("{mib:.1} MiB")),
+            printable(&why.join("; ")),
         ]
     }
 
@@ -119,6 +136,7 @@ impl<C: Case> Finding<'_, C> {
             "verdict": self.results.verdict(),
             "passed": self.passed(),
             "slowest_seconds": self.slowest_seconds(),
+            "peak_memory_mib": self.peak_memory_mib(),
             "slow_runs": self.results.slow_runs,
             "warning": self.results.notes.spacing,
             "failure": self.failure_json(),
@@ -151,8 +169,28 @@ impl<C: Case> Finding<'_, C> {
     }
 }
 
-/// Names a solution's usual mistake, or else says how it first failed, briefly enough for a table.
-pub fn reason<C: Case>(suite: &CaseSuite<C>, results: &Results<CaseSuite<C>>, audience: Audience) -> Option<String> {
-    let mistake = suite.mistake(results).map(|mistake| format!("{}: {}", mistake.name, mistake.words));
-    mistake.or_else(|| short_reason(results, audience, |test| suite.name(test).to_string()))
+/// Says what is wrong with a solution, briefly enough for a table. The fault comes before its place and its count, so
+/// that solutions with the same fault sort together.
+pub fn reasons<C: Case>(suite: &CaseSuite<C>, results: &Results<CaseSuite<C>>, audience: Audience) -> Vec<String> {
+    if let Some(reason) = why_it_did_not_run(results, audience) {
+        return vec![reason];
+    }
+    if let Some(mistake) = suite.mistake(results) {
+        return vec![format!("{}: {}", mistake.name, mistake.words)];
+    }
+    let mut reasons = Vec::new();
+    for (kind, AlikeFailures { count: cases, first: (test, cause) }) in &results.notes.failures {
+        let slip = match kind {
+            None => {
+                reasons.push(format!("{cause}, on {}", suite.name(*test)));
+                continue;
+            }
+            Some(NearMiss::Prompt) => "a prompt or label",
+            Some(NearMiss::ExitStatus) => "the exit status",
+            Some(NearMiss::PromptAndExitStatus) => "a prompt and the exit status",
+        };
+        reasons.push(format!("right but for {slip} on {}: {cause}", count(*cases, "case", "cases")));
+    }
+    reasons.extend(note_on_warnings(results));
+    reasons
 }

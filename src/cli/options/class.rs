@@ -1,11 +1,13 @@
 //! The options that say who is in a class, and which of their programs are judged.
 
 use crate::cli::files::note;
+use crate::cli::retype::Typed;
+use crate::referee::find::archive::is_zip;
 use crate::referee::find::class::Class;
 use crate::referee::find::names::Names;
-use crate::referee::find::student::Student;
+use crate::referee::find::student::{Student, Work};
 use crate::referee::languages::Languages;
-use crate::text::{count, path_text, printable};
+use crate::text::{count, path_text, plain_path, printable, typed_word};
 use anyhow::{ensure, Result};
 use std::path::{Path, PathBuf};
 
@@ -28,6 +30,24 @@ impl ClassOptions {
     pub fn folders(&self) -> Vec<PathBuf> {
         let class = self.class.canonicalize().unwrap_or_default();
         class.ancestors().take(2).map(PathBuf::from).collect()
+    }
+
+    /// Returns a hint for a class in which only this student has a program. Their folder or zip may be the real class,
+    /// as after "Extract all".
+    pub fn hint_for_a_wrapped_class(&self, student: &Student) -> String {
+        let hint = format!("hint: only {} holds any program. If that is the whole class,", printable(&student.name));
+        match &student.work {
+            Work::Path(path) if path.is_dir() || is_zip(path) => {
+                let command = Typed::command().without(&["class"]).line(&typed_word(plain_path(path)));
+                format!("{hint} grade it with:\n  {command}\n")
+            }
+            Work::Uploads(uploads, _)
+                if self.names.is_none() && (uploads.len() > 1 || uploads.iter().any(|it| is_zip(&it.name))) =>
+            {
+                format!("{hint} unpack {}, and grade that folder or zip.\n", printable(&path_text(&self.class)))
+            }
+            _ => String::new(),
+        }
     }
 
     /// Reads the class, and lists the files that are no student's. It also warns if `--names` seems to have been

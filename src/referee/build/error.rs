@@ -2,11 +2,16 @@
 
 use crate::referee::run::obstacle::Obstacle;
 use crate::referee::run::outcome::{Ending, Run};
+use regex_lite::Regex;
+use std::sync::LazyLock;
 
 /// A line of a compiler's message that has one of these is the best one to show in a table.
 const SIGNS_OF_AN_ERROR: [&str; 5] = ["error:", "error[", "Error:", "undefined", "multiple definition"];
 /// A message that has one of these may be about a name that another file defines.
 const SIGNS_OF_A_MISSING_PART: [&str; 4] = ["undefined", "Undefined symbols", "cannot find symbol", "No such file"];
+/// A compiler's place looks like `a.c:3:7`, and a linker's like `a.c:(.text+0x5)`.
+static PLACE_AND_COMPLAINT: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^(.+?:(?:\d+(?::\d+)?|\(\S+\))): (.+)").expect("it is sound"));
 
 #[derive(Clone)]
 pub enum BuildFailure {
@@ -50,6 +55,12 @@ impl CompileError {
         let is_an_error = |line: &&str| SIGNS_OF_AN_ERROR.iter().any(|sign| line.contains(sign));
         let lines = || self.message.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
         lines().find(is_an_error).or(lines().next()).unwrap_or(&self.reason)
+    }
+
+    /// Splits the [gist](CompileError::gist) into a place in a file and the complaint, if it starts with such a place.
+    pub fn place_and_complaint(&self) -> Option<(&str, &str)> {
+        let groups = PLACE_AND_COMPLAINT.captures(self.gist())?;
+        Some((groups.get(1)?.as_str(), groups.get(2)?.as_str()))
     }
 
     /// Guesses whether the source needs another file. The guess is used only for a hint.

@@ -24,6 +24,10 @@ pub trait Case: Clone + Eq + Hash + Send + Sync {
     fn answer(&self) -> String;
     /// Returns inputs that are strictly simpler, for shrinking. Those that remove the most come first.
     fn simpler(&self) -> impl Iterator<Item = Self>;
+    /// Returns an input for each of this one's datasets, if the problem has such.
+    fn datasets(&self) -> Vec<Self> {
+        Vec::new()
+    }
     /// Returns the mistakes that solutions usually make.
     fn mistakes() -> Vec<UsualMistake>;
 }

@@ -132,6 +132,10 @@ impl Case for DiceCase {
         cuts(&self.0).map(DiceCase).chain(shorter).chain(plainer)
     }
 
+    fn datasets(&self) -> Vec<DiceCase> {
+        self.0.iter().map(|dice| DiceCase(vec![dice.clone()])).collect()
+    }
+
     fn mistakes() -> Vec<UsualMistake> {
         UsualMistake::of_dice()
     }

@@ -23,14 +23,19 @@ pub struct CaseSuite<C>(pub Vec<(String, C)>);
 pub struct CaseNotes {
     /// The numbers of the cases that failed.
     pub failed: Vec<u64>,
-    /// How many of those were nearly right, in each way.
-    pub near_misses: BTreeMap<NearMiss, u64>,
+    /// The failures, by the way in which they were nearly right. `None` holds those that were not.
+    pub failures: BTreeMap<Option<NearMiss>, AlikeFailures>,
     /// A warning about the first output that had the right tokens but other spacing.
     pub spacing: Option<String>,
-    /// The different answers of the cases that passed, up to two of them.
-    right_answers: Vec<Vec<u8>>,
     /// The usual mistakes that explain every answer so far. This is empty until the first wrong answer.
     suspects: Vec<UsualMistake>,
+}
+
+/// The failures of one kind.
+pub struct AlikeFailures {
+    pub count: u64,
+    /// The number of the first case that failed in this way, and its [cause](Trial::cause).
+    pub first: (u64, String),
 }
 
 impl<C: Case> CaseSuite<C> {
@@ -71,19 +76,13 @@ impl<C: Case> TestSuite for CaseSuite<C> {
     fn note(&self, results: &mut Results<Self>, test: u64, trial: &Trial) {
         let case = self.case(test);
         let answer = case.answer().into_bytes();
-        let CaseNotes { failed, near_misses, spacing, right_answers, suspects } = &mut results.notes;
+        let CaseNotes { failed, failures, spacing, suspects } = &mut results.notes;
         if trial.failure.is_some() {
             failed.push(test);
-            if let Some(kind) = near_miss(trial, &answer) {
-                *near_misses.entry(kind).or_default() += 1;
-            }
-        } else {
-            if spacing.is_none() && trial.output != answer {
-                *spacing = Some(spacing_warning(self.name(test), &trial.output, &answer));
-            }
-            if right_answers.len() < 2 && !right_answers.contains(&answer) {
-                right_answers.push(answer);
-            }
+            let none_yet = || AlikeFailures { count: 0, first: (test, trial.cause()) };
+            failures.entry(near_miss(trial, &answer)).or_insert_with(none_yet).count += 1;
+        } else if spacing.is_none() && trial.output != answer {
+            *spacing = Some(spacing_warning(self.name(test), &trial.output, &answer));
         }
 
         if results.failed == 0 && trial.verdict() == Verdict::WrongAnswer && self.0.len() >= FEWEST_TO_DIAGNOSE {
@@ -108,19 +107,13 @@ impl<C: Case> Marking for CaseSuite<C> {
         Sample { input: self.case(0).input(), answer: Some(self.case(0).answer()) }
     }
 
-    /// A program is seen to work if it passes every case, or two whose answers differ. One that always prints the same
-    /// answer passes some cases by chance.
-    fn mark(&self, results: &Results<Self>) -> Option<Mark> {
-        let is_seen_to_work = results.verdict()? == Verdict::Accepted || results.notes.right_answers.len() > 1;
-        Mark::of(results.passed as f64, self.tests() as f64).filter(|_| is_seen_to_work)
+    fn mark(&self, _: &Results<Self>) -> Option<Mark> {
+        Some(Mark::FULL)
     }
 
-    fn points(&self, results: &Results<Self>) -> u64 {
-        results.passed
-    }
-
-    fn nearly_passed(&self, results: &Results<Self>) -> u64 {
-        results.passed + results.notes.near_misses.values().sum::<u64>()
+    /// A program's merit is the number of cases in which it found the right answer, even if it then failed them.
+    fn merit(&self, results: &Results<Self>) -> u64 {
+        results.finished() - results.notes.failures.get(&None).map_or(0, |failures| failures.count)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::case::Case;
 use super::mistakes::same_tokens;
+use crate::problems::input::error::quote;
 use crate::referee::run::interrupt::Interrupted;
 use crate::referee::run::os::Process;
 use crate::referee::run::outcome::{Attempt, Ending};
@@ -65,11 +66,34 @@ fn wrong_answer(output: &[u8], answer: &[u8]) -> Option<Failure> {
     }
     let reason = match odd_character(output) {
         Some(odd) => format!("its output holds {odd}"),
-        None if is_labelled(output, answer) => "its answer is right, but for the prompts or labels around it".into(),
-        None if output.is_empty() => "it printed nothing".into(),
-        None => "its output is wrong".into(),
+        None if output.trim_ascii().is_empty() => "it printed nothing".into(),
+        None => first_difference(output, answer),
     };
     Some(Failure::new(Verdict::WrongAnswer, reason))
+}
+
+/// Quotes the first line of the answer that an output gets wrong, and what it has in that line's place.
+fn first_difference(output: &[u8], answer: &[u8]) -> String {
+    let output = String::from_utf8_lossy(output);
+    let answer = String::from_utf8_lossy(answer);
+    let lines = answer.lines().count();
+    let mut printed_lines = output.lines();
+    for (number, line) in answer.lines().enumerate() {
+        // The output may break its lines in other places, and the last line of the answer takes all that is left.
+        let is_last = number + 1 == lines;
+        let expected = Vec::from_iter(line.split_ascii_whitespace());
+        let mut printed = Vec::new();
+        while is_last || printed.len() < expected.len() {
+            let Some(line) = printed_lines.next() else { break };
+            printed.extend(line.split_ascii_whitespace());
+        }
+        if printed != expected {
+            let place = if number > 0 { format!(" on line {}", number + 1) } else { String::new() };
+            let printed = if printed.is_empty() { "no more".into() } else { quote(printed.join(" ").as_bytes()) };
+            return format!("expected {}{place}, but it printed {printed}", quote(line.as_bytes()));
+        }
+    }
+    "its output is wrong".into()
 }
 
 /// Returns whether an output is the answer with prompts or labels around it. The output must have words in it, hold the
@@ -93,6 +117,18 @@ fn is_labelled(output: &[u8], answer: &[u8]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_first_wrong_line_is_quoted_however_the_output_is_spaced() {
+        for (output, answer, difference) in [
+            ("2\n4\n", "2 3\n", r#"expected "2 3", but it printed "2 4""#),
+            ("checking\n2 3\nbye", "2 3\n", r#"expected "2 3", but it printed "checking 2 3 bye""#),
+            ("0\n1\n\n4 1\n5 5\n", "0 1\n4 0\n5 5\n", r#"expected "4 0" on line 2, but it printed "4 1""#),
+            ("0 1\n", "0 1\n4 0\n", r#"expected "4 0" on line 2, but it printed no more"#),
+        ] {
+            assert_eq!(first_difference(output.as_bytes(), answer.as_bytes()), difference);
+        }
+    }
 
     #[test]
     fn an_answer_is_found_among_prompts_and_labels() {

@@ -15,14 +15,19 @@ use std::sync::Arc;
 /// If several of a learning platform's patterns fit a path, the first one with the longest `file` is used. The patterns
 /// have the [`GROUPS`] of a user's pattern, and also `prefix`, with which the name of that student's feedback must
 /// start. The word `UPLOAD` in a pattern is replaced by [`CANVAS_UPLOAD`].
-const PLATFORMS: [(&str, &str); 5] = [
-    ("moodle", r"(?<prefix>(?<name>[^/]+?)_(?<id>\d+)_assignsubmission_file)(?:_?/|_)(?<file>.+)"),
+const PLATFORMS: [(&str, &str); 8] = [
+    ("moodle", r"(?<prefix>(?<name>[^/]+?)_(?<id>\d+)_assignsubmission_(?:file|onlinetext))(?:_?/|_)(?<file>.+)"),
     // The assignment's title is taken to end at its first `_`. The rest of a longer title then stays on the id, which
     // is safer than cutting an id short.
     ("blackboard", r"[^/_]*_(?<id>[^/]+?)_[^/_]+_(?<attempt>\d{4}(?:-\d\d){5})_(?<file>.+)"),
+    // Each attempt also has a receipt, which holds any text that the student typed.
+    ("blackboard", r"[^/_]*_(?<id>[^/]+?)_[^/_]+_(?<attempt>\d{4}(?:-\d\d){5})(?<file>\.txt)$"),
     ("canvas", r"(?<prefix>(?<name>[^/]*?)(?<id>\d+)_question_\d+_\d+)_UPLOAD"),
     ("canvas", r"(?<prefix>(?:LATE_)?anon_(?<id>[^/_]+)_\d+)_UPLOAD"),
     ("canvas", r"(?<prefix>(?<name>[^/]+?)(?:_LATE)?_(?<id>\d+)_\d+)_UPLOAD"),
+    // A student who typed text or gave a link has no upload, and so no prefix for feedback.
+    ("canvas", r"(?:LATE_)?anon_(?<id>[^/_]+)_(?<file>(?:text|link)\.html)$"),
+    ("canvas", r"(?<name>[^/]+?)(?:_LATE)?_(?<id>\d+)_(?<file>(?:text|link)\.html)$"),
 ];
 /// The pattern for a file's own name on Canvas. When a student uploads the same name again, Canvas adds a count or a
 /// UUID before the extensions, which the group `number` matches.
@@ -193,11 +198,11 @@ mod tests {
             "Zoé Li_7_assignsubmission_file/src/a.py",
             "Zoé Li_8_assignsubmission_file_/_b.py",
             "download/Al_9_assignsubmission_file_my_1_2_c-1.py",
-            "Al_9_assignsubmission_onlinetext/onlinetext.html",
+            "Bo_10_assignsubmission_onlinetext/onlinetext.html",
         ];
         assert_eq!(
             grouped("moodle", &files),
-            ["Al #9: my_1_2_c-1.py", "Zoé Li #7: src/a.py", "Zoé Li #8: _b.py", "stray"]
+            ["Al #9: my_1_2_c-1.py", "Bo #10: onlinetext.html", "Zoé Li #7: src/a.py", "Zoé Li #8: _b.py"]
         );
     }
 
@@ -209,10 +214,16 @@ mod tests {
             "group_a_8_902_part-1.txt",
             "group_a_8_903_part-2.txt",
             "LATE_anon_x9Yz1_904_run-1",
-            "bo_9_text.html",
         ];
         let students =
             ["group_a #8: part-1.txt part-2.txt", "liann #7: week.h lab_3_4_main-1.cpp", "x9Yz1 #x9Yz1: run"];
+        assert_eq!(grouped("canvas", &files), students);
+    }
+
+    #[test]
+    fn canvas_has_students_who_hand_in_text_or_a_link() {
+        let files = ["bo_9_text.html", "cy_LATE_10_link.html", "anon_x9Yz1_text.html", "di_11_900_text.html", "a.html"];
+        let students = ["bo #9: text.html", "cy #10: link.html", "di #11: text.html", "x9Yz1 #x9Yz1: text.html"];
         assert_eq!(grouped("canvas", &files), [&students[..], &["stray"]].concat());
     }
 
@@ -233,7 +244,7 @@ mod tests {
             "Lab 3_s_101_attempt_2026-03-10-09-00-00.txt",
             "Lab 3_s_102_попытка_2026-03-01-10-00-00_a_b.py",
         ];
-        assert_eq!(grouped("blackboard", &files), ["s_101 #s_101: new.py", "s_102 #s_102: a_b.py", "stray"]);
+        assert_eq!(grouped("blackboard", &files), ["s_101 #s_101: new.py .txt", "s_102 #s_102: a_b.py"]);
     }
 
     #[test]

@@ -79,7 +79,6 @@ impl<C: Marking> Grader<'_, C> {
         if !programs.found.is_empty() {
             return Ok(programs.found);
         }
-        ensure!(submission.manifest.unopened_zips.is_empty(), "it holds no program that could be unpacked");
         let passed_over = submission.manifest.passed_over.iter().filter(|name| !is_junk(name));
         let names = Vec::from_iter(unused.iter().chain(passed_over).map(|name| path_text(name)));
         ensure!(!names.is_empty(), "it holds no file");
@@ -87,7 +86,7 @@ impl<C: Marking> Grader<'_, C> {
     }
 
     /// Returns whether every source of a program is one of tumble's examples, with no change but to its spacing.
-    fn is_an_example(&self, origin: &Origin, top: &Path) -> bool {
+    pub(super) fn is_an_example(&self, origin: &Origin, top: &Path) -> bool {
         let is_unchanged = |name: &PathBuf| {
             let Ok(Source { text, .. }) = Source::read(&top.join(name)) else { return false };
             self.examples.iter().any(|example| example.split_whitespace().eq(text.split_whitespace()))

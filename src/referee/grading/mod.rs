@@ -18,7 +18,7 @@ use super::suite::runner::{Purpose, Runner};
 use crate::verdict::Verdict;
 use anyhow::Result;
 use inventory::Inventory;
-use rank::rank;
+use rank::{is_unbeatable, rank};
 use std::cmp::Reverse;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
@@ -40,11 +40,22 @@ pub struct Grader<'a, C> {
 pub struct Graded<'a, C: Marking> {
     /// The results of the program that counts. For a student who has no program, they say why.
     pub best: Results<'a, C>,
-    pub mark: Option<Mark>,
+    pub mark: Result<Mark, NoMark>,
     /// The results of their other programs, from better to worse.
     pub others: Vec<Results<'a, C>>,
     /// This is `None` if their files could not be copied.
     pub inventory: Option<&'a Inventory>,
+}
+
+/// Why a student's mark is left to the coach.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum NoMark {
+    /// Their best program failed a test, could not be tried, or earned nothing.
+    FellShort,
+    /// Their best program is one of tumble's examples, whose score is not their own.
+    UnchangedExample,
+    /// Another of their programs failed, and may be the one that they meant.
+    FailedAttempt,
 }
 
 impl<C: Marking<Player: From<Program>>> Grader<'_, C> {
@@ -115,7 +126,25 @@ impl<C: Marking<Player: From<Program>>> Grader<'_, C> {
 
         let mut others = self.judge(&programs, jobs)?;
         let best = others.remove(0);
-        Ok(summarise(&Graded { mark: self.suite.mark(&best), best, others, inventory: inventory.as_ref() }))
+        let inventory = inventory.as_ref();
+        Ok(summarise(&Graded { mark: self.mark(&best, &others, inventory), best, others, inventory }))
+    }
+
+    fn mark(&self, best: &Results<C>, others: &[Results<C>], inventory: Option<&Inventory>) -> Result<Mark, NoMark> {
+        if best.verdict() != Some(Verdict::Accepted) {
+            return Err(NoMark::FellShort);
+        }
+        // Any mark but the highest is right only if this is the student's best work.
+        if !is_unbeatable(best) {
+            let counted = best.entrant.origin.as_ref().zip(inventory);
+            if counted.is_some_and(|(origin, it)| self.is_an_example(origin, &it.submission.project.top)) {
+                return Err(NoMark::UnchangedExample);
+            }
+            if others.iter().any(is_a_failed_attempt) {
+                return Err(NoMark::FailedAttempt);
+            }
+        }
+        self.suite.mark(best).ok_or(NoMark::FellShort)
     }
 
     /// Returns the results of each program, with the best first. Each program is a list of the ways to start it.
@@ -154,8 +183,10 @@ impl<C: Marking<Player: From<Program>>> Grader<'_, C> {
     }
 }
 
-fn is_unbeatable<C: Marking>(results: &Results<C>) -> bool {
-    C::HAS_FULL_MARKS && results.verdict() == Some(Verdict::Accepted)
+/// Returns whether a program may be the student's real attempt although it does not work: it did not build, or it read
+/// its input and then failed.
+pub fn is_a_failed_attempt<C: Marking>(results: &Results<C>) -> bool {
+    results.entrant.player().is_none() || (results.has_read_input && results.verdict() != Some(Verdict::Accepted))
 }
 
 impl<C: Marking> Graded<'_, C> {
@@ -163,5 +194,12 @@ impl<C: Marking> Graded<'_, C> {
     pub fn counted(&self) -> Option<&Origin> {
         self.best.verdict()?;
         self.best.entrant.origin.as_ref()
+    }
+
+    /// Returns whether the student's files hold a program, or may do so in a part that could not be opened.
+    pub fn may_have_a_program(&self) -> bool {
+        self.inventory.is_none_or(|Inventory { submission, .. }| {
+            !submission.project.code.is_empty() || !submission.manifest.unopened_zips.is_empty()
+        })
     }
 }

@@ -18,11 +18,17 @@ enum Likelihood {
     NotTried,
 }
 
-/// A program that has a mark beats any that has none, and more points beat fewer. Among programs without a mark, the
-/// likeliest real attempt wins, since the coach is to look at that one.
+/// A program that cannot be beaten comes first, and then the one that came nearest, since the coach is to mark from
+/// that. A program that reads no input passes tests only by chance, so its merit only breaks a tie.
 pub fn rank<C: Marking>(suite: &C, results: &Results<C>) -> impl Ord + use<C> {
-    let points = suite.mark(results).map(|_| suite.points(results));
-    (points, likelihood(results), suite.nearly_passed(results))
+    let likelihood = likelihood(results);
+    let merit = suite.merit(results);
+    let real_merit = if likelihood == Likelihood::ReadItsInput { merit } else { 0 };
+    (is_unbeatable(results), real_merit, likelihood, merit, results.passed)
+}
+
+pub fn is_unbeatable<C: Marking>(results: &Results<C>) -> bool {
+    C::HAS_FULL_MARKS && results.verdict() == Some(Verdict::Accepted)
 }
 
 fn likelihood<C: Marking>(results: &Results<C>) -> Likelihood {

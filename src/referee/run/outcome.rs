@@ -2,6 +2,7 @@
 
 use super::copies::LARGEST_FILE_MIB;
 use super::stderr::StderrLog;
+use crate::text::shortened;
 use crate::verdict::{Failure, Verdict};
 use std::process::ExitStatus;
 use std::time::Duration;
@@ -34,6 +35,8 @@ pub struct Run {
     /// The time that counts against the limit, which the program spent on a processor or asleep.
     pub time: Duration,
     pub cpu: Duration,
+    /// The most memory that any one of the program's processes held, if the system can tell.
+    pub peak_bytes: Option<u64>,
     /// Whether the program is known to have read none of its input.
     pub ignored_input: bool,
     /// Whether the program wrote nothing on stdout.
@@ -85,6 +88,11 @@ impl Run {
     }
 }
 
+/// Converts bytes to MiB, with one decimal.
+pub fn mebibytes(bytes: u64) -> f64 {
+    (bytes as f64 / f64::from(1 << 20) * 10.0).round() / 10.0
+}
+
 /// One run of one test, and its verdict.
 pub struct Attempt<T> {
     /// What the program made: the bytes that it printed, or the game that it played.
@@ -116,5 +124,14 @@ impl<T> Attempt<T> {
 
     pub fn reason(&self) -> &str {
         self.failure.as_ref().map_or("", |failure| &failure.reason)
+    }
+
+    /// Says why the attempt failed, briefly enough for a table. For a crash, the runtime's own message says more than
+    /// the exit status.
+    pub fn cause(&self) -> String {
+        let has_crashed = self.verdict() == Verdict::RuntimeError && matches!(self.run.ending, Ending::Exited(_));
+        let crash = if has_crashed { self.run.stderr.crash() } else { None };
+        let flaky = if self.flaky { "flaky: " } else { "" };
+        format!("{flaky}{}", crash.map_or(self.reason().into(), |crash| shortened(crash.trim())))
     }
 }

@@ -48,6 +48,8 @@ pub struct Results<'a, C: TestSuite> {
     pub given_up: u64,
     /// The time of the slowest run.
     pub slowest: Duration,
+    /// The most memory that any run held, if the system can tell.
+    pub peak_bytes: Option<u64>,
     /// How many runs were too slow, but in time when they were run again.
     pub slow_runs: u64,
     /// Whether any run may have read its input.
@@ -69,6 +71,7 @@ impl<'a, C: TestSuite> Results<'a, C> {
             failed: 0,
             given_up: 0,
             slowest: Duration::ZERO,
+            peak_bytes: None,
             slow_runs: 0,
             has_read_input: false,
             first_failure: None,
@@ -112,6 +115,7 @@ impl<'a, C: TestSuite> Results<'a, C> {
         }
         self.slow_runs += u64::from(attempt.was_slow);
         self.slowest = self.slowest.max(attempt.run.time);
+        self.peak_bytes = self.peak_bytes.max(attempt.run.peak_bytes);
         self.has_read_input |= self.given_up == 0 && !attempt.run.ignored_input;
     }
 }

@@ -10,7 +10,7 @@ use crate::problems::tetris::piece::Placement;
 use crate::records::results::{GameResult, FORMAT};
 use crate::records::sequence::PieceSequence;
 use crate::referee::mark::{Mark, Marking};
-use crate::referee::run::outcome::Attempt;
+use crate::referee::run::outcome::{mebibytes, Attempt};
 use crate::referee::run::probe::Sample;
 use crate::referee::suite::results::{Results, TestSuite};
 use anyhow::Result;
@@ -80,6 +80,7 @@ impl TestSuite for Tournament {
             bonuses: game.bonuses(),
             burned: game.burned(),
             cpu_seconds: attempt.run.cpu.as_micros() as f64 / 1e6,
+            peak_memory_mib: attempt.run.peak_bytes.map(mebibytes),
             bot: results.entrant.name.clone(),
             deal: sequence.origin,
             pieces_hash: sequence.hash(),
@@ -121,15 +122,14 @@ impl Marking for Tournament {
         shortest_game()
     }
 
-    /// The mark is the bot's share of the ceiling. A game that it fails scores nothing, so a bot has a mark only if it
-    /// scores in a game that it finishes.
+    /// The mark is the bot's score as a share of the ceiling.
     fn mark(&self, results: &Results<Self>) -> Option<Mark> {
-        results.verdict()?;
         let rounds: f64 = results.notes.iter().map(|game| f64::from(game.result.piece_count)).sum();
-        Mark::of(self.points(results) as f64, f64::from(TIGHT_CEILING) * rounds / f64::from(ROUNDS))
+        Mark::of(self.merit(results) as f64, f64::from(TIGHT_CEILING) * rounds / f64::from(ROUNDS))
     }
 
-    fn points(&self, results: &Results<Self>) -> u64 {
+    /// A bot's merit is its total score.
+    fn merit(&self, results: &Results<Self>) -> u64 {
         results.notes.iter().map(|game| u64::from(game.result.score)).sum()
     }
 }

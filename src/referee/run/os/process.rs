@@ -164,7 +164,9 @@ impl<'a> Process<'a> {
             Some(file) => !file.was_read(),
             None => self.pipes.has_read_nothing(),
         };
-        Run { ending, time, cpu, ignored_input, is_silent: !self.pipes.has_written, stderr: self.pipes.log }
+        // The supervisor reports nothing if the program has killed it.
+        let peak_bytes = Some(usage.peak_bytes).filter(|&bytes| bytes > 0);
+        Run { ending, time, cpu, peak_bytes, ignored_input, is_silent: !self.pipes.has_written, stderr: self.pipes.log }
     }
 
     /// Finds out whether a crash came from a limit that the kernel or the language's runtime enforces.
