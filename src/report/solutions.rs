@@ -84,7 +84,12 @@ impl<C: Case> Finding<'_, C> {
         let is_wrong = trial.verdict() == Verdict::WrongAnswer && *extent != Extent::Flaky;
         let is_labelled = near_miss(trial, case.answer().as_bytes()) == Some(NearMiss::Prompt);
         let sections = [
-            format!("{} on the case {}: {}.\n", trial.verdict().painted(), self.suite.name(*test), trial.reason()),
+            format!(
+                "{} on the case {}: {}.\n",
+                trial.verdict().painted(),
+                self.suite.name(*test),
+                first_trial.reason()
+            ),
             program,
             format!("{heading}:\n{}", head(case.input().as_bytes(), SHOWN)),
             format!("Expected output:\n{}", head(case.answer().as_bytes(), SHOWN)),
@@ -156,7 +161,7 @@ impl<C: Case> Finding<'_, C> {
         let mistake = self.suite.mistake(self.results);
         Some(json!({
             "case": self.suite.name(*test),
-            "reason": trial.reason(),
+            "reason": first_trial.reason(),
             "input": shrunk.case.input(),
             "expected": shrunk.case.answer(),
             "output": String::from_utf8_lossy(&trial.output),

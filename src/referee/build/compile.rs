@@ -76,7 +76,9 @@ impl Builder<'_> {
         // The author knows nothing of tumble's copies and object files, so the message names their sources instead.
         let tidy = |mut text: String| {
             for (source, input) in inputs.iter().filter(|(_, input)| input.starts_with(build) || step.links()) {
-                text = text.replace(&*input.to_string_lossy(), &source.to_string_lossy());
+                // A compiler that runs in `build` may shorten the path, as Go does.
+                let short = input.strip_prefix(build).unwrap_or(input).to_string_lossy();
+                text = text.replace(&*input.to_string_lossy(), &short).replace(&*short, &source.to_string_lossy());
             }
             self.tidied(text).replace(&*build.to_string_lossy(), "build")
         };

@@ -6,7 +6,7 @@ use crate::referee::run::interrupt::Interrupted;
 use crate::referee::run::os::Process;
 use crate::referee::run::outcome::{Ending, Run};
 use crate::referee::run::program::{Command, Limits, Program, Start};
-use crate::referee::run::temp::{cannot_write, TempFolder};
+use crate::referee::run::temp::cannot_write;
 use anyhow::{ensure, Context, Result};
 use std::ffi::{OsStr, OsString};
 use std::fs;
@@ -33,7 +33,7 @@ pub struct Launch {
     /// The folder that a compiler writes its output in.
     pub build: Option<PathBuf>,
     /// The files to put in a confined compiler's home before it starts.
-    pub prepared_home: Option<Arc<TempFolder>>,
+    pub prepared_home: Option<PathBuf>,
 }
 
 impl Launch {
@@ -53,7 +53,7 @@ impl Launch {
         let moved = |path: &Path| copy.map_or(path.to_path_buf(), |copy| copy.path_of(path));
         let home = copy.and_then(WorkingCopy::home);
         if let Some((prepared, home)) = self.prepared_home.as_ref().zip(home.as_ref()) {
-            copy_files(prepared.path(), home).with_context(cannot_write)?;
+            copy_files(prepared, home).with_context(cannot_write)?;
         }
         let mut values = self.values.clone();
         for value in values.values_mut().flatten() {
@@ -91,7 +91,7 @@ pub fn run_tool(tool: &Program) -> Result<(Run, String)> {
 }
 
 /// Copies the files below one folder to the same places below another. Links are left out.
-pub fn copy_files(from: &Path, to: &Path) -> Result<()> {
+fn copy_files(from: &Path, to: &Path) -> Result<()> {
     for entry in WalkDir::new(from) {
         let entry = entry?;
         if entry.file_type().is_file() {

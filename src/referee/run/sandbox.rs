@@ -1,7 +1,6 @@
 //! Decides what a confined compiler or program may read. `os/confine.rs` has the kernel enforce it.
 
 use super::environment::{folders_in, COMPILERS_PATHS};
-use super::temp::TempFolder;
 use crate::text::path_text;
 use anyhow::{ensure, Result};
 use std::collections::{BTreeSet, HashMap};
@@ -41,8 +40,8 @@ pub struct Sandbox {
     private: BTreeSet<PathBuf>,
     /// The links in each run's home, as pairs of a name and a target. They let tools find their usual folders.
     pub home_links: Vec<(PathBuf, PathBuf)>,
-    /// What each `prepare` command of the table of languages left in its home, by the command's text.
-    pub prepared_homes: Arc<Mutex<HashMap<String, Arc<TempFolder>>>>,
+    /// The home that each `prepare` command of the table of languages has filled, by the command's text.
+    pub prepared_homes: Arc<Mutex<HashMap<String, PathBuf>>>,
 }
 
 /// A compiler or an interpreter that the table of languages uses.
