@@ -1,81 +1,17 @@
-//! `judge` and `grade` for Dice and Schedule. Here, against solutions with the usual mistakes.
+//! `judge` for Dice and Schedule. Here, against solutions with the usual mistakes.
 
 mod files;
 mod folders;
-mod grade;
+mod headers;
 mod languages;
 mod linking;
 mod machines;
-mod marks;
-mod platforms;
 mod programs;
-mod sandbox;
-mod students;
 mod verdicts;
-mod zips;
 
-use crate::kernel::SANDBOX;
-use crate::support::{compile, compile_c, feed, quoted, run, Desk, Ran, TUMBLE};
+use crate::solutions::flawed;
+use crate::support::{compile, feed, quoted, run, Desk, TUMBLE};
 use serde_json::Value;
-
-/// The options that judge one input, whose answer is -1, with time to spare.
-const FREE_WEEK: &str = "--input free.txt --time-limit 100";
-
-const RIGHT_PY: &str = "print(-1)\n";
-const STUB_PY: &str = "print('not yet')\n";
-const MODULE_PY: &str = "def answer():\n    print(-1)\n";
-const MAIN_C: &str = "#include \"week.h\"\nint main(void) { answer(); }\n";
-const BARE_MAIN_C: &str = "void answer(void);\nint main(void) { answer(); }\n";
-const WEEK_H: &str = "void answer(void);\n";
-const WEEK_C: &str = "int puts(const char *);\nvoid answer(void) { puts(\"-1\"); }\n";
-
-fn desk_with_a_free_week() -> Desk {
-    let desk = Desk::new();
-    desk.write("free.txt", "1\n".to_string() + &"000000000\n".repeat(5));
-    desk
-}
-
-fn write_class(desk: &Desk, files: &[(&str, &str)]) {
-    for (name, text) in files {
-        desk.write(&format!("class/{name}"), text);
-    }
-}
-
-/// Grades the folder `class` on the free week, with JSON on stdout and the table on stderr.
-fn grade(desk: &Desk, options: &str) -> Ran {
-    let sandbox = if options.contains("--no-sandbox") { "" } else { *SANDBOX };
-    desk.run(&format!("tumble schedule grade {FREE_WEEK} {sandbox} --json {options} class"))
-}
-
-/// Judges programs on the free week. A folder with several is judged in the sandbox, if there is one.
-fn judge(desk: &Desk, rest: &str) -> Ran {
-    desk.run(&format!("tumble schedule judge {FREE_WEEK} {} {rest}", *SANDBOX))
-}
-
-/// Returns the start of a command that runs the rest as on a kernel with this version of Landlock, or none for 0.
-fn older_kernel(abi: u32) -> String {
-    format!("{} {abi}", compile_c("older_kernel", include_str!("../programs/older_kernel.c")))
-}
-
-/// Returns the program that counted for each student, from the class's folder.
-fn programs(graded: &Ran) -> Vec<String> {
-    let program = |row: &Value| row["program"].as_str().unwrap_or("-").replace("class/", "");
-    graded.json_lines().iter().map(program).collect()
-}
-
-/// Each student's name and verdict.
-fn rows_of(graded: &Ran) -> Vec<String> {
-    let row = |row: &Value| format!("{} {}", row["student"].as_str().unwrap(), row["verdict"].as_str().unwrap_or("-"));
-    graded.json_lines().iter().map(row).collect()
-}
-
-/// A solution that makes the mistake that its argument names. It was written apart from the judge's own.
-fn flawed(problem: &str) -> String {
-    match problem {
-        "dice" => compile_c("students_dice", include_str!("../programs/dice.c")),
-        _ => compile_c("students_schedule", include_str!("../programs/schedule.c")),
-    }
-}
 
 /// The failure, after checking that its input is valid, minimal and really answered wrongly.
 #[track_caller]
@@ -174,4 +110,14 @@ fn a_program_that_misbehaves_still_gets_its_report() {
     assert!(!crash.out.contains("Answer:"), "a crash needs no explanation");
     judge(&format!("--time-limit 60 -- {bot} floods 1")).prints(&["WA on the case sample", "far too long"]);
     run("tumble dice judge -- ./no-such-program").exits(2).notes(&["cannot start"]);
+}
+
+#[test]
+fn state_that_is_left_over_between_datasets_is_named_in_any_form() {
+    const ALONE: &str = "It passes each of these datasets alone";
+    let desk = Desk::new();
+    desk.script("adds", "$tumble dice solve | awk '{ $1 += NR - 1; print }'");
+    let judge = |program: &str| desk.run(&format!("tumble dice judge --cases 0 --time-limit 60 {program}")).exits(1);
+    judge("adds").prints(&[ALONE, "not reset"]);
+    assert!(!judge(&format!("-- {} needs-a-drop-of-two", flawed("dice"))).out.contains(ALONE));
 }

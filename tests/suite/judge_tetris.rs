@@ -10,7 +10,7 @@ use std::process::Stdio;
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-fn bot() -> String {
+pub fn bot() -> String {
     compile("mock_bot", include_str!("../programs/mock_bot.rs"))
 }
 
@@ -249,6 +249,7 @@ fn results_depend_on_neither_the_jobs_nor_the_process() {
         for game in &mut games {
             game["bot"].take();
             game["cpu_seconds"].take();
+            game["peak_memory_mib"].take();
         }
         games
     };
@@ -265,4 +266,14 @@ fn the_summary_names_the_ceiling_only_for_uniform_pieces() {
     assert!(!summary("bag").out.contains("ceiling"));
     assert!(!summary("uniform --rounds 100").out.contains("ceiling"));
     run("tumble tetris judge --player fast --seed 18446744073709551615").exits(2).notes(&["the last seed"]);
+}
+
+#[test]
+fn a_programs_peak_memory_is_reported_and_a_built_in_players_is_unknown() {
+    let desk = Desk::new();
+    desk.write("bot.py", "table = b'1' * (80 << 20)\nwhile input() != '0':\n    print(0, 0, flush=True)\n");
+    let judge = |bots: &str| desk.run(&format!("tumble tetris judge --games 1 --rounds 3 --json {bots}")).exits(0);
+    let mib = judge("bot.py").notes(&["peak memory"]).column("peak_memory_mib")[0].as_f64().unwrap();
+    assert!((80.0..150.0).contains(&mib), "{mib}");
+    assert_eq!(judge("--player dellacherie").column("peak_memory_mib"), json!([null]));
 }

@@ -14,6 +14,16 @@ mod support;
 mod tetris_rules;
 
 #[cfg(target_os = "linux")]
+mod grading;
+#[cfg(target_os = "linux")]
+mod interrupts;
+#[cfg(target_os = "linux")]
 mod judge_cases;
 #[cfg(target_os = "linux")]
 mod judge_tetris;
+#[cfg(target_os = "linux")]
+mod sandbox;
+#[cfg(target_os = "linux")]
+mod solutions;
+#[cfg(target_os = "linux")]
+mod zips;

@@ -80,6 +80,12 @@ impl Ran {
     pub fn json_lines(&self) -> Vec<serde_json::Value> {
         self.out.lines().map(|line| serde_json::from_str(line).expect("each line is JSON")).collect()
     }
+
+    /// One field of each line of JSON.
+    #[cfg(target_os = "linux")]
+    pub fn column(&self, field: &str) -> serde_json::Value {
+        self.json_lines().iter().map(|line| line[field].clone()).collect()
+    }
 }
 
 /// An empty directory to run commands in.

@@ -1,6 +1,6 @@
 //! What a command may write, and where.
 
-use super::{desk_with_a_free_week, FREE_WEEK};
+use crate::solutions::{desk_with_a_free_week, FREE_WEEK};
 use crate::support::Desk;
 
 fn desk() -> Desk {

@@ -1,12 +1,19 @@
-//! `judge` on a folder: one possible program runs as if it were typed, and several run in copies.
+//! `judge` on a folder: its programs run in copies, unless the user singles one out.
 
-use super::{desk_with_a_free_week, judge, older_kernel, BARE_MAIN_C, FREE_WEEK, MODULE_PY, WEEK_C};
 use crate::kernel::{has_sandbox, skips_without, SANDBOX};
-use crate::support::{run, Desk, TUMBLE};
+use crate::solutions::{commands_under, desk_with_a_free_week, judge, older_kernel, snapshot};
+use crate::solutions::{BARE_MAIN_C, FREE_WEEK, RIGHT_PY, WEEK_C, WEEK_H};
+use crate::support::{run, Desk, Ran, TUMBLE};
 
-/// Lists everything in a folder, with the contents of each file and the target of each link.
-fn snapshot(desk: &Desk, folder: &str) -> String {
-    desk.shell(&format!("cd {folder}; find . -printf '%p %l\\n' | sort; find . -type f | sort | xargs cat")).ok()
+/// This spoils the input of whoever runs it in place.
+const SPOILER_PY: &str = "open('free.txt', 'w').write('lost')\n";
+
+/// Pastes the one command with which a failure in a copy ends.
+#[track_caller]
+fn paste(desk: &Desk, failed: &Ran) -> Ran {
+    let [command] = &commands_under("in place", &failed.err)[..] else { panic!("{}", failed.err) };
+    assert!(failed.err.ends_with(&format!("{command}\n")), "{}", failed.err);
+    desk.shell(command)
 }
 
 #[test]
@@ -34,15 +41,37 @@ fn a_destructive_script_leaves_its_folder_as_it_was() {
 }
 
 #[test]
-fn several_programs_are_confined_and_one_is_not() {
+fn a_helper_that_is_the_only_program_still_runs_in_a_copy() {
+    let desk = desk_with_a_free_week();
+    desk.write("sol.pas", "begin end.");
+    desk.write("gen.py", SPOILER_PY);
+    let before = snapshot(&desk, ".");
+    judge(&desk, ".").exits(1).notes(&["./sol.pas"]);
+    desk.run(&format!("tumble tetris play {} .", *SANDBOX)).exits(1);
+    desk.run(&format!("tumble tetris judge {} --games 1 --bot a=.", *SANDBOX)).exits(1);
+    assert_eq!(snapshot(&desk, "."), before);
+}
+
+#[test]
+fn a_main_that_fits_several_files_singles_none_out() {
+    let desk = desk_with_a_free_week();
+    desk.write("class/ann/main.py", RIGHT_PY);
+    desk.write("class/bob/main.py", SPOILER_PY);
+    let before = snapshot(&desk, ".");
+    for folders in ["class", "class/ann class/bob"] {
+        judge(&desk, &format!("--main main.py {folders}")).exits(1).prints(&["1 of 2 programs"]);
+        assert_eq!(snapshot(&desk, "."), before);
+    }
+}
+
+#[test]
+fn a_folder_is_confined_and_a_program_that_is_singled_out_is_not() {
     if skips_without("Landlock, from Linux 5.13", has_sandbox()) {
         return;
     }
     let desk = desk_with_a_free_week();
     desk.write("notes/answer", "-1");
     desk.script("work/reads", &format!("cat {}/notes/answer", desk.path().display()));
-    judge(&desk, "work").exits(0);
-    desk.write("work/week.py", MODULE_PY);
     judge(&desk, "work").exits(1).prints(&["Permission denied"]);
     for rest in ["--allow-read notes work", "--no-sandbox work", "--main reads work", "work/reads"] {
         judge(&desk, rest).exits(0);
@@ -50,20 +79,58 @@ fn several_programs_are_confined_and_one_is_not() {
 }
 
 #[test]
-fn without_a_sandbox_several_programs_are_listed_and_none_is_run() {
+fn without_a_sandbox_the_refusal_gives_both_commands_that_work() {
     let desk = desk_with_a_free_week();
-    let tumble = |rest: &str| desk.run(&format!("{} {TUMBLE} {rest}", older_kernel(0)));
-    desk.write("work/main.c", BARE_MAIN_C);
-    desk.write("work/week.c", format!("{WEEK_C}#ifdef TEST\nint main(void) {{}}\n#endif\n"));
-    tumble(&format!("schedule judge {FREE_WEEK} work")).exits(0);
+    desk.write("my work/sol.py", RIGHT_PY);
+    let without_landlock = format!("{} {TUMBLE}", older_kernel(0));
+    let refused = desk.run(&format!("{without_landlock} schedule judge {FREE_WEEK} 'my work'")).exits(2);
+    for (heading, option) in [("in place", "--main=sol.py"), ("with no sandbox", "--no-sandbox")] {
+        let command = &commands_under(heading, &refused.err)[0];
+        assert!(command.contains(option), "{command}");
+        desk.shell(&command.replace("tumble schedule", &format!("{without_landlock} schedule"))).exits(0);
+    }
+}
 
+#[test]
+fn without_a_sandbox_nothing_is_run() {
+    let desk = desk_with_a_free_week();
     desk.script("work/clean.sh", &format!("touch {}/ran", desk.path().display()));
     for command in ["schedule judge work", "tetris play work", "tetris judge --bot a=work"] {
-        tumble(command).exits(2).notes(&["work/clean.sh, work/main.c + work/week.c", "Name one", "add --no-sandbox"]);
+        desk.run(&format!("{} {TUMBLE} {command}", older_kernel(0))).exits(2).notes(&["--main=clean.sh"]);
     }
     assert!(!desk.path().join("ran").exists());
-    tumble(&format!("schedule judge {FREE_WEEK} --main main.c work")).exits(0);
-    tumble(&format!("schedule judge {FREE_WEEK} --no-sandbox work")).exits(0);
+}
+
+#[test]
+fn a_source_that_includes_something_outside_gets_a_command_that_works() {
+    let desk = desk_with_a_free_week();
+    desk.write("common/lib.h", WEEK_H);
+    desk.write("it's mine/main.c", "#include \"../common/lib.h\"\nint main(void) { answer(); }");
+    desk.write("it's mine/week.c", WEEK_C);
+    let failed = judge(&desk, "\"it's mine\"").exits(1).prints(&["CE", "../common/lib.h"]);
+    paste(&desk, &failed).exits(0).prints(&["AC on 1 case"]);
+}
+
+#[test]
+fn the_command_starts_a_program_where_it_started_in_the_copy() {
+    let desk = desk_with_a_free_week();
+    desk.write("common/rest", "1");
+    desk.write("work/src/sign", "-");
+    desk.script("work/src/run", "read k; cat sign || exit 1; cat ../../common/rest; true");
+    let failed = judge(&desk, "work").exits(1).prints(&["WA", "started in src"]);
+    paste(&desk, &failed).exits(0);
+}
+
+#[test]
+fn a_bot_that_fails_in_a_copy_gets_a_command_that_works() {
+    let desk = Desk::new();
+    desk.write("common/move", "0 0\n");
+    desk.write("o.txt", "7\n");
+    desk.script("work/bot", "read piece; cat ../common/${1:-move}; read end");
+    for command in ["play work", "judge work", "judge --player dellacherie --bot 'mine=work move'"] {
+        let failed = desk.run(&format!("tumble tetris {command} {} --pieces o.txt", *SANDBOX)).exits(1);
+        paste(&desk, &failed).exits(0);
+    }
 }
 
 #[test]
@@ -74,19 +141,23 @@ fn what_one_build_file_makes_is_run_in_copies_if_it_is_several_programs() {
     desk.write("work/week.c", WEEK_C);
     desk.write("work/gen.c", "#include <stdio.h>\nint main(void) { return !fopen(\"free.txt\", \"w\"); }");
     let before = snapshot(&desk, ".");
-    judge(&desk, "work").exits(1).prints(&["work/Makefile (main)  AC", "1 of 2"]);
+    for named in ["work", "work/Makefile", "--main Makefile work"] {
+        judge(&desk, named).exits(1).prints(&["work/Makefile (main)  AC", "1 of 2"]);
+    }
     judge(&desk, "--main 'Makefile (main)' work").exits(0);
     assert_eq!(snapshot(&desk, "."), before);
 
     // The generator must not pass for the only program when the solution does not compile.
     desk.write("work/main.c", "int main( {");
     let before = snapshot(&desk, ".");
-    judge(&desk, "work").exits(1).prints(&["work/Makefile        CE", "main.c:1:"]);
+    for named in ["work", "work/Makefile"] {
+        judge(&desk, named).exits(1).prints(&["work/Makefile        CE", "main.c:1:"]);
+    }
     assert_eq!(snapshot(&desk, "."), before);
 }
 
 #[test]
-fn a_script_is_not_the_only_program_beside_a_source_that_lacks_main() {
+fn a_source_that_lacks_main_is_compiled_if_there_is_no_program() {
     let desk = desk_with_a_free_week();
     desk.write("work/sol.c", "int Main(void) { return 0; }");
     desk.script("work/clean.sh", "rm -f free.txt");
@@ -106,7 +177,28 @@ fn a_cargo_project_finds_its_neighbours_and_gets_no_lock_file() {
     for workspace in [None, Some("[workspace]\nmembers = ['bot', 'week']\nresolver = '2'\n")] {
         workspace.inspect(|text| desk.write("work/Cargo.toml", text));
         let before = snapshot(&desk, "work");
-        desk.run(&format!("tumble schedule judge {FREE_WEEK} work/bot")).exits(0);
+        let failed = desk.run(&format!("tumble schedule judge {FREE_WEEK} --no-sandbox work/bot")).exits(1);
+        paste(&desk, &failed).exits(0);
         assert_eq!(snapshot(&desk, "work"), before);
     }
+}
+
+#[test]
+fn several_programs_that_build_only_in_place_each_get_a_command() {
+    let desk = desk_with_a_free_week();
+    desk.write("common/lib.h", WEEK_H);
+    desk.write("work/main.c", "#include \"../common/lib.h\"\nint main(void) { answer(); }");
+    desk.write("work/week.c", WEEK_C);
+    desk.write("work/old/week.c", WEEK_C.replace("-1", "7"));
+    let refused = judge(&desk, "--main main.c work").exits(2);
+    let codes = commands_under("in place", &refused.err).into_iter().map(|command| desk.shell(&command).code);
+    assert_eq!(Vec::from_iter(codes), [Some(0), Some(1)]);
+}
+
+#[test]
+fn a_build_file_that_fails_is_not_hidden_by_its_source() {
+    let desk = desk_with_a_free_week();
+    desk.write("work/Makefile", "main: main.c\n\tno-such-compiler main.c\n");
+    desk.write("work/main.c", format!("{WEEK_C}{BARE_MAIN_C}"));
+    judge(&desk, "work").exits(1).prints(&["work/Makefile  CE", "work/main.c    AC"]);
 }

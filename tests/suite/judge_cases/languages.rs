@@ -1,7 +1,7 @@
 //! The table of languages, and what belongs to a program. `.ci/languages` tries the other compilers.
 
-use super::{desk_with_a_free_week, grade, judge, rows_of, write_class, FREE_WEEK};
 use crate::kernel::SANDBOX;
+use crate::solutions::{desk_with_a_free_week, grade, judge, rows_of, write_class, FREE_WEEK};
 use crate::support::{quoted, run};
 
 fn right_program(name: &str) -> String {

@@ -1,48 +1,94 @@
 //! C and C++ are linked as from a library: a program is a source with `main`, and the sources that it needs.
 
-use super::{desk_with_a_free_week, grade, judge, programs, rows_of, write_class};
-use super::{BARE_MAIN_C, MAIN_C, STUB_PY, WEEK_C, WEEK_H};
 use crate::kernel::SANDBOX;
+use crate::solutions::{desk_with_a_free_week, grade, judge, programs, rows_of, write_class};
+use crate::solutions::{BARE_MAIN_C, MAIN_C, RIGHT_PY, STUB_PY, WEEK_C, WEEK_H};
+use crate::support::Ran;
 
 const WRONG_C: &str = "int puts(const char *);\nvoid answer(void) { puts(\"7\"); }\n";
 const WEEK_CPP: &str = "#include <stdio.h>\nvoid answer(void) { puts(\"-1\"); }\n";
 
-#[test]
-fn c_finds_its_parts_anywhere_in_the_students_files_and_nowhere_else() {
+/// Grades one student, and returns the run with the line of their report that lists the program's files.
+fn grade_one(files: &[(&str, &str)]) -> (Ran, String) {
     let desk = desk_with_a_free_week();
-    write_class(
-        &desk,
-        &[
-            ("ann.c", BARE_MAIN_C),
-            ("bob.c", WEEK_C),
-            ("broken/main.c", BARE_MAIN_C),
-            ("broken/lib/answer.c", "void answer(void) { typo; }\n"),
-            ("comment/a.c", &MAIN_C.replace("\"week.h\"", "<week.h>")),
-            ("comment/week.h", WEEK_H),
-            ("comment/b.c", &format!("// Called by main().\n{WEEK_C}")),
-            ("comment/tempCodeRunnerFile.c", "answer();"),
-            ("include/src/main.c", MAIN_C),
-            ("include/lib/util.c", WEEK_C),
-            ("include/include/week.h", WEEK_H),
-            ("includes a source/main.c", "#include \"week.c\"\nint main(void) { answer(); }\n"),
-            ("includes a source/week.c", WEEK_C),
-            ("own sync/main.c", &BARE_MAIN_C.replace("answer", "sync")),
-            ("own sync/io.c", &WEEK_C.replace("answer", "sync")),
-            ("own time/a.c", &format!("#include <time.h>\n{WEEK_C}int main(void) {{ time_t t; answer(); }}\n")),
-            ("own time/lib/time.h", "#error\n"),
-            ("tests/main.c", BARE_MAIN_C),
-            ("tests/week.c", WEEK_C),
-            ("tests/week_test.c", "#include <no/such/framework.h>\n"),
-            ("versions/v1/main.c", BARE_MAIN_C),
-            ("versions/v1/week.c", "void answer(void) {}\n"),
-            ("versions/v2/main.c", BARE_MAIN_C),
-            ("versions/v2/week.c", WEEK_C),
-        ],
-    );
-    let ran = grade(&desk, "--report-dir reports").exits(1).notes(&["lib/answer.c:1:", "7 of 10"]);
-    assert_eq!(rows_of(&ran)[..3], ["ann.c CE", "bob.c CE", "broken CE"]);
-    assert!(!ran.out.contains("tumble-"), "{}", ran.out);
-    assert!(desk.read("reports/versions.txt").contains("Program: v2/main.c, v2/week.c (C"));
+    for (name, text) in files {
+        desk.write(&format!("class/ann/{name}"), text);
+    }
+    let ran = grade(&desk, "--report-dir reports");
+    let report = desk.read("reports/ann.txt");
+    let program = report.lines().find_map(|line| line.strip_prefix("Program: ")).unwrap();
+    (ran, program.split(" (C").next().unwrap().into())
+}
+
+#[track_caller]
+fn is_accepted_as(program: &str, files: &[(&str, &str)]) {
+    let (ran, found) = grade_one(files);
+    ran.exits(0);
+    assert_eq!(found, program);
+}
+
+#[test]
+fn parts_and_headers_are_found_in_any_folder() {
+    let files = [("src/main.c", MAIN_C), ("lib/util.c", WEEK_C), ("include/week.h", WEEK_H)];
+    is_accepted_as("src/main.c, lib/util.c, include/week.h", &files);
+}
+
+#[test]
+fn a_classmates_source_is_no_part() {
+    let desk = desk_with_a_free_week();
+    write_class(&desk, &[("ann.c", BARE_MAIN_C), ("bob.c", WEEK_C)]);
+    assert_eq!(rows_of(&grade(&desk, "").exits(1)), ["ann.c CE", "bob.c CE"]);
+}
+
+#[test]
+fn a_needed_part_that_does_not_compile_gives_its_own_error_once() {
+    let desk = desk_with_a_free_week();
+    write_class(&desk, &[("ann/main.c", BARE_MAIN_C), ("ann/lib/answer.c", "void answer(void) { typo; }\n")]);
+    let ran = judge(&desk, "class/ann").exits(1).prints(&["CE for class/ann/main.c", "lib/answer.c:1:"]);
+    assert!(!ran.out.contains("tumble-") && !ran.out.contains("2 programs"), "{}", ran.out);
+}
+
+#[test]
+fn a_projects_header_may_be_in_angle_brackets() {
+    let main = MAIN_C.replace("\"week.h\"", "<week.h>");
+    is_accepted_as("a.c, b.c", &[("a.c", &main), ("week.h", WEEK_H), ("b.c", WEEK_C)]);
+}
+
+#[test]
+fn main_in_a_comment_makes_no_program() {
+    is_accepted_as("a.c, b.c", &[("a.c", BARE_MAIN_C), ("b.c", &format!("// Called by main().\n{WEEK_C}"))]);
+}
+
+#[test]
+fn an_included_source_is_neither_linked_nor_an_error_of_its_own() {
+    let desk = desk_with_a_free_week();
+    desk.write("work/main.c", "#include <stdio.h>\n#include \"week.c\"\nint main(void) { answer(); }\n");
+    desk.write("work/week.c", "void answer(void) { fputs(\"-1\\n\", stdout); }\n");
+    judge(&desk, "work").exits(0).prints(&["Program: work/main.c, work/week.c (C"]);
+}
+
+#[test]
+fn a_part_beats_the_systems_function_of_the_same_name() {
+    let [main, part] = [BARE_MAIN_C, WEEK_C].map(|source| source.replace("answer", "sync"));
+    is_accepted_as("main.c, io.c", &[("main.c", &main), ("io.c", &part)]);
+}
+
+#[test]
+fn the_systems_header_beats_the_projects_in_angle_brackets() {
+    let source = format!("#include <time.h>\n{WEEK_C}int main(void) {{ time_t t; answer(); }}\n");
+    is_accepted_as("a.c", &[("a.c", &source), ("lib/time.h", "#error\n")]);
+}
+
+#[test]
+fn a_source_that_does_not_compile_costs_a_student_nothing() {
+    let files = [("main.c", BARE_MAIN_C), ("week.c", WEEK_C), ("week_test.c", "#include <no/such/framework.h>\n")];
+    is_accepted_as("main.c, week.c", &files);
+}
+
+#[test]
+fn the_parts_of_two_versions_are_not_mixed() {
+    let files = [("v1/main.c", BARE_MAIN_C), ("v1/week.c", WRONG_C), ("v2/main.c", BARE_MAIN_C), ("v2/week.c", WEEK_C)];
+    is_accepted_as("v2/main.c, v2/week.c", &files);
 }
 
 #[test]
@@ -63,9 +109,6 @@ fn the_compiler_says_which_sources_have_main() {
     );
     let counted = ["a test under an if/main.c", "from a header/week.c", "in a struct/main.cpp"];
     assert_eq!(programs(&grade(&desk, "").exits(0)), counted);
-    // It has one program, so it needs no sandbox.
-    let judged = desk.run("tumble schedule judge --input free.txt 'class/a test under an if'").exits(0);
-    assert!(!judged.err.contains("fresh copy"), "{}", judged.err);
 
     // A command that links whatever it is told still has its programs found.
     desk.write(
@@ -148,12 +191,23 @@ fn backups_do_not_crowd_out_the_originals() {
 }
 
 #[test]
-fn a_broken_source_does_not_give_way_to_its_old_copy_in_silence() {
+fn an_old_copy_does_not_hide_a_source_that_does_not_build() {
+    for (broken, error) in [("void answer(", "week.c:1:"), ("void f(void); void answer(void) { f(); }", "undefined")] {
+        let desk = desk_with_a_free_week();
+        write_class(&desk, &[("ann/main.c", BARE_MAIN_C), ("ann/week.c", broken), ("ann/old/week.c", WEEK_C)]);
+        for named in ["class/ann", "--main main.c class/ann"] {
+            judge(&desk, named).exits(1).prints(&[" CE ", error, "(with class/ann/old/week.c)  AC"]);
+        }
+        judge(&desk, "--main main.c --main old/week.c class/ann").exits(0);
+        grade(&desk, "").exits(0);
+    }
+}
+
+#[test]
+fn a_source_that_does_not_compile_is_an_error_beside_any_program() {
     let desk = desk_with_a_free_week();
-    write_class(&desk, &[("ann/main.c", BARE_MAIN_C), ("ann/week.c", "void answer("), ("ann/old/week.c", WEEK_C)]);
-    judge(&desk, "class/ann").exits(0).notes(&["did not compile: class/ann/week.c:1:"]);
-    grade(&desk, "--report-dir reports").exits(0);
-    assert!(desk.read("reports/ann.txt").contains("did not compile: week.c:1:"));
+    write_class(&desk, &[("ann/sol.py", RIGHT_PY), ("ann/scrap.c", "void answer(")]);
+    judge(&desk, "class/ann").exits(1).prints(&["class/ann/scrap.c  CE"]);
 }
 
 #[test]

@@ -1,9 +1,8 @@
 //! A machine that is broken or busy blames nobody.
 
-use super::{desk_with_a_free_week, FREE_WEEK};
 use crate::kernel::SANDBOX;
+use crate::solutions::{desk_with_a_free_week, FREE_WEEK};
 use crate::support::Desk;
-use std::fs;
 
 const RIGHT: &str = "#include <stdio.h>\nint main(void) { puts(\"-1\"); }\n";
 
@@ -90,12 +89,4 @@ fn the_callers_headers_and_versions_of_tools_hold_in_grade_as_in_judge() {
         );
         desk.shell(&line).exits(0).prints(&["2 of 2"]);
     }
-}
-
-#[test]
-fn an_interrupted_compiler_leaves_nothing() {
-    // Its parent is a supervisor, whose parent is the judge.
-    let desk = desk_with_tool("gcc", "mktemp; kill -INT $(cut -d ' ' -f 4 /proc/$PPID/stat); exec sleep 1000");
-    desk.shell("mkdir scratch; export PATH=$PWD/bin:$PATH TMPDIR=$PWD/scratch; tumble dice judge a.c").exits(130);
-    assert_eq!(fs::read_dir(desk.path().join("scratch")).unwrap().count(), 0);
 }

@@ -1,7 +1,7 @@
 //! Source files, folders of them, and the slips made in naming a program. `.ci/languages` tries the other compilers.
 
-use super::{desk_with_a_free_week, flawed, FREE_WEEK};
 use crate::kernel::{OUR_TOOLS, SANDBOX};
+use crate::solutions::{desk_with_a_free_week, flawed, FREE_WEEK};
 use crate::support::{quoted, Desk, TUMBLE};
 use std::fs;
 
@@ -48,7 +48,7 @@ fn a_class_gets_one_table_and_no_program_stops_another() {
     let verdicts = [["class/ann.c", "CE"], ["class/bob", "WA"], ["class/cy/solution", "AC"], ["class/dee", "RTE"]];
     assert!(rows.iter().zip(verdicts).all(|(row, verdict)| row[..2] == verdict), "{table}");
     assert!(rows[1].contains(&"banks-sleep:") && table.contains("1 of 5 programs accepted on 18 cases"), "{table}");
-    assert!(table.contains("on sample, IndexError: out of range"), "{table}");
+    assert!(table.contains("IndexError: out of range, on sample"), "{table}");
 }
 
 #[test]

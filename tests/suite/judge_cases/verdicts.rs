@@ -1,7 +1,7 @@
 //! Ordinary contest programs get the verdict that a contest's judge would give.
 
-use super::{desk_with_a_free_week, FREE_WEEK};
-use crate::support::{Desk, Ran};
+use crate::solutions::{desk_with_a_free_week, FREE_WEEK};
+use crate::support::{quoted, Desk, Ran, TUMBLE};
 
 /// Judges a C program that prints the right answer after running `body`.
 fn judge_c(options: &str, functions: &str, body: &str) -> Ran {
@@ -115,8 +115,7 @@ fn inherited_signal_settings_change_nothing() {
     desk.write("right.c", "#include <stdio.h>\nint main(void) { puts(\"-1\"); }");
     desk.script("fails", "echo -1; exit 3");
     desk.script("signals", "echo -1; kill -USR1 $$");
-    let line =
-        format!("./deaf {} schedule judge {FREE_WEEK} --json right.c fails signals", super::quoted(super::TUMBLE));
+    let line = format!("./deaf {} schedule judge {FREE_WEEK} --json right.c fails signals", quoted(TUMBLE));
     let verdicts = Vec::from_iter(desk.run(&line).exits(1).json_lines().iter().map(|line| line["verdict"].clone()));
     assert_eq!(verdicts, ["AC", "RTE", "RTE"]);
 }
@@ -142,7 +141,7 @@ fn three_usual_causes_are_named() {
 #[test]
 fn a_script_that_is_edited_while_it_is_judged_gets_no_verdict() {
     let desk = Desk::new();
-    for named in ["project/a.sh", "-- sh project/a.sh", "project"] {
+    for named in ["project/a.sh", "-- sh project/a.sh", "--main a.sh project"] {
         desk.script("project/a.sh", "echo >> project/a.sh; $tumble schedule solve");
         let ran = desk.run(&format!("tumble schedule judge --jobs 1 --time-limit 100 {named}"));
         ran.exits(2).notes(&["project/a.sh was changed while it was being judged"]);
@@ -182,4 +181,12 @@ fn a_mistake_is_named_by_its_answers_whoever_wrote_it() {
         [&reports[0], &reports[1]].map(|report| report["failure"]["mistake"].as_str()),
         [Some("gives-up-early"), None]
     );
+}
+
+#[test]
+fn peak_memory_stands_beside_the_time() {
+    let mib = judge_c("--json", FILL, "fill(60)").exits(0).column("peak_memory_mib")[0].as_f64().unwrap();
+    assert!((60.0..70.0).contains(&mib), "{mib}");
+    judge_c("", FILL, "fill(60)").exits(0).prints(&["s, and its peak memory was 6"]);
+    assert!(judge_c("--json", "", "typo").exits(1).column("peak_memory_mib")[0].is_null());
 }

@@ -1,8 +1,8 @@
 //! A zip is a folder: as a student's work, among their files, and as the whole class.
 
-use super::{desk_with_a_free_week, grade, judge, programs, rows_of};
-use super::{BARE_MAIN_C, FREE_WEEK, MODULE_PY, RIGHT_PY, STUB_PY, WEEK_C};
 use crate::kernel::SANDBOX;
+use crate::solutions::{desk_with_a_free_week, grade, judge, programs, rows_of};
+use crate::solutions::{BARE_MAIN_C, FREE_WEEK, MODULE_PY, RIGHT_PY, STUB_PY, WEEK_C};
 use std::io::{Cursor, Write};
 use zip::write::SimpleFileOptions;
 use zip::ZipWriter;
@@ -14,6 +14,18 @@ fn zipped(files: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
         zip.write_all(content.as_ref()).unwrap();
     }
     zip.finish().unwrap().into_inner()
+}
+
+fn too_many_files() -> Vec<u8> {
+    let names = Vec::from_iter((0..10_001).map(|number| number.to_string()));
+    zipped(&Vec::from_iter(names.iter().map(|name| (&**name, ""))))
+}
+
+/// Changes the size that a zip's directory states for its one entry.
+fn with_stated_size(mut zip: Vec<u8>, size: u32) -> Vec<u8> {
+    let central = zip.windows(4).position(|bytes| bytes == b"PK\x01\x02").unwrap();
+    zip[central + 24..central + 28].copy_from_slice(&size.to_le_bytes());
+    zip
 }
 
 /// Sets the flag that says that a zip's one entry is encrypted, in both of its headers.
@@ -37,7 +49,7 @@ fn a_zip_is_unpacked_wherever_it_is_among_a_students_files() {
     desk.write("class/cy/main.py", "import zipfile\nprint(zipfile.ZipFile('data.zip').read('answer.txt').decode())");
     desk.write("class/dee.zip", zipped(&[("inner.zip", zipped(&[("main.py", RIGHT_PY)]))]));
     desk.write("class/eve.zip", zipped(&[("env/pyvenv.cfg", ""), ("env/tool.py", RIGHT_PY), ("main.py", STUB_PY)]));
-    let ran = grade(&desk, "").exits(2).notes(&["only inner.zip", "were not counted: env"]);
+    let ran = grade(&desk, "").exits(2).notes(&["inner.zip was not opened", "were not counted: env"]);
     assert_eq!(rows_of(&ran), ["ann.zip AC", "bob AC", "cy AC", "dee.zip -", "eve.zip WA"]);
     assert_eq!(programs(&ran)[..3], ["ann.zip/hw/main.py", "bob/final/work.ZIP/src/main.c", "cy/main.py"]);
 
@@ -52,19 +64,16 @@ fn a_bad_zip_costs_only_its_own_student() {
     let right = zipped(&[("main.py", RIGHT_PY)]);
     let mut damaged = right.clone();
     damaged[40] ^= 1;
-    let names = Vec::from_iter((0..10_001).map(|number| number.to_string()));
-    let many_files = zipped(&Vec::from_iter(names.iter().map(|name| (&**name, ""))));
     let uploads = [
         ("a_1_1_work.zip", right.clone()),
         ("b_2_2_work.zip", right[..50].to_vec()),
         ("c_3_3_work.zip", damaged),
         ("d_4_4_work.zip", encrypted(right)),
         ("e_5_5_work.zip", zipped(&[("main.py", RIGHT_PY), ("../../../escaped", "")])),
-        ("f_6_6_work.zip", zipped(&[("zeros", vec![0; 257 << 20])])),
-        ("g_7_7_work.zip", many_files.clone()),
+        ("f_6_6_work.zip", with_stated_size(zipped(&[("zeros", "")]), 257 << 20)),
+        ("g_7_7_work.zip", too_many_files()),
         ("h_8_8_main-1.py", RIGHT_PY.into()),
         ("h_8_9_old.zip", "PK".into()),
-        ("h_8_10_tests.zip", many_files.clone()),
         ("../i_9_9_main.py", RIGHT_PY.into()),
     ];
     desk.write("submissions.zip", zipped(&uploads));
@@ -110,4 +119,48 @@ fn a_zipped_class_has_the_students_that_its_folder_has() {
     grade("canvas.zip").notes(&["add --names canvas"]);
     desk.write("broken.zip", "PK");
     grade("broken.zip").exits(2).notes(&["cannot read broken.zip: it is broken"]);
+}
+
+#[test]
+fn an_entry_is_never_unpacked_past_its_stated_size() {
+    let desk = desk_with_a_free_week();
+    desk.write("work.zip", with_stated_size(zipped(&[("main.py", RIGHT_PY)]), 3));
+    judge(&desk, "work.zip").exits(2).notes(&["work.zip was not opened: cannot unpack main.py"]);
+}
+
+#[test]
+fn a_zip_past_the_limits_leaves_the_allowance_to_the_others() {
+    let desk = desk_with_a_free_week();
+    desk.write("class/ann/a.zip", too_many_files());
+    desk.write("class/ann/b.zip", with_stated_size(zipped(&[("video", "")]), 257 << 20));
+    desk.write("class/ann/c.zip", zipped(&[("main.py", RIGHT_PY)]));
+    let ran = grade(&desk, "").exits(0).notes(&["a.zip was not opened", "b.zip was not opened"]);
+    assert_eq!(programs(&ran), ["ann/c.zip/main.py"]);
+}
+
+#[test]
+fn the_usual_methods_of_compression_are_read() {
+    let desk = desk_with_a_free_week();
+    for method in ["bzip2", "deflate64", "lzma"] {
+        let zip = format!("{}/tests/data/zips/{method}.zip", env!("CARGO_MANIFEST_DIR"));
+        desk.write(&format!("class/{method}.zip"), std::fs::read(zip).unwrap());
+    }
+    assert_eq!(rows_of(&grade(&desk, "").exits(0)), ["bzip2.zip AC", "deflate64.zip AC", "lzma.zip AC"]);
+}
+
+#[test]
+fn judge_says_that_a_zip_inside_a_zip_was_not_opened() {
+    let desk = desk_with_a_free_week();
+    desk.write("work/outer.zip", zipped(&[("inner.zip", zipped(&[("main.py", RIGHT_PY)]))]));
+    for named in ["work/outer.zip", "work"] {
+        judge(&desk, named).exits(2).notes(&["inner.zip was not opened: it is inside another zip"]);
+    }
+}
+
+#[test]
+fn a_failure_in_a_zip_gets_no_command_that_could_not_work() {
+    let desk = desk_with_a_free_week();
+    desk.write("work.zip", zipped(&[("main.py", STUB_PY)]));
+    let ran = judge(&desk, "work.zip").exits(1).notes(&["unpack the zip"]);
+    assert!(!ran.err.contains("tumble schedule"), "{}", ran.err);
 }

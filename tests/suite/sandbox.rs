@@ -1,7 +1,7 @@
 //! What `grade` keeps a student's program from doing. Each promise is also seen to fail with `--no-sandbox`.
 
-use super::{desk_with_a_free_week, grade, older_kernel, rows_of, write_class, FREE_WEEK};
 use crate::kernel::{has_sandbox, prevents, skips_without, SANDBOX};
+use crate::solutions::{desk_with_a_free_week, grade, older_kernel, rows_of, write_class, FREE_WEEK};
 use crate::support::{Desk, TUMBLE};
 use std::net::{TcpListener, UdpSocket};
 use std::os::unix::net::UnixListener;
@@ -215,10 +215,12 @@ fn a_compilers_cache_is_filled_once_and_each_build_has_its_own_copy() {
     );
     write_class(&desk, &[("ann.a", "fails"), ("bob.a", "fails"), ("cy.a", "fails")]);
     let options = "--languages mine.toml --report-dir reports --jobs 2";
-    desk.shell(&format!("PATH=$PWD/sdk/bin:$PATH; tumble schedule grade {FREE_WEEK} {options} class")).exits(1);
+    let settings = "export PATH=$PWD/sdk/bin:$PATH XDG_CACHE_HOME=$PWD/cache";
+    desk.shell(&format!("{settings}; tumble schedule grade {FREE_WEEK} {options} class")).exits(1);
     // Each build has printed its cache, which holds the id of the process that filled it.
     let caches = desk.shell("tail -qn 1 reports/* | uniq").ok();
     assert!(caches.trim().parse::<u32>().is_ok(), "{caches}");
+    assert_eq!(desk.read("cache/tumble/tool/cache"), caches.trim_start());
 }
 
 #[test]

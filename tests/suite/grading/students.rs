@@ -1,8 +1,8 @@
 //! Every program of a student's is tried, and the best counts. Their mark depends on their own files alone.
 
-use super::{desk_with_a_free_week, grade, judge, programs, rows_of, write_class};
-use super::{BARE_MAIN_C, MAIN_C, MODULE_PY, RIGHT_PY, STUB_PY, WEEK_C, WEEK_H};
 use crate::kernel::{has_sandbox, OUR_TOOLS};
+use crate::solutions::{desk_with_a_free_week, grade, judge, programs, rows_of, write_class};
+use crate::solutions::{BARE_MAIN_C, MAIN_C, MODULE_PY, RIGHT_PY, STUB_PY, WEEK_C, WEEK_H};
 use crate::support::{data, Desk};
 use std::fs;
 
@@ -101,7 +101,7 @@ fn what_a_build_file_makes_is_a_program() {
     desk.shell("mkdir class/make/bin; cp /bin/false class/make/a").exits(0);
     // Cargo cannot build a library in the sandbox of Linux 5.15, which `sandbox.rs` tests.
     let ran = grade(&desk, "--no-sandbox").exits(1).notes(&["no-such-crate", "no-such-compiler"]);
-    assert_eq!(rows_of(&ran), ["cargo AC", "crate CE", "make AC", "needless WA", "no tool CE", "typo CE"]);
+    assert_eq!(rows_of(&ran), ["cargo AC", "crate CE", "make AC", "needless CE", "no tool CE", "typo CE"]);
     assert_eq!(rows_of(&grade(&desk, ""))[2..], rows_of(&ran)[2..]);
 
     let judged = judge(&desk, "class/make").exits(0);
@@ -122,8 +122,8 @@ fn the_tables_that_earlier_releases_printed_still_work() {
             ("bob/week.py", MODULE_PY),
         ],
     );
-    for table in ["format-1/languages.toml", "format-2/languages.toml", "format-3/languages.toml"] {
-        desk.write("saved.toml", data(table));
+    for format in 1..=4 {
+        desk.write("saved.toml", data(&format!("format-{format}/languages.toml")));
         assert_eq!(rows_of(&grade(&desk, "--languages saved.toml").exits(0)), ["ann AC", "bob AC"]);
     }
 }
@@ -222,4 +222,14 @@ fn a_student_past_the_size_limit_is_refused_and_stops_no_other() {
     fs::File::create(desk.path().join("class/ann/video.mp4")).unwrap().set_len(1 << 40).unwrap();
     let ran = grade(&desk, "").exits(2).notes(&["limit of 256 MiB", "video.mp4"]);
     assert_eq!(rows_of(&ran), ["ann -", "bob AC"]);
+}
+
+#[test]
+fn a_class_inside_a_wrapping_folder_gets_the_command_that_grades_it() {
+    let desk = desk_with_a_free_week();
+    write_class(&desk, &[("lab 3/ann.py", RIGHT_PY), ("lab 3/bob.py", STUB_PY), ("readme.txt", "")]);
+    let hinted = grade(&desk, "").notes(&["only lab 3 holds any program"]);
+    let command = hinted.err.lines().last().unwrap();
+    let ran = desk.shell(command).exits(1);
+    assert!(rows_of(&ran) == ["ann.py AC", "bob.py WA"] && !ran.err.contains("hint"), "{}", ran.err);
 }

@@ -1,6 +1,6 @@
 //! Classes as learning platforms export them. `names.rs` has the finer points of each one's names.
 
-use super::{desk_with_a_free_week, grade, rows_of};
+use crate::solutions::{desk_with_a_free_week, grade, rows_of};
 use serde_json::json;
 
 /// Each student's id, and their files. The last forgot a file that the first has.
@@ -13,17 +13,13 @@ const HANDED_IN: [(u32, &str, &str, &str); 4] = [
 
 #[test]
 fn each_platforms_files_are_grouped_into_students() {
-    for (names, form, stray, student) in [
-        ("moodle", "Ann ID_ID_assignsubmission_file_STEM.EXT", "Ann_101_assignsubmission_onlinetext_a.html", "Ann "),
-        ("canvas", "annID_LATE_ID_9000ID_STEM-1.EXT", "ann101_101_text.html", "ann"),
-        (
-            "blackboard",
-            "Lab 3_ID_attempt_2026-03-02-10-00-00_STEM.EXT",
-            "Lab 3_101_attempt_2026-03-02-10-00-00.txt",
-            "",
-        ),
-        (r"'submission_(?<id>\d+)/(?<file>.+)'", "submission_ID/STEM.EXT", "submission_metadata.yml", ""),
+    for (names, form, student) in [
+        ("moodle", "Ann ID_ID_assignsubmission_file_STEM.EXT", "Ann "),
+        ("canvas", "annID_LATE_ID_9000ID_STEM-1.EXT", "ann"),
+        ("blackboard", "Lab 3_ID_attempt_2026-03-02-10-00-00_STEM.EXT", ""),
+        (r"'submission_(?<id>\d+)/(?<file>.+)'", "submission_ID/STEM.EXT", ""),
     ] {
+        let stray = "submission_metadata.yml";
         let desk = desk_with_a_free_week();
         for (id, stem, extension, text) in HANDED_IN {
             let file = form.replace("STEM", stem).replace(".EXT", extension).replace("_ID", &format!("_{id}"));
@@ -56,4 +52,18 @@ fn names_that_fit_nothing_are_refused() {
     desk.write("class/ann.py", "");
     grade(&desk, "--names canvas").exits(2).notes(&["class/ann.py", "no student whose files fit --names"]);
     grade(&desk, "--names '(?<id>.*)'").exits(2).notes(&["(?<file>...)"]);
+}
+
+#[test]
+fn a_student_who_hands_in_only_text_has_a_row_with_no_mark() {
+    for (names, file) in [
+        ("moodle", "Ann_101_assignsubmission_onlinetext/onlinetext.html"),
+        ("canvas", "ann_101_text.html"),
+        ("blackboard", "Lab 3_101_attempt_2026-03-02-10-00-00.txt"),
+    ] {
+        let desk = desk_with_a_free_week();
+        desk.write(&format!("class/{file}"), "<p>print(-1)</p>");
+        let ran = grade(&desk, &format!("--names {names}")).exits(2).notes(&["found no program", "Look at the work"]);
+        assert_eq!(json!([ran.column("id"), ran.column("mark")]), json!([["101"], [null]]));
+    }
 }

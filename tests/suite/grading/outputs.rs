@@ -1,7 +1,7 @@
 //! What `grade` runs, and what it writes: the spreadsheet and the reports.
 
-use super::{desk_with_a_free_week, flawed, grade, rows_of, write_class};
 use crate::kernel::{OUR_TOOLS, SANDBOX};
+use crate::solutions::{desk_with_a_free_week, flawed, grade, rows_of, write_class};
 use crate::support::Desk;
 use serde_json::json;
 use std::ffi::OsStr;
