@@ -123,12 +123,11 @@ impl<'a> Comparison<'a> {
         // if it has content.
         let has_luck = self.shared.iter().any(|games| games.without_luck().is_some());
         let luck = if has_luck { "without luck" } else { "" };
-        let beats = if order.len() > 2 { "beats" } else { "" };
         let has_pace_range = self.shared.iter().any(|games| games.pace_range(PACE_DECIMALS).is_some());
         let pace = if has_pace_range { "pace (95%)" } else { "pace" };
         let has_top_out_range = self.shared.iter().any(|games| games.top_out_range().is_some());
         let top_outs = if has_top_out_range { "top-outs (95%)" } else { "top-outs" };
-        let heading = ["", "bot", "mean", luck, pace, top_outs, "CPU", "verdicts", beats];
+        let heading = ["", "bot", "mean", luck, pace, top_outs, "CPU", "verdicts"];
         let mut rows = vec![heading.map(String::from).to_vec()];
         for (place, &run) in (1..).zip(order) {
             let games = &self.shared[run];
@@ -141,21 +140,19 @@ impl<'a> Comparison<'a> {
                 noted(games.top_outs().to_string(), games.top_out_range()),
                 format!("{:.2} s", games.mean(|game| game.cpu_seconds)),
                 games.verdicts(),
-                if order.len() > 2 { self.places_beaten(run, order) } else { String::new() },
             ]);
         }
-        table("><>><<><<", &rows)
+        table("><>><<><", &rows)
     }
 
-    /// Lists the places in the standings whose runs `run` beats significantly, such as `2, 4-7`.
-    fn places_beaten(&self, run: usize, order: &[usize]) -> String {
-        let places: Vec<usize> =
-            (1..=order.len()).filter(|place| self.head_to_head(run, order[place - 1]).is_won()).collect();
-        let range = |places: &[usize]| match places {
-            [first, .., last] => format!("{first}-{last}"),
-            _ => places[0].to_string(),
-        };
-        places.chunk_by(|a, b| a + 1 == *b).map(range).collect::<Vec<_>>().join(", ")
+    /// Formats each later run's difference from the first run.
+    fn differences(&self) -> String {
+        let mut rows = vec![["bot", "score (95%)", "pace (95%)"].map(String::from).to_vec()];
+        for run in 1..self.runs.len() {
+            let head_to_head = self.head_to_head(run, 0);
+            rows.push(vec![self.name(run), head_to_head.score_cell(), head_to_head.pace_cell()]);
+        }
+        format!("Each bot's difference from {}, the first one named\n{}", self.name(0), table("<<<", &rows))
     }
 }
 
@@ -189,6 +186,9 @@ impl fmt::Display for Comparison<'_> {
         for (run, labels) in self.left_out.iter().enumerate().filter(|(_, labels)| !labels.is_empty()) {
             let games = count(labels.len(), "game", "games");
             writeln!(f, "Left out {games} of {} that another run lacks: {}", self.name(run), list(labels.clone()))?;
+        }
+        if self.runs.len() > 2 {
+            f.write_str(&self.differences())?;
         }
         let head_to_head = self.head_to_head(first, second);
         let [leader, rival] = [first, second].map(|run| self.name(run));

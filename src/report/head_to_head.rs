@@ -8,6 +8,8 @@ use crate::text::{figure, table};
 /// Two bots count as equal once their difference is known to be within this fraction of the highest
 /// possible score. The report then stops suggesting more games.
 const NEGLIGIBLE: f64 = 0.002;
+const SCORE_DECIMALS: usize = 1;
+const PACE_DECIMALS: usize = 4;
 const PACE_GAPS: Interval = Interval { low: -PACES.high, high: PACES.high };
 
 /// Holds a paired comparison of two runs. Every figure is from the first run's point of view, so a
@@ -70,13 +72,25 @@ impl HeadToHead {
         let HeadToHead { wins, losses, ties, .. } = self;
         let possible = Interval { low: -self.widest_mean_lead, high: self.widest_mean_lead };
         let leads = self.interval().if_narrow(possible);
-        let mut rows = vec![vec!["score".into(), signed_estimate(self.mean_lead, leads, 1)]];
+        let mut rows =
+            vec![vec!["score".into(), signed_estimate(self.mean_lead, "95% interval ", leads, SCORE_DECIMALS)]];
         if let Some(pace) = self.pace_lead {
             let gaps = self.pace_interval().and_then(|gaps| gaps.if_narrow(PACE_GAPS));
-            rows.push(vec!["pace".into(), signed_estimate(pace.mean, gaps, 4)]);
+            rows.push(vec!["pace".into(), signed_estimate(pace.mean, "95% interval ", gaps, PACE_DECIMALS)]);
         }
         rows.push(vec!["games".into(), format!("wins {wins}, loses {losses} and ties {ties}")]);
         table("<<", &rows)
+    }
+
+    /// Formats the lead in score for a table, with its interval however wide that is.
+    pub fn score_cell(&self) -> String {
+        signed_estimate(self.mean_lead, "", Some(self.interval()), SCORE_DECIMALS)
+    }
+
+    /// Formats the lead in pace in the same way.
+    pub fn pace_cell(&self) -> String {
+        let Some(pace) = self.pace_lead else { return "-".into() };
+        signed_estimate(pace.mean, "", self.pace_interval(), PACE_DECIMALS)
     }
 
     /// Says in words whether there is a winner. `leader` names the first run, whose mean score must
@@ -115,7 +129,8 @@ impl HeadToHead {
     }
 }
 
-fn signed_estimate(mean: f64, interval: Option<Interval>, decimals: usize) -> String {
+/// Formats a mean with its sign, and then any interval in parentheses, after `label`.
+fn signed_estimate(mean: f64, label: &str, interval: Option<Interval>, decimals: usize) -> String {
     let signed = |number: f64| format!("{}{}", if number > 0.0 { "+" } else { "" }, figure(number, decimals));
-    noted(signed(mean), interval.map(|interval| format!("95% interval {}", interval.show(signed))))
+    noted(signed(mean), interval.map(|interval| format!("{label}{}", interval.show(signed))))
 }

@@ -1,5 +1,6 @@
 //! The subcommand `tumble tetris judge`.
 
+use super::first_named::FirstNamed;
 use super::games::{reword, GameOptions, USUAL_GAMES};
 use super::options::{player_names, Playing};
 use super::reporter::GameReporter;
@@ -44,6 +45,8 @@ const USUAL_GAMES_TO_DECIDE: u64 = 1_000;
     mut_args = reword,
 )]
 pub struct JudgeBots {
+    #[command(flatten)]
+    first_named: FirstNamed,
     /// Judge a source file, a folder or a command that has arguments of its own, and call it NAME; may be repeated
     #[arg(long, value_name = "NAME=COMMAND", value_parser = NamedBot::parse)]
     bot: Vec<NamedBot>,
@@ -92,6 +95,7 @@ impl JudgeBots {
         };
         let mut bots = self.program_bots(&named, build.entrants(&named)?);
         bots.extend(builtin_bots);
+        self.put_first_named_first(&mut bots);
         let (entrants, typed): (Vec<_>, Vec<_>) = bots.into_iter().unzip();
         let names: Vec<&str> = entrants.iter().map(|entrant| &*entrant.name).collect();
         let mut seen = HashSet::new();
@@ -112,6 +116,19 @@ impl JudgeBots {
         let tournament = Tournament { sequences, prices_luck: self.luck, race };
         let mut reporter = GameReporter { sequences: &tournament.sequences, json: running.json, typed, record_folders };
         drive(&tournament, &entrants, Purpose::Compare, running.jobs(), &mut reporter)
+    }
+
+    /// Moves the bot that was named first to the front, since the report compares the others with it. The built-in
+    /// players are at the end of `bots`.
+    fn put_first_named_first(&self, bots: &mut [Bot]) {
+        let first = match self.first_named {
+            FirstNamed::Program => None,
+            FirstNamed::Bot => bots.iter().position(|(entrant, _)| entrant.name == self.bot[0].name),
+            FirstNamed::Player => Some(bots.len() - self.player.len()),
+        };
+        if let Some(first) = first {
+            bots[..=first].rotate_right(1);
+        }
     }
 
     /// Makes a bot of each program. `built` has the entrants that came of each of `named`, in the same order.

@@ -3,6 +3,7 @@
 mod best;
 mod compare;
 mod explain;
+mod first_named;
 mod games;
 mod grade;
 mod interact;

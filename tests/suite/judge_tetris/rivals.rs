@@ -21,13 +21,25 @@ fn rivals_play_the_same_seeds_and_a_broken_one_stops_no_other() {
         ran.exits(1).notes(&["CE for bots/broken.c", "RTE for bots/quits on seed 0", "the same score in every game"]);
     let games = ran.json_lines();
     assert_eq!(column(&games, "seed"), json!([0, 0, 0, 0, 1, 1, 1, 1]));
-    assert_eq!(column(&games[..4], "verdict"), json!(["CE", "AC", "RTE", "AC"]));
-    assert_eq!(column(&games[..4], "rounds"), json!([0, 90, 0, 90]));
+    assert_eq!(column(&games[..4], "verdict"), json!(["AC", "CE", "AC", "RTE"]));
+    assert_eq!(column(&games[..4], "rounds"), json!([90, 0, 90, 0]));
     assert!(desk.read("games/bots-copy/seed-1.txt").contains("bot: bots/copy"));
     assert!(desk.read("games/dellacherie/seed-1.txt").contains("bot: dellacherie"));
     let report = &feed("tumble tetris compare --json", &ran.out).exits(0).json_lines()[0];
     let bots = column(report["runs"].as_array().unwrap(), "bot");
-    assert_eq!(bots, json!(["bots/broken.c", "bots/copy", "bots/quits", "dellacherie"]));
+    assert_eq!(bots, json!(["dellacherie", "bots/broken.c", "bots/copy", "bots/quits"]));
+}
+
+#[test]
+fn the_others_are_compared_with_the_first_bot_named_however_it_is_named() {
+    for (bots, first) in [
+        ("/bin/true --bot b=false --player dellacherie", "/bin/true"),
+        ("--bot b=false --player dellacherie /bin/true", "b"),
+        ("--player dellacherie /bin/true --bot b=false", "dellacherie"),
+    ] {
+        let ran = run(&format!("tumble tetris judge --games 1 --rounds 3 {bots}"));
+        ran.exits(1).prints(&[&format!("Each bot's difference from {first}, the first one named")]);
+    }
 }
 
 #[test]
