@@ -4,7 +4,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
@@ -32,13 +32,14 @@ after(async () => {
   rmSync(folder, { recursive: true });
 });
 
-const tetris = (words, input) =>
-  execFileSync("tumble", ["tetris", ...words], { input, encoding: "utf8", stdio: "pipe", maxBuffer: 1 << 26 });
+const IN_FOLDER = { cwd: folder, encoding: "utf8", stdio: "pipe", maxBuffer: 1 << 26 };
+const tetris = (words, input) => execFileSync("tumble", ["tetris", ...words], { ...IN_FOLDER, input });
 
-/** Writes a game's page, and returns its address with the same review as data. */
+/** Writes a game and its page, and returns the page's address with the same review as data. */
 function reviewed(name, record) {
   const file = join(folder, `${name}.html`);
-  const { games, summary } = JSON.parse(tetris(["explain", "--json", "--html", file], record));
+  writeFileSync(join(folder, `${name}'s game.txt`), record);
+  const { games, summary } = JSON.parse(tetris(["explain", "--json", "--html", file, `${name}'s game.txt`]));
   return { record, review: games[0], summary, url: pathToFileURL(file).href };
 }
 
@@ -176,7 +177,7 @@ visit("the findings lead to their rounds", whole.url, DESK, async (page) => {
   await page.click("#mistakes button");
   const { round, preferred } = mistakes[0];
   assert.equal(await shown(page), round);
-  assert.ok((await text(page, "#move")).includes(`rotation ${preferred.rotation}, column ${preferred.column}. This is`));
+  assert.ok((await text(page, "#move")).includes(`prefers rotation ${preferred.rotation}, column ${preferred.column}.`));
   const { kind, examples } = whole.summary.habits[0];
   assert.equal(examples.length, 3);
   for (const [index, { round, measure }] of examples.entries()) {
@@ -184,7 +185,7 @@ visit("the findings lead to their rounds", whole.url, DESK, async (page) => {
     assert.equal(await shown(page), round);
     const comment = await text(page, "#move");
     assert.ok(comment.includes(`${measure.name}: ${measure.played}, against ${measure.preferred}`), comment);
-    assert.doesNotMatch(comment, /without looking ahead/);
+    assert.doesNotMatch(comment, /Without looking ahead/);
   }
   await page.click("#later");
   const next = await shown(page);
@@ -195,6 +196,60 @@ visit("the findings lead to their rounds", whole.url, DESK, async (page) => {
   assert.deepEqual(await texts(page, "#score-scale span"), ["4,000", "2,000", "0"]);
   assert.equal((await texts(page, "#round-scale span")).at(-1), "10,000");
   assert.equal((await texts(page, "#columns span")).join(" "), "0 1 2 3 4 5 6 7 8 9 10 11");
+});
+
+const worstRounds = whole.review.mistakes.map(({ round }) => round);
+
+visit("one key goes to the next worst move, even after a look around", whole.url, DESK, async (page) => {
+  const visited = [];
+  for (const key of ["n", "n", "N", "p"]) {
+    await press(page, key);
+    visited.push(await shown(page));
+    await press(page, "ArrowLeft");
+  }
+  assert.deepEqual(visited, [0, 1, 2, 1].map((rank) => worstRounds[rank]));
+});
+
+visit("one tap goes to the next worst move", whole.url, PHONE, async (page) => {
+  for (const round of worstRounds.slice(0, 3)) {
+    await page.tap("#later");
+    assert.equal(await shown(page), round);
+  }
+});
+
+visit("the worst moves go on from the one that was picked", whole.url, DESK, async (page) => {
+  await page.select("#group", "burns needlessly");
+  await page.click("#mistakes li:nth-child(4) button");
+  await press(page, "n");
+  assert.equal(await shown(page), worstRounds[4]);
+});
+
+visit("a round that was not searched says so, and gives a command that does", whole.url, DESK, async (page) => {
+  await goTo(page, 5000);
+  assert.match(await text(page, "#move"), /Without looking ahead/);
+  const [, command] = (await text(page, "#search")).split("run: ");
+  const searched = execFileSync("sh", ["-c", command], IN_FOLDER);
+  assert.match(searched, /^Round 5000,[^]*^Our player /m);
+  await goTo(page, worstRounds[0]);
+  assert.equal(await text(page, "#search"), "");
+});
+
+visit("typing a round stops the playback, which would overwrite it", whole.url, DESK, async (page) => {
+  await page.click("#round");
+  await press(page, " ");
+  assert.equal(await text(page, "#play"), "Pause");
+  await page.keyboard.type("4321", { delay: 150 });
+  assert.deepEqual([await value(page, "#round"), await text(page, "#play")], ["4321", "Play"]);
+});
+
+// The device is a phone so that the test runs only in Chromium, which alone can emulate forced colours.
+visit("forced colours leave the board as it is", `${whole.url}#round=5000`, PHONE, async (page) => {
+  const colours = () => page.$$eval("#board > div", (all) => all.map((cell) => getComputedStyle(cell).backgroundColor));
+  const usual = await colours();
+  const session = await page.createCDPSession();
+  await session.send("Emulation.setEmulatedMedia", { features: [{ name: "forced-colors", value: "active" }] });
+  assert.ok(await page.evaluate(() => matchMedia("(forced-colors: active)").matches));
+  assert.deepEqual(await colours(), usual);
 });
 
 visit("the focus follows a jump to the board", whole.url, DESK, async (page) => {
@@ -228,7 +283,7 @@ visit("keys work after a click, a choice or a typed round", `${whole.url}#round=
 visit("a remedy stands only under a round of its kind", whole.url, DESK, async (page) => {
   const remedyOf = (kind) => whole.summary.habits.find((habit) => habit.kind === kind)?.remedy ?? "";
   // This kind has the longest remedy.
-  await page.select("#group", "a needless burn");
+  await page.select("#group", "burns needlessly");
   assert.equal(await text(page, "#remedy"), remedyOf("needless_burn"));
   assert.ok((await box(page, "#remedy")).bottom <= DESK.height);
   for (let step = 0; step < 10; step++) {
@@ -236,13 +291,10 @@ visit("a remedy stands only under a round of its kind", whole.url, DESK, async (
     const now = await shown(page);
     assert.equal(await text(page, "#remedy"), remedyOf(whole.review.mistakes.find(({ round }) => round === now)?.kind));
   }
-
-  await page.click("#mistakes button");
-  assert.equal(await value(page, "#group"), await text(page, "#mistakes span"));
 });
 
 visit("the advice names its mistake, and the page explains its words", whole.url, DESK, async (page) => {
-  assert.match(await text(page, "#conclusion"), /^Try first, to deal with a needless burn. Keep a well/);
+  assert.match(await text(page, "#conclusion"), /^Start with .* a move that burns needlessly. Keep a well/);
   assert.match(await text(page, "#words"), /To burn is/);
 });
 

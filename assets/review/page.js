@@ -4,8 +4,8 @@
 
 /**
  * One round. Cells are numbered along each row, from the floor up. The score and height are those after the move.
- * @typedef {{piece: number, played: number[], preferred: number[], text: string, luck: number | null,
- *   fullRows: number, score: number, height: number}} Frame
+ * @typedef {{piece: number, played: number[], preferred: number[], text: string, isFinal: boolean,
+ *   luck: number | null, fullRows: number, score: number, height: number}} Frame
  */
 /** @typedef {{piece: number, cells: number[], text: string}} Fault */
 /** @typedef {{name: string, remedy: string, rounds: number[]}} Group */
@@ -15,7 +15,8 @@
 /**
  * @typedef {{title: string, notes: string[], ending: string, fault: Fault | null, columns: number, rows: number,
  *   usableRows: number, pieces: {name: string, colour: string}[], trouble: number | null, report: Sections,
- *   groups: Group[], frames: Frame[], start: number | null}} Review
+ *   twoPrices: string, howToSearch: string, worstFirst: number[], groups: Group[], frames: Frame[],
+ *   start: number | null}} Review
  */
 
 /**
@@ -70,8 +71,10 @@ const groupBox = element("#group", HTMLSelectElement);
 /** Maps each round that is a mistake to the group of its kind. */
 const groupOf = new Map(review.groups.flatMap((group) => group.rounds.map((round) => [round, group])));
 /** @type {Group} */
-const allMistakes = { name: "all mistakes", remedy: "", rounds: [...groupOf.keys()].sort((a, b) => a - b) };
-const groups = [allMistakes, ...review.groups];
+const worstFirst = { name: "mistakes, worst first", remedy: "", rounds: review.worstFirst };
+/** @type {Group} */
+const inOrder = { name: "mistakes, in order", remedy: "", rounds: [...groupOf.keys()].sort((a, b) => a - b) };
+const groups = [worstFirst, inOrder, ...review.groups];
 
 /** The board before each round, and then the last one, computed once so that any jump is instant. */
 const boards = [new Uint8Array(columns * rows)];
@@ -86,6 +89,12 @@ for (const round of rounds) {
 
 /** The round on show, from 1 to `END`. */
 let shown = END;
+/**
+ * The reader's place in `worstFirst`, or `null` before the first visit. It is kept apart from `shown`, so that they can
+ * look at the rounds around a mistake and then go on to the next worst.
+ * @type {number | null}
+ */
+let rank = null;
 let animation = 0;
 let addressTimer = 0;
 /** Whether the Tab key put the focus where it is, and not a pointer. */
@@ -157,8 +166,11 @@ function visit(round) {
   part("#viewer").scrollIntoView({ block: "nearest" });
 }
 
-/** @param {HTMLElement} list @param {Row} row @param {boolean} choosesKind */
-function addRow(list, { points, moves, text, examples }, choosesKind) {
+/**
+ * Adds a row, with a button for each example. A button also chooses `group` to step through, or else its round's kind.
+ * @param {HTMLElement} list @param {Row} row @param {Group} [group]
+ */
+function addRow(list, { points, moves, text, examples }, group) {
   const entry = add(list, "li");
   add(entry, "b", points);
   add(entry, "span", moves ? `${text} \u00d7${moves}` : text);
@@ -167,28 +179,29 @@ function addRow(list, { points, moves, text, examples }, choosesKind) {
     const button = add(buttons, "button", `round ${figure(round)}`);
     button.dataset.round = String(round);
     button.addEventListener("click", () => {
-      const group = choosesKind ? groupOf.get(round) : undefined;
-      groupBox.selectedIndex = groups.indexOf(group ?? allMistakes);
+      groupBox.selectedIndex = groups.indexOf(group ?? groupOf.get(round) ?? inOrder);
+      if (group === worstFirst) rank = group.rounds.indexOf(round);
       visit(round);
     });
   }
 }
 
-/** @param {string} selector @param {Section} section */
-function fillSection(selector, { title, sentences, rows }) {
+/** @param {string} selector @param {Section} section @param {Group} [group] */
+function fillSection(selector, { title, sentences, rows }, group) {
   const box = part(selector);
   box.hidden = sentences.length + rows.length === 0;
   add(box, "h2", title);
   const list = add(box, "ul");
-  for (const sentence of sentences) addRow(list, sentence, false);
-  for (const row of rows) addRow(list, row, true);
+  for (const sentence of sentences) addRow(list, sentence, inOrder);
+  for (const row of rows) addRow(list, row, group);
 }
 
 function fillReport() {
   fillSection("#lost", report.lost);
   fillSection("#ending", report.ending);
   fillSection("#habits", report.habits);
-  fillSection("#mistakes", report.worstMoves);
+  fillSection("#mistakes", report.worstMoves, worstFirst);
+  say("#prices", review.twoPrices);
   for (const line of report.conclusion?.split("\n") ?? []) add(part("#conclusion"), "p", line);
   part("#conclusion").hidden = report.conclusion === null;
 }
@@ -244,6 +257,7 @@ function show(number) {
   say("#luck", typeof round?.luck === "number" ? signed.format(round.luck) : "\u2013");
   say("#move", round?.text ?? (review.fault ? `${review.fault.text} ${review.ending}` : review.ending));
   say("#remedy", groupOf.get(shown)?.remedy ?? "");
+  say("#search", round && !round.isFinal ? `${review.howToSearch} ${shown}` : "");
   roundBox.value = boxText();
   // With the text selected, the next round that is typed replaces it.
   if (document.activeElement === roundBox) roundBox.select();
@@ -301,9 +315,20 @@ function addressed() {
 
 /** Goes to the next or the previous mistake of the chosen group, and wraps around at the ends. @param {1 | -1} way */
 function browse(way) {
-  const stops = [...groups[groupBox.selectedIndex].rounds];
+  const group = groups[groupBox.selectedIndex];
+  const stops = [...group.rounds];
+  if (stops.length === 0) return;
+  if (group === worstFirst) {
+    rank = rank === null ? 0 : (rank + way + stops.length) % stops.length;
+    return jump(stops[rank]);
+  }
   if (way < 0) stops.reverse();
   jump(stops.find((round) => way * (round - shown) > 0) ?? stops[0]);
+}
+
+function chooseGroup() {
+  rank = null;
+  browse(1);
 }
 
 const goToTyped = () => jump(roundBox.value ? Math.min(roundBox.valueAsNumber, lastRound) : shown);
@@ -343,6 +368,8 @@ function press(event) {
   /** @type {Record<string, number>} */
   const stops = { ArrowLeft: shown - step, ArrowRight: shown + step, Home: 1, End: END };
   if (key === " ") togglePlay();
+  else if (key.toLowerCase() === "n") browse(1);
+  else if (key.toLowerCase() === "p") browse(-1);
   else if (key in stops) jump(stops[key]);
   else return;
   event.preventDefault();
@@ -355,9 +382,10 @@ function listen() {
   slider.addEventListener("input", () => jump(slider.valueAsNumber));
   part("#earlier").addEventListener("click", () => browse(-1));
   part("#later").addEventListener("click", () => browse(1));
-  groupBox.addEventListener("change", () => browse(1));
+  groupBox.addEventListener("change", chooseGroup);
   part("#link").addEventListener("click", copyLink);
-  roundBox.addEventListener("focus", () => animation && jump(shown));
+  // Playback writes each round into the box, so it stops when the reader enters the box or types there.
+  for (const type of ["focus", "beforeinput"]) roundBox.addEventListener(type, () => animation && jump(shown));
   // A click on text that is already selected would end by dropping the selection.
   roundBox.addEventListener("pointerdown", () => getSelection()?.removeAllRanges());
   roundBox.addEventListener("click", () => roundBox.select());

@@ -219,8 +219,31 @@ fn every_move_that_is_singled_out_is_the_one_that_best_ranks_first() {
     for number in [moves.len() - 30, moves.len() - 20] {
         let explain = format!("tumble tetris explain --round {number}");
         assert_best(&feed(&format!("{explain} --json"), &record).exits(0).json_lines()[0]);
-        assert!(!feed(&explain, &record).ok().contains("without looking ahead"));
+        assert!(!feed(&explain, &record).ok().contains("Without looking ahead"));
     }
+}
+
+/// Returns the data of a page that `explain --html` wrote.
+fn page_data(page: &str) -> Value {
+    serde_json::from_str(page.split("id=\"data\">").nth(1).unwrap().split("</script>").next().unwrap()).unwrap()
+}
+
+#[test]
+fn the_page_says_of_each_round_what_the_full_search_does_or_that_it_did_not_search() {
+    let record = log(&moves_by(Builtin::Dellacherie, 0, 60));
+    let page = page_data(&feed("tumble tetris explain --html -", &record).ok());
+    let mut unsearched = 0;
+    for (round, frame) in (1..).zip(page["frames"].as_array().unwrap()) {
+        // A search of one more round can change the prices, so only the sentence before them is compared.
+        let verdict = frame["text"].as_str().unwrap().split(". ").nth(1).unwrap();
+        if frame["isFinal"] == true {
+            feed(&format!("tumble tetris explain --round {round}"), &record).exits(0).prints(&[verdict]);
+        } else {
+            assert!(verdict.starts_with("Without looking ahead") || verdict.starts_with("With a limited search"));
+            unsearched += 1;
+        }
+    }
+    assert!((1..50).contains(&unsearched), "{unsearched}");
 }
 
 /// Returns the rows of the table of points.
@@ -259,10 +282,20 @@ fn a_folder_stands_for_the_games_recorded_in_it() {
         desk.run("tumble tetris explain games").ok(),
         desk.run("tumble tetris explain games/seed-0.txt games/seed-1.txt").ok()
     );
-    desk.run(&format!("{judge} --player fast --record-dir rivals")).exits(0);
-    desk.run("tumble tetris explain rivals").exits(0).prints(&["4 games"]).notes(&["different bots"]);
     desk.write("logs/seed-0.log", "");
     desk.run("tumble tetris explain logs").exits(2).notes(&["logs holds no .txt file"]);
+}
+
+#[test]
+fn a_folder_of_several_bots_gets_a_command_for_each() {
+    let desk = Desk::new();
+    let judge = "tumble tetris judge --games 2 --rounds 30 --player dellacherie --player fast";
+    desk.run(&format!("{judge} --record-dir='-my rivals'")).exits(0);
+    let refused = desk.run("tumble tetris explain -- '-my rivals'").exits(2).notes(&["different bots"]);
+    let commands: Vec<_> = refused.err.lines().skip(1).map(str::trim).collect();
+    assert_eq!(commands, ["dellacherie", "fast"].map(|bot| format!("tumble tetris explain './-my rivals/{bot}'")));
+    assert_eq!(refused.out, "");
+    desk.run(commands[0]).exits(0).prints(&["2 games"]);
 }
 
 #[test]
@@ -280,12 +313,16 @@ fn games_of_different_bots_are_not_averaged_in_silence() {
         desk.write(file, format!("# tumble-game 1\n# bot: {bot}\n1\n0 0\n0\n"));
     }
     assert_eq!(desk.run("tumble tetris explain a b").exits(0).err, "");
-    desk.run("tumble tetris explain --json a b c").exits(0).says(&["different bots", "old.py  2 games", "new.py"]);
+    desk.run("tumble tetris explain --json a b c").exits(0).notes(&[
+        "different bots",
+        "explain --json a b\n",
+        "explain --json c\n",
+    ]);
 }
 
 #[test]
 fn a_blunder_is_shown_beside_a_better_move() {
-    let blunder = ["played 0 8", "preferred 1 11", "a tetris passed up (rows cleared: 0, against 4)", "height 17"];
+    let blunder = ["played 0 8", "preferred 1 11", "passes up a tetris (rows cleared: 0, against 4)", "height 17"];
     feed("tumble tetris explain --round 45", tetris_ready("0 8")).exits(0).says(&blunder);
     feed("tumble tetris explain --round 45", tetris_ready("3 11")).exits(0).says(&["no better move", "Score 8"]);
     let round = &feed("tumble tetris explain --round 45 --json", tetris_ready("3 11")).exits(0).json_lines()[0];
@@ -321,7 +358,8 @@ fn several_games_are_summarised_together() {
     assert_eq!(examples.len(), 3);
     for example in examples {
         let shown = desk.run(&format!("tumble tetris explain {} --round {}", example["file"], example["round"]));
-        let shown = shown.exits(0).prints(&["This is a needless burn", habits[0]["remedy"].as_str().unwrap()]).out;
+        let shown =
+            shown.exits(0).prints(&["The move played burns needlessly", habits[0]["remedy"].as_str().unwrap()]).out;
         let height: usize = shown.split("; height ").nth(1).unwrap().lines().next().unwrap().parse().unwrap();
         assert!(height <= 8, "{shown}");
     }
@@ -352,7 +390,7 @@ fn the_json_keeps_its_fields() {
         (&summary["habits"][0], "examples kind moves points remedy"),
         (&summary["habits"][0]["examples"][0], "file measure round"),
         (game, "bonuses burned complaint ending file lost mistakes notes our_score rounds score tetrises top_out"),
-        (&game["mistakes"][0]["measure"], "name played preferred"),
+        (&game["mistakes"][0]["measure"], "holes name played preferred"),
         (&game["top_out"], "cause drought last_rescue trouble_began"),
         (&game["mistakes"][0], round),
         (&game["mistakes"][0]["played"], "column rotation"),
@@ -389,6 +427,5 @@ fn text_from_the_file_stays_text_in_the_page() {
     desk.feed("tumble tetris explain --html page.html", format!("# bot: {trick}\n1\n0 0\n2\n{trick}\n")).exits(0);
     let page = desk.read("page.html");
     assert!(!page.contains("<img") && !page.contains("http://") && !page.contains("https://"));
-    let data = page.split("id=\"data\">").nth(1).unwrap().split("</script>").next().unwrap();
-    assert_eq!(serde_json::from_str::<Value>(data).unwrap()["notes"][0], format!("bot: {trick}"));
+    assert_eq!(page_data(&page)["notes"][0], format!("bot: {trick}"));
 }

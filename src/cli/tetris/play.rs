@@ -11,6 +11,7 @@ use crate::cli::options::programs::Programs;
 use crate::cli::options::running::BuildOptions;
 use crate::cli::options::sandbox::SandboxOptions;
 use crate::explain::tetris::grid::{headline, Grid};
+use crate::explain::tetris::review::file_argument;
 use crate::player::advice::ADVISER;
 use crate::problems::tetris::piece::Placement;
 use crate::records::sequence::PieceSequence;
@@ -22,7 +23,7 @@ use crate::referee::tetris::game::{Played, TetrisPlayer};
 use crate::report::games::advice;
 use crate::report::program::{not_compiled, stderr_section, warnings_section, Audience};
 use crate::text::printable;
-use anyhow::Result;
+use anyhow::{bail, Result};
 use clap::ArgGroup;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -35,7 +36,7 @@ use std::time::Duration;
   tumble tetris play --seed 7 --record game.txt
   tumble tetris play --watch bot.py
   tumble tetris play --from game.txt --round 120 --watch",
-    group(ArgGroup::new("bot").args(["program", "command"]).conflicts_with_all(["player", "weights", "from", "round"])),
+    group(ArgGroup::new("bot").args(["program", "command"]).conflicts_with_all(["player", "weights"])),
     mut_arg("player", |player| player.help("A built-in player [default: strong]. With --from, the default is `fast`, which `explain` also uses")),
 )]
 pub struct Play {
@@ -49,11 +50,11 @@ pub struct Play {
     playing: Playing,
     #[command(flatten)]
     sequence: SequenceOptions,
-    /// Take over this recorded game, and play the rest of its pieces
-    #[arg(long, value_name = "RECORD", requires = "round", conflicts_with_all = ["seed", "deal", "pieces"])]
+    /// Let a built-in player take over this recorded game at --round, and play the rest of its pieces
+    #[arg(long, value_name = "RECORD", conflicts_with_all = ["seed", "deal", "pieces"])]
     from: Option<PathBuf>,
     /// The first round that the player takes over
-    #[arg(long, value_name = "N", requires = "from", conflicts_with_all = ["seed", "deal", "pieces"])]
+    #[arg(long, value_name = "N", conflicts_with_all = ["seed", "deal", "pieces"])]
     round: Option<usize>,
     /// Animate the game: space pauses, + and - change the speed, q stops
     #[arg(long)]
@@ -75,10 +76,18 @@ impl Play {
         let inputs =
             [&self.program, &self.playing.weights, &self.sequence.pieces, &self.from, &self.building.languages];
         refuse_overwriting(inputs.into_iter().flatten(), &self.record)?;
-        match self.from.take().zip(self.round) {
-            Some((path, round)) => self.take_over(&path, round),
-            None if self.program.is_some() || !self.command.is_empty() => self.play_program(),
-            None => self.play_builtin(&self.sequence.load()?, &[], ""),
+        let has_program = self.program.is_some() || !self.command.is_empty();
+        match (self.from.take(), self.round) {
+            (Some(path), _) if has_program => bail!(
+                "only a built-in player can take over a game, since the protocol cannot tell a program what is on the \
+                 board. To give your bot the same pieces from round 1, replace --from and --round with --pieces {}",
+                file_argument(&path)
+            ),
+            (Some(path), Some(round)) => self.take_over(&path, round),
+            (Some(_), None) => bail!("--from needs --round N, the first round that the player takes over"),
+            (None, Some(_)) => bail!("--round needs --from RECORD, the game that a built-in player takes over"),
+            (None, None) if has_program => self.play_program(),
+            (None, None) => self.play_builtin(&self.sequence.load()?, &[], ""),
         }
     }
 

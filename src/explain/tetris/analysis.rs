@@ -53,20 +53,25 @@ pub enum Depth {
 }
 
 impl Evaluation {
+    /// Whether the full search would leave this evaluation as it is. A move that our player itself makes in play is
+    /// never a mistake, whatever a longer search would say.
+    pub fn is_final(&self) -> bool {
+        self.depth == Depth::Full || (self.depth == Depth::AsInPlay && self.preferred == self.played)
+    }
+
     /// Evaluates the round again with the full search. `moves` are all the moves of its game.
     ///
-    /// The regret changes only if the preferred move does, so that a confirmed mistake keeps the points that it was
-    /// charged.
+    /// A mistake keeps its regret if the search prefers the same move as before, so that confirming it does not change
+    /// its price.
     pub fn with_full_search(self, moves: &[Placement]) -> Evaluation {
-        // A move that our player itself makes in play is never a mistake, whatever a longer search would say.
-        if self.depth == Depth::Full || (self.depth == Depth::AsInPlay && self.preferred == self.played) {
+        if self.is_final() {
             return self;
         }
         let mut player = adviser().after(&moves[..self.game.rounds() as usize]);
         let outlook = player.observe(&self.game, self.played.piece());
         let preferred = preferred_move(&mut player.search, &self.game, self.played, outlook);
         let mut searched = Evaluation { preferred, depth: Depth::Full, ..self };
-        if preferred != self.preferred {
+        if preferred != self.preferred || self.regret == 0.0 {
             searched.regret = regret(&mut player.search, &searched, outlook);
         }
         searched

@@ -14,13 +14,13 @@ use serde::Serialize;
 
 /// The number of pieces that our player usually has in its stack, where they have not yet scored.
 const ROUNDS_IN_STACK: u32 = 15;
-/// The variance that one round adds to a score once luck is taken out. It gives a whole game a standard deviation of
-/// about 22.
+/// A score varies by chance even after its luck is subtracted, and each round adds this much to its variance. That
+/// gives a whole game a standard deviation of about 22 points.
 const ROUND_VARIANCE: f64 = 0.05;
-/// The standard deviation of the points that the cells on the last board are worth.
+/// Cells that are still on the board have not scored yet, so two equally good games differ in score by how full their
+/// boards happen to be when they are compared. This is the standard deviation of that difference, in points.
 const LAST_BOARD_SPREAD: f64 = 8.0;
-/// A mistake's share of a top-out halves with each this many rounds that follow it. They bring enough cells to fill
-/// half a board.
+/// A mistake's share of a top-out halves for every 30 rounds that follow it. That many pieces fill half of the board.
 const HALF_LIFE: f64 = 30.0;
 
 /// The points that a game lost, by cause. The parts add up to what our player would score in as many rounds, less the

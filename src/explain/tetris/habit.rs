@@ -25,16 +25,25 @@ pub struct Habit {
     /// The mean number of them in a game.
     #[serde(serialize_with = "rounded")]
     pub moves: f64,
-    remedy: &'static str,
+    pub remedy: &'static str,
     pub examples: Vec<Example>,
 }
 
 /// A round for the reader to look at.
 #[derive(Clone, Serialize)]
 pub struct Example {
-    pub file: String,
+    file: String,
+    /// The file as it is typed in a command.
+    #[serde(skip)]
+    pub argument: String,
     pub round: usize,
     pub measure: Option<Measure>,
+}
+
+impl Example {
+    pub fn new(review: &Review, round: usize, measure: Option<Measure>) -> Example {
+        Example { file: review.file.clone(), argument: review.argument.clone(), round, measure }
+    }
 }
 
 /// A round, with the game that it belongs to.
@@ -46,7 +55,7 @@ pub struct RoundInGame<'a> {
 
 impl RoundInGame<'_> {
     pub fn example(self) -> Example {
-        Example { file: self.review.file.clone(), round: self.round.number, measure: self.round.measure }
+        Example::new(self.review, self.round.number, self.round.measure)
     }
 
     /// Whether the full search prefers the same move as the review did.

@@ -1,6 +1,6 @@
 //! Names what is wrong with a move, by comparing simple counts after it and after the preferred move.
 
-use crate::player::core::position::Position;
+use crate::player::core::position::{Position, Step};
 use crate::problems::tetris::board::{Board, USABLE_ROWS};
 use crate::problems::tetris::piece::{Placement, COLUMNS};
 use serde::Serialize;
@@ -10,13 +10,12 @@ use std::fmt::{self, Display, Formatter};
 const DANGEROUS_HEIGHT: usize = 14;
 /// From this depth, only an I fills a gap without leaving a hole.
 const DEEP: u8 = 3;
-/// A move must be worse by this much to be called a deep gap or a rough stack. Closer boards look alike.
-const VISIBLE_DIFFERENCE: u32 = 2;
 
 /// A kind of mistake.
 ///
 /// Each kind has a measure, such as the number of holes, and a remedy that tells a bot to mind that measure. The kinds
 /// are tried in order, and a mistake gets the first one whose measure shows it to be worse than the preferred move.
+/// It does not matter whether the move made a flaw or only left it, since a bot's cost function sees the same board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
@@ -33,10 +32,19 @@ pub enum Kind {
     Other,
 }
 
-/// A kind's measure, counted for the move played and for the preferred move.
+/// The counts that show a mistake to be of its kind.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Measure {
     name: &'static str,
+    #[serde(flatten)]
+    counts: Counts,
+    /// The holes that each move leaves, if the preferred move leaves more.
+    holes: Option<Counts>,
+}
+
+/// One thing, counted for the move played and for the preferred move.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+struct Counts {
     played: u32,
     preferred: u32,
 }
@@ -58,74 +66,72 @@ impl Kind {
 
     /// Returns the kind of mistake that `played` is, with the measure that shows it.
     pub fn of(position: &Position, played: Placement, preferred: Placement) -> (Kind, Option<Measure>) {
+        let moves = [played, preferred].map(|placement| (placement, position.step(placement)));
+        let measure = |kind: Kind| {
+            let [(name, played), (_, preferred)] =
+                moves.each_ref().map(|(placement, step)| kind.count(&position.board, *placement, step));
+            (name, Counts { played, preferred })
+        };
         for kind in Kind::MEASURED {
-            let (name, after_played) = kind.count(position, played);
-            let (_, after_preferred) = kind.count(position, preferred);
-            if kind.fits(position, played, after_played, after_preferred) {
-                return (kind, Some(Measure { name, played: after_played, preferred: after_preferred }));
+            let (name, counts) = measure(kind);
+            if kind.fits(position, counts) {
+                let (_, holes) = measure(Kind::NeedlessHole);
+                let holes = (holes.preferred > holes.played).then_some(holes);
+                return (kind, Some(Measure { name, counts, holes }));
             }
         }
         (Kind::Other, None)
     }
 
-    /// Returns the name of this kind's measure, and its value for a move.
-    fn count(self, position: &Position, placement: Placement) -> (&'static str, u32) {
-        let step = position.step(placement);
+    /// Returns the name of this kind's measure, and its value for a move that makes `step` from the board `before`.
+    fn count(self, before: &Board, placement: Placement, step: &Step) -> (&'static str, u32) {
         let board = &step.position.board;
-        let well = well(&position.board);
         match self {
             Kind::NeedlessTopOut => ("height", board.height() as u32),
             Kind::BonusPassedUp | Kind::TetrisPassedUp | Kind::NoBurnInDanger => ("rows cleared", step.cleared),
             Kind::BlockedWell => {
+                let well = well(before);
                 let blocking = placement.cells().filter(|&(x, _)| Some(x) == well && step.cleared == 0);
                 ("cells blocking the well", blocking.count() as u32)
             }
             Kind::NeedlessHole => ("holes", board.holes()),
             Kind::NeedlessBurn => ("rows cleared outside a tetris", step.cleared % 4),
             Kind::DeepGap => ("cells in deep gaps", deep_gaps(board).map(|x| u32::from(depth(board, x))).sum()),
-            Kind::RoughStack => ("steps between columns", steps(board, well)),
+            Kind::RoughStack => ("steps between columns", steps(board)),
             Kind::BuriedHole => ("cells above holes", cells_above_holes(board)),
             Kind::Other => ("nothing", 0),
         }
     }
 
-    /// Whether the move `placement` is a mistake of this kind, given the kind's count for it and for the preferred
-    /// move.
-    fn fits(self, position: &Position, placement: Placement, played: u32, preferred: u32) -> bool {
-        let before = &position.board;
-        let is_low = before.height() < DANGEROUS_HEIGHT;
-        let is_visibly_worse = played >= preferred + VISIBLE_DIFFERENCE;
+    /// Whether a move in `position` is a mistake of this kind, given the kind's counts.
+    fn fits(self, position: &Position, Counts { played, preferred }: Counts) -> bool {
+        let is_low = position.board.height() < DANGEROUS_HEIGHT;
         match self {
             Kind::NeedlessTopOut => played as usize > USABLE_ROWS && preferred as usize <= USABLE_ROWS,
             Kind::BonusPassedUp => played < 4 && preferred == 4 && position.after_tetris,
             Kind::TetrisPassedUp => played < 4 && preferred == 4,
             Kind::NoBurnInDanger => played < preferred && !is_low,
             Kind::BlockedWell => played > 0 && preferred == 0,
-            Kind::NeedlessHole => played > preferred && played > before.holes(),
             Kind::NeedlessBurn => played > preferred && is_low,
-            Kind::DeepGap => {
-                let after = position.step(placement).position.board;
-                is_visibly_worse && deep_gaps(&after).any(|x| depth(&after, x) > depth(before, x))
-            }
-            Kind::RoughStack => is_visibly_worse && played > steps(before, well(before)),
-            Kind::BuriedHole => played > preferred && played > cells_above_holes(before),
+            Kind::NeedlessHole | Kind::DeepGap | Kind::RoughStack | Kind::BuriedHole => played > preferred,
             Kind::Other => true,
         }
     }
 
+    /// Says what such a move does, in words that can follow "The move played".
     pub fn name(self) -> &'static str {
         match self {
-            Kind::NeedlessTopOut => "a needless top-out",
-            Kind::BonusPassedUp => "a bonus passed up",
-            Kind::TetrisPassedUp => "a tetris passed up",
-            Kind::NoBurnInDanger => "no burn when in danger",
-            Kind::BlockedWell => "a blocked well",
-            Kind::NeedlessHole => "a needless hole",
-            Kind::NeedlessBurn => "a needless burn",
-            Kind::DeepGap => "a deep gap",
-            Kind::RoughStack => "a rough stack",
-            Kind::BuriedHole => "a hole buried deeper",
-            Kind::Other => "another mistake",
+            Kind::NeedlessTopOut => "tops out needlessly",
+            Kind::BonusPassedUp => "passes up a bonus",
+            Kind::TetrisPassedUp => "passes up a tetris",
+            Kind::NoBurnInDanger => "burns too little",
+            Kind::BlockedWell => "blocks the well",
+            Kind::NeedlessHole => "leaves more holes",
+            Kind::NeedlessBurn => "burns needlessly",
+            Kind::DeepGap => "leaves a deep gap",
+            Kind::RoughStack => "leaves a rougher stack",
+            Kind::BuriedHole => "leaves deeper holes",
+            Kind::Other => "fits no named kind",
         }
     }
 
@@ -143,18 +149,29 @@ impl Kind {
                  cleared outside a tetris. Without a well, that charge only raises the stack."
             }
             Kind::DeepGap => {
-                "Charge for each cell of a gap that is one column wide and 3 or more deep, other than a well."
+                "Charge for each cell of a gap that is one column wide and 3 or more deep, other than a well. \
+                 Closing such a gap can be worth some holes."
             }
             Kind::RoughStack => "Charge for the steps in height between neighbouring columns, the well aside.",
             Kind::BuriedHole => "Charge for each filled cell above a hole.",
-            Kind::Other => "No simple count tells the two moves apart.",
+            Kind::Other => {
+                "Charging more for holes, cells above holes, deep gaps or steps between columns will not help, since \
+                 such a move leaves no more of them than the better one."
+            }
         }
     }
 }
 
 impl Display for Measure {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        write!(f, "{}: {}, against {}", self.name, self.played, self.preferred)
+        write!(f, "{}: {}", self.name, self.counts)?;
+        self.holes.map_or(Ok(()), |holes| write!(f, "; but holes: {holes}"))
+    }
+}
+
+impl Display for Counts {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        write!(f, "{}, against {}", self.played, self.preferred)
     }
 }
 
@@ -183,9 +200,9 @@ fn deep_gaps(board: &Board) -> impl Iterator<Item = usize> + '_ {
 }
 
 /// Adds up the differences in height between neighbouring columns, as if the well were not there.
-fn steps(board: &Board, well: Option<usize>) -> u32 {
+fn steps(board: &Board) -> u32 {
     let mut heights = board.heights().to_vec();
-    if let Some(well) = well {
+    if let Some(well) = well(board) {
         heights.remove(well);
     }
     heights.windows(2).map(|pair| u32::from(pair[0].abs_diff(pair[1]))).sum()
@@ -207,26 +224,44 @@ mod tests {
         let step = Board::from_rows(["##..........", "###########."]).unwrap();
         let holed = Board::from_rows(["##########..", ".##########."]).unwrap();
         let gapped = Board::from_rows([".##########."; 4]).unwrap();
-        let dented = Board::from_rows([vec![".###....###."], vec![".##########."; 4]].concat()).unwrap();
+        let dented = Board::from_rows(["####..#####."; 2]).unwrap();
         let tower = Board::from_rows([vec!["#..........."], vec!["####........"; 18]].concat()).unwrap();
         for (board, after_tetris, piece, played, preferred, kind, measure) in [
             // The move makes a hole too, but the top-out comes first.
             (tower, false, O, (0, 0), (0, 4), Kind::NeedlessTopOut, "height: 21, against 19"),
             (ready(4), true, I, (0, 0), (1, 11), Kind::BonusPassedUp, "rows cleared: 0, against 4"),
             (ready(4), false, I, (0, 8), (1, 11), Kind::TetrisPassedUp, "rows cleared: 0, against 4"),
-            (ready(16), false, J, (2, 0), (0, 9), Kind::NoBurnInDanger, "rows cleared: 0, against 1"),
+            (
+                ready(16),
+                false,
+                J,
+                (2, 0),
+                (0, 9),
+                Kind::NoBurnInDanger,
+                "rows cleared: 0, against 1; but holes: 0, against 15",
+            ),
             (ready(3), false, O, (0, 10), (0, 0), Kind::BlockedWell, "cells blocking the well: 2, against 0"),
             (step, false, O, (0, 1), (0, 2), Kind::NeedlessHole, "holes: 1, against 0"),
             (ready(2), false, I, (1, 11), (0, 0), Kind::NeedlessBurn, "rows cleared outside a tetris: 2, against 0"),
             (ready(1), false, I, (1, 1), (0, 0), Kind::DeepGap, "cells in deep gaps: 4, against 0"),
             // The move only makes the well deeper.
             (ready(3), false, O, (0, 9), (0, 0), Kind::Other, ""),
-            // The move leaves a gap unfilled, but did not make it.
-            (gapped, false, I, (0, 4), (1, 0), Kind::RoughStack, "steps between columns: 6, against 0"),
-            // This move also leaves the gap, but makes the stack smoother than it was.
-            (dented, false, I, (0, 4), (1, 0), Kind::Other, ""),
+            // The move did not make the gap, but leaves it unfilled.
+            (gapped, false, I, (0, 4), (1, 0), Kind::DeepGap, "cells in deep gaps: 4, against 0"),
+            // The better move covers the gap.
+            (
+                gapped,
+                false,
+                O,
+                (0, 4),
+                (0, 0),
+                Kind::DeepGap,
+                "cells in deep gaps: 4, against 0; but holes: 0, against 4",
+            ),
+            // The better move fills the dent, and makes the stack flat.
+            (dented, false, O, (0, 0), (0, 4), Kind::RoughStack, "steps between columns: 6, against 0"),
             // The move's gap is only two deep.
-            (empty, false, O, (0, 1), (0, 0), Kind::RoughStack, "steps between columns: 4, against 2"),
+            (step, false, O, (0, 3), (0, 2), Kind::RoughStack, "steps between columns: 5, against 3"),
             (holed, false, O, (0, 0), (0, 4), Kind::BuriedHole, "cells above holes: 3, against 1"),
             (empty, false, O, (0, 4), (0, 6), Kind::Other, ""),
         ] {

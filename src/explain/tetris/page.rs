@@ -31,6 +31,10 @@ struct Page<'a> {
     pieces: [PieceStyle; 7],
     trouble: Option<usize>,
     report: Report,
+    two_prices: &'static str,
+    how_to_search: String,
+    /// The rounds of all the mistakes, the costliest first.
+    worst_first: Vec<usize>,
     groups: Vec<Group>,
     frames: Vec<Frame>,
     start: Option<usize>,
@@ -68,6 +72,8 @@ struct Frame {
     /// The cells of the preferred move, or none if that is the move played.
     preferred: Vec<usize>,
     text: String,
+    /// Whether the full search would say the same.
+    is_final: bool,
     luck: Option<f32>,
     full_rows: u32,
     score: u32,
@@ -89,6 +95,9 @@ pub fn page(findings: &Findings, start: Option<usize>) -> serde_json::Result<Str
         pieces: Piece::ALL.map(|piece| PieceStyle { name: piece_name(piece), colour: hex(colour(piece)) }),
         trouble: review.top_out.map(|top_out| top_out.trouble_began),
         report: Report::of(findings, WORST_MOVES),
+        two_prices: sentences::TWO_PRICES,
+        how_to_search: sentences::how_to_search(review),
+        worst_first: review.mistakes().iter().map(|round| round.number).collect(),
         groups: groups(review),
         frames: review.rounds.iter().map(|round| frame(round, &mut grid)).collect(),
         start,
@@ -111,6 +120,7 @@ fn frame(round: &Round, grid: &mut Grid) -> Frame {
         played,
         preferred,
         text: format!("Piece {piece}: {}. {}", move_name(round.played), sentences::comment(round)),
+        is_final: round.evaluation.is_final(),
         luck: round.luck.map(|luck| luck as f32),
         full_rows,
         score: grid.game().score(),

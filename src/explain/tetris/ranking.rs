@@ -5,6 +5,7 @@ use super::grid::{landing_cells, side_by_side, Picture};
 use super::kind::Kind;
 use super::points::rounded;
 use super::round::reply;
+use super::sentences::TWO_PRICES;
 use crate::notation::piece_name;
 use crate::player::advice::RankedMove;
 use crate::player::core::position::Position;
@@ -87,6 +88,6 @@ impl Display for Ranking {
                 self.remarks(ranked),
             ]);
         }
-        write!(f, "{}\n{}", side_by_side(&pictures), table(">>>><", &rows))
+        writeln!(f, "{}\n{}\n{TWO_PRICES}", side_by_side(&pictures), table(">>>><", &rows))
     }
 }

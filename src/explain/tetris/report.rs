@@ -53,7 +53,7 @@ impl Row {
     }
 
     fn of_sentence(review: &Review, Sentence { text, round }: Sentence) -> Row {
-        Row { text, examples: vec![Example { file: review.file.clone(), round, measure: None }], ..Row::default() }
+        Row { text, examples: vec![Example::new(review, round, None)], ..Row::default() }
     }
 }
 
@@ -109,7 +109,7 @@ fn ending(findings: &Findings) -> Section {
     Section {
         title: "Why it ended early".into(),
         sentences,
-        headings: Some(["points", "moves", "mistake", "worst examples"]),
+        headings: Some(["points", "moves", "mistake", "examples"]),
         rows: habit_rows(top_out_habits, lost.top_out_by_mistakes),
     }
 }
@@ -141,7 +141,7 @@ fn count_faults(reviews: &[Review]) -> Option<String> {
 fn habits(summary: &Summary) -> Section {
     Section {
         title: "Its mistakes in ordinary play".into(),
-        headings: Some(["points", "moves", "habit", "typical examples"]),
+        headings: Some(["points", "moves", "mistake", "typical examples"]),
         rows: habit_rows(&summary.habits, summary.lost.ordinary_play),
         ..Section::default()
     }

@@ -1,6 +1,6 @@
 //! Gathers all that is known about one recorded game.
 
-use super::analysis::{analyse, Depth, Evaluation};
+use super::analysis::{analyse, Evaluation};
 use super::attribution::{attribute, expected_score, Lost};
 use super::points::rounded;
 use super::rotation::turns_the_wrong_way;
@@ -10,7 +10,9 @@ use crate::problems::tetris::game::Game;
 use crate::problems::tetris::judge::Fault;
 use crate::problems::tetris::piece::Piece;
 use crate::records::transcript::Transcript;
+use crate::text::{plain_path, typed_word};
 use serde::{Serialize, Serializer};
+use std::path::Path;
 
 /// The most moves that a report lists as a game's worst.
 pub const WORST_MOVES: usize = 10;
@@ -19,6 +21,9 @@ pub const WORST_MOVES: usize = 10;
 #[derive(Serialize)]
 pub struct Review {
     pub file: String,
+    /// The file as it is typed in a command.
+    #[serde(skip)]
+    pub argument: String,
     notes: Vec<String>,
     pub ending: Ending,
     complaint: Option<String>,
@@ -82,11 +87,12 @@ pub enum Turn<'a> {
 }
 
 impl Review {
-    /// Reviews a game. The moves that `scope` will show get the full search.
-    pub fn new(file: String, transcript: Transcript, scope: Scope) -> Review {
+    /// Reviews the game that was read from `path`, and is called `file`. The moves that `scope` will show get the full
+    /// search.
+    pub fn new(file: String, path: &Path, transcript: Transcript, scope: Scope) -> Review {
         let game = transcript.record.game;
         let mut evaluations = analyse(&transcript.record.moves);
-        let top_out = game.topped_out().then(|| TopOut::of(&transcript.record.moves, &evaluations));
+        let top_out = game.topped_out().then(|| TopOut::of(&transcript.record.moves, &mut evaluations));
         if let Scope::OneGame { round } = scope {
             search_shown_moves(&transcript, &mut evaluations, top_out, round);
         }
@@ -94,6 +100,7 @@ impl Review {
         let priced = evaluations.into_iter().zip(prices);
         Review {
             file,
+            argument: file_argument(path),
             notes: transcript.notes.lines(),
             ending: Ending::of(&transcript),
             complaint: transcript.record.complaint(),
@@ -126,6 +133,14 @@ impl Review {
     }
 }
 
+/// Returns a game's file or folder as it is typed in a command, where `-` is standard input.
+pub fn file_argument(path: &Path) -> String {
+    if path == Path::new("-") {
+        return "-".into();
+    }
+    typed_word(plain_path(path))
+}
+
 /// Gives the full search to the `round` that was asked for, to those that tell of a top-out, and to the worst moves.
 fn search_shown_moves(
     transcript: &Transcript,
@@ -144,7 +159,7 @@ fn search_shown_moves(
         }
         let (_, prices) = attribute(transcript, evaluations, top_out);
         shown = costliest_rounds(&prices);
-        shown.retain(|number| evaluations[number - 1].depth != Depth::Full);
+        shown.retain(|number| !evaluations[number - 1].is_final());
         if shown.is_empty() {
             return;
         }

@@ -2,7 +2,7 @@
 
 use super::analysis::Depth;
 use super::kind::Kind;
-use super::points::{is_visible, price};
+use super::points::price;
 use super::rescue::{Rescue, ROLLOUTS};
 use super::review::{Ending, Review};
 use super::round::{Grade, Phase, Round};
@@ -11,6 +11,12 @@ use crate::notation::move_name;
 use crate::records::transcript::BadLine;
 use crate::text::{count, figure};
 use crate::verdict::Verdict;
+
+/// Says why a review and `best` give different figures for the same move.
+pub const TWO_PRICES: &str =
+    "A review scales its prices to the points that the game really lost. `tumble tetris best` \
+                              gives the points that a move is expected to lose, with the risk of topping out, so the \
+                              two can be far apart.";
 
 /// A sentence, with the round in which the reader can see what it says.
 pub struct Sentence {
@@ -57,28 +63,44 @@ fn fault(review: &Review) -> String {
     text
 }
 
-/// Says what our player thinks of a round's move.
+/// Says what our player thinks of a round's move, and how it judged the move if that was not by the full search.
 pub fn comment(round: &Round) -> String {
+    let our_player = match round.evaluation.depth {
+        _ if round.evaluation.is_final() => "Our player",
+        Depth::NetworkOnly => "Without looking ahead, our player",
+        _ => "With a limited search, our player",
+    };
     let preferred = move_name(round.preferred);
     match round.grade {
-        Grade::Same => "Our player finds no better move.".into(),
-        Grade::Tie => format!("Our player would play {preferred}, but finds no better move: they tie."),
+        Grade::Same => format!("{our_player} finds no better move."),
+        Grade::Tie => format!("{our_player} would play {preferred}, but finds no better move: they tie."),
         Grade::TooLate => {
-            format!("Our player would play {preferred}, but it is too late: neither it nor dellacherie is likely to survive.")
+            format!(
+                "{our_player} would play {preferred}, but it is too late: neither it nor dellacherie is likely \
+                 to survive."
+            )
         }
         Grade::Mistake(kind) => {
             let measure = round.measure.map_or(String::new(), |measure| format!(" ({measure})"));
-            let cost = match round.phase {
-                Phase::Ordinary => format!("loses {} points", price(round.points)),
-                Phase::Trouble if is_visible(round.points) => {
-                    format!("is charged {} of the points that the top-out lost", price(round.points))
-                }
-                Phase::Trouble => "is charged none of the points that the top-out lost".into(),
-                Phase::TooLate => "comes after the last fair chance, so it is charged no points".into(),
-            };
-            let how = if round.evaluation.depth == Depth::NetworkOnly { ", without looking ahead" } else { "" };
-            format!("Our player prefers {preferred}{how}. This is {}{measure}, and {cost}.", kind.name())
+            format!("{our_player} prefers {preferred}. The move played {}{measure}. {}", kind.name(), cost(round))
         }
+    }
+}
+
+/// Says what a mistake cost.
+fn cost(round: &Round) -> String {
+    match round.phase {
+        Phase::Ordinary => format!("It loses {} points.", price(round.points)),
+        Phase::Trouble => format!("Its part in the top-out costs {} points.", price(round.points)),
+        Phase::TooLate => "It comes after the last fair chance, so it costs no points.".into(),
+    }
+}
+
+/// Says how to give the full search to a round, whose number is to follow.
+pub fn how_to_search(review: &Review) -> String {
+    match &*review.argument {
+        "-" => "For the full search, pipe the game into: tumble tetris explain --round".into(),
+        file => format!("For the full search, run: tumble tetris explain {file} --round"),
     }
 }
 
@@ -98,6 +120,10 @@ fn top_out(review: &Review, top_out: TopOut) -> Vec<Sentence> {
     let round = top_out.trouble_began;
     let began = format!("The trouble began in round {}, the last with almost no risk of topping out.", shown(round));
     let mut sentences = vec![cause(top_out)];
+    if let Some(Drought { from, to, pieces }) = top_out.drought {
+        let text = format!("No I came in the {} pieces from round {} to {}.", shown(pieces), shown(from), shown(to));
+        sentences.push(Sentence { text, round: from });
+    }
     if round < review.rounds.len() {
         sentences.push(Sentence { text: began, round });
     }
@@ -124,18 +150,14 @@ fn needless_top_out(review: &Review) -> Option<Sentence> {
 
 /// Says whether mistakes or bad luck ended the game, and how that is known.
 fn cause(top_out: TopOut) -> Sentence {
-    let began = top_out.trouble_began;
-    let takeover = format!("taking over in round {}, our player", shown(began));
-    let (text, round) = match (top_out.cause, top_out.drought) {
-        (Cause::Mistakes, _) => (format!("Mistakes ended the game: {takeover} survives the same pieces."), began),
-        (Cause::Luck, Some(Drought { from, to, pieces })) => {
-            let rounds = format!("from round {} to {}", shown(from), shown(to));
-            (format!("Bad luck ended the game: no I in {} pieces, {rounds}.", shown(pieces)), from)
+    let round = top_out.trouble_began;
+    let takeover = format!("taking over in round {}, our player", shown(round));
+    let text = match top_out.cause {
+        Cause::Mistakes => format!("Mistakes ended the game: {takeover} survives the same pieces."),
+        Cause::Luck if top_out.our_player_survives => {
+            "Bad luck ended the game: our player finds no mistake while it could still be saved.".into()
         }
-        (Cause::Luck, None) if top_out.our_player_survives => {
-            ("Bad luck ended the game: our player finds no mistake while it could still be saved.".into(), began)
-        }
-        (Cause::Luck, None) => (format!("Bad luck ended the game: {takeover} tops out on the same pieces."), began),
+        Cause::Luck => format!("Bad luck ended the game: {takeover} tops out on the same pieces."),
     };
     Sentence { text, round }
 }

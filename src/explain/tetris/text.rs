@@ -10,8 +10,7 @@ use super::summary::Findings;
 use crate::notation::piece_name;
 use crate::problems::tetris::game::Game;
 use crate::problems::tetris::piece::{Piece, COLUMNS};
-use crate::text::{count, figure, shell_word, table, BOLD};
-use std::collections::BTreeMap;
+use crate::text::{count, figure, table, BOLD};
 
 const WORST_MOVES: usize = 5;
 
@@ -30,9 +29,9 @@ pub fn findings(findings: &Findings) -> String {
     };
     let report = Report::of(findings, WORST_MOVES);
     let sections = [&report.lost, &report.ending, &report.habits, &report.worst_moves];
-    let arguments = |Example { file, round, .. }: &Example| match findings.only_game() {
+    let arguments = |Example { argument, round, .. }: &Example| match findings.only_game() {
         Some(_) => format!("--round {round}"),
-        None => format!("{} --round {round}", shell_word(file)),
+        None => format!("{argument} --round {round}"),
     };
     let body: String = sections.into_iter().map(|each| section(each, arguments)).collect();
     let conclusion = report.conclusion.map_or(String::new(), |conclusion| format!("\n{BOLD}{conclusion}{BOLD:#}\n"));
@@ -103,6 +102,9 @@ pub fn turn(review: &Review, turn: &Turn) -> String {
     }
     grid.play(round.played);
     text += &format!("{}; height {}\n", headline(grid.game()), grid.game().board().height());
+    if round.grade.kind().is_some() {
+        text += &format!("{}\n", sentences::TWO_PRICES);
+    }
     text + &how_to_rank(&before, piece)
 }
 
@@ -115,28 +117,4 @@ fn how_to_rank(game: &Game, piece: Piece) -> String {
     let bonus = if game.after_tetris() { " --after-tetris" } else { "" };
     let best = format!("tumble tetris best --piece {} --round {}{bonus}", piece.number(), game.rounds() + 1);
     format!("To rank every move:\n  printf '%s\\n' {} | {best}\n", rows.join(" "))
-}
-
-/// Returns a warning with each bot's own mean, if the records come from several bots.
-pub fn mixed_bots(reviews: &[Review]) -> Option<String> {
-    let mut bots = BTreeMap::<_, Vec<&Review>>::new();
-    for review in reviews {
-        bots.entry(review.transcript.notes.bot.as_deref()).or_default().push(review);
-    }
-    if bots.len() < 2 {
-        return None;
-    }
-    let mut rows = Vec::new();
-    for (bot, games) in bots {
-        let mean = games.iter().map(|review| f64::from(review.game().score())).sum::<f64>() / games.len() as f64;
-        rows.push(vec![
-            bot.unwrap_or("(not named)").into(),
-            count(games.len(), "game", "games"),
-            format!("mean {}", figure(mean, 1)),
-            format!("such as {}", games[0].file),
-        ]);
-    }
-    let warning =
-        "Warning: this averages the games of different bots. Give each its own folder, and review them apart.";
-    Some(format!("\n{warning}\n{}", table("<>><", &rows)))
 }

@@ -21,7 +21,7 @@ pub struct TopOut {
     #[serde(skip)]
     pub our_player_survives: bool,
     pub cause: Cause,
-    /// The drought that filled most of the trouble, if there was one and luck was the cause.
+    /// The longest drought that lay at least partly in the trouble, if there was one and luck was the cause.
     pub drought: Option<Drought>,
 }
 
@@ -43,7 +43,7 @@ pub struct Drought {
 impl TopOut {
     /// Examines a game whose last move topped out. Mistakes are the cause if the bot made one in time to matter, and
     /// our player survives the same trouble. Otherwise luck is.
-    pub fn of(moves: &[Placement], evaluations: &[Evaluation]) -> TopOut {
+    pub fn of(moves: &[Placement], evaluations: &mut [Evaluation]) -> TopOut {
         let first = evaluations.iter().rposition(|evaluation| evaluation.is_safe).unwrap_or(0);
         let mut top_out = TopOut {
             trouble_began: first + 1,
@@ -52,8 +52,7 @@ impl TopOut {
             cause: Cause::Luck,
             drought: None,
         };
-        let is_mistake = |round: &Evaluation| round.regret > 0.0 && round.with_full_search(moves).regret > 0.0;
-        if top_out.our_player_survives && evaluations[top_out.in_time()].iter().any(is_mistake) {
+        if top_out.our_player_survives && search_for_a_mistake(&mut evaluations[top_out.in_time()], moves) {
             top_out.cause = Cause::Mistakes;
         } else {
             let pieces: Vec<_> = moves.iter().map(|placement| placement.piece()).collect();
@@ -62,7 +61,8 @@ impl TopOut {
         top_out
     }
 
-    /// Returns the numbers of the rounds that a report names when it tells of this top-out in `last_round`.
+    /// Returns the rounds that a report mentions in explaining this top-out: the start of the trouble, the game's
+    /// `last_round`, the last fair chance and the start of the drought.
     pub fn named_rounds(self, last_round: usize) -> Vec<usize> {
         let mut rounds = vec![self.trouble_began, last_round];
         rounds.extend(self.last_rescue.map(|rescue| rescue.round));
@@ -81,19 +81,32 @@ fn its_round<S: Serializer>(rescue: &Option<Rescue>, serializer: S) -> Result<S:
     rescue.map(|rescue| rescue.round).serialize(serializer)
 }
 
-/// Finds a drought that covers more than half of the rounds from round `since` on.
+/// Gives the full search to `rounds` until it finds a mistake, and returns whether it did. `moves` are all the moves of
+/// the game.
+fn search_for_a_mistake(rounds: &mut [Evaluation], moves: &[Placement]) -> bool {
+    // The rounds that already look like mistakes go first, since one of them nearly always is.
+    let (likely, unlikely): (Vec<_>, Vec<_>) = rounds.iter_mut().partition(|round| round.regret > 0.0);
+    for round in likely.into_iter().chain(unlikely) {
+        *round = round.with_full_search(moves);
+        if round.regret > 0.0 {
+            return true;
+        }
+    }
+    false
+}
+
+/// Finds the longest drought that lasted until round `since` or later.
 fn drought_in(pieces: &[Piece], since: usize) -> Option<Drought> {
-    let rounds_of_trouble = pieces.len() + 1 - since;
+    let mut droughts = Vec::new();
     let mut from = 1;
     for run in pieces.split(|&piece| piece == Piece::I) {
-        let end = from + run.len();
-        let in_trouble = end.saturating_sub(from.max(since));
-        if run.len() >= SHORTEST_DROUGHT && 2 * in_trouble > rounds_of_trouble {
-            return Some(Drought { from, to: end - 1, pieces: run.len() });
+        let to = from + run.len() - 1;
+        if run.len() >= SHORTEST_DROUGHT && to >= since {
+            droughts.push(Drought { from, to, pieces: run.len() });
         }
-        from = end + 1;
+        from = to + 2;
     }
-    None
+    droughts.into_iter().max_by_key(|drought| drought.pieces)
 }
 
 #[cfg(test)]
@@ -101,12 +114,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_a_long_drought_that_fills_most_of_the_trouble_is_named() {
+    fn the_longest_drought_that_reaches_the_trouble_is_named() {
         let runs = [(Piece::O, 40), (Piece::I, 2), (Piece::S, 15), (Piece::I, 1), (Piece::T, 9)];
         let pieces = runs.map(|(piece, count)| vec![piece; count]).concat();
         assert_eq!(drought_in(&pieces, 5), Some(Drought { from: 1, to: 40, pieces: 40 }));
-        assert_eq!(drought_in(&pieces, 25), None);
-        assert_eq!(drought_in(&pieces, 43), Some(Drought { from: 43, to: 57, pieces: 15 }));
-        assert_eq!(drought_in(&pieces, 60), None);
+        assert_eq!(drought_in(&pieces, 40), Some(Drought { from: 1, to: 40, pieces: 40 }));
+        assert_eq!(drought_in(&pieces, 41), Some(Drought { from: 43, to: 57, pieces: 15 }));
+        assert_eq!(drought_in(&pieces, 58), None);
     }
 }

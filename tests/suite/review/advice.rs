@@ -4,7 +4,7 @@ use super::{
     board_after, findings, game_after, log, moves_by, number, review, round_number, thrown_away, PlainBot, WEAK_BOTS,
 };
 use crate::support::{feed, play, Desk};
-use serde_json::Value;
+use serde_json::{json, Value};
 use std::collections::HashSet;
 use tumble::tetris::{Board, Builtin, Deal, Game, Placement, COLUMNS};
 
@@ -44,9 +44,15 @@ fn every_mistake_is_worse_than_the_better_move_by_the_measure_that_it_shows() {
             let kind = mistake["kind"].as_str().unwrap();
             let shown = &mistake["measure"];
             assert_eq!(shown.is_null(), kind == "other", "{mistake}");
+            let both = |kind| [moves[index], preferred].map(|placement| measure(kind, &game, placement).unwrap());
+            let [holes, better_holes] = both("needless_hole");
             if kind == "other" {
+                let [buried, better_buried] = both("buried_hole");
+                assert!(holes <= better_holes && buried <= better_buried, "{mistake}");
                 continue;
             }
+            let accepted = (better_holes > holes).then(|| json!({ "played": holes, "preferred": better_holes }));
+            assert_eq!(shown["holes"], json!(accepted), "{mistake}");
             let [worse, better] = ["played", "preferred"].map(|side| round_number(&shown[side]));
             let more_is_better = shown["name"] == "rows cleared";
             assert!(if more_is_better { worse < better } else { worse > better }, "{mistake}");
@@ -69,9 +75,9 @@ fn a_weak_bot_that_follows_the_advice_lives_longer() {
             desk.write(&seed.to_string(), log(&moves));
         }
         let text = desk.run("tumble tetris explain 0 1 2 3 4 5").ok();
-        let advised = |weight: u32| match text.split("Try first, to deal with ").nth(1).unwrap() {
-            advice if advice.starts_with("a needless hole") => PlainBot { holes: bot.holes + weight, ..bot },
-            advice if advice.starts_with("a deep gap") => PlainBot { gaps: weight, ..bot },
+        let advised = |weight: u32| match text.split("kind of mistake, a move that ").nth(1).unwrap() {
+            advice if advice.starts_with("leaves more holes") => PlainBot { holes: bot.holes + weight, ..bot },
+            advice if advice.starts_with("leaves a deep gap") => PlainBot { gaps: weight, ..bot },
             advice => panic!("this test cannot follow {advice}"),
         };
         let best = [1, 10].map(|weight| rounds(advised(weight))).into_iter().max().unwrap();
@@ -104,7 +110,7 @@ fn one_bad_reply_comes_before_any_mistake() {
     let desk = Desk::new();
     desk.write("lost.txt", log(&thrown_away()));
     desk.write("failed.txt", "# deal: 2 rounds\n1\n0 0\n2\n7 0\n");
-    desk.run("tumble tetris explain lost.txt failed.txt").exits(0).prints(&["deal with the bad or missing reply"]);
+    desk.run("tumble tetris explain lost.txt failed.txt").exits(0).prints(&["Start with the bad or missing reply"]);
 }
 
 /// Returns the moves that the judge sees from a bot that means `moves`, and takes a rotation to be anticlockwise.
@@ -121,7 +127,7 @@ fn a_bot_that_turns_the_wrong_way_is_told_so_first() {
     for (seed, mut bot) in (0..4).zip(WEAK_BOTS.into_iter().cycle()) {
         let (_, moves) = play(&mut bot, Deal::Uniform.pieces(seed));
         let text = feed("tumble tetris explain", log(&turned_the_wrong_way(&moves))).ok();
-        let advice = text.find("Try first, to deal with pieces that turn the wrong way");
+        let advice = text.find("Start with the pieces, which seem to turn the wrong way");
         assert!(advice.is_some() && advice < text.find("Points lost"), "{text}");
         assert!(!feed("tumble tetris explain", log(&moves)).ok().contains("wrong way"));
     }
@@ -130,5 +136,5 @@ fn a_bot_that_turns_the_wrong_way_is_told_so_first() {
 #[test]
 fn the_remedy_for_a_burn_starts_with_a_well() {
     let text = feed("tumble tetris explain", log(&moves_by(Builtin::Dellacherie, 0, 400))).ok();
-    assert!(text.contains("Try first, to deal with a needless burn. Keep a well"), "{text}");
+    assert!(text.contains("a move that burns needlessly. Keep a well"), "{text}");
 }

@@ -81,7 +81,7 @@ fn a_board_reads_the_same_however_it_is_drawn() {
         assert_eq!(best("--piece i --json", &board), expected, "{board}");
     }
     assert!(best("--piece I", &READY.repeat(16)).contains("###########@    "));
-    assert!(best("--piece I --after-tetris", &READY.repeat(4)).contains("a bonus passed up"));
+    assert!(best("--piece I --after-tetris", &READY.repeat(4)).contains("passes up a bonus"));
 }
 
 #[cfg(unix)]
@@ -123,11 +123,20 @@ fn a_takeover_needs_a_round_of_the_record() {
     let from = "tumble tetris play --from game.txt";
     desk.run(&format!("{from} --round 41")).exits(2).says(&["no round 41: it has 40 rounds"]);
     desk.run(&format!("{from} --round 1 --record game.txt")).exits(2).says(&["is the input too"]);
-    for misuse in ["", "--round 1 --seed 3", "--round 1 bot.py"] {
-        desk.run(&format!("{from} {misuse}")).exits(2).says(&["Usage"]);
-    }
+    desk.run(from).exits(2).notes(&["--from needs --round"]);
+    desk.run("tumble tetris play --round 1").exits(2).notes(&["--round needs --from"]);
+    desk.run(&format!("{from} --round 1 --seed 3")).exits(2).notes(&["cannot be used with '--seed"]);
     let same = desk.run(&format!("{from} --round 20 --player dellacherie --record -")).ok();
     assert!(same.ends_with(&(desk.read("game.txt") + "0\n")), "{same}");
+}
+
+#[test]
+fn a_program_cannot_take_over_and_is_told_how_to_get_the_same_pieces() {
+    for rest in ["--round 5 bot.py", "bot.py", "--round 5 -- python3 bot.py"] {
+        run(&format!("tumble tetris play --from 'my game.txt' {rest}"))
+            .exits(2)
+            .notes(&["only a built-in player can take over", "--pieces 'my game.txt'"]);
+    }
 }
 
 #[cfg(unix)]

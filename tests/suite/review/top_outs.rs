@@ -88,7 +88,7 @@ fn surviving_the_record_alone_is_no_rescue() {
     assert!(!desk.run(&format!("tumble tetris play --from game.txt --round {last}")).ok().contains("topped out"));
     desk.run(&format!("tumble tetris explain game.txt --round {last}"))
         .exits(0)
-        .prints(&["a needless top-out", "no points"]);
+        .prints(&["tops out needlessly", "no points"]);
     desk.run("tumble tetris explain game.txt")
         .exits(0)
         .prints(&["In round 40 it topped out, with 2 of its 11 moves safe"]);
@@ -132,8 +132,8 @@ fn our_own_top_out_is_bad_luck_in_the_text_and_in_the_table() {
     let only_s_and_z = Deal::Uniform.pieces(1).filter(|piece| [Piece::S, Piece::Z].contains(piece));
     let pieces = Deal::Uniform.pieces(0).take(40).chain([Piece::I]).chain(only_s_and_z);
     let (_, moves) = play(&mut *Builtin::Fast.player(), pieces);
-    let drought = format!("Bad luck ended the game: no I in {} pieces, from round 42", moves.len() - 41);
-    let text = feed("tumble tetris explain", log(&moves)).exits(0).prints(&[&drought]).out;
+    let drought = format!("No I came in the {} pieces from round 42", moves.len() - 41);
+    let text = feed("tumble tetris explain", log(&moves)).exits(0).prints(&["Bad luck ended the game", &drought]).out;
     let (points, cause) = points_lost(&text)[0];
     assert!(cause == "to topping out by bad luck" && points > 6_000.0, "{text}");
 }

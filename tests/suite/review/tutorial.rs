@@ -21,16 +21,18 @@ fn each_step_compiles_as_cpp14_and_gains_and_the_review_gives_the_quoted_advice(
     let blocks: Vec<_> = PAGE.split("```cpp\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
     let [gaps, well, ahead] = blocks[..] else { panic!("the page has three pieces of code") };
     let scores = [
-        mean_score(cost, main, "--games 13"),
+        mean_score(cost, main, "--games 20 --record-dir start"),
         // The first piece of code ends in the new first lines of `main`.
         mean_score(gaps, main.strip_prefix("int main() {").unwrap(), "--games 13 --record-dir games"),
         mean_score(well, main, "--games 13"),
         mean_score(well, ahead, "--games 1"),
     ];
     // If these change, the bots' moves have changed, and the page's table must be measured again.
-    assert_eq!(scores, [2_138.0, 3_333.0, 3_569.0, 4_703.0]);
+    assert_eq!(scores, [2_034.0, 3_333.0, 3_569.0, 4_703.0]);
 
-    let review = desk.run("tumble tetris explain games/seed-0.txt").ok();
-    let advice = review.lines().find(|line| line.starts_with("Try first")).unwrap();
-    assert!(PAGE.contains(advice) && review.contains("smaller kinds"), "{review}");
+    for games in ["start", "games/seed-0.txt"] {
+        let review = desk.run(&format!("tumble tetris explain {games}")).ok();
+        let advice = review.lines().find(|line| line.starts_with("Start with")).unwrap();
+        assert!(PAGE.contains(advice) && review.contains("smaller kinds"), "{review}");
+    }
 }
