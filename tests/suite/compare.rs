@@ -98,6 +98,23 @@ fn json_has_every_run_and_every_pair() {
 }
 
 #[test]
+fn each_of_three_bots_is_compared_with_the_first() {
+    let runs = [("base", 4_000), ("less", 3_000), ("more", 6_000)].map(|(bot, score)| results(bot, 0, &[score; 10]));
+    let text = feed("tumble tetris compare", runs.concat()).ok();
+    let table = text.split("Each bot's difference from base").nth(1).unwrap();
+    let rows: Vec<_> = table.lines().skip(2).map(str::trim).collect();
+    assert!(rows[0].starts_with("less  -1,000.0 (-") && rows[0].ends_with("-0.1000 (-0.1000 to -0.1000)"), "{text}");
+    assert!(rows[1].starts_with("more  +2,000.0 (-") && rows[1].ends_with("+0.2000 (+0.2000 to +0.2000)"), "{text}");
+}
+
+#[test]
+fn a_folder_of_games_is_refused_with_the_way_to_save_results() {
+    let desk = Desk::new();
+    desk.write("games/seed-0.txt", "1\n0 0\n0\n");
+    desk.run("tumble tetris compare games").exits(2).notes(&["games is a folder", "judge --json"]);
+}
+
+#[test]
 fn more_runs_need_more_evidence() {
     let runs = [results("a", 0, &[6_700; 16]), results("b", 0, &[3_300; 16]), results("c", 0, &[3_300; 16])];
     assert_eq!(compare_json(&runs[..2])["pairs"][0]["winner"], "a");

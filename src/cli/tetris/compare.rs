@@ -3,11 +3,15 @@
 use crate::cli::exit::Exit;
 use crate::cli::files::print;
 use crate::cli::input::Input;
+use crate::cli::options::folders::is_folder;
 use crate::records::results::read_runs;
 use crate::report::comparison::{Comparison, Series};
 use crate::text::list;
-use anyhow::{Context, Result};
+use anyhow::{ensure, Context, Result};
 use std::path::PathBuf;
+
+const HOW_TO_SAVE_RESULTS: &str = "compare reads files of results, and not recorded games. Save each bot's results, \
+                                   as in `tumble tetris judge --json bot.py > bot.jsonl`, and name those files";
 
 /// Compare bots from the saved results of `judge --json`, or summarise one bot's results
 #[derive(clap::Args)]
@@ -29,6 +33,7 @@ impl Compare {
         let inputs: Vec<_> = self.files.iter().map(|path| Input::at(path)).collect();
         let mut runs = Vec::new();
         for input in &inputs {
+            ensure!(!is_folder(&input.path), "{} is a folder, but {HOW_TO_SAVE_RESULTS}", input.name());
             runs.extend(input.read(read_runs)?.into_iter().map(|games| Series { file: Some(input.name()), games }));
         }
         let comparison = Comparison::new(&runs)
