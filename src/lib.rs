@@ -3,6 +3,40 @@
 //! Each public module holds the rules of one problem. With `default-features = false`, the crate
 //! has only those rules and the built-in Tetris players, and does not need the command line's
 //! dependencies.
+//!
+//! # Writing a Tetris player
+//!
+//! A [`Player`](tetris::Player) chooses one of the moves that [`Piece::placements`](tetris::Piece::placements) lists. This
+//! one tries each on a copy of the game, and prefers a move that leaves few holes and lands low.
+//!
+//! ```
+//! use tumble::tetris::{Deal, Game, Piece, Placement, Player};
+//!
+//! struct Tidy;
+//!
+//! impl Player for Tidy {
+//!     fn choose(&mut self, game: &Game, piece: Piece) -> Placement {
+//!         let cost = |&placement: &Placement| {
+//!             let mut after = *game;
+//!             let landing = after.play(placement).expect("the game is not over");
+//!             4 * after.board().holes() as usize + landing.row()
+//!         };
+//!         piece.placements().min_by_key(cost).expect("every piece has a move")
+//!     }
+//! }
+//!
+//! let mut game = Game::new();
+//! for piece in Deal::Uniform.pieces(0) {
+//!     if game.is_over() {
+//!         break;
+//!     }
+//!     game.play(Tidy.choose(&game, piece))?;
+//! }
+//! assert!(game.score() > 0);
+//! # Ok::<(), tumble::tetris::GameOver>(())
+//! ```
+//!
+//! [`Builtin`](tetris::Builtin) has our own players, and an [`Adviser`](tetris::Adviser) ranks every move on a board.
 
 #![warn(missing_docs)]
 #![deny(unsafe_code)]

@@ -1,4 +1,4 @@
-//! Writes the command that is running once more, with some of its words changed, for the user to paste.
+//! The running command as the user typed it, which can be written out again with some words changed, for them to paste.
 
 use super::files::is_dash;
 use super::Cli;
@@ -36,6 +36,11 @@ impl Typed {
     /// Returns the parsed values of an option, or none if the command has no such option.
     pub fn values<T: Clone + Send + Sync + 'static>(&self, id: &str) -> Vec<T> {
         self.matches.try_get_many::<T>(id).ok().flatten().into_iter().flatten().cloned().collect()
+    }
+
+    /// Returns the one of some options and operands that was typed first, if any was.
+    pub fn first_of<'i>(&self, ids: &[&'i str]) -> Option<&'i str> {
+        ids.iter().filter_map(|&id| Some((self.matches.index_of(id)?, id))).min().map(|(_, id)| id)
     }
 
     /// Leaves out some options and operands, by the names of their fields.

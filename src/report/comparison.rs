@@ -127,7 +127,7 @@ impl<'a> Comparison<'a> {
         let pace = if has_pace_range { "pace (95%)" } else { "pace" };
         let has_top_out_range = self.shared.iter().any(|games| games.top_out_range().is_some());
         let top_outs = if has_top_out_range { "top-outs (95%)" } else { "top-outs" };
-        let heading = ["", "bot", "mean", luck, pace, top_outs, "CPU", "verdicts"];
+        let heading = ["", "bot", "mean", luck, pace, top_outs, "CPU", "memory", "verdicts"];
         let mut rows = vec![heading.map(String::from).to_vec()];
         for (place, &run) in (1..).zip(order) {
             let games = &self.shared[run];
@@ -139,10 +139,11 @@ impl<'a> Comparison<'a> {
                 pace_cell(games),
                 noted(games.top_outs().to_string(), games.top_out_range()),
                 format!("{:.2} s", games.mean(|game| game.cpu_seconds)),
+                games.peak_memory_mib().map_or("-".into(), |mib| format!("{mib:.1} MiB")),
                 games.verdicts(),
             ]);
         }
-        table("><>><<><", &rows)
+        table("><>><<>><", &rows)
     }
 
     /// Formats each later run's difference from the first run.

@@ -1,6 +1,5 @@
 //! The subcommand `tumble tetris judge`.
 
-use super::first_named::FirstNamed;
 use super::games::{reword, GameOptions, USUAL_GAMES};
 use super::options::{player_names, Playing};
 use super::reporter::GameReporter;
@@ -9,6 +8,7 @@ use crate::cli::exit::Exit;
 use crate::cli::files::refuse_overwriting;
 use crate::cli::options::programs::{NamedBot, Programs};
 use crate::cli::options::running::RunOptions;
+use crate::cli::retype::Typed;
 use crate::deal::Deal;
 use crate::player::roster::Builtin;
 use crate::referee::entrant::Entrant;
@@ -45,8 +45,6 @@ const USUAL_GAMES_TO_DECIDE: u64 = 1_000;
     mut_args = reword,
 )]
 pub struct JudgeBots {
-    #[command(flatten)]
-    first_named: FirstNamed,
     /// Judge a source file, a folder or a command that has arguments of its own, and call it NAME; may be repeated
     #[arg(long, value_name = "NAME=COMMAND", value_parser = NamedBot::parse)]
     bot: Vec<NamedBot>,
@@ -121,10 +119,10 @@ impl JudgeBots {
     /// Moves the bot that was named first to the front, since the report compares the others with it. The built-in
     /// players are at the end of `bots`.
     fn put_first_named_first(&self, bots: &mut [Bot]) {
-        let first = match self.first_named {
-            FirstNamed::Program => None,
-            FirstNamed::Bot => bots.iter().position(|(entrant, _)| entrant.name == self.bot[0].name),
-            FirstNamed::Player => Some(bots.len() - self.player.len()),
+        let first = match Typed::command().first_of(&["programs", "bot", "player"]) {
+            Some("bot") => bots.iter().position(|(entrant, _)| entrant.name == self.bot[0].name),
+            Some("player") => Some(bots.len() - self.player.len()),
+            _ => None,
         };
         if let Some(first) = first {
             bots[..=first].rotate_right(1);

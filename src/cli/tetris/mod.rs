@@ -3,7 +3,6 @@
 mod best;
 mod compare;
 mod explain;
-mod first_named;
 mod games;
 mod grade;
 mod interact;

@@ -2,7 +2,8 @@
 
 use super::week::Week;
 
-/// Identifies a morning by its week and its day.
+/// Identifies a morning by its week and its day, which both count from 1, while the methods of
+/// [`Week`] count days from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Morning {
     /// Weeks count from 1.

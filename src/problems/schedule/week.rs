@@ -9,8 +9,8 @@ const FIRST_BELL: u8 = 7;
 const SLEEP_NEEDED: i64 = 8;
 const MOST_SLEEP: u8 = 10;
 
-/// Holds the timetable, which is the same every week. Its methods number the days from 0, which is
-/// Monday.
+/// Holds the weekly timetable, whose days count from 0 for Monday, while those of a
+/// [`Morning`](super::debt::Morning) count from 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Week {
     lessons: [[bool; LESSONS]; SCHOOL_DAYS],

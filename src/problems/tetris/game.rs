@@ -7,11 +7,13 @@ use std::fmt;
 
 /// A game that does not top out lasts this many rounds.
 pub const ROUNDS: u32 = 10_000;
-/// No player can expect a higher score than this from uniform pieces. A game fills at most 3,333
-/// rows, and a row is worth at most 15/7 points on average.
+/// This is a loose bound on the expected score, and not the ceiling of the reports, which is
+/// [`TIGHT_CEILING`]. A game fills at most 3,333 rows, and with uniform pieces a row is worth at
+/// most 15/7 points on average.
 pub const CEILING: u32 = 7_142;
-/// No player can expect a higher score than this either. It is below [`CEILING`] because the board
-/// is too small to be always ready for a bonus. Reports measure scores against this bound.
+/// This is the ceiling that the reports and the manual measure scores against. No player can expect
+/// more from uniform pieces. It is below [`CEILING`] because the board is too small to be always
+/// ready for a bonus.
 pub const TIGHT_CEILING: u32 = 7_066;
 
 pub(crate) const TETRIS_POINTS: u32 = 8;

@@ -143,6 +143,9 @@ impl LiveGame<'_> {
             }
             Mover::Program(mut bot) => {
                 bot.get_mut().excuse(last_move.elapsed());
+                if matches!(record.fault, Some(Fault::BadReply { .. })) {
+                    bot.get_mut().await_first_read();
+                }
                 if is_whole {
                     bot.send(b"0\n");
                     bot.get_mut().close_input();

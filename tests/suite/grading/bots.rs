@@ -32,14 +32,15 @@ fn a_bot_that_fails_one_game_keeps_its_mean_and_gets_no_mark() {
 #[test]
 fn a_failed_attempt_beside_a_working_bot_leaves_the_mark_to_the_coach() {
     let desk = Desk::new();
-    for student in ["broken", "helper", "silent"] {
+    for student in ["broken", "greets", "helper", "silent"] {
         desk.script(&format!("class/{student}/starter"), PLAYS);
     }
     desk.write("class/broken/mine.c", "int main( {");
+    desk.script("class/greets/mine", "echo Welcome; sleep 0.1; read piece");
     desk.script("class/helper/train", "echo training; exit 1");
     desk.script("class/silent/mine", "read piece; read piece");
     let ran = grade_short_games(&desk).exits(1).notes(&["mine.c got CE", "mine got TLE: no reply"]);
-    assert_eq!(json!([ran.column("verdict"), ran.column("mark")]), json!([["AC", "AC", "AC"], [null, 40.57, null]]));
+    assert_eq!(json!([ran.column("verdict"), ran.column("mark")]), json!([vec!["AC"; 4], [null, null, 40.57, null]]));
 }
 
 #[test]

@@ -74,6 +74,8 @@ impl<'a> Process<'a> {
 
     pub fn close_input(&mut self) {}
 
+    pub fn await_first_read(&mut self) {}
+
     pub fn excuse(&mut self, _: Duration) {}
 
     pub fn wait(self) -> Run {

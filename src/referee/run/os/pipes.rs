@@ -18,6 +18,8 @@ pub struct Pipes {
     /// The number of bytes that have been written to stdin.
     sent: u64,
     is_input_complete: bool,
+    /// Whether the program had read nothing when stdin was closed. The pipe cannot be asked after that.
+    was_closed_unread: bool,
     pub has_written: bool,
     pub log: StderrLog,
 }
@@ -37,6 +39,7 @@ impl Pipes {
             unsent: Vec::new(),
             sent: 0,
             is_input_complete: false,
+            was_closed_unread: false,
             has_written: false,
             log,
         };
@@ -71,9 +74,9 @@ impl Pipes {
         end(&self.stdin).is_some_and(|pipe| ioctl_fionread(pipe) == Ok(0))
     }
 
-    /// Returns whether stdin is still open, and all that was written to it is still in the pipe.
+    /// Returns whether all that was written to stdin is still in the pipe, or was when that was closed.
     pub fn has_read_nothing(&self) -> bool {
-        end(&self.stdin).is_some_and(|pipe| ioctl_fionread(pipe) == Ok(self.sent))
+        end(&self.stdin).map_or(self.was_closed_unread, |pipe| ioctl_fionread(pipe) == Ok(self.sent))
     }
 
     /// Returns whether output is waiting to be read. The program may then be asleep only because its pipe is full.
@@ -130,6 +133,7 @@ impl Pipes {
             _ => self.unsent.clear(),
         }
         if self.is_input_complete && self.unsent.is_empty() {
+            self.was_closed_unread = self.has_read_nothing();
             self.stdin = None;
         }
     }

@@ -28,6 +28,8 @@ const SILENCE: Duration = Duration::from_millis(500);
 const STALL: Duration = Duration::from_secs(2);
 /// Once a program has written output and exited, its children may go on computing for this long.
 const GRACE: Duration = Duration::from_secs(1);
+/// A program that prints before it reads has this long to start reading.
+const FIRST_READ: Duration = Duration::from_secs(1);
 
 pub struct Process<'a> {
     program: &'a Program,
@@ -113,6 +115,18 @@ impl<'a> Process<'a> {
 
     pub fn close_input(&mut self) {
         self.pipes.close_input();
+    }
+
+    /// Lets a program that has read nothing yet run on until it does, to learn whether it reads at all. A bot may print
+    /// a greeting first, while a script that trains one never reads. Any output is dropped.
+    pub fn await_first_read(&mut self) {
+        let until = self.clock.time() + FIRST_READ;
+        let is_running = |process: &Process| !process.is_stopped() && process.supervisor.exit().is_none();
+        while self.pipes.has_read_nothing() && is_running(self) && self.clock.time() < until {
+            if self.serve() {
+                self.pipes.read_output(&mut [0; 1 << 14]);
+            }
+        }
     }
 
     /// Takes a pause that the judge has made off the program's time.
