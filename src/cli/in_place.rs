@@ -61,7 +61,7 @@ fn command(selection: &Selection, name: Option<&String>) -> String {
     let bot = typed.values::<NamedBot>("bot").into_iter().find(|bot| Some(&bot.name) == name);
     let line = from_its_start(&selection.folder, &selection.start, |folder: &Path, has_moved| {
         let target = match bot {
-            Some(bot) => format!("--bot={}", typed_word(bot.typed_with(folder))),
+            Some(bot) => format!("--bot={}", typed_word(bot.typed_with(folder, has_moved))),
             None => typed_word(folder),
         };
         let typed = if has_moved { typed.with_absolute_paths() } else { typed };

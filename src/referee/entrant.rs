@@ -96,7 +96,7 @@ impl Entrant {
             Ok(Made { programs, partial_failure }) => {
                 let ready = |(program, notes)| entrant(Readiness::Ready(program), notes);
                 let ready = programs.into_iter().map(|starts| starts.into_iter().map(ready).collect());
-                let failed = |error| vec![entrant(Readiness::NotCompiled(error), builder.notes_on(plan))];
+                let failed = |error| vec![entrant(Readiness::NotCompiled(error), builder.notes_on_a_failure(plan))];
                 return ready.chain(partial_failure.map(failed)).collect();
             }
             Err(BuildFailure::Source(error)) => Readiness::NotCompiled(error),
@@ -105,7 +105,7 @@ impl Entrant {
                 remedy: remedy.map(|it| builder.tidied(it)),
             }),
         };
-        vec![vec![entrant(failure, builder.notes_on(plan))]]
+        vec![vec![entrant(failure, builder.notes_on_a_failure(plan))]]
     }
 }
 

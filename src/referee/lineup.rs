@@ -122,13 +122,20 @@ impl Lineup<'_> {
         if origins.windows(2).all(|pair| pair[0].main != pair[1].main) {
             return Ok(in_place);
         }
-        let in_copies = self.in_copies(one, &project.top, mains, || selections(&in_place.entrants))?;
-        // If they need something outside the folder to build, the user can only run them one at a time.
-        let has_a_program = |group: &Group| group.entrants.iter().any(|entrant| entrant.player().is_some());
-        if has_a_program(&in_place) && !has_a_program(&in_copies) {
-            let cause = anyhow!("there are several programs, and none of them builds in a copy of its folder");
-            bail!(Unchosen::new(one, cause, selections(&in_place.entrants)));
+
+        // Only what has been built has anything to run in a copy. The errors are the same in either place.
+        let is_built = |entrant: &Entrant| entrant.player().is_some();
+        let (built, failed): (Vec<_>, Vec<_>) = in_place.entrants.into_iter().partition(is_built);
+        if built.is_empty() {
+            return Ok(Group { entrants: failed, ..in_place });
         }
+        let mut in_copies = self.in_copies(one, &project.top, mains, || selections(&built))?;
+        in_copies.entrants.retain(is_built);
+        if in_copies.entrants.len() < built.len() {
+            let cause = anyhow!("there are several programs, and not all of them build in a copy of their folder");
+            bail!(Unchosen::new(one, cause, selections(&built)));
+        }
+        in_copies.entrants.extend(failed);
         Ok(in_copies)
     }
 

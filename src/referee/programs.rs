@@ -63,7 +63,9 @@ pub fn programs_in(
     );
     let Plans { programs, mut broken_parts } = builder.plans(project)?;
     let mut found = build(builder, programs)?;
-    broken_parts.retain(|part| !found.iter().any(|found| found.accounts_for(&builder.name_of(&part.main))));
+    // A source that does not compile needs no report of its own if it is among another program's files.
+    let used = files_of(&found);
+    broken_parts.retain(|part| !used.contains(&builder.name_of(&part.main)));
     name_the_choices(builder, project, &mut found, !broken_parts.is_empty());
     found.extend(build(builder, broken_parts)?);
     if project.is_chosen() {
@@ -184,6 +186,11 @@ fn build_files(found: &[Found], is_built: bool) -> BTreeSet<PathBuf> {
     build_files.map(|found| found.plan.main.clone()).collect()
 }
 
+/// Returns the files that went into any of these programs, as their author knows them.
+fn files_of(found: &[Found]) -> BTreeSet<&PathBuf> {
+    found.iter().filter_map(Found::origin).flat_map(Origin::files).collect()
+}
+
 impl Found {
     pub fn origin(&self) -> Option<&Origin> {
         self.entrant.origin.as_ref()
@@ -205,13 +212,6 @@ impl Found {
         self.origin().is_some_and(|origin| origin.language().is_interpreted()) && !is_a_binary(&self.plan.main)
     }
 
-    /// Returns whether a source that did not compile by itself needs no report of its own. That is so if this program
-    /// includes it, or failed to link and so gives that source's error.
-    fn accounts_for(&self, broken_part: &PathBuf) -> bool {
-        let has_the_file = self.origin().is_some_and(|origin| origin.files().any(|file| file == broken_part));
-        has_the_file || (self.plan.links_objects() && !self.is_built())
-    }
-
     /// Keeps the starts that did best, one for each folder. `behaviours` has one for each start, or is empty.
     fn with_the_best_starts(self, behaviours: &[Behaviour]) -> Found {
         let best = behaviours.iter().max();
@@ -230,8 +230,7 @@ impl Found {
 impl Programs {
     /// Returns those of `files` that went into no program and are no module. All are named as their author knows them.
     pub fn unused(&self, files: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
-        let origins = self.found.iter().filter_map(Found::origin);
-        let used: BTreeSet<&PathBuf> = origins.flat_map(Origin::files).chain(&self.modules).collect();
-        files.into_iter().filter(|file| !used.contains(file)).collect()
+        let used = files_of(&self.found);
+        files.into_iter().filter(|file| !used.contains(file) && !self.modules.contains(file)).collect()
     }
 }

@@ -28,12 +28,12 @@ pub fn report<C: Summary>(suite: &C, graded: &Graded<C>, details: &str) -> Strin
 fn opening<C: Summary>(suite: &C, graded: &Graded<C>) -> String {
     let tally = suite.tally(&graded.best);
     let mut text = match graded.mark {
-        Ok(mark) => format!("Mark: {mark}%, with {tally}.\n"),
-        Err(_) => "Your coach will give the mark for this work. This report only says what the tests saw.\n".into(),
+        Some(mark) => format!("Mark: {mark}%, with {tally}.\n"),
+        None => "Your coach will give the mark for this work. This report only says what the tests saw.\n".into(),
     };
     let has_run = graded.best.entrant.player().is_some() && graded.best.verdict().is_some();
     let failed = suite.failed_tests(&graded.best);
-    if has_run && graded.mark.is_err() {
+    if has_run && graded.mark.is_none() {
         text += &format!("{tally}.\n");
     }
     if has_run && !failed.is_empty() {

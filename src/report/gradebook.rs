@@ -6,7 +6,7 @@ use super::program::{paths, untried_choices, Audience};
 use crate::referee::entrant::Origin;
 use crate::referee::find::folder::{is_hidden, is_junk};
 use crate::referee::find::student::Student;
-use crate::referee::grading::{is_a_failed_attempt, Graded, NoMark};
+use crate::referee::grading::{is_a_failed_attempt, Graded};
 use crate::referee::mark::Mark;
 use crate::text::{count, path_text, printable, table};
 use crate::verdict::Verdict;
@@ -145,7 +145,7 @@ impl Row {
             verdict: graded.best.verdict(),
             reasons: reasons(suite, graded),
             figures: suite.figures(&graded.best),
-            mark: graded.mark.ok(),
+            mark: graded.mark,
         }
     }
 
@@ -179,10 +179,11 @@ impl Row {
 fn reasons<C: Summary>(suite: &C, graded: &Graded<C>) -> Vec<String> {
     let results = &graded.best;
     let mut reasons = Vec::new();
-    match graded.mark {
-        Err(NoMark::UnchangedExample) => reasons.push("it is tumble's own example, unchanged".into()),
-        Err(NoMark::FailedAttempt) => reasons.push("another program failed, and may be the real one".into()),
-        Ok(_) | Err(NoMark::FellShort) => {}
+    let is_unmarked_though_accepted = graded.mark.is_none() && results.verdict() == Some(Verdict::Accepted);
+    if graded.is_an_example {
+        reasons.push("it is tumble's own example, unchanged".into());
+    } else if is_unmarked_though_accepted && graded.others.iter().any(is_a_failed_attempt) {
+        reasons.push("another program failed, and may be the real one".into());
     }
     reasons.extend(suite.reasons(results, Audience::User));
     if results.given_up > 0 {
@@ -191,18 +192,17 @@ fn reasons<C: Summary>(suite: &C, graded: &Graded<C>) -> Vec<String> {
     let Some(inventory) = graded.inventory else { return reasons };
     reasons.extend(inventory.submission.manifest.omissions());
     let Some(counted) = graded.counted() else { return reasons };
-    if graded.mark == Ok(Mark::FULL) {
+    // The rest is about work that did not count, which cannot matter to a student who has full marks.
+    if graded.mark == Some(Mark::FULL) {
         return reasons;
     }
     reasons.extend(untried_choices(counted));
     reasons.extend(other_programs(suite, graded));
-    if graded.mark.is_err() {
-        let files =
-            [&inventory.unused, &inventory.binaries, &inventory.examples, &inventory.submission.manifest.passed_over];
-        let files = Vec::from_iter(files.into_iter().flatten().filter(|file| !is_junk(file) && !is_hidden(file)));
-        if !files.is_empty() {
-            reasons.push(format!("these files were not counted: {}", paths(files)));
-        }
+    let files =
+        [&inventory.unused, &inventory.binaries, &inventory.examples, &inventory.submission.manifest.passed_over];
+    let files = Vec::from_iter(files.into_iter().flatten().filter(|file| !is_junk(file) && !is_hidden(file)));
+    if !files.is_empty() {
+        reasons.push(format!("these files were not counted: {}", paths(files)));
     }
     reasons
 }

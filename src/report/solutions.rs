@@ -15,8 +15,9 @@ use serde_json::{json, Value};
 
 /// The most lines of an input or an output that a report shows.
 const SHOWN: usize = 120;
-const BETWEEN_DATASETS: &str = "It passes each of these datasets alone, so the fault lies between them. Most likely \
-    something, such as the pile or the counts, is left over from one dataset and is not reset for the next.\n";
+const BETWEEN_DATASETS: &str =
+    "It passes each of these datasets alone, so the fault lies between them. Check that the \
+    pile and the counts are reset for each dataset, and that every dataset is read and gets a line of its own.\n";
 
 /// The results of one solution, with the input that its first failure was shrunk to.
 pub struct Finding<'a, C: Case> {

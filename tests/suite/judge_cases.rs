@@ -118,6 +118,6 @@ fn state_that_is_left_over_between_datasets_is_named_in_any_form() {
     let desk = Desk::new();
     desk.script("adds", "$tumble dice solve | awk '{ $1 += NR - 1; print }'");
     let judge = |program: &str| desk.run(&format!("tumble dice judge --cases 0 --time-limit 60 {program}")).exits(1);
-    judge("adds").prints(&[ALONE, "not reset"]);
+    judge("adds").prints(&[ALONE, "are reset"]);
     assert!(!judge(&format!("-- {} needs-a-drop-of-two", flawed("dice"))).out.contains(ALONE));
 }

@@ -12,7 +12,7 @@ use anyhow::{bail, Context, Result};
 use clap::Args;
 use std::collections::HashSet;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 #[derive(Args)]
 pub struct Programs {
@@ -94,9 +94,14 @@ impl NamedBot {
         Ok(NamedBot { typed: typed.into(), name: name.trim().into(), path: path.into(), arguments })
     }
 
-    /// Returns the value with another path in the place of the bot's own.
-    pub fn typed_with(&self, path: &Path) -> String {
-        format!("{}={}", self.name, Command::new(path, &self.arguments).line())
+    /// Returns the value with another path in the place of the bot's own. If it is to be typed in another folder, the
+    /// arguments that name files here are made absolute.
+    pub fn typed_with(&self, path: &Path, has_moved: bool) -> String {
+        let argument = |word: &OsString| match path::absolute(word) {
+            Ok(file) if has_moved && file.exists() => file.into(),
+            _ => word.clone(),
+        };
+        format!("{}={}", self.name, Command::new(path, &Vec::from_iter(self.arguments.iter().map(argument))).line())
     }
 
     fn named(&self, mains: &[PathBuf], languages: &Languages) -> Result<Named> {

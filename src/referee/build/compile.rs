@@ -3,14 +3,13 @@
 use super::error::{BuildFailure, CompileError};
 use super::launch::{run_tool, Launch, COMPILER_LIMITS};
 use super::left_files::LeftFiles;
+use super::mirror::{among_its_neighbours, copy_project};
 use super::Builder;
 use crate::referee::find::archive::Archive;
-use crate::referee::find::folder::{walk, Item, Kind};
 use crate::referee::find::kind::has_extension;
 use crate::referee::find::source::Source;
 use crate::referee::languages::template::{Template, Values};
 use crate::referee::languages::Language;
-use crate::referee::run::copies::copy_file;
 use crate::referee::run::outcome::Ending;
 use crate::referee::run::program::Program;
 use crate::referee::run::temp::{cannot_write, TempFolder};
@@ -108,15 +107,12 @@ impl Builder<'_> {
     /// must have another name or encoding, or if the tool writes among its sources.
     fn place(&self, file: &Path, number: usize, language: &Language, build: &Path) -> Result<PathBuf> {
         if let Some(project) = self.project().filter(|_| language.builds_in_a_copy()) {
-            let copy_of = |file: &Path| build.join("copy").join(file.strip_prefix(&project.top).unwrap_or(file));
-            for Item { path, kind } in walk(&project.top).flatten() {
-                if kind != Kind::PassedOver && path.exists() {
-                    let copy = copy_of(&path);
-                    let copied = if path.is_file() { copy_file(&path, &copy) } else { fs::create_dir_all(copy) };
-                    copied.with_context(cannot_write)?;
-                }
+            let mut top = build.join("copy");
+            if self.copies().is_none() {
+                top = among_its_neighbours(&project.top, &top).with_context(cannot_write)?;
             }
-            return Ok(copy_of(file));
+            copy_project(&project.top, &top).with_context(cannot_write)?;
+            return Ok(top.join(file.strip_prefix(&project.top)?));
         }
         if language.is_build_tool() || self.languages.of(file).is_none() {
             return Ok(path::absolute(file)?);

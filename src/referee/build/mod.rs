@@ -9,6 +9,7 @@ pub mod error;
 mod headers;
 mod launch;
 mod left_files;
+mod mirror;
 mod objects;
 pub mod plan;
 mod resolve;
@@ -151,7 +152,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Returns what is known of a plan's program before it is built.
-    pub fn notes_on(&self, plan: &Plan) -> BuildNotes {
+    fn notes_on(&self, plan: &Plan) -> BuildNotes {
         let language = self.languages.for_program(&plan.main);
         let mut parts = if language.is_build_tool() { self.sources_under(&plan.main) } else { plan.parts.clone() };
         let sources: Vec<&Path> = [&plan.main].into_iter().chain(&parts).map(PathBuf::as_path).collect();
@@ -162,6 +163,16 @@ impl<'a> Builder<'a> {
             has_untried_choices: plan.has_untried_choices,
             ..BuildNotes::default()
         }
+    }
+
+    /// Returns the same for a plan that has failed. If it did not link, the sources that did not compile count among its
+    /// parts, since its error starts with theirs.
+    pub fn notes_on_a_failure(&self, plan: &Plan) -> BuildNotes {
+        let mut notes = self.notes_on(plan);
+        if let Method::Link(linking) = &plan.method {
+            notes.parts.extend(linking.broken_parts.iter().map(|(part, _)| self.name_of(part)));
+        }
+        notes
     }
 
     fn build_without_blame(&self, plan: &Plan) -> Result<Made, BuildFailure> {

@@ -43,8 +43,8 @@ pub struct Linking {
     objects: Vec<Arc<ObjectFile>>,
     /// Whether the same `main` can be linked in more ways than were listed.
     pub has_untried_choices: bool,
-    /// The errors of the project's sources that have no `main` and did not compile, with the nearest first.
-    broken_parts: Vec<CompileError>,
+    /// The project's sources that have no `main` and did not compile, each with its error, and the nearest first.
+    pub broken_parts: Vec<(PathBuf, CompileError)>,
 }
 
 impl Builder<'_> {
@@ -148,17 +148,17 @@ impl Library {
         let linking = |units: &Vec<usize>| Linking {
             objects: units.iter().map(|&unit| Arc::clone(&self.objects[unit])).collect(),
             has_untried_choices: choices.are_cut_short,
-            broken_parts: broken_parts.iter().map(|&(_, error)| error.clone()).collect(),
+            broken_parts: broken_parts.clone(),
         };
         choices.programs.iter().map(linking).collect()
     }
 
     /// Returns the sources that did not compile and seem to have no `main`, each with its error.
-    pub fn broken_parts(&self, seems_a_program: impl Fn(&Path) -> bool) -> Vec<(&PathBuf, &CompileError)> {
+    pub fn broken_parts(&self, seems_a_program: impl Fn(&Path) -> bool) -> Vec<(PathBuf, CompileError)> {
         let mut parts = Vec::new();
         for (file, failure) in &self.broken {
             match failure {
-                BuildFailure::Source(error) if !seems_a_program(file) => parts.push((file, error)),
+                BuildFailure::Source(error) if !seems_a_program(file) => parts.push((file.clone(), error.clone())),
                 _ => {}
             }
         }
@@ -197,9 +197,10 @@ impl Linking {
 
     /// Puts the errors of the broken parts before the linker's, since one of those probably defines what it misses.
     pub fn explain(&self, linkers: CompileError) -> CompileError {
-        let Some(nearest) = self.broken_parts.first() else { return linkers };
+        let Some((_, nearest)) = self.broken_parts.first() else { return linkers };
         let mut error = nearest.clone();
-        error.message = self.broken_parts.iter().chain([&linkers]).map(|error| &*error.message).collect();
+        error.message =
+            self.broken_parts.iter().map(|(_, error)| error).chain([&linkers]).map(|it| &*it.message).collect();
         error
     }
 }

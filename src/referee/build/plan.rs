@@ -44,11 +44,6 @@ impl Plan {
         Plan::of_sources(main, Vec::new())
     }
 
-    /// Returns whether the program is linked from object files.
-    pub fn links_objects(&self) -> bool {
-        matches!(self.method, Method::Link(_))
-    }
-
     fn failing(source: &Path, failure: BuildFailure) -> Plan {
         Plan { method: Method::Fail(failure), ..Plan::alone(source) }
     }
@@ -90,8 +85,8 @@ impl Builder<'_> {
         let names_every_part = project.is_chosen() && plans.iter().flat_map(|plan| &plan.parts).all(is_chosen);
         let mut broken_parts = Vec::new();
         for (file, error) in library.broken_parts(|file| self.seems_a_program(file)) {
-            if is_chosen(file) || !names_every_part {
-                broken_parts.push(Plan::failing(file, BuildFailure::Source(error.clone())));
+            if is_chosen(&file) || !names_every_part {
+                broken_parts.push(Plan::failing(&file, BuildFailure::Source(error)));
             }
         }
         Ok(Plans { programs: plans, broken_parts })

@@ -40,22 +40,14 @@ pub struct Grader<'a, C> {
 pub struct Graded<'a, C: Marking> {
     /// The results of the program that counts. For a student who has no program, they say why.
     pub best: Results<'a, C>,
-    pub mark: Result<Mark, NoMark>,
+    /// This is `None` if the mark is left to the coach.
+    pub mark: Option<Mark>,
+    /// Whether the program that counts is one of tumble's examples, unchanged.
+    pub is_an_example: bool,
     /// The results of their other programs, from better to worse.
     pub others: Vec<Results<'a, C>>,
     /// This is `None` if their files could not be copied.
     pub inventory: Option<&'a Inventory>,
-}
-
-/// Why a student's mark is left to the coach.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum NoMark {
-    /// Their best program failed a test, could not be tried, or earned nothing.
-    FellShort,
-    /// Their best program is one of tumble's examples, whose score is not their own.
-    UnchangedExample,
-    /// Another of their programs failed, and may be the one that they meant.
-    FailedAttempt,
 }
 
 impl<C: Marking<Player: From<Program>>> Grader<'_, C> {
@@ -127,24 +119,13 @@ impl<C: Marking<Player: From<Program>>> Grader<'_, C> {
         let mut others = self.judge(&programs, jobs)?;
         let best = others.remove(0);
         let inventory = inventory.as_ref();
-        Ok(summarise(&Graded { mark: self.mark(&best, &others, inventory), best, others, inventory }))
-    }
-
-    fn mark(&self, best: &Results<C>, others: &[Results<C>], inventory: Option<&Inventory>) -> Result<Mark, NoMark> {
-        if best.verdict() != Some(Verdict::Accepted) {
-            return Err(NoMark::FellShort);
-        }
-        // Any mark but the highest is right only if this is the student's best work.
-        if !is_unbeatable(best) {
-            let counted = best.entrant.origin.as_ref().zip(inventory);
-            if counted.is_some_and(|(origin, it)| self.is_an_example(origin, &it.submission.project.top)) {
-                return Err(NoMark::UnchangedExample);
-            }
-            if others.iter().any(is_a_failed_attempt) {
-                return Err(NoMark::FailedAttempt);
-            }
-        }
-        self.suite.mark(best).ok_or(NoMark::FellShort)
+        let counted = best.entrant.origin.as_ref().zip(inventory);
+        let is_an_example = counted.is_some_and(|(origin, it)| self.is_an_example(origin, &it.submission.project.top));
+        // Any mark but the highest is right only if this is the student's own best work.
+        let is_in_doubt = !is_unbeatable(&best) && (is_an_example || others.iter().any(is_a_failed_attempt));
+        let is_marked = best.verdict() == Some(Verdict::Accepted) && !is_in_doubt;
+        let mark = if is_marked { self.suite.mark(&best) } else { None };
+        Ok(summarise(&Graded { best, mark, is_an_example, others, inventory }))
     }
 
     /// Returns the results of each program, with the best first. Each program is a list of the ways to start it.

@@ -44,6 +44,15 @@ fn a_failed_attempt_beside_a_working_bot_leaves_the_mark_to_the_coach() {
 }
 
 #[test]
+fn a_marked_bots_row_names_the_work_that_did_not_count() {
+    let desk = Desk::new();
+    desk.script("class/ann/draft", PLAYS);
+    desk.write("class/ann/final.tar.gz", "");
+    desk.write("class/ann/net.py", "import not_installed_here");
+    grade_short_games(&desk).exits(0).notes(&["net.py got RTE", "not counted: final.tar.gz"]);
+}
+
+#[test]
 fn a_class_of_bots_gets_mean_scores() {
     let desk = Desk::new();
     desk.write("o.txt", "7\n".repeat(60));

@@ -112,6 +112,26 @@ fn a_source_that_includes_something_outside_gets_a_command_that_works() {
 }
 
 #[test]
+fn a_makefile_that_is_singled_out_finds_the_folders_around_it() {
+    let desk = desk_with_a_free_week();
+    desk.write("common/week.c", WEEK_C);
+    desk.write("lab/work/Makefile", "main: ../../common/week.c\n");
+    desk.write("lab/work/main.c", BARE_MAIN_C);
+    let before = snapshot(&desk, ".");
+    paste(&desk, &judge(&desk, "lab/work").exits(1)).exits(0);
+    assert_eq!(snapshot(&desk, "."), before);
+}
+
+#[test]
+fn the_command_keeps_the_file_that_a_bots_argument_names() {
+    let desk = Desk::new();
+    desk.write("move.txt", "0 0\n");
+    desk.script("work/bot", "read piece; cat $1; read end");
+    let line = format!("tumble tetris judge {} --games 1 --rounds 1 --bot 'a=work move.txt'", *SANDBOX);
+    paste(&desk, &desk.run(&line).exits(1)).exits(0);
+}
+
+#[test]
 fn the_command_starts_a_program_where_it_started_in_the_copy() {
     let desk = desk_with_a_free_week();
     desk.write("common/rest", "1");

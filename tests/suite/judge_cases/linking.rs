@@ -46,6 +46,7 @@ fn a_needed_part_that_does_not_compile_gives_its_own_error_once() {
     write_class(&desk, &[("ann/main.c", BARE_MAIN_C), ("ann/lib/answer.c", "void answer(void) { typo; }\n")]);
     let ran = judge(&desk, "class/ann").exits(1).prints(&["CE for class/ann/main.c", "lib/answer.c:1:"]);
     assert!(!ran.out.contains("tumble-") && !ran.out.contains("2 programs"), "{}", ran.out);
+    assert!(!grade(&desk, "").exits(1).err.contains("not counted"));
 }
 
 #[test]
