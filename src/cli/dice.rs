@@ -62,7 +62,7 @@ pub enum DiceVerb {
   tumble dice judge -- ruby solution.rb"
     )]
     Judge(JudgeSolutions),
-    /// Give each student of a class a mark, from the cases that they pass
+    /// Grade a class: give 100 to each student who passes every case, and list the others with their faults
     #[command(after_help = "Examples:
   tumble dice grade --csv marks.csv class
   tumble dice grade --names canvas --report-dir reports submissions.zip")]

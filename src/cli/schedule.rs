@@ -47,7 +47,7 @@ pub enum ScheduleVerb {
   tumble schedule judge -- ruby solution.rb"
     )]
     Judge(JudgeSolutions),
-    /// Give each student of a class a mark, from the cases that they pass
+    /// Grade a class: give 100 to each student who passes every case, and list the others with their faults
     #[command(after_help = "Examples:
   tumble schedule grade --csv marks.csv class
   tumble schedule grade --names canvas --report-dir reports submissions.zip")]

@@ -11,7 +11,7 @@ use crate::referee::tetris::tournament::Tournament;
 use crate::report::games;
 use anyhow::Result;
 
-/// Give each student of a class a mark, from their mean score on the same games
+/// Grade a class: mark each working bot by its mean score on the same games, and list the other students
 #[derive(clap::Args)]
 #[command(mut_args = reword, after_help = "Examples:
   tumble tetris grade --games 20 --csv marks.csv class
