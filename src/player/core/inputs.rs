@@ -246,6 +246,7 @@ impl Inputs {
 
     /// Replaces the list with the rows that `position` selects. The position must not have topped
     /// out.
+    #[allow(clippy::needless_range_loop)]
     #[inline(always)]
     pub fn read(&mut self, position: &Position) {
         let board = &position.board;
@@ -255,28 +256,35 @@ impl Inputs {
         let heights = if mirrored { height_bytes(board).swap_bytes() >> 32 } else { height_bytes(board) }.to_le_bytes();
 
         let rows = &mut self.rows;
-        let mut lacks = [0; 2];
         for column in 0..COLUMNS {
             rows[column] = (HEIGHT.first_row + HEIGHTS * column) as u16 + u16::from(heights[column]);
-            lacks[column % 2] += LACKS[(usize::from(heights[column]) - floor) % 32];
         }
-        let step = |column: usize| &STEPS[usize::from(32 + heights[column + 1] - heights[column]) % 64];
-        let window = |column: usize| usize::from(step(column)[0] * 7 + step(column + 1)[0]) % 64;
-        let mut fits = FITS[window(COLUMNS - 3)][1];
-        for column in 0..COLUMNS - 2 {
-            fits += FITS[window(column)][0];
+        // Even and odd columns are summed apart, since the parity needs their difference.
+        let mut lacks = [0; 2];
+        for pair in 0..COLUMNS / 2 {
+            for side in 0..2 {
+                lacks[side] += LACKS[(usize::from(heights[2 * pair + side]) - floor) % 32];
+            }
         }
-        let mut len = COLUMNS;
-        for column in 0..COLUMNS - 3 {
-            let pattern = window(column) * 7 + usize::from(step(column + 2)[0]);
-            rows[len] = (THREE_STEPS.first_row + 343 * column + pattern) as u16;
-            len += 1;
-        }
+        // The cliffs go after the rows of `HEIGHT` and `THREE_STEPS`, whose number is fixed.
+        let mut len = COLUMNS + (COLUMNS - 3);
+        let mut steps = [0; COLUMNS - 1];
         for column in 0..COLUMNS - 1 {
+            let step = &STEPS[usize::from(32 + heights[column + 1] - heights[column]) % 64];
+            steps[column] = u16::from(step[0]);
             // The row is always written but only kept if the step is a cliff, which avoids an
             // unpredictable branch.
-            rows[len] = (CLIFF.first_row + 6 * column) as u16 + u16::from(step(column)[2]);
-            len += usize::from(step(column)[1]);
+            rows[len] = (CLIFF.first_row + 6 * column) as u16 + u16::from(step[2]);
+            len += usize::from(step[1]);
+        }
+        let window = |column: usize| steps[column] * 7 + steps[column + 1];
+        let mut fits = FITS[usize::from(window(COLUMNS - 3)) % 64][1];
+        for column in 0..COLUMNS - 2 {
+            fits += FITS[usize::from(window(column)) % 64][0];
+        }
+        for column in 0..COLUMNS - 3 {
+            let pattern = window(column) * 7 + steps[column + 2];
+            rows[COLUMNS + column] = (THREE_STEPS.first_row + 343 * column) as u16 + pattern;
         }
 
         let mut push = |row: usize| {

@@ -55,8 +55,8 @@ pub type ForwardPass = fn(&Network, &Position) -> f32;
 
 /// Holds a trained value network and its policy, laid out for fast evaluation.
 pub struct Network {
-    /// Holds the first layer, with all the tiles of one row before those of the next row.
-    first: Vec<Tile>,
+    /// Holds the first layer, indexed by tile and then by row.
+    first: Vec<Vec<Tile>>,
     /// Holds the second layer's weights, indexed by tile and then by pair of gated signals. An
     /// entry has that pair's two weights for every unit, in the order that [`Vector::plus_dots`]
     /// needs.
@@ -86,14 +86,14 @@ impl Network {
         let gates = first.len() / ROWS / 2;
         // The count is rounded up, so the last tile may be half empty.
         let tiles = (gates + 31) / 32;
-        let mut tiled = vec![Tile::default(); ROWS * tiles];
+        let mut tiled = vec![vec![Tile::default(); ROWS]; tiles];
         for (n, sixteen) in first.chunks(16).enumerate() {
             let row = 8 * n / gates;
             // `side` is 0 if these sixteen weights belong to gates, and 1 if they belong to
             // signals.
             let side = 16 * n / gates % 2;
             let gate = 16 * n % gates;
-            tiled[row * tiles + gate / 32].0[2 * side + gate % 32 / 16].0.copy_from_slice(sixteen);
+            tiled[gate / 32][row].0[2 * side + gate % 32 / 16].0.copy_from_slice(sixteen);
         }
         let mut second = vec![[[Lanes::default(); HIDDEN / 8]; 16]; tiles];
         for (n, &weight) in head.second.iter().enumerate() {
@@ -126,9 +126,9 @@ impl Network {
         let mut units = [zero; HIDDEN / 8];
         for (tile, second) in self.second.iter().enumerate() {
             let mut sums = [zero; 4];
-            let first = &self.first[tile..];
+            let first = &self.first[tile][..ROWS];
             for &row in inputs.rows() {
-                let weights = &first[usize::from(row) * self.second.len()].0;
+                let weights = &first[usize::from(row)].0;
                 for n in 0..4 {
                     sums[n] = sums[n].plus(V::load(weights[n]));
                 }
@@ -142,10 +142,14 @@ impl Network {
                 }
             }
         }
-        let sums = [units[0].words(), units[1].words(), units[2].words(), units[3].words()];
+        // The sums are put in one flat array so that the loop over the units is vectorised.
+        let mut sums = [0; HIDDEN];
+        for n in 0..HIDDEN / 8 {
+            sums[8 * n..][..8].copy_from_slice(&units[n].words());
+        }
         let mut total = self.output[HIDDEN] << 12;
         for unit in 0..HIDDEN {
-            let active = sums[unit / 8][unit % 8].wrapping_add(self.biases[unit] << LATER_BITS).max(0) >> 8;
+            let active = sums[unit].wrapping_add(self.biases[unit] << LATER_BITS).max(0) >> 8;
             total = total.wrapping_add(active.wrapping_mul(self.output[unit]));
         }
         exp2(total as f32 / (1 << (12 + LATER_BITS)) as f32)

@@ -154,19 +154,22 @@ impl<'a> Surface<'a> {
         }
 
         let id = (FIRST_SHAPES[piece.index()] + rotation) as i16;
-        let well = self.well.column as i16;
         let base = self.well.base as i16;
         let left_top = i16::from(shape.top[0]);
         let right_top = i16::from(shape.top[width - 1]);
         let clip = |step: i16, most: i16| step.max(-most).min(most) + most;
+        // Rust 1.56 works on eight columns at once only if this loop needs no bounds check and does
+        // not convert `column` to an `i16`. That is why it has this slice and this counter.
+        let to_the_right = &self.heights[width + 2..][..17];
+        let mut from_well = COLUMNS as i16 - 1 - self.well.column as i16;
         for column in 0..16 {
             let row = row[column];
             let cleared = cleared[column];
             let covered = row * width as i16 - rests[column];
             let far_left = self.heights[column];
             let left = self.heights[column + 1];
-            let right = self.heights[column + width + 2];
-            let far_right = self.heights[column + width + 3];
+            let right = to_the_right[column];
+            let far_right = to_the_right[column + 1];
             // The shift gives 1 for a wall, which is 64 high, and 0 for any real column. So a wall
             // gets an index of its own.
             let left_side = clip(left - row - left_top, 3) + (left >> 6);
@@ -175,11 +178,12 @@ impl<'a> Surface<'a> {
             rows[0][column] = SIDES.at([id, left_side, right_side, 0]);
             rows[1][column] = LEFT.at([id, left_side, clip(far_left - left, 2), 0]);
             rows[2][column] = RIGHT.at([id, right_side, clip(far_right - right, 2), 0]);
-            rows[3][column] = COLUMN.at([id, COLUMNS as i16 - 1 + column as i16 - well, 0, 0]);
+            rows[3][column] = COLUMN.at([id, from_well, 0, 0]);
             rows[4][column] = EFFECT.at([id, covered.min(5), cleared.min(2), 0]);
             rows[5][column] = LEVEL.at([id, (row + 4 - base).clamp(0, 9), covered.min(1), 0]);
             rows[6][column] = CONTEXT.at([cleared, covered.min(2), (base / 3).min(5), dirt]);
             rows[7][column] = REACH.at([(row + shape.height as i16 - cleared).min(21), 0, 0, 0]);
+            from_well += 1;
         }
     }
 }
