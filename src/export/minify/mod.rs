@@ -1,10 +1,12 @@
 //! Minifies the source of the Tetris submission. The submission has a size limit, so every byte
 //! saved on code can hold network weights instead.
 //!
-//! The minifier has four passes: `flatten` moves all items into one module, `prune` drops unused
-//! code, `shorten` shortens the names, and `print` writes the tokens without needless spaces.
+//! The minifier has five passes: `flatten` moves all items into one module, `prune` drops unused
+//! code, `inline` replaces constants by their numbers, `shorten` shortens the names, and `print`
+//! writes the tokens without needless spaces.
 
 mod flatten;
+mod inline;
 mod print;
 mod prune;
 mod shorten;
@@ -22,7 +24,9 @@ pub use print::LINE_WIDTH;
 pub fn minify(source: &str) -> Result<String> {
     let (mut file, items) = flatten::flatten(syn::parse_file(source)?)?;
     prune::prune(&mut file, &items);
-    let names = shorten::shorten(&mut file, &items);
+    let numbers = inline::inline(&mut file);
+    let mut names = shorten::shorten(&mut file, &items);
+    names.extend(numbers);
     Ok(print::print(quote!(#![allow(warnings)] #file), &names))
 }
 
