@@ -21,6 +21,10 @@ pub fn inline(file: &mut File) -> BTreeMap<String, String> {
     let mut numbers = BTreeMap::new();
     file.items.retain(|item| {
         let Item::Const(constant) = item else { return true };
+        // A constant with a `#[cfg]` may have another value on another machine.
+        if !constant.attrs.is_empty() {
+            return true;
+        }
         let Some(number) = typed_number(constant, &aliases) else { return true };
         let name = constant.ident.to_string();
         let uses = mentions[&name] - 1;

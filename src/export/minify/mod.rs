@@ -66,7 +66,11 @@ mod tests {
             pub struct Stack(pub String);
             impl Stack { pub fn new() -> Stack { Stack(String::from("main")) } }
             pub fn right(take: u32) -> usize { main() + super::left::SIZE * (0..9).take(take as usize).count() }
-            fn main() -> usize { 100 }
+            const TEN: f32 = 10.0;
+            const WIDE: u64 = 1;
+            #[cfg(all())] const NONE: u32 = 0;
+            #[cfg(any())] const NONE: u32 = 1;
+            fn main() -> usize { TEN.powi(2) as usize + (WIDE.leading_zeros() - 63 + NONE) as usize }
         }
     "#;
 
@@ -75,6 +79,7 @@ mod tests {
         let small = super::minify(AWKWARD).unwrap();
         assert!(small.len() < AWKWARD.len() / 2 && !small.contains("SIZE"), "{small}");
         assert_eq!(small.matches("fn ").count(), AWKWARD.matches("fn ").count() - 2, "{small}");
+        assert!(small.contains("10f32") && small.contains("1u64"), "{small}");
         let folder = tempfile::tempdir().unwrap();
         let source = folder.path().join("small.rs");
         let program = folder.path().join("small.exe");
