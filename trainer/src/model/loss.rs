@@ -91,7 +91,12 @@ impl Loss {
             let error = ((value - sample.target) / (value + self.skew * (sample.target - value))).max(-ERROR_CLIP);
             let behind = own_costs[n] / least - 1.0;
             let relevance = 1.0 / (1.0 + (behind / HALF_WEIGHT_GAP).powi(2));
-            // This is the gradient of the cross-entropy between the two softmax distributions.
+            // This is the ranking term's gradient. It lowers the value of a move that the network
+            // chooses less often than the targets would, and raises it otherwise. The difference
+            // between the two chances is the usual gradient of a cross-entropy. It is multiplied by
+            // `value` because the network outputs a logarithm, and divided by `least` because the
+            // softmax compares costs as fractions of that. The cap keeps a very bad move from
+            // dominating the group.
             let misorder = (true_chances[n] - own_chances[n]) * (value / least).min(2.0);
             gradients[n] = weight * (error * relevance + self.ranking * TEMPERATURE * misorder);
         }

@@ -12,9 +12,12 @@ use tumble::unstable::player::core::unpack::step_factor;
 /// A row's quantisation step applies to its weights with this [`step_factor`]. Its other weights
 /// are rounded more finely or more coarsely, in proportion to their factors.
 const MIDDLE_FACTOR: f32 = 4.0;
-/// A row's step is inversely proportional to this power of its mean squared gradient, so sensitive
-/// rows are rounded more finely. The best power would be a half if other weights did not make up
-/// for the error.
+/// Sets how much more finely a row is rounded when the loss is sensitive to it. The row's step is
+/// divided by its mean squared gradient, raised to this power.
+///
+/// Rounding adds to the loss in proportion to that mean times the square of the step, so a power of
+/// a half would spread the harm evenly over the rows. The power is lower than that because the free
+/// weights go on training, and undo much of the harm.
 const SENSITIVITY: f32 = 0.25;
 /// A step is at most this fraction of the matrix's root-mean-square weight, so that a row that
 /// training rarely used is not rounded away.
@@ -42,6 +45,8 @@ impl Parameter {
         }
     }
 
+    /// Chooses each row's quantisation step. A larger `coarseness` makes the steps larger, and so
+    /// the encoded weights smaller.
     fn choose_steps(&mut self, coarseness: f32) {
         let squares = self.squares.mapv(|square| square + 1e-12);
         let usual_square = squares.mapv(f32::ln).mean().unwrap_or(0.0).exp();
@@ -56,9 +61,13 @@ impl Parameter {
         });
     }
 
-    /// Rounds and freezes the weights whose [`rounding_time`] is at most `share`. Each weight is
-    /// first moved toward zero by `dead_zone` steps, from 0 to a half, since smaller weights take
-    /// less space.
+    /// Rounds the weights whose turn has come, and freezes them so that training cannot move them
+    /// again. `share` is the fraction of the quantisation phase that has passed, and a weight's turn
+    /// is its [`rounding_time`].
+    ///
+    /// `dead_zone` favours smaller numbers, which take fewer bytes. It is the fraction of a step,
+    /// from 0 to a half, by which a weight is moved toward zero before it is rounded. So a weight
+    /// of 1.6 steps normally becomes 2, but with a dead zone of 0.2 it becomes 1.
     fn quantise(&mut self, share: f32, dead_zone: f32) {
         let scale = (1 << self.bits) as f32;
         let columns = self.values.ncols();
