@@ -41,7 +41,7 @@ pub fn tetris(player: &BuiltinPlayer) -> Result<String> {
     let lines: Vec<_> = text.as_bytes().chunks(LINE_WIDTH).map(String::from_utf8_lossy).collect();
 
     let main = include_str!("programs/tetris_solution.rs");
-    let main = edit(main, "Budget { price: 1.0, allowance: 0, breadth: 0.0 }", &format!("{budget:?}"))?;
+    let main = edit(main, "Budget::plain(1.0, 0, 0.0)", &format!("{budget:?}"))?;
     let code = minify(&bundle(&main, &[TETRIS_RULES, TETRIS_PLAYER]))?;
     let code = edit(&code, "\"the weights\"", &format!("r\"\n{}\"", lines.join("\n")))?;
     let name = player.builtin.name();

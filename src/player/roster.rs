@@ -24,7 +24,7 @@ pub enum Builtin {
     Max,
     /// Uses the small network with a quick search.
     MiniFast,
-    /// Uses the small network, which fits in a submission, with the same search as `Strong`.
+    /// Uses the small network, which fits in a submission, with about as much search as `Strong`.
     Mini,
     /// Uses the small network with a deep search.
     MiniMax,
@@ -63,16 +63,18 @@ impl Builtin {
     /// Returns the player's search budget, or `None` for `Dellacherie`, which does not search.
     #[doc(hidden)]
     pub fn budget(self) -> Option<Budget> {
-        let (price, allowance, breadth) = match self {
-            Self::Fast => (0.014, 130, 3.0),
-            Self::Strong => (0.0014, 700, 4.0),
-            Self::Max => (0.00003, 6_500, 5.5),
-            Self::MiniFast => (0.005, 270, 3.5),
-            Self::Mini => (0.0014, 700, 4.0),
-            Self::MiniMax => (0.00012, 4_000, 5.0),
+        // These settings were chosen for the small network. Extrapolation gains nothing with the
+        // large one, or with a search as shallow as that of `MiniFast`.
+        let tuned = |plain| Budget { caution: 0.5, margin: 0.0, extrapolation: 0.3, ..plain };
+        Some(match self {
+            Self::Fast => Budget::plain(0.014, 130, 3.0),
+            Self::Strong => Budget::plain(0.0014, 700, 4.0),
+            Self::Max => Budget::plain(0.00003, 6_500, 5.5),
+            Self::MiniFast => Budget::plain(0.005, 270, 3.5),
+            Self::Mini => tuned(Budget::plain(0.00125, 700, 4.0)),
+            Self::MiniMax => tuned(Budget::plain(0.00012, 4_000, 5.0)),
             Self::Dellacherie => return None,
-        };
-        Some(Budget { price, allowance, breadth })
+        })
     }
 
     pub(crate) fn is_mini(self) -> bool {

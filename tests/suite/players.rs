@@ -83,7 +83,7 @@ fn the_full_network_digs_out_of_untidy_boards() {
         }
         top_outs
     };
-    let no_search = Budget { price: 1.0, allowance: 0, breadth: 3.0 };
+    let no_search = Budget::plain(1.0, 0, 3.0);
     let network = top_outs(&|| Box::new(Learned::new(Builtin::Fast.network(), no_search)));
     let baseline = top_outs(&|| Builtin::Dellacherie.player());
     assert!(network < baseline, "{network} against {baseline}");

@@ -88,7 +88,7 @@ proptest! {
     #[test]
     fn the_bitboard_agrees_with_the_grid(seed: u64, wildness in 0..40u8, dice: [[(u8, u8, u8); 20]; 15]) {
         // The search is turned off, because it would be slow on such untidy boards.
-        let mut player = Learned::new(Builtin::Mini.network(), Budget { price: 1.0, allowance: 0, breadth: 3.0 });
+        let mut player = Learned::new(Builtin::Mini.network(), Budget::plain(1.0, 0, 3.0));
         let mut game = Game::new();
         let mut grid = Grid::default();
         for (piece, &(chance, rotation, column)) in Deal::Uniform.pieces(seed).zip(dice.iter().flatten()) {

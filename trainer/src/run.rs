@@ -172,7 +172,7 @@ impl Training {
             }
         };
         let play_some = |actors: &mut [Actor]| {
-            let budget = Budget { price: 0.0, allowance: 0, breadth: recipe.breadth };
+            let budget = Budget::plain(0.0, 0, recipe.breadth);
             let mut own = Search::new(&own, budget);
             let mut teacher = teacher.as_ref().map(|teacher| Search::new(&teacher.network, budget));
             let mut groups = Vec::new();

@@ -7,7 +7,7 @@ use std::io::{self, Read, Write};
 
 // `export/submission.rs` replaces these two placeholders with the real values.
 const WEIGHTS: &str = "the weights";
-const BUDGET: Budget = Budget { price: 1.0, allowance: 0, breadth: 0.0 };
+const BUDGET: Budget = Budget::plain(1.0, 0, 0.0);
 
 /// Plays one game on stdin and stdout. It reads single bytes, since a piece is always one digit and
 /// the library's full reader would take as much space as a tenth of the weights.

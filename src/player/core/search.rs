@@ -31,6 +31,23 @@ pub struct Budget {
     pub allowance: i64,
     /// A placement is evaluated only if its policy score is within this many nats of the best.
     pub breadth: f32,
+    /// Makes the search deeper on dangerous boards. The price is divided by 1, plus this much for
+    /// each point by which the best move's cost is above [`DANGEROUS`].
+    pub caution: f32,
+    /// Scales the margin within which a piece's second and third moves are searched below the root.
+    /// At 0, they are searched only when its first move turns out worse than they look.
+    pub margin: f32,
+    /// At the root, a move's cost is carried on by this share of the change that a pass made to it.
+    /// A piece changes few columns, so a feature that the network misjudges is still there a move
+    /// later, and deeper passes would go on changing the cost in the same direction.
+    pub extrapolation: f32,
+}
+
+impl Budget {
+    /// Returns a budget with no extra caution, the whole margin, and no extrapolation.
+    pub const fn plain(price: f32, allowance: i64, breadth: f32) -> Budget {
+        Budget { price, allowance, breadth, caution: 0.0, margin: 1.0, extrapolation: 0.0 }
+    }
 }
 
 /// Each pass has this many times the effort of the one before, which is enough to look one piece
@@ -51,7 +68,8 @@ const UNCERTAIN_FROM: f32 = 6.0;
 /// A high cost multiplies the relative uncertainty by at most this factor.
 const MOST_UNCERTAINTY: f32 = 8.0;
 /// Below the root, a piece's second and third moves are searched only if they are close to its best
-/// move. The margin is `CLOSE_SHARE * (best - CLOSE_FROM)` points, and at least `CLOSE`.
+/// move. The margin is `CLOSE_SHARE * (best - CLOSE_FROM)` points, and at least `CLOSE`, before
+/// [`Budget::margin`] scales it.
 const CLOSE_SHARE: f32 = 0.1;
 const CLOSE_FROM: f32 = 3.0;
 const CLOSE: f32 = 0.06;
@@ -119,26 +137,35 @@ impl<'a> Search<'a> {
     pub fn best(&mut self, position: &Position, piece: Piece, outlook: Outlook) -> Placement {
         let raised = outlook.virtual_rows(position.board.height());
         let position = &Position { board: raise(&position.board, raised), ..*position };
-        let Budget { price, allowance, .. } = self.budget;
+        let Budget { price, allowance, caution, extrapolation, .. } = self.budget;
         self.savings = (self.savings + outlook.income(allowance)).min(allowance * SAVED_ROUNDS);
-        let mut choices = self.choices(position, piece, outlook, ROOT_BREADTH);
+        // Each pass adds one more round's credit for rows, so with a credit the change in a cost
+        // says little about the network's error.
+        let extrapolation = if outlook.row_credit() > 0.0 { 0.0 } else { extrapolation };
+        // Each choice is paired with its cost before extrapolation.
+        let choices = self.choices(position, piece, outlook, ROOT_BREADTH);
+        let mut choices: Vec<_> = choices.iter().map(|&choice| (choice, choice.cost)).collect();
         let mut effort = 1.0;
         let mut uncertainty = FIRST_UNCERTAINTY;
         loop {
-            choices.sort_by(|a, b| a.cost.partial_cmp(&b.cost).unwrap_or(Ordering::Equal));
-            let best = choices[0].cost;
+            choices.sort_by(|a, b| a.0.cost.partial_cmp(&b.0.cost).unwrap_or(Ordering::Equal));
+            let best = choices[0].0.cost;
             let spread = uncertainty * best.max(GOOD) * (best / UNCERTAIN_FROM).clamp(1.0, MOST_UNCERTAINTY);
+            let price = price / (1.0 + caution * (best - DANGEROUS).max(0.0));
             // A move that is more than `reach` behind the best is so unlikely to overtake it that
             // searching it is not worth the price.
             let reach = spread * log2(spread / (effort * price));
-            choices.truncate(choices.iter().take_while(|choice| choice.cost - best < reach).count().max(1));
+            choices.truncate(choices.iter().take_while(|(choice, _)| choice.cost - best < reach).count().max(1));
             // Stop if one move is left, or if the savings do not cover the pass. Stop too if the
             // stack was raised by several imaginary rows, since the danger is then not real.
             if choices.len() < 2 || raised > 3 || effort * choices.len() as f32 * RESERVE > self.savings as f32 {
-                return choices[0].placement;
+                return choices[0].0.placement;
             }
-            for choice in &mut choices {
-                choice.cost = self.cost(position, choice.placement, outlook, effort);
+            for (choice, searched) in &mut choices {
+                let cost = self.cost(position, choice.placement, outlook, effort);
+                // A fall is limited, so that no cost is carried on below zero.
+                choice.cost = cost + extrapolation * (cost - *searched).max(-cost);
+                *searched = cost;
             }
             uncertainty *= UNCERTAINTY_DECAY;
             effort *= GROWTH;
@@ -194,7 +221,7 @@ impl<'a> Search<'a> {
             let mut cost = first;
             if effort >= GROWTH {
                 cost = self.cost(position, moves[0].placement, outlook, share);
-                let slack = (CLOSE_SHARE * (weight(first) - CLOSE_FROM)).max(CLOSE);
+                let slack = self.budget.margin * (CLOSE_SHARE * (weight(first) - CLOSE_FROM)).max(CLOSE);
                 for rival in &moves[1..] {
                     if rival.cost < first.max(cost) + slack {
                         cost = cost.min(self.cost(position, rival.placement, outlook, share));

@@ -10,7 +10,8 @@ use tumble::unstable::player::core::policy::Surface;
 use tumble::unstable::player::core::position::{Position, BURN_LOSS};
 use tumble::unstable::player::core::search::{Budget, Search, ROOT_BREADTH};
 
-const BUDGET: Budget = Budget { price: 0.02, allowance: 1_000_000, breadth: 2.0 };
+const BUDGET: Budget =
+    Budget { price: 0.02, allowance: 1_000_000, breadth: 2.0, caution: 0.1, margin: 0.5, extrapolation: 0.3 };
 
 fn network() -> &'static Network {
     Builtin::Mini.network()
@@ -49,7 +50,7 @@ fn cost(position: Position, placement: Placement, outlook: Outlook, effort: f32)
             return moves[0].0;
         }
         let share = (effort * weight(moves) / lists.iter().map(weight).sum::<f32>()).clamp(1.0, effort / 2.0);
-        let slack = (0.1 * (weight(moves) - 3.0)).max(0.06);
+        let slack = BUDGET.margin * (0.1 * (weight(moves) - 3.0)).max(0.06);
         let look = |least: f32, &(estimate, rival): &(f32, Placement)| {
             let is_close = estimate < moves[0].0.max(least) + slack;
             if is_close {
@@ -69,31 +70,38 @@ fn cost(position: Position, placement: Placement, outlook: Outlook, effort: f32)
 fn best(position: Position, piece: Piece, outlook: Outlook) -> (Placement, i32) {
     let mut moves = ranked(position, piece, outlook, ROOT_BREADTH);
     let mut passes = 0;
+    let mut effort_before = 0.0;
     loop {
         let least = moves[0].0;
         let effort = 7f32.powi(passes);
         let spread = 0.012 / 2f32.powi(passes) * least.max(2.0) * (least / 6.0).clamp(1.0, 8.0);
-        let reach = spread * log2(spread / (effort * BUDGET.price));
+        let price = BUDGET.price / (1.0 + BUDGET.caution * (least - 4.0).max(0.0));
+        let reach = spread * log2(spread / (effort * price));
         if moves.len() == 1 || moves[1].0 - least >= reach {
             return (moves[0].1, passes);
         }
         moves.retain(|(cost, _)| cost - least < reach);
         for (own, placement) in &mut moves {
-            *own = cost(position, *placement, outlook, effort);
+            let [before, now] = [effort_before, effort].map(|effort| cost(position, *placement, outlook, effort));
+            *own = now;
+            if outlook.row_credit() == 0.0 {
+                *own += BUDGET.extrapolation * (now - before).max(-now);
+            }
         }
         moves.sort_by(|a, b| a.0.total_cmp(&b.0));
         passes += 1;
+        effort_before = effort;
     }
 }
 
 #[test]
 fn the_deepening_agrees_with_a_plain_loop() {
     let mut search = Search::new(network(), BUDGET);
-    let outlook = Outlook::endless();
     let mut deepest = 0;
     let mut changes_of_mind = 0;
     for (n, position) in positions(600).enumerate().filter(|(_, position)| network().value(position) < 100.0) {
         let piece = Piece::ALL[n % 7];
+        let outlook = if n % 3 == 0 { Outlook::new(20, 0) } else { Outlook::endless() };
         let (placement, passes) = best(position, piece, outlook);
         assert_eq!(search.best(&position, piece, outlook), placement, "{position:?} {piece:?}");
         deepest = deepest.max(passes);
