@@ -1,7 +1,11 @@
 //! Defines the vector operations that the network needs, with a portable implementation and one in
 //! SSE2. `simd/avx2.rs` has a third, which submissions leave out. All three give exactly the same
 //! results.
-#![allow(unsafe_code)]
+//!
+//! SAFETY, for the whole file: each `transmute` is between plain integer types of the same size.
+#![allow(unsafe_code, clippy::missing_transmute_annotations)]
+
+use std::mem::transmute;
 
 /// The first layer's sums are clipped to this magnitude, which is just under 4.0 in their fixed
 /// point.
@@ -34,14 +38,15 @@ pub type Baseline = sse2::Sse2;
 #[cfg(not(target_arch = "x86_64"))]
 pub type Baseline = Lanes;
 
-/// Implements the operations in plain Rust, for any processor.
+/// Implements the operations for any processor, as loops that the compiler can vectorise. On 64-bit
+/// Arm it turns them into NEON, and `benches/arm-instructions.sh` shows whether it still does.
 impl Vector for Lanes {
     fn load(lanes: Lanes) -> Lanes {
         lanes
     }
 
     fn words(self) -> [i32; 8] {
-        [0, 2, 4, 6, 8, 10, 12, 14].map(|n| i32::from(self.0[n] as u16) | i32::from(self.0[n + 1]) << 16)
+        unsafe { transmute(self) }
     }
 
     fn plus(mut self, other: Lanes) -> Lanes {
@@ -59,30 +64,26 @@ impl Vector for Lanes {
         self
     }
 
-    fn plus_dots(mut self, pair: i32, weights: Lanes) -> Lanes {
-        for (n, sum) in self.words().iter().enumerate() {
-            let dot =
-                i32::from(pair as i16) * i32::from(weights.0[2 * n]) + (pair >> 16) * i32::from(weights.0[2 * n + 1]);
-            let sum = sum.wrapping_add(dot);
-            self.0[2 * n] = sum as i16;
-            self.0[2 * n + 1] = (sum >> 16) as i16;
+    fn plus_dots(self, pair: i32, weights: Lanes) -> Lanes {
+        let pair: [i16; 2] = unsafe { transmute(pair) };
+        let mut sums = self.words();
+        for n in 0..16 {
+            sums[n / 2] = sums[n / 2].wrapping_add(i32::from(pair[n % 2]) * i32::from(weights.0[n]));
         }
-        self
+        unsafe { transmute(sums) }
     }
 }
 
 /// Implements the operations with two 128-bit SSE2 registers.
 ///
-/// SAFETY, for the whole module: every x86-64 processor has SSE2, and each `transmute` is between
-/// plain integer types of the same size.
+/// SAFETY, for the whole module: every x86-64 processor has SSE2.
 #[cfg(target_arch = "x86_64")]
 mod sse2 {
-    use super::{Lanes, Vector, CLIP};
+    use super::{transmute, Lanes, Vector, CLIP};
     use std::arch::x86_64::{
         __m128i, _mm_add_epi32, _mm_adds_epi16, _mm_madd_epi16, _mm_max_epi16, _mm_min_epi16, _mm_mulhi_epi16,
         _mm_set1_epi16, _mm_set1_epi32, _mm_slli_epi16,
     };
-    use std::mem::transmute;
 
     #[derive(Clone, Copy)]
     pub struct Sse2([__m128i; 2]);
@@ -94,7 +95,6 @@ mod sse2 {
         }
     }
 
-    #[allow(clippy::missing_transmute_annotations)]
     impl Vector for Sse2 {
         #[inline(always)]
         fn load(lanes: Lanes) -> Sse2 {
