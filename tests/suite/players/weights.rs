@@ -45,9 +45,11 @@ fn values(network: &Network) -> Vec<f32> {
     positions(200).map(|position| network.value(&position)).collect()
 }
 
-/// The largest numbers overflow every sum, and all the passes must overflow in the same way.
+/// The largest numbers overflow every sum, and all the passes must overflow in the same way. A
+/// processor may have only one pass, so the snapshot holds it to the values of the others.
 #[test]
-fn every_pass_gives_the_same_values_at_every_width() {
+fn every_pass_gives_the_pinned_values_at_every_width() {
+    let mut bytes = Vec::new();
     for (width, size) in (32..=WIDEST).step_by(32).flat_map(|width| [(width, 500), (width, 32_767)]) {
         let mut network = Weights::new(random_tensors(width, size)).unwrap().network();
         let usual = values(&network);
@@ -56,7 +58,9 @@ fn every_pass_gives_the_same_values_at_every_width() {
             network.pass = pass;
             assert!(values(&network) == usual, "{name} at {width}");
         }
+        bytes.extend(usual.iter().flat_map(|value| value.to_le_bytes()));
     }
+    insta::assert_snapshot!(format!("{:016x}", checksum(&bytes)));
 }
 
 #[test]
