@@ -2,17 +2,17 @@
 # Counts the instructions that each network needs for one evaluation on 64-bit Arm. Run .ci/install first.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-# shellcheck source=.ci/arm.sh
-source .ci/arm.sh
 boards=500
 
-program=$(cargo bench --locked --no-default-features --bench evaluate --no-run 2>&1 | sed -n 's/.*Executable.*(\(.*\))/\1/p')
+build=(.ci/arm-cargo bench --locked --no-default-features --bench evaluate --no-run)
+"${build[@]}" --quiet
+program=$("${build[@]}" --color never 2>&1 | sed -n 's/.*Executable.*(\(.*\))/\1/p')
 
 # count NETWORK BOARDS prints the instructions of a whole run. QEMU logs a line for each block of code that it runs, and
 # these variables, for its older and newer versions, make every instruction a block.
 count() {
-    QEMU_SINGLESTEP=1 QEMU_ONE_INSN_PER_TB=1 qemu-aarch64 -d exec,nochain -D /dev/stdout "$program" "weights/$1.net" "$2" |
-        wc -l
+    QEMU_SINGLESTEP=1 QEMU_ONE_INSN_PER_TB=1 \
+        qemu-aarch64 -L /usr/aarch64-linux-gnu -d exec,nochain -D /dev/stdout "$program" "weights/$1.net" "$2" | wc -l
 }
 
 for network in mini full; do

@@ -24,7 +24,7 @@ pub enum Builtin {
     Max,
     /// Uses the small network with a quick search.
     MiniFast,
-    /// Uses the small network, which fits in a submission, with about as much search as `Strong`.
+    /// Uses the small network, which fits in a submission, and takes about as long as `Strong`.
     Mini,
     /// Uses the small network with a deep search.
     MiniMax,

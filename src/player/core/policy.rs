@@ -125,6 +125,7 @@ impl<'a> Surface<'a> {
     /// Sets `rows[table][column]` to the index of the weight that the shape selects from that table
     /// when dropped in that column. The entries for columns where the shape does not fit are
     /// meaningless.
+    #[allow(clippy::explicit_counter_loop)]
     #[inline(never)]
     fn select(&self, piece: Piece, rotation: usize, rows: &mut [Columns; TABLES]) {
         let shape = piece.shape(rotation);

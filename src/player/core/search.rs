@@ -31,13 +31,13 @@ pub struct Budget {
     pub allowance: i64,
     /// A placement is evaluated only if its policy score is within this many nats of the best.
     pub breadth: f32,
-    /// Makes the search deeper on dangerous boards. The price is divided by 1, plus this much for
-    /// each point by which the best move's cost is above [`DANGEROUS`].
+    /// Makes the search deeper on dangerous boards. The price is divided by
+    /// `1 + caution * excess`, where `excess` is how far the best move's cost is above `DANGEROUS`.
     pub caution: f32,
     /// Scales the margin within which a piece's second and third moves are searched below the root.
     /// At 0, they are searched only when its first move turns out worse than they look.
     pub margin: f32,
-    /// At the root, a move's cost is carried on by this share of the change that a pass made to it.
+    /// After each pass, this share of the change that it made to a root move's cost is added again.
     /// A piece changes few columns, so a feature that the network misjudges is still there a move
     /// later, and deeper passes would go on changing the cost in the same direction.
     pub extrapolation: f32,
@@ -163,7 +163,7 @@ impl<'a> Search<'a> {
             }
             for (choice, searched) in &mut choices {
                 let cost = self.cost(position, choice.placement, outlook, effort);
-                // A fall is limited, so that no cost is carried on below zero.
+                // A fall is limited, so that no cost is extrapolated to below zero.
                 choice.cost = cost + extrapolation * (cost - *searched).max(-cost);
                 *searched = cost;
             }
