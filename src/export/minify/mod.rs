@@ -1,10 +1,12 @@
 //! Minifies the source of the Tetris submission. The submission has a size limit, so every byte
 //! saved on code can hold network weights instead.
 //!
-//! The minifier has four passes: `flatten` moves all items into one module, `prune` drops unused
-//! code, `shorten` shortens the names, and `print` writes the tokens without needless spaces.
+//! The minifier has five passes: `flatten` moves all items into one module, `prune` drops unused
+//! code, `inline` replaces constants by their numbers, `shorten` shortens the names, and `print`
+//! writes the tokens without needless spaces.
 
 mod flatten;
+mod inline;
 mod print;
 mod prune;
 mod shorten;
@@ -22,7 +24,9 @@ pub use print::LINE_WIDTH;
 pub fn minify(source: &str) -> Result<String> {
     let (mut file, items) = flatten::flatten(syn::parse_file(source)?)?;
     prune::prune(&mut file, &items);
-    let names = shorten::shorten(&mut file, &items);
+    let numbers = inline::inline(&mut file);
+    let mut names = shorten::shorten(&mut file, &items);
+    names.extend(numbers);
     Ok(print::print(quote!(#![allow(warnings)] #file), &names))
 }
 
@@ -62,7 +66,11 @@ mod tests {
             pub struct Stack(pub String);
             impl Stack { pub fn new() -> Stack { Stack(String::from("main")) } }
             pub fn right(take: u32) -> usize { main() + super::left::SIZE * (0..9).take(take as usize).count() }
-            fn main() -> usize { 100 }
+            const TEN: f32 = 10.0;
+            const WIDE: u64 = 1;
+            #[cfg(all())] const NONE: u32 = 0;
+            #[cfg(any())] const NONE: u32 = 1;
+            fn main() -> usize { TEN.powi(2) as usize + (WIDE.leading_zeros() - 63 + NONE) as usize }
         }
     "#;
 
@@ -71,6 +79,7 @@ mod tests {
         let small = super::minify(AWKWARD).unwrap();
         assert!(small.len() < AWKWARD.len() / 2 && !small.contains("SIZE"), "{small}");
         assert_eq!(small.matches("fn ").count(), AWKWARD.matches("fn ").count() - 2, "{small}");
+        assert!(small.contains("10f32") && small.contains("1u64"), "{small}");
         let folder = tempfile::tempdir().unwrap();
         let source = folder.path().join("small.rs");
         let program = folder.path().join("small.exe");
