@@ -89,10 +89,10 @@ impl Package {
         let time = match format {
             Format::V2025 => format!("  time_limit: {seconds}\n"),
             // The legacy format sets the time limit to a multiple of the slowest accepted
-            // solution's time, five by default. Our Rust solution takes about a second, and five
-            // seconds would fail every Python bot. So when that solution is the only one, the
-            // multiplier is the number of seconds that we want.
-            Format::Legacy if !self.is_solved_without_rust() => format!("  time_multiplier: {seconds}\n"),
+            // solution's time, five by default. Our Rust solution takes about a third of a second,
+            // and five times that would fail every Python bot. So when that solution is the only
+            // one, the multiplier is three times the number of seconds that we want.
+            Format::Legacy if !self.is_solved_without_rust() => format!("  time_multiplier: {}\n", 3 * seconds),
             Format::Legacy | Format::Domjudge => String::new(),
         };
         format!("limits:\n  memory: {MEMORY_MIB}\n{time}")
