@@ -65,14 +65,14 @@ impl Builtin {
     pub fn budget(self) -> Option<Budget> {
         // These settings were chosen for the small network. Extrapolation gains nothing with the
         // large one, or with a search as shallow as that of `MiniFast`.
-        let tuned = |plain| Budget { caution: 0.5, margin: 0.0, extrapolation: 0.3, ..plain };
+        let tuned = |plain| Budget { margin: 0.0, extrapolation: 0.3, ..plain };
         Some(match self {
             Self::Fast => Budget::plain(0.014, 130, 3.0),
             Self::Strong => Budget::plain(0.0014, 700, 4.0),
             Self::Max => Budget::plain(0.00003, 6_500, 5.5),
             Self::MiniFast => Budget::plain(0.005, 270, 3.5),
-            Self::Mini => tuned(Budget::plain(0.00125, 700, 4.0)),
-            Self::MiniMax => tuned(Budget::plain(0.00012, 4_000, 5.0)),
+            Self::Mini => tuned(Budget::plain(0.001, 700, 4.0)),
+            Self::MiniMax => tuned(Budget::plain(0.0001, 4_000, 5.0)),
             Self::Dellacherie => return None,
         })
     }

@@ -31,9 +31,6 @@ pub struct Budget {
     pub allowance: i64,
     /// A placement is evaluated only if its policy score is within this many nats of the best.
     pub breadth: f32,
-    /// Makes the search deeper on dangerous boards. The price is divided by
-    /// `1 + caution * excess`, where `excess` is how far the best move's cost is above `DANGEROUS`.
-    pub caution: f32,
     /// Scales the margin within which a piece's second and third moves are searched below the root.
     /// At 0, they are searched only when its first move turns out worse than they look.
     pub margin: f32,
@@ -44,9 +41,9 @@ pub struct Budget {
 }
 
 impl Budget {
-    /// Returns a budget with no extra caution, the whole margin, and no extrapolation.
+    /// Returns a budget with the whole margin and no extrapolation.
     pub const fn plain(price: f32, allowance: i64, breadth: f32) -> Budget {
-        Budget { price, allowance, breadth, caution: 0.0, margin: 1.0, extrapolation: 0.0 }
+        Budget { price, allowance, breadth, margin: 1.0, extrapolation: 0.0 }
     }
 }
 
@@ -137,7 +134,7 @@ impl<'a> Search<'a> {
     pub fn best(&mut self, position: &Position, piece: Piece, outlook: Outlook) -> Placement {
         let raised = outlook.virtual_rows(position.board.height());
         let position = &Position { board: raise(&position.board, raised), ..*position };
-        let Budget { price, allowance, caution, extrapolation, .. } = self.budget;
+        let Budget { price, allowance, extrapolation, .. } = self.budget;
         self.savings = (self.savings + outlook.income(allowance)).min(allowance * SAVED_ROUNDS);
         // Each pass adds one more round's credit for rows, so with a credit the change in a cost
         // says little about the network's error.
@@ -151,7 +148,6 @@ impl<'a> Search<'a> {
             choices.sort_by(|a, b| a.0.cost.partial_cmp(&b.0.cost).unwrap_or(Ordering::Equal));
             let best = choices[0].0.cost;
             let spread = uncertainty * best.max(GOOD) * (best / UNCERTAIN_FROM).clamp(1.0, MOST_UNCERTAINTY);
-            let price = price / (1.0 + caution * (best - DANGEROUS).max(0.0));
             // A move that is more than `reach` behind the best is so unlikely to overtake it that
             // searching it is not worth the price.
             let reach = spread * log2(spread / (effort * price));

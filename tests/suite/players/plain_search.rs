@@ -10,8 +10,7 @@ use tumble::unstable::player::core::policy::Surface;
 use tumble::unstable::player::core::position::{Position, BURN_LOSS};
 use tumble::unstable::player::core::search::{Budget, Search, ROOT_BREADTH};
 
-const BUDGET: Budget =
-    Budget { price: 0.02, allowance: 1_000_000, breadth: 2.0, caution: 0.1, margin: 0.5, extrapolation: 0.3 };
+const BUDGET: Budget = Budget { price: 0.02, allowance: 1_000_000, breadth: 2.0, margin: 0.5, extrapolation: 0.3 };
 
 fn network() -> &'static Network {
     Builtin::Mini.network()
@@ -75,8 +74,7 @@ fn best(position: Position, piece: Piece, outlook: Outlook) -> (Placement, i32) 
         let least = moves[0].0;
         let effort = 7f32.powi(passes);
         let spread = 0.012 / 2f32.powi(passes) * least.max(2.0) * (least / 6.0).clamp(1.0, 8.0);
-        let price = BUDGET.price / (1.0 + BUDGET.caution * (least - 4.0).max(0.0));
-        let reach = spread * log2(spread / (effort * price));
+        let reach = spread * log2(spread / (effort * BUDGET.price));
         if moves.len() == 1 || moves[1].0 - least >= reach {
             return (moves[0].1, passes);
         }
