@@ -29,6 +29,11 @@ pub fn count(number: impl TryInto<u64>, one: &str, many: &str) -> String {
     format!("{} {}", figure(number as f64, 0), if number == 1 { one } else { many })
 }
 
+/// Formats an amount of memory, as in `3.2 MiB`.
+pub fn memory_text(mib: f64) -> String {
+    format!("{mib:.1} MiB")
+}
+
 /// Joins names with commas. After the first twenty, it only says how many more there are.
 pub fn list(names: impl IntoIterator<Item = String>) -> String {
     let mut names = names.into_iter();
@@ -133,6 +138,11 @@ pub fn plain_path(path: &Path) -> PathBuf {
         Some(b'-' | b'@') => Path::new(".").join(path),
         _ => path.to_path_buf(),
     }
+}
+
+/// Quotes a path for a shell command that the user will paste, so that it is not taken for an option.
+pub fn typed_path(path: &Path) -> String {
+    typed_word(plain_path(path))
 }
 
 /// Returns the first of `name`, `name-2`, `name-3` and so on that `is_free` accepts.

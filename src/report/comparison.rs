@@ -5,7 +5,7 @@ use super::head_to_head::HeadToHead;
 use super::scores::{noted, Scores};
 use crate::records::results::{GameKey, GameResult};
 use crate::statistics::pair_significance;
-use crate::text::{count, figure, list, printable, table, BOLD};
+use crate::text::{count, figure, list, memory_text, printable, table, BOLD};
 use anyhow::{ensure, Result};
 use serde_json::{json, Value};
 use std::cmp::Reverse;
@@ -139,7 +139,7 @@ impl<'a> Comparison<'a> {
                 pace_cell(games),
                 noted(games.top_outs().to_string(), games.top_out_range()),
                 format!("{:.2} s", games.mean(|game| game.cpu_seconds)),
-                games.peak_memory_mib().map_or("-".into(), |mib| format!("{mib:.1} MiB")),
+                games.peak_memory_mib().map_or("-".into(), memory_text),
                 games.verdicts(),
             ]);
         }

@@ -13,7 +13,7 @@ use crate::referee::run::outcome::{Attempt, Ending};
 use crate::referee::suite::results::Results;
 use crate::referee::tetris::sequences::PieceSequences;
 use crate::referee::tetris::tournament::{IndexedResult, PlayedGame, Tournament};
-use crate::text::{count, figure, fresh_name, plain_path, printable, table, typed_word};
+use crate::text::{count, figure, fresh_name, printable, table, typed_path, typed_word};
 use std::path::Path;
 
 /// This many of a bot's failures are reported in full. Later ones get one line each.
@@ -123,7 +123,7 @@ pub fn worst_game(
     let Some(worst) = results.notes.iter().min_by_key(|game| game.result.score) else { return String::new() };
     let program = program_line(results);
     if let Some(folder) = records {
-        let record = typed_word(plain_path(&folder.join(format!("{}.txt", sequences.record_name(worst.index)))));
+        let record = typed_path(&folder.join(format!("{}.txt", sequences.record_name(worst.index))));
         return format!("{program}To review the worst game:\n  tumble tetris explain {record}\n");
     }
     let folder = fresh_name("games", |name| Path::new(name).symlink_metadata().is_err());

@@ -6,7 +6,7 @@ use crate::referee::entrant::{Entrant, Origin, Readiness};
 use crate::referee::lineup::Group;
 use crate::referee::run::stderr::StderrLog;
 use crate::referee::suite::results::{Results, TestSuite};
-use crate::text::{both_ends, head, list, path_text, plain_path, printable, shortened, typed_word};
+use crate::text::{both_ends, head, list, path_text, printable, shortened, typed_path, typed_word};
 use crate::verdict::Verdict;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -62,10 +62,10 @@ pub fn untried_choices(origin: &Origin) -> Option<String> {
 /// Returns the words that judge a program again in the same way.
 pub fn typed_program(origin: &Origin) -> String {
     match origin.selection() {
-        None => typed_word(plain_path(&origin.main)),
+        None => typed_path(&origin.main),
         // Choosing a program that ran in a copy would make it run in the user's own folder, which it could damage.
-        Some(selection) if origin.is_in_a_copy => typed_word(plain_path(&selection.folder)),
-        Some(selection) => typed_mains(&selection.mains) + &typed_word(plain_path(&selection.folder)),
+        Some(selection) if origin.is_in_a_copy => typed_path(&selection.folder),
+        Some(selection) => typed_mains(&selection.mains) + &typed_path(&selection.folder),
     }
 }
 
@@ -83,7 +83,7 @@ pub fn from_its_start(folder: &Path, start: &Path, command: impl FnOnce(&Path, b
     if place == Path::new(".") {
         return command(up, false);
     }
-    format!("(cd {} && {})", typed_word(plain_path(&place)), command(up, true))
+    format!("(cd {} && {})", typed_path(&place), command(up, true))
 }
 
 /// Returns what `judge` says of a folder before it runs the tests.

@@ -6,7 +6,7 @@ use crate::records::results::{DealSettings, GameResult};
 use crate::records::sequence::Origin;
 use crate::statistics::betting::Observations;
 use crate::statistics::{Estimate, Interval, PACES, PROPORTIONS, SIGNIFICANCE_LEVEL};
-use crate::text::{count, figure, printable, table, BOLD};
+use crate::text::{count, figure, memory_text, printable, table, BOLD};
 use crate::verdict::Verdict;
 use serde_json::{json, Value};
 use std::collections::BTreeMap;
@@ -198,7 +198,7 @@ impl fmt::Display for Scores<'_> {
         row("lines burned", a_game(|game| game.burned));
         row("CPU time", format!("{:.3} s a game", self.mean(|game| game.cpu_seconds)));
         if let Some(mib) = self.peak_memory_mib() {
-            row("peak memory", format!("{mib:.1} MiB"));
+            row("peak memory", memory_text(mib));
         }
         if best.weights.is_some() {
             row("version", best.version().to_string());

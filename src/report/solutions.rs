@@ -9,7 +9,7 @@ use crate::referee::cases::Case;
 use crate::referee::entrant::Readiness;
 use crate::referee::run::outcome::mebibytes;
 use crate::referee::suite::results::Results;
-use crate::text::{count, head, printable, shortened, table};
+use crate::text::{count, head, memory_text, printable, shortened, table};
 use crate::verdict::Verdict;
 use serde_json::{json, Value};
 
@@ -67,7 +67,7 @@ impl<C: Case> Finding<'_, C> {
         let Some(((test, first_trial), shrunk)) = self.results.first_failure.as_ref().zip(self.shrunk.as_ref()) else {
             let cases = count(self.passed(), "case", "cases");
             let slowest = self.results.slowest.as_secs_f64();
-            let memory = self.peak_memory_mib().map(|mib| format!(", and its peak memory was {mib:.1} MiB"));
+            let memory = self.peak_memory_mib().map(|mib| format!(", and its peak memory was {}", memory_text(mib)));
             let (verdict, memory) = (Verdict::Accepted.painted(), memory.unwrap_or_default());
             return format!("{verdict} on {cases}; the slowest took {slowest:.3} s{memory}.\n{program}");
         };
@@ -129,7 +129,7 @@ impl<C: Case> Finding<'_, C> {
             self.results.verdict().map_or("-".into(), Verdict::painted),
             passed,
             slowest,
-            self.peak_memory_mib().map_or("-".into(), |mib| format!("{mib:.1} MiB")),
+            self.peak_memory_mib().map_or("-".into(), memory_text),
             printable(&why.join("; ")),
         ]
     }

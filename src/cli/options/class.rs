@@ -7,7 +7,7 @@ use crate::referee::find::class::Class;
 use crate::referee::find::names::Names;
 use crate::referee::find::student::{Student, Work};
 use crate::referee::languages::Languages;
-use crate::text::{count, path_text, plain_path, printable, typed_word};
+use crate::text::{count, path_text, printable, typed_path};
 use anyhow::{ensure, Result};
 use std::path::{Path, PathBuf};
 
@@ -38,7 +38,7 @@ impl ClassOptions {
         let hint = format!("hint: only {} holds any program. If that is the whole class,", printable(&student.name));
         match &student.work {
             Work::Path(path) if path.is_dir() || is_zip(path) => {
-                let command = Typed::command().without(&["class"]).line(&typed_word(plain_path(path)));
+                let command = Typed::command().without(&["class"]).line(&typed_path(path));
                 format!("{hint} grade it with:\n  {command}\n")
             }
             Work::Uploads(uploads, _)

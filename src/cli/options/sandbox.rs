@@ -27,8 +27,8 @@ impl std::error::Error for NoSandbox {}
 
 #[derive(clap::Args, Clone, Default)]
 pub struct SandboxOptions {
-    /// Let programs in the sandbox read this too, by its absolute path, such as the folder that a compiler is installed
-    /// in; may be repeated
+    /// Let programs in the sandbox read this too, such as the folder that a compiler is installed in. They must reach it
+    /// by its absolute path; may be repeated
     #[arg(long, value_name = "PATH", conflicts_with = "no_sandbox")]
     allow_read: Vec<PathBuf>,
     /// Use no sandbox. Programs still run in a copy of their folder and under the limits, but with all your rights

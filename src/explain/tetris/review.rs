@@ -10,7 +10,7 @@ use crate::problems::tetris::game::Game;
 use crate::problems::tetris::judge::Fault;
 use crate::problems::tetris::piece::Piece;
 use crate::records::transcript::Transcript;
-use crate::text::{plain_path, typed_word};
+use crate::text::typed_path;
 use serde::{Serialize, Serializer};
 use std::path::Path;
 
@@ -138,7 +138,7 @@ pub fn file_argument(path: &Path) -> String {
     if path == Path::new("-") {
         return "-".into();
     }
-    typed_word(plain_path(path))
+    typed_path(path)
 }
 
 /// Gives the full search to the `round` that was asked for, to those that tell of a top-out, and to the worst moves.

@@ -101,27 +101,25 @@ impl<'a> Copier<'a> {
     /// Turns each zip into a folder of the same name. The zips that come out of those are not opened.
     fn unpack_zips(&mut self) -> Result<()> {
         let is_all_there_is = self.manifest.originals.len() == 1;
-        for name in &self.zips()? {
+        for name in &self.zips(|_| true)? {
             // A zip that was handed in by itself is the student's whole folder.
             let is_the_top = is_all_there_is && name.iter().count() == 1;
             self.unpack_in_place(name, if is_the_top { Path::new("") } else { name })?;
         }
-        for name in self.zips()? {
-            let is_inner =
-                self.manifest.originals[&name].ancestors().skip(1).any(|above| self.unpacked.contains(above));
-            if is_inner {
-                self.manifest.unopened_zips.push((name, "it is inside another zip".into()));
-            }
+        let is_inner = |original: &Path| original.ancestors().skip(1).any(|above| self.unpacked.contains(above));
+        for name in self.zips(is_inner)? {
+            self.manifest.unopened_zips.push((name, "it is inside another zip".into()));
         }
         Ok(())
     }
 
-    /// Returns the names of the copy's zips. One that a source names is left out, since that program needs it as a file.
-    fn zips(&self) -> Result<Vec<PathBuf>> {
+    /// Returns the names of the zips whose originals are `wanted`. One that a source names is left out, since that
+    /// program needs it as a file.
+    fn zips(&self, wanted: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
         let names = Vec::from_iter(self.manifest.originals.keys().filter(|name| !is_in_packages(name)));
         let files = Vec::from_iter(names.iter().map(|name| self.top.join(name)));
         let mut zips = Vec::new();
-        for name in names.into_iter().filter(|name| is_zip(name)) {
+        for name in names.into_iter().filter(|name| is_zip(name) && wanted(&self.manifest.originals[*name])) {
             interrupt::check()?;
             if !is_named_in_a_source(name, &files, self.languages) {
                 zips.push(name.clone());
